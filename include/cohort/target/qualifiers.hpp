@@ -1,0 +1,22 @@
+// Which target this compiler pass is for, and the function qualifiers that it needs.
+#pragma once
+
+#if defined(__CUDACC__) || (defined(__CUDA__) && defined(__clang__))
+// The device-headers route: a CUDA compiler, and no Cohort runtime.
+#define COHORT_TARGET_CUDA 1
+#define COHORT_HAS_RUNTIME 0
+#define COHORT_ANYWHERE __attribute__((host)) __attribute__((device))
+#define COHORT_IN_KERNEL __attribute__((device))
+#else
+#if defined(__SYCL_DEVICE_ONLY__) && defined(__NVPTX__)
+#define COHORT_TARGET_CUDA 1
+#else
+#define COHORT_TARGET_CUDA 0
+#endif
+#define COHORT_HAS_RUNTIME 1
+#define COHORT_ANYWHERE
+#define COHORT_IN_KERNEL
+#endif
+
+// Primitives are inlined even at -O0: a call around one instruction would dominate a debug build.
+#define COHORT_PRIMITIVE COHORT_IN_KERNEL __attribute__((always_inline)) inline
