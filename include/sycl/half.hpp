@@ -65,6 +65,7 @@ class half {
             static_cast<std::conditional_t<std::is_integral_v<T>, float, double>>(value))) {}
 
   COHORT_ANYWHERE constexpr operator float() const noexcept { return cohort::target::from_half_bits(bits_); }
+  COHORT_ANYWHERE explicit constexpr operator bool() const noexcept { return (bits_ & 0x7fffU) != 0; }
 
   COHORT_HALF_OPERATOR(+)
   COHORT_HALF_OPERATOR(-)

@@ -30,12 +30,12 @@ class vec : public detail::vec_interface<vec<DataT, NumElements>, DataT, NumElem
 
   COHORT_ANYWHERE explicit(NumElements > 1) constexpr vec(const DataT& value) : elements_{} { *this = value; }
 
-  template <class... Parts>
-    requires(NumElements > 1 || (std::is_same_v<detail::evaluated_t<Parts>, vec> && ...)) &&
-            detail::filled_exactly_by<vec, Parts...>
-  COHORT_ANYWHERE constexpr vec(const Parts&... parts) : elements_{} {
-    DataT* next = elements_;
-    ((next = detail::append_elements<vec>(next, parts)), ...);
+  template <class First, class... Rest>
+    requires(NumElements > 1 || std::is_same_v<detail::evaluated_t<First>, vec>) &&
+            detail::filled_exactly_by<vec, First, Rest...>
+  COHORT_ANYWHERE constexpr vec(const First& first, const Rest&... rest) : elements_{} {
+    [[maybe_unused]] DataT* next = detail::append_elements<vec>(elements_, first);
+    ((next = detail::append_elements<vec>(next, rest)), ...);
   }
 
   template <class T>

@@ -1,0 +1,121 @@
+// The scalar math that has no C99 name, or that a GPU does better. Overloads take float or double.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+
+#include <cohort/target/qualifiers.hpp>
+
+#if COHORT_TARGET_CUDA && COHORT_HAS_RUNTIME
+
+extern "C" {
+float __nv_rsqrtf(float);
+double __nv_rsqrt(double);
+float __nv_sinpif(float);
+double __nv_sinpi(double);
+float __nv_cospif(float);
+double __nv_cospi(double);
+float __nv_lgammaf(float);
+double __nv_lgamma(double);
+void __nv_sincosf(float, float*, float*);
+void __nv_sincos(double, double*, double*);
+long long __nv_mul64hi(long long, long long);
+unsigned long long __nv_umul64hi(unsigned long long, unsigned long long);
+float __nv_fast_sinf(float);
+float __nv_fast_cosf(float);
+float __nv_fast_tanf(float);
+float __nv_fast_expf(float);
+float __nv_fast_exp10f(float);
+float __nv_fast_logf(float);
+float __nv_fast_log2f(float);
+float __nv_fast_log10f(float);
+float __nv_fast_powf(float, float);
+float __nv_fast_fdividef(float, float);
+}
+
+namespace cohort::target::math {
+
+inline float rsqrt(float x) { return __nv_rsqrtf(x); }
+inline double rsqrt(double x) { return __nv_rsqrt(x); }
+inline float sinpi(float x) { return __nv_sinpif(x); }
+inline double sinpi(double x) { return __nv_sinpi(x); }
+inline float cospi(float x) { return __nv_cospif(x); }
+inline double cospi(double x) { return __nv_cospi(x); }
+inline float lgamma(float x) { return __nv_lgammaf(x); }
+inline double lgamma(double x) { return __nv_lgamma(x); }
+inline void sincos(float x, float& sine, float& cosine) { __nv_sincosf(x, &sine, &cosine); }
+inline void sincos(double x, double& sine, double& cosine) { __nv_sincos(x, &sine, &cosine); }
+inline std::int64_t mul_hi(std::int64_t a, std::int64_t b) { return __nv_mul64hi(a, b); }
+inline std::uint64_t mul_hi(std::uint64_t a, std::uint64_t b) { return __nv_umul64hi(a, b); }
+
+inline float fast_sin(float x) { return __nv_fast_sinf(x); }
+inline float fast_cos(float x) { return __nv_fast_cosf(x); }
+inline float fast_tan(float x) { return __nv_fast_tanf(x); }
+inline float fast_exp(float x) { return __nv_fast_expf(x); }
+inline float fast_exp2(float x) { return __nvvm_ex2_approx_f(x); }
+inline float fast_exp10(float x) { return __nv_fast_exp10f(x); }
+inline float fast_log(float x) { return __nv_fast_logf(x); }
+inline float fast_log2(float x) { return __nv_fast_log2f(x); }
+inline float fast_log10(float x) { return __nv_fast_log10f(x); }
+inline float fast_sqrt(float x) { return __nvvm_sqrt_approx_f(x); }
+inline float fast_powr(float x, float y) { return __nv_fast_powf(x, y); }
+inline float fast_divide(float x, float y) { return __nv_fast_fdividef(x, y); }
+
+}  // namespace cohort::target::math
+
+#else
+
+namespace cohort::target::math {
+
+inline float rsqrt(float x) { return 1 / __builtin_sqrtf(x); }
+inline double rsqrt(double x) { return 1 / __builtin_sqrt(x); }
+
+// Both reduce the argument exactly before multiplying by pi, so the zeros are exact.
+inline double sinpi(double x) {
+  double turn = __builtin_remainder(x, 2);
+  if (__builtin_fabs(turn) > 0.5) turn = __builtin_copysign(1, turn) - turn;
+  return turn == 0 ? __builtin_copysign(0, x) : __builtin_sin(M_PI * turn);
+}
+inline double cospi(double x) {
+  const double turn = __builtin_fabs(__builtin_remainder(x, 2));
+  return turn < 0.25 ? __builtin_cos(M_PI * turn) : __builtin_sin(M_PI * (0.5 - turn));
+}
+inline float sinpi(float x) { return static_cast<float>(sinpi(double{x})); }
+inline float cospi(float x) { return static_cast<float>(cospi(double{x})); }
+
+// C's lgamma writes the global signgam, on which work-items would race.
+inline float lgamma(float x) {
+  int sign = 0;
+  return ::lgammaf_r(x, &sign);
+}
+inline double lgamma(double x) {
+  int sign = 0;
+  return ::lgamma_r(x, &sign);
+}
+
+inline void sincos(float x, float& sine, float& cosine) { ::sincosf(x, &sine, &cosine); }
+inline void sincos(double x, double& sine, double& cosine) { ::sincos(x, &sine, &cosine); }
+
+inline std::int64_t mul_hi(std::int64_t a, std::int64_t b) {
+  return static_cast<std::int64_t>((__int128_t{a} * b) >> 64);
+}
+inline std::uint64_t mul_hi(std::uint64_t a, std::uint64_t b) {
+  return static_cast<std::uint64_t>((__uint128_t{a} * b) >> 64);
+}
+
+inline float fast_sin(float x) { return __builtin_sinf(x); }
+inline float fast_cos(float x) { return __builtin_cosf(x); }
+inline float fast_tan(float x) { return __builtin_tanf(x); }
+inline float fast_exp(float x) { return __builtin_expf(x); }
+inline float fast_exp2(float x) { return __builtin_exp2f(x); }
+inline float fast_exp10(float x) { return __builtin_exp10f(x); }
+inline float fast_log(float x) { return __builtin_logf(x); }
+inline float fast_log2(float x) { return __builtin_log2f(x); }
+inline float fast_log10(float x) { return __builtin_log10f(x); }
+inline float fast_sqrt(float x) { return __builtin_sqrtf(x); }
+inline float fast_powr(float x, float y) { return __builtin_powf(x, y); }
+inline float fast_divide(float x, float y) { return x / y; }
+
+}  // namespace cohort::target::math
+
+#endif
