@@ -1,0 +1,19 @@
+// The two files that a trace can become. docs/timeline-format.md describes both.
+#pragma once
+
+#include <iosfwd>
+
+#include "timeline/trace.hpp"
+
+namespace cohort::timeline_data {
+
+// Both writers throw std::out_of_range for a device or span name that the trace lacks, ignore the stream's
+// locale, and leave a failure to write in the stream's state.
+
+/// Writes Chrome trace JSON, from which the whole trace can be read back.
+void write_chrome_trace(const trace& recorded, std::ostream& out);
+
+/// Writes one HTML page that needs no other file.
+void write_page(const trace& recorded, std::ostream& out);
+
+}  // namespace cohort::timeline_data
