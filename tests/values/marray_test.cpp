@@ -60,7 +60,8 @@ TEST(Marray, BinaryOperatorsMatchScalars) {
 TEST(Marray, UnaryOperators) {
   marray a{0, 5};
   EXPECT_TRUE(same(-a, {0, -5}) && same(+a, a) && same(~a, {-1, -6}) && same(!a, {true, false}));
-  EXPECT_TRUE(same(a++, {0, 5}) && same(--a, {0, 5}));
+  EXPECT_TRUE(same(a++, {0, 5}));
+  EXPECT_TRUE(same(--a, {0, 5}));
 }
 
 TEST(Marray, ScalarOperandMayBeOneOfTheElements) {

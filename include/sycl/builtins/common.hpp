@@ -85,4 +85,17 @@ COHORT_BUILTIN(step, 2, real, detail::scalar::step)
 COHORT_BUILTIN(smoothstep, 3, real, detail::scalar::smoothstep)
 COHORT_BUILTIN(sign, 1, real, detail::scalar::sign)
 
+// With scalar edges, the specification makes the type of x the first template argument.
+template <detail::nonscalar T, class Edge>
+  requires std::is_same_v<Edge, typename T::value_type> && detail::real<Edge>
+constexpr auto step(const Edge& edge, const T& x) {
+  return sycl::step(detail::evaluated_t<T>(edge), x);
+}
+
+template <detail::nonscalar T, class Edge>
+  requires std::is_same_v<Edge, typename T::value_type> && detail::real<Edge>
+auto smoothstep(const Edge& low_edge, const Edge& high_edge, const T& x) {
+  return sycl::smoothstep(detail::evaluated_t<T>(low_edge), high_edge, x);
+}
+
 }  // namespace sycl

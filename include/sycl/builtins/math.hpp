@@ -130,4 +130,8 @@ constexpr auto nan(const T& /*code*/) {
   return detail::with_element_t<detail::shape_t<T>, real>(std::numeric_limits<real>::quiet_NaN());
 }
 
+constexpr half nan(std::uint16_t code) { return nan<std::uint16_t>(code); }
+constexpr float nan(std::uint32_t code) { return nan<std::uint32_t>(code); }
+constexpr double nan(std::uint64_t code) { return nan<std::uint64_t>(code); }
+
 }  // namespace sycl

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <limits>
-#include <type_traits>
 
 #include <cohort/target/math.hpp>
 #include <sycl/builtins/c_math.hpp>
@@ -84,24 +83,37 @@ T remquo(T x, T y, int& quotient) {
 }  // namespace scalar
 }  // namespace detail
 
-#define COHORT_MATH_WITH_OUTPUT(name, output_type, function)                                         \
-  template <class T, class Pointer, class Shape = detail::shape_t<T>>                                \
-    requires detail::real<detail::element_type_t<Shape>> && detail::output_for<Pointer, output_type> \
-  Shape name(const T& x, Pointer output) {                                                           \
-    return detail::generate_both<Shape, output_type>(output, [&](auto i, auto& second) {             \
-      return function(detail::widened_element<Shape>(x, i), second);                                 \
-    });                                                                                              \
+// The specification puts Pointer first in the scalar forms' template arguments, and last in the others'.
+#define COHORT_WITH_OUTPUT_FORM(name, output_type, function, is_nonscalar, ...)                        \
+  template <__VA_ARGS__, class Shape = detail::shape_t<T>>                                             \
+    requires(detail::nonscalar<T> == (is_nonscalar)) && detail::real<detail::element_type_t<Shape>> && \
+            detail::output_for<Pointer, output_type>                                                   \
+  Shape name(const T& x, Pointer output) {                                                             \
+    return detail::generate_both<Shape, output_type>(output, [&](auto i, auto& second) {               \
+      return function(detail::widened_element<Shape>(x, i), second);                                   \
+    });                                                                                                \
   }
+#define COHORT_WITH_OUTPUT(name, output_type, function)                               \
+  COHORT_WITH_OUTPUT_FORM(name, output_type, function, false, class Pointer, class T) \
+  COHORT_WITH_OUTPUT_FORM(name, output_type, function, true, class T, class Pointer)
 
-COHORT_MATH_WITH_OUTPUT(fract, Shape, detail::scalar::fract<detail::element_type_t<Shape>>)
-COHORT_MATH_WITH_OUTPUT(modf, Shape, detail::scalar::modf)
-COHORT_MATH_WITH_OUTPUT(sincos, Shape, detail::scalar::sincos)
-COHORT_MATH_WITH_OUTPUT(frexp, detail::int_shape_t<Shape>, detail::scalar::frexp)
-COHORT_MATH_WITH_OUTPUT(lgamma_r, detail::int_shape_t<Shape>, detail::scalar::lgamma_r)
+COHORT_WITH_OUTPUT(fract, Shape, detail::scalar::fract<detail::element_type_t<Shape>>)
+COHORT_WITH_OUTPUT(modf, Shape, detail::scalar::modf)
+COHORT_WITH_OUTPUT(sincos, Shape, detail::scalar::sincos)
+COHORT_WITH_OUTPUT(frexp, detail::int_shape_t<Shape>, detail::scalar::frexp)
+COHORT_WITH_OUTPUT(lgamma_r, detail::int_shape_t<Shape>, detail::scalar::lgamma_r)
 
-#undef COHORT_MATH_WITH_OUTPUT
+#undef COHORT_WITH_OUTPUT
+#undef COHORT_WITH_OUTPUT_FORM
 
-template <class X, class Y, class Pointer, class Shape = detail::shape_t<X, Y>>
+template <class Pointer, class X, class Y, detail::real T = detail::shape_t<X, Y>>
+  requires detail::output_for<Pointer, int>
+T remquo(const X& x, const Y& y, Pointer quotient) {
+  return detail::scalar::remquo(detail::widened_element<T>(x, 0), detail::widened_element<T>(y, 0),
+                                *quotient);
+}
+
+template <class X, class Y, class Pointer, detail::nonscalar Shape = detail::shape_t<X, Y>>
   requires detail::real<detail::element_type_t<Shape>> &&
            detail::output_for<Pointer, detail::int_shape_t<Shape>>
 Shape remquo(const X& x, const Y& y, Pointer quotient) {
