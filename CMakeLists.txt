@@ -1,0 +1,58 @@
+cmake_minimum_required(VERSION 3.25)
+project(Cohort VERSION 0.1.0 LANGUAGES CXX)
+
+option(BUILD_TESTING "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})
+option(COHORT_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(COHORT_ENABLE_PLUGIN "Build the clang plugin, if LLVM 22 is found" ON)
+option(COHORT_ENABLE_CUDA "Build the CUDA back end, if a toolkit is found" ON)
+option(COHORT_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(cmake/FindDependencies.cmake)
+include(cmake/AddSyclToTarget.cmake)
+
+add_library(cohort_warnings INTERFACE)
+target_compile_options(cohort_warnings INTERFACE -Wall -Wextra $<$<BOOL:${COHORT_WERROR}>:-Werror>)
+
+add_library(cohort_build_settings INTERFACE)
+target_link_libraries(cohort_build_settings INTERFACE cohort_warnings)
+target_compile_options(cohort_build_settings INTERFACE -Wconversion)
+target_compile_definitions(cohort_build_settings INTERFACE COHORT_VERSION="${PROJECT_VERSION}")
+target_include_directories(cohort_build_settings INTERFACE src)
+
+# The build tree has the layout of an installed one, so cohort++ works from either.
+if(NOT PROJECT_BINARY_DIR STREQUAL PROJECT_SOURCE_DIR)
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/include" "${PROJECT_BINARY_DIR}/include" SYMBOLIC)
+endif()
+set_property(GLOBAL PROPERTY COHORT_DRIVER "${PROJECT_BINARY_DIR}/bin/cohort++")
+
+add_subdirectory(src)
+if(COHORT_CLANG)
+  add_subdirectory(plugin)
+endif()
+add_subdirectory(tools)
+
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(CohortConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(DIRECTORY include/ DESTINATION include)
+install(FILES LICENSE DESTINATION share/doc/cohort)
+install(EXPORT CohortTargets NAMESPACE Cohort:: DESTINATION lib/cmake/Cohort)
+install(FILES cmake/CohortConfig.cmake cmake/AddSyclToTarget.cmake "${PROJECT_BINARY_DIR}/CohortConfigVersion.cmake"
+        DESTINATION lib/cmake/Cohort)
+
+if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(examples)
+  add_subdirectory(tests)
+endif()
+if(COHORT_BUILD_BENCHMARKS)
+  add_subdirectory(benchmarks)
+endif()

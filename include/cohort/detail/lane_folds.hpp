@@ -1,0 +1,141 @@
+// Reductions and scans among lanes. Operands always combine in rank order, so `op` need only be associative.
+#pragma once
+
+#include <cohort/detail/lane_exchange.hpp>
+#include <cohort/detail/operators.hpp>
+
+namespace cohort::detail {
+
+/// Joins the totals of two neighbouring blocks of lanes. Both blocks get the same bits.
+template <class T, class Op>
+COHORT_IN_KERNEL T join_blocks(Op& op, const T& own, const T& other, bool own_is_later) {
+  if constexpr (is_commutative<Op, T>) {
+    return combine(op, own, other);
+  } else {
+    const T earlier = own_is_later ? other : own;
+    const T later = own_is_later ? own : other;
+    return combine(op, earlier, later);
+  }
+}
+
+template <dense_team Team, class T, class Op>
+COHORT_IN_KERNEL T reduce_dense(Team team, T value, Op op) {
+  for (std::uint32_t half = 1; half < team.width(); half *= 2) {
+    const T other = shuffle<shuffle_mode::butterfly>(team, value, half);
+    copy_value(value, join_blocks(op, value, other, (target::lane_id() & half) != 0));
+  }
+  return value;
+}
+
+/// Scans the first `count` ranks.
+template <dense_team Team, class T, class Op>
+COHORT_IN_KERNEL T scan_dense(Team team, T value, Op op, std::uint32_t count) {
+  for (std::uint32_t distance = 1; distance < count; distance *= 2) {
+    const T earlier = shuffle<shuffle_mode::up>(team, value, distance);
+    if (team.rank() >= distance) copy_value(value, combine(op, earlier, value));
+  }
+  return value;
+}
+
+// The sparse forms walk a tree over physical lanes, not over ranks. Each round doubles the aligned block
+// that a lane has folded, and the neighbouring block's total is in its highest present lane. So no rank is
+// ever turned into a lane, and a round is one bit search and one shuffle, whatever the mask.
+
+template <lane_team Team, class T, class Op>
+COHORT_IN_KERNEL T reduce_sparse(Team team, lane_mask present, T value, Op op) {
+  const std::uint32_t lane = target::lane_id();
+  for (std::uint32_t half = 1; half < target::sub_group_width(); half *= 2) {
+    const lane_mask neighbours = present & block_around(lane ^ half, half);
+    const T other = read_lane(team, value, half == 1 ? lane ^ 1 : target::highest_lane(neighbours));
+    if (neighbours != 0) copy_value(value, join_blocks(op, value, other, (lane & half) != 0));
+  }
+  return value;
+}
+
+template <lane_team Team, class T, class Op>
+COHORT_IN_KERNEL T scan_sparse(Team team, lane_mask present, T value, Op op) {
+  const std::uint32_t lane = target::lane_id();
+  for (std::uint32_t half = 1; half < target::sub_group_width(); half *= 2) {
+    const lane_mask neighbours = present & target::lanes_below() & block_around(lane ^ half, half);
+    const T earlier = read_lane(team, value, half == 1 ? lane ^ 1 : target::highest_lane(neighbours));
+    if (neighbours != 0) copy_value(value, combine(op, earlier, value));
+  }
+  return value;
+}
+
+/// The members that have not returned. Only a whole sub-group has to ask: other groups were formed by a vote
+/// or promise to be whole.
+template <lane_team Team>
+COHORT_IN_KERNEL lane_mask present_lanes(Team team) {
+  if constexpr (std::is_same_v<Team, whole_sub_group>) return target::ballot(team.members(), true);
+  return team.members();
+}
+
+template <lane_team Team, class T, class Op>
+COHORT_IN_KERNEL T reduce_present(Team team, lane_mask present, const T& value, Op op) {
+  if constexpr (dense_team<Team>) {
+    if (present == team.members()) [[likely]] return reduce_dense(team, value, op);
+  }
+  return reduce_sparse(team, present, value, op);
+}
+
+template <lane_team Team, class T, class Op>
+COHORT_IN_KERNEL T scan_present(Team team, lane_mask present, const T& value, Op op) {
+  if constexpr (dense_team<Team>) {
+    if (present == team.members()) [[likely]] return scan_dense(team, value, op, team.width());
+  }
+  return scan_sparse(team, present, value, op);
+}
+
+template <class T, class Op>
+concept has_native_reduce = requires(T value, Op op) {
+  target::overrides<T>::template reduce<operation_of<Op, T>>(lane_mask{}, value, op);
+};
+
+template <lane_team Team, class T, class Op>
+COHORT_IN_KERNEL T reduce(Team team, const T& value, Op op) {
+  if constexpr (has_native_reduce<T, Op>) {
+    return target::overrides<T>::template reduce<operation_of<Op, T>>(team.members(), value, op);
+  } else {
+    return reduce_present(team, present_lanes(team), value, op);
+  }
+}
+
+template <lane_team Team, class T, class Op>
+COHORT_IN_KERNEL T inclusive_scan(Team team, const T& value, Op op) {
+  if constexpr (requires { target::overrides<T>::inclusive_scan(team.members(), value, op); }) {
+    return target::overrides<T>::inclusive_scan(team.members(), value, op);
+  } else {
+    return scan_present(team, present_lanes(team), value, op);
+  }
+}
+
+/// Turns an inclusive scan of `value` into the exclusive one.
+template <class Op, lane_team Team, class T>
+COHORT_IN_KERNEL prefix<T> exclude_own(Team team, lane_mask present, const T& inclusive, const T& value) {
+  const lane_mask earlier = present & target::lanes_below();
+  if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool> && operation_of<Op, T> == operation::plus) {
+    using bits = std::make_unsigned_t<T>;  // A subtraction is cheaper than a shuffle, and exact.
+    return {static_cast<T>(static_cast<bits>(inclusive) - static_cast<bits>(value)), earlier == 0};
+  } else {
+    if constexpr (dense_team<Team>) {
+      if (present == team.members()) [[likely]] {
+        return {shuffle<shuffle_mode::up>(team, inclusive, 1), team.rank() == 0};
+      }
+    }
+    return {read_lane(team, inclusive, target::highest_lane(earlier)), earlier == 0};
+  }
+}
+
+template <lane_team Team, class T, class Op>
+COHORT_IN_KERNEL prefix<T> exclusive_scan(Team team, const T& value, Op op) {
+  if constexpr (requires { target::overrides<T>::exclusive_scan(team.members(), value, op); }) {
+    const auto result = target::overrides<T>::exclusive_scan(team.members(), value, op);
+    return {result.value, result.first};
+  } else {
+    const lane_mask present = present_lanes(team);
+    return exclude_own<Op>(team, present, scan_present(team, present, value, op), value);
+  }
+}
+
+}  // namespace cohort::detail

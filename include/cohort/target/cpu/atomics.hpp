@@ -1,0 +1,85 @@
+// CPU: atomics and fences. Every scope is the whole system.
+#pragma once
+
+#include <type_traits>
+
+#include <cohort/target/cpu/state.hpp>
+
+namespace cohort::target {
+
+COHORT_PRIMITIVE constexpr int native_order(memory_order order) {
+  switch (order) {
+    case memory_order::relaxed: return __ATOMIC_RELAXED;
+    case memory_order::acquire: return __ATOMIC_ACQUIRE;
+    case memory_order::release: return __ATOMIC_RELEASE;
+    case memory_order::acq_rel: return __ATOMIC_ACQ_REL;
+    default: return __ATOMIC_SEQ_CST;
+  }
+}
+
+/// The part of `order` that applies to a read, or to a write.
+COHORT_PRIMITIVE constexpr int native_load_order(memory_order order) {
+  if (order == memory_order::release) return __ATOMIC_RELAXED;
+  return order == memory_order::acq_rel ? __ATOMIC_ACQUIRE : native_order(order);
+}
+COHORT_PRIMITIVE constexpr int native_store_order(memory_order order) {
+  if (order == memory_order::acquire) return __ATOMIC_RELAXED;
+  return order == memory_order::acq_rel ? __ATOMIC_RELEASE : native_order(order);
+}
+
+/// Any atomic read may be a spin on a work-item that shares this thread, which then has to get its turn.
+COHORT_PRIMITIVE void allow_progress() {
+  if (worker.atomics_until_yield-- == 0) [[unlikely]] scheduler::yield();
+}
+
+COHORT_PRIMITIVE void fence(memory_order order, memory_scope) {
+  __atomic_thread_fence(native_order(order));
+  allow_progress();
+}
+
+template <class T>
+COHORT_PRIMITIVE T atomic_load(const T* address, memory_order order, memory_scope) {
+  allow_progress();
+  T value;
+  __atomic_load(address, &value, native_load_order(order));
+  return value;
+}
+
+template <class T>
+COHORT_PRIMITIVE void atomic_store(T* address, T value, memory_order order, memory_scope) {
+  __atomic_store(address, &value, native_store_order(order));
+}
+
+template <class T>
+COHORT_PRIMITIVE T atomic_exchange(T* address, T value, memory_order order, memory_scope) {
+  allow_progress();
+  T previous;
+  __atomic_exchange(address, &value, &previous, native_order(order));
+  return previous;
+}
+
+template <class T>
+COHORT_PRIMITIVE bool atomic_compare_exchange(T* address, T& expected, T desired, memory_order order,
+                                              memory_scope) {
+  allow_progress();
+  return __atomic_compare_exchange(address, &expected, &desired, false, native_order(order),
+                                   native_load_order(order));
+}
+
+template <operation Kind, class T>
+  requires(std::is_integral_v<T> && Kind != operation::minimum && Kind != operation::maximum)
+COHORT_PRIMITIVE T atomic_fetch(T* address, T operand, memory_order order, memory_scope) {
+  allow_progress();
+  if constexpr (Kind == operation::plus) {
+    return __atomic_fetch_add(address, operand, native_order(order));
+  } else if constexpr (Kind == operation::bit_and) {
+    return __atomic_fetch_and(address, operand, native_order(order));
+  } else if constexpr (Kind == operation::bit_or) {
+    return __atomic_fetch_or(address, operand, native_order(order));
+  } else {
+    static_assert(Kind == operation::bit_xor);
+    return __atomic_fetch_xor(address, operand, native_order(order));
+  }
+}
+
+}  // namespace cohort::target

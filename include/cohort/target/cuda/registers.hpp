@@ -1,0 +1,27 @@
+// NVIDIA's special registers, in the spelling that each compiler knows the ranges of.
+#pragma once
+
+#include <cohort/target/qualifiers.hpp>
+
+#if defined(__SYCL_CUDA_ARCH__)
+#define COHORT_CUDA_ARCH __SYCL_CUDA_ARCH__
+#elif defined(__CUDA_ARCH__)
+#define COHORT_CUDA_ARCH __CUDA_ARCH__
+#else
+#define COHORT_CUDA_ARCH 0  // A CUDA compiler's host pass, which parses kernels but does not compile them.
+#endif
+
+#ifdef __NVCC__
+#define COHORT_THREAD_ID(axis) threadIdx.axis
+#define COHORT_BLOCK_SIZE(axis) blockDim.axis
+#define COHORT_BLOCK_ID(axis) blockIdx.axis
+#define COHORT_GRID_SIZE(axis) gridDim.axis
+#define COHORT_PURE_ASM asm
+#else
+#define COHORT_THREAD_ID(axis) static_cast<unsigned>(__nvvm_read_ptx_sreg_tid_##axis())
+#define COHORT_BLOCK_SIZE(axis) static_cast<unsigned>(__nvvm_read_ptx_sreg_ntid_##axis())
+#define COHORT_BLOCK_ID(axis) static_cast<unsigned>(__nvvm_read_ptx_sreg_ctaid_##axis())
+#define COHORT_GRID_SIZE(axis) static_cast<unsigned>(__nvvm_read_ptx_sreg_nctaid_##axis())
+// clang takes all assembly for a collective, and would not lift it out of a loop.
+#define COHORT_PURE_ASM [[clang::noconvergent]] asm
+#endif

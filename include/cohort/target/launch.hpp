@@ -1,0 +1,59 @@
+// The primitives that need Cohort's runtime: kernel entries, local memory and the root barrier.
+#pragma once
+
+#include <cohort/target/target.hpp>
+
+#if !COHORT_HAS_RUNTIME
+#error "This header needs Cohort's runtime. Under a CUDA compiler, include <cohort/device.hpp> instead."
+#elif COHORT_TARGET_CUDA
+#include <cohort/target/cuda/entry.hpp>
+#include <cohort/target/cuda/root_barrier.hpp>
+#else
+#include <cohort/target/cpu/entry.hpp>
+#include <cohort/target/cpu/root_barrier.hpp>
+#endif
+
+namespace cohort::target {
+
+/// The GPU code of one source file: a CUDA fat binary.
+struct gpu_image {
+  const void* data;
+  const char* architectures;  ///< As given to --gpu.
+};
+
+/// The plugin has each object file call this before main.
+extern "C" void __cohort_register_gpu_image(const gpu_image* image);
+
+/// Names a kernel in both passes. With the size in it, passes that disagree on the captures find no kernel.
+template <class Entry, std::size_t Bytes = sizeof(Entry)>
+struct gpu_kernel;
+
+#if COHORT_TARGET_CUDA
+template <class Entry>
+[[clang::sycl_kernel_entry_point(gpu_kernel<Entry>)]] void gpu_entry(launch_info, Entry entry) {
+  entry();
+}
+#endif
+
+/// Makes the GPU pass compile `entry`.
+template <class Entry>
+void include_in_gpu_image([[maybe_unused]] const Entry& entry) {
+#if COHORT_TARGET_CUDA
+  gpu_entry(launch_info{}, entry);
+#endif
+}
+
+#ifdef COHORT_WITH_GPU_IMAGE
+extern "C" const gpu_image __cohort_gpu_image;  // The plugin defines it, once in each object file.
+template <class Entry>
+inline constexpr const gpu_image* gpu_image_of = &__cohort_gpu_image;
+template <class Entry>
+inline constexpr const char* gpu_symbol_of = __builtin_sycl_unique_stable_name(gpu_kernel<Entry>);
+#else
+template <class Entry>
+inline constexpr const gpu_image* gpu_image_of = nullptr;
+template <class Entry>
+inline constexpr const char* gpu_symbol_of = nullptr;
+#endif
+
+}  // namespace cohort::target

@@ -1,0 +1,65 @@
+// Execution locations and clocks on a Linux CPU. glibc answers these from the vDSO or from memory that the
+// kernel keeps current, so a read makes no system call.
+#pragma once
+
+#include <sched.h>
+
+#include <cstdint>
+#include <cstdio>
+#include <ctime>
+
+#include <cohort/target/cpu/state.hpp>
+
+namespace cohort::target {
+
+/// One more than the last number in a sysfs list such as "0-3,8-11", or `otherwise` if there is no such file.
+inline std::uint32_t bound_of_id_list(const char* path, std::uint32_t otherwise) {
+  std::FILE* const file = std::fopen(path, "re");
+  if (file == nullptr) return otherwise;
+  std::uint32_t last = 0;
+  for (int c = std::fgetc(file); c != EOF && c != '\n'; c = std::fgetc(file)) {
+    last = c >= '0' && c <= '9' ? last * 10 + static_cast<std::uint32_t>(c - '0') : 0;
+  }
+  std::fclose(file);
+  return last + 1;
+}
+
+inline std::uint32_t sub_device_id() {
+  unsigned node = 0;
+  getcpu(nullptr, &node);
+  return node;
+}
+
+inline std::uint32_t sub_device_range() {
+  // A kernel built without NUMA has no list, and one node.
+  static const std::uint32_t range = bound_of_id_list("/sys/devices/system/node/possible", 1);
+  return range;
+}
+
+inline std::uint32_t core_id() { return static_cast<std::uint32_t>(sched_getcpu()); }
+
+inline std::uint32_t core_range() {
+  static const std::uint32_t range = bound_of_id_list("/sys/devices/system/cpu/possible", CPU_SETSIZE);
+  return range;
+}
+
+// A thread outside any kernel is one slot of one lane.
+inline std::uint32_t core_lane_range() { return worker.lane_bound; }
+inline std::uint32_t core_lane_id() {
+  return static_cast<std::uint32_t>(worker.item) % static_cast<std::uint32_t>(worker.width);
+}
+inline std::uint32_t slot_range() { return worker.slot_bound; }
+inline std::uint32_t slot_id() {
+  return worker.first_slot + static_cast<std::uint32_t>(worker.item) / static_cast<std::uint32_t>(worker.width);
+}
+
+/// Nanoseconds, the same on every processor.
+inline std::uint64_t device_clock() {
+  timespec now{};
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return static_cast<std::uint64_t>(now.tv_sec) * 1'000'000'000 + static_cast<std::uint64_t>(now.tv_nsec);
+}
+
+inline std::uint64_t core_clock() { return device_clock(); }
+
+}  // namespace cohort::target

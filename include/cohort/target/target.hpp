@@ -1,0 +1,29 @@
+// The primitives of the target that this compiler pass is for. docs/architecture.md lists them.
+#pragma once
+
+#include <cohort/target/qualifiers.hpp>
+
+#if COHORT_TARGET_CUDA
+#include <cohort/target/cuda/atomics.hpp>
+#include <cohort/target/cuda/lanes.hpp>
+#include <cohort/target/cuda/work_group.hpp>
+#else
+#include <cohort/target/cpu/atomics.hpp>
+#include <cohort/target/cpu/lanes.hpp>
+#include <cohort/target/cpu/work_group.hpp>
+#endif
+
+namespace cohort::target {
+
+/// The collectives that the target does better than the portable algorithms, found with `requires`.
+/// COHORT_PORTABLE_COLLECTIVES hides them, so that a machine with no GPU can test the algorithms a GPU runs.
+template <class T>
+struct overrides
+#ifndef COHORT_PORTABLE_COLLECTIVES
+    : native_lane_collectives,
+      native_work_group_collectives
+#endif
+{
+};
+
+}  // namespace cohort::target

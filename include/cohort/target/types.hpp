@@ -1,0 +1,116 @@
+// The vocabulary that every target's primitives share. Layouts here are the same in every compiler pass.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <cohort/target/qualifiers.hpp>
+
+namespace cohort::target {
+
+enum class memory_order : int { relaxed, acquire, release, acq_rel, seq_cst };
+enum class memory_scope : int { work_item, sub_group, work_group, device, system };
+
+/// Operators that a target may have an instruction for.
+enum class operation {
+  other,
+  plus,
+  multiplies,
+  minimum,
+  maximum,
+  bit_and,
+  bit_or,
+  bit_xor,
+  logical_and,
+  logical_or
+};
+
+/// How a shuffle's operand names the source lane. The meanings are CUDA's.
+enum class shuffle_mode { index, up, down, butterfly };
+
+/// Assignment for trivially copyable types, which need not have the operator.
+template <class T>
+COHORT_ANYWHERE inline void copy_value(T& to, const T& from) {
+  if constexpr (__is_trivially_assignable(T&, const T&)) {
+    to = from;
+  } else {
+    __builtin_memcpy(static_cast<void*>(&to), static_cast<const void*>(&from), sizeof(T));
+  }
+}
+
+/// Where a work-item is in its launch. Axis 0 is the fastest, which is SYCL's last dimension.
+struct position {
+  std::size_t group_id[3];
+  std::size_t group_count[3];
+  std::size_t offset[3];
+  std::size_t local_id[3];
+  std::size_t local_size[3];
+};
+
+struct range_index {
+  std::size_t axes[3];
+};
+
+COHORT_ANYWHERE inline range_index delinearize(std::size_t linear, const std::size_t (&extent)[3]) {
+  const std::size_t row = linear / extent[0];
+  return {{linear % extent[0], row % extent[1], row / extent[1]}};
+}
+
+inline constexpr std::uint32_t max_work_group_size = 1024;
+
+/// Local memory is handed out in units of this size, so compilers know its alignment.
+inline constexpr std::uint32_t local_memory_unit = 16;
+inline constexpr std::size_t max_local_alignment = 128;
+
+/// The largest value that a root-group collective can carry.
+inline constexpr std::size_t max_root_value_bytes = 256;
+
+/// One work-group on the timeline. It starts as zeros, so the minimum is kept as the maximum of complements.
+struct group_record {
+  std::uint64_t start;
+  std::uint64_t first_end_complement;
+  std::uint64_t last_end;
+  std::uint32_t core;
+};
+
+struct span_record {
+  const char* name;  ///< An address on the device that ran the kernel.
+  std::uint64_t work_group;
+  std::uint64_t start;
+  std::uint64_t end;
+  std::uint32_t name_bytes;
+  std::uint32_t core;
+  std::uint32_t launch;
+};
+
+struct span_log {
+  std::uint64_t used;  ///< Goes on counting past `capacity`, which tells how many were dropped.
+  std::uint64_t capacity;
+  span_record* records;
+};
+
+/// Where one launch records itself.
+struct timeline_slots {
+  group_record* groups;
+  span_log* spans;
+  std::uint32_t group_capacity;
+  std::uint32_t launch;
+};
+
+struct root_counters;
+struct fault_report;
+
+/// What a launch tells its work-items beyond the shape of the grid.
+struct launch_info {
+  std::size_t offset[3];
+  std::size_t extent[3];    ///< Of a plain range; zeros for an nd_range.
+  root_counters* root;      ///< GPU only; null without use_root_sync.
+  std::byte* root_scratch;  ///< Two banks of max_root_value_bytes per work-group.
+  fault_report* fault;      ///< GPU only.
+  const void* kernel;       ///< GPU only: what a fault calls this kernel.
+  timeline_slots timeline;
+  std::uint32_t dimensions;
+  bool is_flattened;  ///< GPU only: a plain range is laid out by linear id.
+};
+
+}  // namespace cohort::target

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <vector>
+
+#include <sycl/device.hpp>
+#include <sycl/exception.hpp>
+#include <sycl/property_list.hpp>
+
+#define SYCL_KHR_DEFAULT_CONTEXT 1
+
+namespace sycl {
+
+namespace info::context {
+struct platform {
+  using return_type = sycl::platform;
+};
+struct devices {
+  using return_type = std::vector<sycl::device>;
+};
+}  // namespace info::context
+
+class context : public detail::handle<context, std::shared_ptr<const cohort::runtime::context>> {
+ public:
+  using handle::handle;
+  explicit context(const property_list& properties = {});
+  explicit context(async_handler on_error, const property_list& properties = {});
+  explicit context(const device& member, const property_list& properties = {});
+  explicit context(const device& member, async_handler on_error, const property_list& properties = {});
+  explicit context(const platform& whole, const property_list& properties = {});
+  explicit context(const platform& whole, async_handler on_error, const property_list& properties = {});
+  explicit context(const std::vector<device>& members, const property_list& properties = {});
+  explicit context(const std::vector<device>& members, async_handler on_error, const property_list& properties = {});
+
+  backend get_backend() const noexcept;
+  platform get_platform() const;
+  std::vector<device> get_devices() const;
+
+  template <class Param>
+  typename Param::return_type get_info() const {
+    return query(Param{});
+  }
+  template <class Property>
+  bool has_property() const noexcept {
+    return properties().has_property<Property>();
+  }
+  template <class Property>
+  Property get_property() const {
+    return properties().get_property<Property>();
+  }
+
+ private:
+  platform query(info::context::platform) const { return get_platform(); }
+  std::vector<device> query(info::context::devices) const { return get_devices(); }
+  const property_list& properties() const;
+};
+
+}  // namespace sycl
+
+template <>
+struct std::hash<sycl::context> : sycl::detail::hash_handle {};

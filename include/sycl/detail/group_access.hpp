@@ -1,0 +1,79 @@
+// How the group functions get from a SYCL group to the team that runs its collectives.
+#pragma once
+
+#include <type_traits>
+
+#include <cohort/detail/partial_folds.hpp>
+#include <sycl/id.hpp>
+#include <sycl/memory_model.hpp>
+
+
+namespace sycl {
+
+template <class T>
+struct is_group : std::false_type {};
+template <class T>
+inline constexpr bool is_group_v = is_group<T>::value;
+
+namespace ext::oneapi::experimental {
+template <class T>
+struct is_fixed_topology_group : std::false_type {};
+template <class T>
+inline constexpr bool is_fixed_topology_group_v = is_fixed_topology_group<T>::value;
+
+template <class T>
+struct is_user_constructed_group : std::false_type {};
+template <class T>
+inline constexpr bool is_user_constructed_group_v = is_user_constructed_group<T>::value;
+}  // namespace ext::oneapi::experimental
+
+namespace detail {
+
+using cohort::target::call_site;
+
+template <class T>
+concept any_group = is_group_v<std::remove_cvref_t<T>>;
+
+struct group_access {
+  template <class Group>
+  COHORT_IN_KERNEL static auto team(const Group& group) {
+    return group.team();
+  }
+};
+
+/// Begins a collective: notes where it was called, and orders the members' memory.
+template <class Group>
+COHORT_IN_KERNEL auto enter(const Group& group, call_site site) {
+  cohort::target::enter_collective(site);
+  const auto team = group_access::team(group);
+  order_memory(team);
+  return team;
+}
+
+template <class Group>
+COHORT_IN_KERNEL cohort::detail::share share_of(const Group& group) {
+  return {group.get_local_linear_id(), group.get_local_linear_range()};
+}
+
+/// The members that every one-dimensional group of lanes has, given four numbers by Derived.
+template <class Derived>
+class lane_group_interface {
+ public:
+  using id_type = id<1>;
+  using range_type = range<1>;
+  using linear_id_type = std::uint32_t;
+  static constexpr int dimensions = 1;
+  static constexpr memory_scope fence_scope = memory_scope::sub_group;
+
+  COHORT_IN_KERNEL id_type get_group_id() const noexcept { return self().get_group_linear_id(); }
+  COHORT_IN_KERNEL id_type get_local_id() const noexcept { return self().get_local_linear_id(); }
+  COHORT_IN_KERNEL range_type get_group_range() const noexcept { return self().get_group_linear_range(); }
+  COHORT_IN_KERNEL range_type get_local_range() const noexcept { return self().get_local_linear_range(); }
+  COHORT_IN_KERNEL bool leader() const noexcept { return self().get_local_linear_id() == 0; }
+
+ private:
+  COHORT_IN_KERNEL const Derived& self() const { return static_cast<const Derived&>(*this); }
+};
+
+}  // namespace detail
+}  // namespace sycl

@@ -1,0 +1,140 @@
+// From a user's kernel object to code that a device can run, and the record that describes it.
+#pragma once
+
+#include <sycl/ext/oneapi/kernel_properties.hpp>
+#include <sycl/item.hpp>
+#include <sycl/nd_item.hpp>
+#include <sycl/detail/operation.hpp>
+
+namespace sycl::detail {
+
+namespace oneapi = ext::oneapi::experimental;
+
+struct unnamed_kernel;
+
+#ifdef COHORT_WITH_TIMELINE
+inline constexpr bool with_timeline = true;
+#else
+inline constexpr bool with_timeline = false;
+#endif
+
+struct single_task_shape {
+  template <class Kernel>
+  COHORT_PRIMITIVE static void run(const Kernel& kernel) {
+    cohort::target::for_each_work_item<1>([&](const cohort::target::position&) { kernel(); });
+  }
+};
+
+template <int Dimensions>
+struct range_shape {
+  template <class Kernel>
+  COHORT_PRIMITIVE static void run(const Kernel& kernel) {
+    using argument = item<Dimensions, std::is_invocable_v<const Kernel&, item<Dimensions, true>>>;
+    const auto& launch = cohort::target::this_launch();
+    const auto extent = from_axes<range<Dimensions>>(launch.extent);
+    const auto offset = from_axes<id<Dimensions>>(launch.offset);
+    cohort::target::for_each_index<Dimensions>([&](const cohort::target::range_index& index) {
+      kernel(factory::make<argument>(from_axes<id<Dimensions>>(index.axes) + offset, extent, offset));
+    });
+  }
+};
+
+template <int Dimensions>
+struct nd_range_shape {
+  template <class Kernel>
+  COHORT_PRIMITIVE static void run(const Kernel& kernel) {
+    cohort::target::for_each_work_item<Dimensions>(
+        [&](const cohort::target::position& at) { kernel(factory::make<nd_item<Dimensions>>(at)); });
+  }
+};
+
+template <class Kernel>
+auto properties_of() {
+  if constexpr (requires(Kernel kernel) { kernel.get(oneapi::properties_tag{}); }) {
+    return decltype(std::declval<Kernel&>().get(oneapi::properties_tag{})){};
+  } else {
+    return oneapi::empty_properties_t{};
+  }
+}
+
+template <class Kernel, class Properties>
+using all_properties_t = decltype(merge_properties(properties_of<Kernel>(), Properties{}));
+
+template <std::size_t... Sizes>
+constexpr void demand(kernel_demands& demands, oneapi::work_group_size_key::value_t<Sizes...>) {
+  to_axes(range<3>{1, 1, 1}, demands.work_group_size);
+  to_axes(range{Sizes...}, demands.work_group_size);
+}
+template <std::uint32_t Size>
+constexpr void demand(kernel_demands& demands, oneapi::sub_group_size_key::value_t<Size>) {
+  static_assert(Size > 0, "a sub-group has at least one lane");
+  demands.sub_group_size = Size;
+}
+template <aspect... Aspects>
+constexpr void demand(kernel_demands& demands, oneapi::device_has_key::value_t<Aspects...>) {
+  demands.aspects = ((std::uint64_t{1} << static_cast<unsigned>(Aspects)) | ... | 0);
+}
+constexpr void demand(kernel_demands& demands, oneapi::use_root_sync_key::value_t) { demands.root_sync = true; }
+constexpr void demand(kernel_demands&, auto) {}
+
+template <class... Values>
+constexpr kernel_demands demands_of(oneapi::properties<property_types<Values...>>) {
+  kernel_demands demands{};
+  (demand(demands, Values{}), ...);
+  return demands;
+}
+
+template <class Named>
+const char* signature_naming() {
+  return __PRETTY_FUNCTION__;
+}
+
+/// What a device calls. Whatever changes its code is a template argument, and so part of its symbol.
+template <class Name, class Kernel, class Shape, class Properties, bool Timeline = with_timeline>
+struct kernel_entry {
+  using name = std::conditional_t<std::is_same_v<Name, unnamed_kernel>, Kernel, Name>;
+
+  Kernel kernel;
+
+  COHORT_PRIMITIVE void operator()() const {
+    if constexpr (Timeline) {
+      cohort::target::record_on_timeline([this] { run(); });
+    } else {
+      run();
+    }
+  }
+
+  COHORT_PRIMITIVE void run() const {
+    if constexpr (Properties::template has_property<oneapi::use_root_sync_key>()) {
+      cohort::target::take_part_in_root([this] { Shape::run(kernel); });
+    } else {
+      Shape::run(kernel);
+    }
+  }
+
+  // `restrict` lets the captures stay in registers across the kernel's stores.
+  static void run_on_cpu(const void* __restrict self) { (*static_cast<const kernel_entry*>(self))(); }
+
+  static constexpr kernel_record describe() {
+    kernel_record record{&signature_naming<name>,
+                         &run_on_cpu,
+                         cohort::target::gpu_image_of<kernel_entry>,
+                         cohort::target::gpu_symbol_of<kernel_entry>,
+                         nullptr,
+                         demands_of(Properties{})};
+    if constexpr (Timeline) record.timeline = &cohort::runtime::the_timeline_recorder;
+    return record;
+  }
+};
+
+template <class Entry>
+inline constinit kernel_record record_of = Entry::describe();
+
+/// Set before main, so that a named kernel can be asked about before its first launch.
+template <class Name>
+inline constinit kernel_record* record_named = nullptr;
+
+template <class Entry>
+inline const bool is_registered = (record_named<typename Entry::name> = &record_of<Entry>) != nullptr;
+
+}  // namespace sycl::detail

@@ -1,0 +1,73 @@
+// What a command group asks for, in the form that the compiled runtime takes.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+
+#include <cohort/target/launch.hpp>
+
+namespace cohort::runtime {
+class timeline_recorder;
+/// Only a --timeline build refers to it, so only such a build links the recorder and the writers.
+timeline_recorder& the_timeline_recorder();
+}  // namespace cohort::runtime
+
+namespace sycl::detail {
+
+/// What a kernel demands of a device and of a launch. Zero means no demand.
+struct kernel_demands {
+  std::uint32_t sub_group_size;
+  std::size_t work_group_size[3];  ///< Fastest axis first.
+  std::uint64_t aspects;           ///< A bit for each.
+  bool root_sync;
+};
+
+/// One for each kernel in the program.
+struct kernel_record {
+  const char* (*signature)();  ///< A function signature with the kernel's name in it.
+  void (*run_on_cpu)(const void* entry);
+  const cohort::target::gpu_image* gpu_image;
+  const char* gpu_symbol;
+  cohort::runtime::timeline_recorder& (*timeline)();
+  kernel_demands demands;
+  void* loaded_on_gpu = nullptr;  ///< The CUDA back end's cache.
+};
+
+enum class launch_kind {
+  range,
+  nd_range,
+  resident,  ///< As many work-groups as can be resident, but no more than cover `global`.
+};
+
+struct kernel_launch {
+  kernel_record* kernel = nullptr;
+  launch_kind kind = launch_kind::range;
+  std::uint32_t dimensions = 1;
+  std::size_t global[3] = {1, 1, 1};  ///< Fastest axis first.
+  std::size_t local[3] = {1, 1, 1};
+  std::size_t offset[3] = {0, 0, 0};
+  std::size_t local_memory_bytes = 0;
+};
+
+enum class operation_kind { none, kernel, copy, fill, prefetch, barrier, partial_barrier, host_task };
+
+using owned_object = std::unique_ptr<void, void (*)(void*)>;
+
+template <class T>
+owned_object own(T* object) {
+  return {object, [](void* erased) { delete static_cast<T*>(erased); }};
+}
+
+struct operation {
+  operation_kind kind = operation_kind::none;
+  owned_object payload{nullptr, nullptr};  ///< A kernel's entry, a fill's pattern or a host task.
+  kernel_launch launch;
+  void (*run_host_task)(void* payload) = nullptr;
+  void* destination = nullptr;
+  const void* source = nullptr;
+  std::size_t bytes = 0;
+  std::size_t pattern_bytes = 0;
+};
+
+}  // namespace sycl::detail

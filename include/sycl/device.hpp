@@ -1,0 +1,69 @@
+#pragma once
+
+#include <vector>
+
+#include <sycl/platform.hpp>
+
+namespace sycl {
+
+class device : public detail::handle<device, cohort::runtime::device*> {
+ public:
+  using handle::handle;
+  device();
+  template <detail::device_selector Selector>
+  explicit device(const Selector& selector) : device(select(selector)) {}
+
+  backend get_backend() const noexcept;
+  platform get_platform() const;
+  bool is_cpu() const { return has(aspect::cpu); }
+  bool is_gpu() const { return has(aspect::gpu); }
+  bool is_accelerator() const { return has(aspect::accelerator); }
+  bool has(aspect wanted) const;
+
+  template <class Param>
+  typename Param::return_type get_info() const {
+    if constexpr (requires { Param::read(facts()); }) {
+      return Param::read(facts());
+    } else {
+      return query(Param{});
+    }
+  }
+
+  static std::vector<device> get_devices(info::device_type type = info::device_type::all);
+
+ private:
+  friend platform;
+  /// The device with the highest score that is not negative. Throws errc::runtime, with the reason, if none.
+  static device select(const detail::device_score& score);
+  const detail::device_facts& facts() const;
+
+  platform query(info::device::platform) const { return get_platform(); }
+  template <khr::execution_locations Level>
+  std::uint32_t query(khr::info::device::execution_location_range<Level>) const {
+    return location_range(Level);
+  }
+  std::uint32_t location_range(khr::execution_locations level) const;
+};
+
+int default_selector_v(const device& candidate);
+int cpu_selector_v(const device& candidate);
+int gpu_selector_v(const device& candidate);
+int accelerator_selector_v(const device& candidate);
+
+detail::device_score aspect_selector(const std::vector<aspect>& required, const std::vector<aspect>& denied = {});
+
+template <class... Aspects>
+  requires(sizeof...(Aspects) > 0 && (std::is_same_v<Aspects, aspect> && ...))
+detail::device_score aspect_selector(Aspects... required) {
+  return aspect_selector(std::vector<aspect>{required...});
+}
+
+template <aspect... Required>
+detail::device_score aspect_selector() {
+  return aspect_selector(std::vector<aspect>{Required...});
+}
+
+}  // namespace sycl
+
+template <>
+struct std::hash<sycl::device> : sycl::detail::hash_handle {};

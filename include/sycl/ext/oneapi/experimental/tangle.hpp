@@ -1,0 +1,28 @@
+// The group of lanes that took the same way through the code. docs/groups.md says which ways are told apart.
+#pragma once
+
+#include <sycl/ext/oneapi/experimental/non_uniform_groups.hpp>
+
+#define SYCL_EXT_ONEAPI_TANGLE 1
+
+namespace sycl::ext::oneapi::experimental {
+
+template <class ParentGroup>
+class tangle : public sycl::detail::lane_group<cohort::detail::lane_set> {
+  using lane_group::lane_group;
+};
+
+template <class ParentGroup>
+struct is_user_constructed_group<tangle<ParentGroup>> : std::true_type {};
+
+template <class ParentGroup>
+  requires std::is_same_v<ParentGroup, sub_group>
+COHORT_IN_KERNEL tangle<ParentGroup> entangle(ParentGroup,
+                                              sycl::detail::call_site site = sycl::detail::call_site::current()) {
+  return sycl::detail::converged_group<tangle<ParentGroup>>(site);
+}
+
+}  // namespace sycl::ext::oneapi::experimental
+
+template <class ParentGroup>
+struct sycl::is_group<sycl::ext::oneapi::experimental::tangle<ParentGroup>> : std::true_type {};

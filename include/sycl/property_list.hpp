@@ -1,0 +1,75 @@
+// SYCL's run-time properties.
+#pragma once
+
+#include <memory>
+#include <type_traits>
+
+#include <sycl/exception.hpp>
+
+namespace sycl {
+
+class queue;
+
+template <class Property>
+struct is_property : std::bool_constant<requires { typename Property::property_of; }> {};
+template <class Property>
+inline constexpr bool is_property_v = is_property<Property>::value;
+
+template <class Property, class SyclObject>
+struct is_property_of
+    : std::bool_constant<requires { requires std::is_same_v<typename Property::property_of, SyclObject>; }> {};
+template <class Property, class SyclObject>
+inline constexpr bool is_property_of_v = is_property_of<Property, SyclObject>::value;
+
+namespace property::queue {
+struct in_order {
+  using property_of = sycl::queue;
+};
+struct enable_profiling {
+  using property_of = sycl::queue;
+};
+}  // namespace property::queue
+
+class property_list {
+ public:
+  template <class... Properties>
+    requires(is_property_v<Properties> && ...)
+  property_list(Properties... properties) {
+    ((first_ = std::make_shared<const stored<Properties>>(node{&key<Properties>, first_}, properties)), ...);
+  }
+
+  template <class Property>
+  bool has_property() const noexcept {
+    return find(&key<Property>) != nullptr;
+  }
+
+  template <class Property>
+  Property get_property() const {
+    if (!has_property<Property>()) throw exception(errc::invalid, "the object was not made with this property");
+    return static_cast<const stored<Property>*>(find(&key<Property>))->value;
+  }
+
+ private:
+  template <class Property>
+  static inline char key;
+
+  struct node {
+    const char* key;
+    std::shared_ptr<const node> next;
+  };
+  template <class Property>
+  struct stored : node {
+    stored(node link, const Property& property) : node(std::move(link)), value(property) {}
+    Property value;
+  };
+
+  const node* find(const char* wanted) const {
+    const node* each = first_.get();
+    while (each != nullptr && each->key != wanted) each = each->next.get();
+    return each;
+  }
+
+  std::shared_ptr<const node> first_;
+};
+
+}  // namespace sycl

@@ -1,0 +1,26 @@
+// SYCL 2020 with the oneAPI and Khronos group extensions, as Cohort implements them.
+#pragma once
+
+#ifndef SYCL_LANGUAGE_VERSION
+#define SYCL_LANGUAGE_VERSION 202012L
+#endif
+#define SYCL_IMPLEMENTATION_COHORT 1
+
+// Programs written for other implementations count on these.
+#include <algorithm>
+#include <cassert>
+#include <cmath>
+#include <cstdio>
+#include <cstring>
+#include <iostream>
+
+#include <cohort/device.hpp>
+#include <sycl/builtins.hpp>
+#include <sycl/ext/oneapi/experimental/enqueue_functions.hpp>
+#include <sycl/ext/oneapi/experimental/group_sort.hpp>
+#include <sycl/ext/oneapi/experimental/root_group.hpp>
+#include <sycl/ext/oneapi/get_kernel_info.hpp>
+#include <sycl/kernel_bundle.hpp>
+#include <sycl/local_accessor.hpp>
+#include <sycl/queue.hpp>
+#include <sycl/usm.hpp>

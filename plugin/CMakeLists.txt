@@ -1,0 +1,16 @@
+# clang supplies every LLVM symbol when it loads the plugin, so nothing is linked.
+add_library(cohort-plugin MODULE
+  embed_gpu_image.cpp
+  isolate_kernels.cpp
+  map_library_calls.cpp
+  pass_launch_info.cpp
+  plugin.cpp
+  reject_unsupported.cpp)
+target_include_directories(cohort-plugin SYSTEM PRIVATE "${COHORT_LLVM_INCLUDE_DIR}")
+target_link_libraries(cohort-plugin PRIVATE cohort_build_settings)
+target_compile_options(cohort-plugin PRIVATE -fno-rtti -fno-exceptions -O1 -g0)
+set_target_properties(cohort-plugin PROPERTIES
+  PREFIX ""
+  CXX_VISIBILITY_PRESET hidden
+  LIBRARY_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/lib/cohort>")
+install(TARGETS cohort-plugin LIBRARY DESTINATION lib/cohort)

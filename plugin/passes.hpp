@@ -1,0 +1,31 @@
+// The plugin's passes. Each is one function, in a file of its own.
+#pragma once
+
+#include <llvm/ADT/StringRef.h>
+
+namespace llvm {
+class Module;
+}
+
+namespace cohort::plugin {
+
+// The GPU's compiler pass runs these in order, before any optimisation.
+
+/// Leaves only kernels visible, and drops exception handling, which nothing on a GPU can trigger.
+void isolate_kernels(llvm::Module& module);
+
+/// Points calls of the C library at libdevice, or at the driver's printf and assert.
+void map_library_calls(llvm::Module& module, llvm::StringRef libdevice_path);
+
+/// Reports what a kernel reaches that a GPU cannot run, with the calls that lead there.
+void reject_unsupported(llvm::Module& module);
+
+/// Hands the kernel's launch_info parameter down to every function that asks for it.
+void pass_launch_info(llvm::Module& module);
+
+/// The CPU's compiler pass: puts the GPU's finished code into the object file.
+void embed_gpu_image(llvm::Module& module, llvm::StringRef image_path, llvm::StringRef architectures);
+
+inline constexpr llvm::StringLiteral launch_info_query = "__cohort_launch_info";
+
+}  // namespace cohort::plugin

@@ -1,0 +1,51 @@
+// Registers the passes with clang. cohort++ sets the options.
+#include <llvm/IR/Module.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Plugins/PassPlugin.h>
+#include <llvm/Support/CommandLine.h>
+
+#include "passes.hpp"
+
+namespace cohort::plugin {
+namespace {
+
+llvm::cl::opt<std::string> libdevice("cohort-libdevice", llvm::cl::desc("Path of CUDA's libdevice"));
+llvm::cl::opt<std::string> architectures("cohort-gpu-architectures", llvm::cl::desc("What the images were built for"));
+llvm::cl::list<std::string> sources("cohort-source", llvm::cl::desc("A source file that has a GPU image"));
+llvm::cl::list<std::string> images("cohort-gpu-image", llvm::cl::desc("The image of the matching source"));
+
+void prepare(llvm::Module& module) {
+  if (module.getTargetTriple().isNVPTX()) {
+    isolate_kernels(module);
+    map_library_calls(module, libdevice);
+    reject_unsupported(module);
+    pass_launch_info(module);
+    return;
+  }
+  for (const auto& [source, image] : llvm::zip(sources, images)) {
+    if (source == module.getSourceFileName()) return embed_gpu_image(module, image, architectures);
+  }
+}
+
+struct prepare_pass : llvm::PassInfoMixin<prepare_pass> {
+  static llvm::PreservedAnalyses run(llvm::Module& module, llvm::ModuleAnalysisManager&) {
+    prepare(module);
+    return llvm::PreservedAnalyses::none();
+  }
+  static bool isRequired() { return true; }
+};
+
+void add_passes(llvm::PassBuilder& builder) {
+  builder.registerPipelineStartEPCallback([&builder](llvm::ModulePassManager& passes, llvm::OptimizationLevel) {
+    passes.addPass(prepare_pass{});
+    // libdevice asks about the architecture through calls that this pass answers.
+    if (!libdevice.empty()) llvm::cantFail(builder.parsePassPipeline(passes, "nvvm-reflect,globaldce"));
+  });
+}
+
+}  // namespace
+}  // namespace cohort::plugin
+
+extern "C" [[gnu::visibility("default")]] llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "cohort", COHORT_VERSION, &cohort::plugin::add_passes};
+}

@@ -1,0 +1,49 @@
+#include <sycl/event.hpp>
+
+#include "runtime/queue.hpp"
+
+namespace sycl {
+namespace {
+
+using cohort::runtime::command;
+
+command& profiled(command& asked) {
+  if (asked.owner && asked.owner->options.profiling) return asked;
+  throw exception(errc::invalid, "this event has no times: make its queue with property::queue::enable_profiling");
+}
+
+}  // namespace
+
+event::event() : handle({}, std::make_shared<command>()) {}
+
+backend event::get_backend() const noexcept {
+  return state_->owner ? state_->owner->target.backend : device().get_backend();
+}
+
+std::vector<event> event::get_wait_list() {
+  std::vector<event> events;
+  for (auto& each : state_->predecessors()) events.push_back(detail::handle_access::wrap<event>(std::move(each)));
+  return events;
+}
+
+void event::wait() { state_->wait(); }
+
+void event::wait(const std::vector<event>& events) {
+  for (const event& each : events) each.state_->wait();
+}
+
+void event::wait_and_throw() { wait_and_throw({*this}); }
+
+void event::wait_and_throw(const std::vector<event>& events) {
+  wait(events);
+  for (const event& each : events) {
+    if (each.state_->owner) each.state_->owner->errors->deliver();
+  }
+}
+
+info::event_command_status event::query(info::event::command_execution_status) const { return state_->status(); }
+std::uint64_t event::query(info::event_profiling::command_submit) const { return profiled(*state_).submit_time; }
+std::uint64_t event::query(info::event_profiling::command_start) const { return profiled(*state_).start_time(); }
+std::uint64_t event::query(info::event_profiling::command_end) const { return profiled(*state_).end_time(); }
+
+}  // namespace sycl

@@ -1,0 +1,93 @@
+#include <cstdlib>
+#include <new>
+#include <sycl/handler.hpp>
+
+#include "runtime/text.hpp"
+
+namespace sycl {
+namespace {
+
+using cohort::runtime::error;
+using detail::operation_kind;
+
+void require_address(const void* address, std::size_t bytes, const char* role) {
+  if (address != nullptr || bytes == 0) return;
+  throw error(errc::invalid, "the ", role, " of ", bytes, " bytes is a null pointer. Did an allocation fail?");
+}
+
+}  // namespace
+
+handler::handler() = default;
+handler::~handler() = default;
+
+void handler::depends_on(event dependency) { dependencies_.push_back(std::move(dependency)); }
+
+void handler::depends_on(const std::vector<event>& dependencies) {
+  dependencies_.insert(dependencies_.end(), dependencies.begin(), dependencies.end());
+}
+
+void handler::begin(operation_kind kind) {
+  if (operation_.kind != operation_kind::none) {
+    throw exception(errc::invalid, "a command group has one action at most: submit the second on its own");
+  }
+  operation_.kind = kind;
+}
+
+void handler::memcpy(void* destination, const void* source, std::size_t bytes) {
+  require_address(destination, bytes, "destination of a copy");
+  require_address(source, bytes, "source of a copy");
+  begin(operation_kind::copy);
+  operation_.destination = destination;
+  operation_.source = source;
+  operation_.bytes = bytes;
+}
+
+void handler::memset(void* destination, int value, std::size_t bytes) {
+  fill(destination, static_cast<unsigned char>(value), bytes);
+}
+
+void handler::fill_bytes(void* destination, const void* pattern, std::size_t pattern_bytes, std::size_t count) {
+  if (__builtin_mul_overflow(pattern_bytes, count, &operation_.bytes)) {
+    throw error(errc::invalid, "a fill of ", count, " elements is larger than memory. Look for a negative count");
+  }
+  require_address(destination, operation_.bytes, "destination of a fill");
+  begin(operation_kind::fill);
+  operation_.payload = {::operator new(pattern_bytes), [](void* bytes) { ::operator delete(bytes); }};
+  std::memcpy(operation_.payload.get(), pattern, pattern_bytes);
+  operation_.destination = destination;
+  operation_.pattern_bytes = pattern_bytes;
+}
+
+void handler::prefetch(const void* address, std::size_t bytes) {
+  begin(operation_kind::prefetch);
+  operation_.source = address;
+  operation_.bytes = bytes;
+}
+
+void handler::mem_advise(const void* address, std::size_t, int) { prefetch(address, 0); }
+
+void handler::ext_oneapi_barrier() { begin(operation_kind::barrier); }
+
+void handler::ext_oneapi_barrier(const std::vector<event>& dependencies) {
+  begin(operation_kind::partial_barrier);
+  depends_on(dependencies);
+}
+
+std::uint32_t handler::reserve_local_memory(std::size_t count, std::size_t element_bytes, std::size_t alignment) {
+  constexpr std::size_t unit = cohort::target::local_memory_unit;
+  if (alignment > cohort::target::max_local_alignment) {
+    throw error(errc::invalid, "a local_accessor's type asks for an alignment of ", alignment, ", but the limit is ",
+                cohort::target::max_local_alignment, ". Lower its alignas");
+  }
+  alignment = std::max(alignment, unit);
+  std::size_t& used = operation_.launch.local_memory_bytes;
+  // Sizes saturate, and the launch then reports them against the device's limit.
+  const std::size_t start = used > SIZE_MAX - alignment ? used : (used + alignment - 1) / alignment * alignment;
+  std::size_t bytes = 0;
+  if (__builtin_mul_overflow(count, element_bytes, &bytes) || __builtin_add_overflow(start, bytes, &used)) {
+    used = SIZE_MAX;
+  }
+  return static_cast<std::uint32_t>(start / unit);
+}
+
+}  // namespace sycl

@@ -1,0 +1,79 @@
+#include <algorithm>
+#include <sycl/queue.hpp>
+
+#include "runtime/discovery.hpp"
+#include "runtime/process_exit.hpp"
+
+namespace sycl {
+namespace {
+
+namespace runtime = cohort::runtime;
+using detail::handle_access;
+
+std::shared_ptr<runtime::queue> make_queue(const context& owner, const device& target, const async_handler& on_error,
+                                           const property_list& properties) {
+  const std::vector<device>& members = handle_access::state(owner)->devices;
+  if (std::ranges::find(members, target) == members.end()) {
+    throw exception(errc::invalid, "a queue's device must be in its context: take one from get_devices");
+  }
+  auto made = std::make_shared<runtime::queue>(owner, *handle_access::state(target), on_error, properties);
+  runtime::finish_at_exit(made);
+  return made;
+}
+
+}  // namespace
+
+queue::queue(const context& owner, const device& target, const async_handler& on_error,
+             const property_list& properties)
+    : handle({}, make_queue(owner, target, on_error, properties)) {}
+queue::queue(const context& owner, const device& target, const property_list& properties)
+    : queue(owner, target, async_handler{}, properties) {}
+queue::queue(const device& target, const async_handler& on_error, const property_list& properties)
+    : queue(target.get_platform().khr_get_default_context(), target, on_error, properties) {}
+queue::queue(const device& target, const property_list& properties) : queue(target, async_handler{}, properties) {}
+queue::queue(const async_handler& on_error, const property_list& properties) : queue(device(), on_error, properties) {}
+queue::queue(const property_list& properties) : queue(device(), properties) {}
+
+backend queue::get_backend() const noexcept { return state_->target.backend; }
+context queue::get_context() const { return state_->context; }
+device queue::get_device() const { return handle_access::wrap<device>(&state_->target); }
+bool queue::is_in_order() const { return state_->options.in_order; }
+const property_list& queue::properties() const { return state_->properties; }
+
+event queue::finish(handler& h) {
+  return handle_access::wrap<event>(state_->submit(std::move(h.operation_), h.dependencies_));
+}
+
+void queue::wait() { state_->wait(); }
+void queue::throw_asynchronous() { state_->errors->deliver(); }
+
+void queue::wait_and_throw() {
+  wait();
+  throw_asynchronous();
+}
+
+event queue::memcpy(void* destination, const void* source, std::size_t bytes, detail::dependencies after) {
+  return submit_after(after, [&](handler& h) { h.memcpy(destination, source, bytes); });
+}
+
+event queue::memset(void* destination, int value, std::size_t bytes, detail::dependencies after) {
+  return submit_after(after, [&](handler& h) { h.memset(destination, value, bytes); });
+}
+
+event queue::prefetch(const void* address, std::size_t bytes, detail::dependencies after) {
+  return submit_after(after, [&](handler& h) { h.prefetch(address, bytes); });
+}
+
+event queue::mem_advise(const void* address, std::size_t bytes, int advice, detail::dependencies after) {
+  return submit_after(after, [&](handler& h) { h.mem_advise(address, bytes, advice); });
+}
+
+event queue::ext_oneapi_submit_barrier() {
+  return submit([](handler& h) { h.ext_oneapi_barrier(); });
+}
+
+event queue::ext_oneapi_submit_barrier(const std::vector<event>& dependencies) {
+  return submit([&](handler& h) { h.ext_oneapi_barrier(dependencies); });
+}
+
+}  // namespace sycl

@@ -1,0 +1,104 @@
+#include <algorithm>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <sycl/usm.hpp>
+
+#include "runtime/discovery.hpp"
+#include "runtime/text.hpp"
+
+namespace sycl {
+namespace {
+
+namespace runtime = cohort::runtime;
+using detail::handle_access;
+
+struct allocation {
+  void* block;  ///< What the device gave, before any further alignment.
+  std::size_t bytes;
+  usm::alloc kind;
+  device owner;
+  context scope;
+};
+
+class allocation_table {
+ public:
+  void add(std::uintptr_t start, const allocation& made) {
+    const std::lock_guard lock(mutex_);
+    by_start_.insert_or_assign(start, made);
+  }
+
+  std::optional<allocation> remove(const void* start) {
+    const std::lock_guard lock(mutex_);
+    auto node = by_start_.extract(reinterpret_cast<std::uintptr_t>(start));
+    return node ? std::optional(std::move(node.mapped())) : std::nullopt;
+  }
+
+  std::optional<allocation> holding(const void* inside, const context& scope) {
+    const auto address = reinterpret_cast<std::uintptr_t>(inside);
+    const std::lock_guard lock(mutex_);
+    const auto next = by_start_.upper_bound(address);
+    if (next == by_start_.begin()) return std::nullopt;
+    const auto& [start, found] = *std::prev(next);
+    return address - start < found.bytes && found.scope == scope ? std::optional(found) : std::nullopt;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::map<std::uintptr_t, allocation> by_start_;
+};
+
+allocation_table& allocations() {
+  static auto* const table = new allocation_table;  // Static destructors may still free.
+  return *table;
+}
+
+}  // namespace
+
+void* detail::allocate(std::size_t alignment, std::size_t bytes, usm::alloc kind, const device& target,
+                       const context& owner) {
+  const std::vector<device>& members = handle_access::state(owner)->devices;
+  if (kind != usm::alloc::host && std::ranges::find(members, target) == members.end()) {
+    throw exception(errc::invalid, "an allocation's device must be in its context: take one from get_devices");
+  }
+  const device& allocator = kind == usm::alloc::host ? members.front() : target;
+  const std::size_t padding = alignment > runtime::device::allocation_alignment ? alignment : 0;
+  if (bytes == 0 || bytes > SIZE_MAX - padding || kind == usm::alloc::unknown) return nullptr;
+  void* const block = handle_access::state(allocator)->allocate(kind, bytes + padding);
+  if (block == nullptr) return nullptr;
+  const std::uintptr_t start = (reinterpret_cast<std::uintptr_t>(block) + alignment - 1) & ~(alignment - 1);
+  allocations().add(start, {block, bytes, kind, allocator, owner});
+  return reinterpret_cast<void*>(start);
+}
+
+void* detail::allocate(std::size_t alignment, std::size_t bytes, usm::alloc kind, const queue& q) {
+  return allocate(alignment, bytes, kind, q.get_device(), q.get_context());
+}
+
+void* detail::allocate(std::size_t alignment, std::size_t bytes, usm::alloc kind, const context& owner) {
+  return allocate(alignment, bytes, kind, handle_access::state(owner)->devices.front(), owner);
+}
+
+void free(void* address, const context&) {
+  if (address == nullptr) return;
+  const std::optional<allocation> freed = allocations().remove(address);
+  if (!freed) {
+    throw runtime::error(errc::invalid, "sycl::free: ", address, " is not the start of a live USM allocation. ",
+                         "Free each pointer from sycl::malloc once");
+  }
+  handle_access::state(freed->owner)->release(freed->kind, freed->block);
+}
+
+void free(void* address, const queue& q) { free(address, q.get_context()); }
+
+usm::alloc get_pointer_type(const void* address, const context& owner) {
+  const std::optional<allocation> found = allocations().holding(address, owner);
+  return found ? found->kind : usm::alloc::unknown;
+}
+
+device get_pointer_device(const void* address, const context& owner) {
+  if (const std::optional<allocation> found = allocations().holding(address, owner)) return found->owner;
+  throw runtime::error(errc::invalid, address, " is in no USM allocation of this context: ask get_pointer_type first");
+}
+
+}  // namespace sycl

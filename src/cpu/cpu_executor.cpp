@@ -1,0 +1,118 @@
+#include "cpu/cpu_executor.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "cpu/kernel_run.hpp"
+#include "cpu/resident_group.hpp"
+#include "runtime/queue.hpp"
+
+namespace cohort::cpu {
+namespace {
+
+using runtime::command;
+using sycl::detail::operation_kind;
+
+class kernel_job final : public job {
+ public:
+  kernel_job(std::shared_ptr<command> launch, std::uint32_t threads) : command_(std::move(launch)) {
+    const sycl::detail::kernel_launch& request = command_->work.launch;
+    runtime::device& runner = command_->owner->target;
+    seats = static_cast<std::uint32_t>(std::min<std::size_t>(threads, command_->plan.group_count()));
+    needs_every_seat = request.kernel->demands.root_sync;
+    run_.kernel = request.kernel;
+    run_.entry = command_->work.payload.get();
+    run_.plan = command_->plan;
+    run_.local_memory_bytes = request.local_memory_bytes;
+    run_.workers = seats;
+    run_.slot_bound = runner.location_range(sycl::khr::execution_locations::core_slot);
+    run_.lane_bound = runner.location_range(sycl::khr::execution_locations::core_lane);
+  }
+
+  void work(std::uint32_t seat) override {
+    try {
+      std::call_once(begun_, [this] { begin(); });
+      take_part(run_, seat);
+    } catch (...) {
+      run_.fail(std::current_exception());
+    }
+  }
+
+  void finish() override {
+    if (run_.failure) command_->owner->errors->add(run_.failure);
+    command_->settle();
+  }
+
+ private:
+  void begin() {
+    command_->begin_running();
+    if (!needs_every_seat) return;
+    const std::size_t bytes = 2 * run_.plan.group_count() * target::max_root_value_bytes;
+    run_.plan.info.root_scratch = root_scratch_.at_least(bytes, target::max_root_value_bytes);
+  }
+
+  std::shared_ptr<command> command_;
+  std::once_flag begun_;
+  aligned_block root_scratch_;
+  kernel_run run_;
+};
+
+/// A copy or a fill, in pieces.
+class memory_job final : public job {
+ public:
+  memory_job(std::shared_ptr<command> transfer, std::uint32_t threads)
+      : command_(std::move(transfer)), work_(command_->work) {
+    const std::size_t unit = work_.kind == operation_kind::fill ? work_.pattern_bytes : 1;
+    piece_bytes_ = std::max<std::size_t>(1, (std::size_t{1} << 20) / unit) * unit;
+    seats = static_cast<std::uint32_t>(std::min<std::size_t>(threads, (work_.bytes - 1) / piece_bytes_ + 1));
+  }
+
+  void work(std::uint32_t) override {
+    std::call_once(begun_, [this] { command_->begin_running(); });
+    for (std::size_t start = 0; (start = next_.fetch_add(piece_bytes_)) < work_.bytes;) {
+      std::byte* const piece = static_cast<std::byte*>(work_.destination) + start;
+      const std::size_t bytes = std::min(piece_bytes_, work_.bytes - start);
+      if (work_.kind == operation_kind::copy) {
+        std::memmove(piece, static_cast<const std::byte*>(work_.source) + start, bytes);
+      } else {
+        fill(piece, bytes);
+      }
+    }
+  }
+
+  void finish() override { command_->settle(); }
+
+ private:
+  void fill(std::byte* piece, std::size_t bytes) const {
+    if (work_.pattern_bytes == 1) {
+      std::memset(piece, *static_cast<const unsigned char*>(work_.payload.get()), bytes);
+      return;
+    }
+    std::memcpy(piece, work_.payload.get(), work_.pattern_bytes);
+    for (std::size_t done = work_.pattern_bytes; done < bytes; done *= 2) {
+      std::memcpy(piece + done, piece, std::min(done, bytes - done));
+    }
+  }
+
+  std::shared_ptr<command> command_;
+  const sycl::detail::operation& work_;
+  std::size_t piece_bytes_;
+  std::once_flag begun_;
+  std::atomic<std::size_t> next_ = 0;
+};
+
+}  // namespace
+
+void cpu_executor::start(std::shared_ptr<command> ready) {
+  const operation_kind kind = ready->work.kind;
+  if (kind == operation_kind::kernel) {
+    pool_.submit(std::make_shared<kernel_job>(std::move(ready), pool_.size()));
+  } else if ((kind == operation_kind::copy || kind == operation_kind::fill) && ready->work.bytes != 0) {
+    pool_.submit(std::make_shared<memory_job>(std::move(ready), pool_.size()));
+  } else {
+    ready->begin_running();
+    ready->settle();
+  }
+}
+
+}  // namespace cohort::cpu

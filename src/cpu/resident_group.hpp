@@ -1,0 +1,52 @@
+// Everything that a worker holds for a work-group while it is resident.
+#pragma once
+
+#include <boost/context/detail/fcontext.hpp>
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+#include "cpu/work_group.hpp"
+
+namespace cohort::cpu {
+
+/// A block that only grows, and keeps nothing when it does.
+class aligned_block {
+ public:
+  std::byte* at_least(std::size_t bytes, std::size_t alignment) {
+    if (bytes + alignment > capacity_) {
+      storage_ = std::make_unique_for_overwrite<std::byte[]>(bytes + alignment);
+      capacity_ = bytes + alignment;
+    }
+    return storage_.get() + (0 - reinterpret_cast<std::uintptr_t>(storage_.get())) % alignment;
+  }
+
+ private:
+  std::unique_ptr<std::byte[]> storage_;
+  std::size_t capacity_ = 0;
+};
+
+struct fiber {
+  boost::context::detail::fcontext_t context;
+  void* stack;
+};
+
+struct resident_group {
+  std::size_t linear_id = 0;
+  std::uint32_t size = 0;
+  std::uint32_t slot = 0;  ///< Its place among the worker's resident groups.
+
+  /// Until a work-item has to wait, the group runs as a plain loop and `waits` is not even set up.
+  bool is_tracked = false;
+  bool has_ended = false;
+  work_group waits;
+  std::vector<fiber> fibers;
+
+  std::uint32_t root_arrivals = 0;
+  bool is_between_arrive_and_wait = false;
+
+  aligned_block local_memory;
+  std::vector<std::pair<const void*, aligned_block>> scratch;
+};
+
+}  // namespace cohort::cpu

@@ -1,0 +1,73 @@
+// One NVIDIA GPU: its facts, its memory and its loaded kernels.
+#pragma once
+
+#include <array>
+#include <map>
+#include <mutex>
+
+#include "cuda/driver.hpp"
+#include "runtime/device.hpp"
+
+namespace cohort::cuda {
+
+class cuda_device;
+
+/// A kernel on one GPU. A kernel_record heads the list of these.
+struct loaded_kernel {
+  const cuda_device* owner;
+  CUfunction function;
+  runtime::kernel_resources resources;
+  const loaded_kernel* next;
+};
+
+class cuda_device final : public runtime::device {
+ public:
+  explicit cuda_device(int ordinal);
+
+  void* allocate(sycl::usm::alloc kind, std::size_t bytes) override;
+  void release(sycl::usm::alloc kind, void* address) override;
+  void copy_now(void* destination, const void* source, std::size_t bytes) override;
+  void zero_now(void* destination, std::size_t bytes) override;
+
+  runtime::kernel_resources resources_of(runtime::kernel_record& kernel) override { return load(kernel).resources; }
+  std::size_t resident_groups(runtime::kernel_record& kernel, std::size_t group_size, std::size_t local_bytes) override;
+  void divide_range(runtime::launch_plan& plan, std::size_t max_group_size) const override;
+
+  std::unique_ptr<runtime::executor> make_executor(runtime::queue_options options,
+                                                   const std::shared_ptr<runtime::error_log>& errors) override;
+  std::uint32_t location_range(sycl::khr::execution_locations level) override;
+  runtime::clock_reading read_clock() override;
+  std::vector<std::string> topology() const override;
+
+  /// The primary context, which CUDA libraries share. It is created on first use.
+  CUcontext context();
+  const loaded_kernel& load(runtime::kernel_record& kernel);
+
+  /// Memory that streams pass on to each other, because freeing any waits for the whole GPU.
+  enum class spare { fault_report, root_memory };
+  void* borrow(spare kind);
+  void give_back(spare kind, void* memory);
+
+  std::uint32_t attribute(CUdevice_attribute which) const;
+  int architecture() const;
+  CUdevice handle() const { return handle_; }
+
+ private:
+  void describe();
+  CUmodule module_of(const runtime::kernel_record& kernel);
+
+  CUdevice handle_ = 0;
+  std::once_flag has_context_;
+  CUcontext context_ = nullptr;
+  std::once_flag has_location_ranges_;
+  std::array<std::uint32_t, 4> location_ranges_{};
+
+  std::mutex mutex_;
+  std::map<const target::gpu_image*, CUmodule> modules_;
+  std::multimap<spare, void*> spares_;
+  /// Managed memory takes room only once it is touched, so the driver's count of free bytes is not enough.
+  std::map<void*, std::size_t> allocation_sizes_;
+  std::size_t unpromised_bytes_ = 0;
+};
+
+}  // namespace cohort::cuda

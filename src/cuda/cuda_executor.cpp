@@ -1,0 +1,113 @@
+#include "cuda/cuda_executor.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "runtime/queue.hpp"
+
+namespace cohort::cuda {
+namespace {
+
+using sycl::detail::operation;
+using sycl::detail::operation_kind;
+
+constexpr std::size_t out_of_order_streams = 4;
+
+void launch(CUfunction function, runtime::command& ready, CUstream handle) {
+  const auto narrow = [](std::size_t checked) { return static_cast<unsigned>(checked); };
+  runtime::launch_plan& plan = ready.plan;
+  void* arguments[] = {&plan.info, ready.work.payload.get()};
+  const auto call = [&](auto launcher, auto... extra) {
+    return launcher(function, narrow(plan.groups[0]), narrow(plan.groups[1]), narrow(plan.groups[2]),
+                    narrow(plan.local[0]), narrow(plan.local[1]), narrow(plan.local[2]),
+                    narrow(ready.work.launch.local_memory_bytes), handle, arguments, extra...);
+  };
+  check(plan.info.root != nullptr ? call(driver.cuLaunchCooperativeKernel) : call(driver.cuLaunchKernel, nullptr),
+        "launching a kernel");
+}
+
+void fill(const operation& work, CUstream handle) {
+  const CUdeviceptr start = device_address(work.destination);
+  const std::size_t size = work.pattern_bytes;
+  std::uint32_t word = 0;
+  std::memcpy(&word, work.payload.get(), std::min(size, sizeof word));
+  CUresult result = CUDA_ERROR_NOT_SUPPORTED;
+  if (size == 1) result = driver.cuMemsetD8Async(start, static_cast<unsigned char>(word), work.bytes, handle);
+  if (size == 2 && start % 2 == 0) {
+    result = driver.cuMemsetD16Async(start, static_cast<unsigned short>(word), work.bytes / 2, handle);
+  }
+  if (size == 4 && start % 4 == 0) result = driver.cuMemsetD32Async(start, word, work.bytes / 4, handle);
+  if (result != CUDA_ERROR_NOT_SUPPORTED) return check(result, "a fill");
+
+  // Any other pattern doubles itself. The driver has read pageable memory by the time it returns.
+  check(driver.cuMemcpyAsync(start, device_address(work.payload.get()), size, handle), "a fill");
+  for (std::size_t done = size; done < work.bytes; done *= 2) {
+    check(driver.cuMemcpyAsync(start + done, start, std::min(done, work.bytes - done), handle), "a fill");
+  }
+}
+
+/// Only managed memory moves. For any other, a prefetch has nothing to do.
+void prefetch(const operation& work, CUdevice gpu, CUstream handle) {
+  unsigned is_managed = 0;
+  driver.cuPointerGetAttribute(&is_managed, CU_POINTER_ATTRIBUTE_IS_MANAGED, device_address(work.source));
+  if (is_managed == 0) return;
+#if CUDA_VERSION >= 13000
+  const CUmemLocation place{CU_MEM_LOCATION_TYPE_DEVICE, gpu};
+  check(driver.cuMemPrefetchAsync(device_address(work.source), work.bytes, place, 0, handle), "a prefetch");
+#else
+  check(driver.cuMemPrefetchAsync(device_address(work.source), work.bytes, gpu, handle), "a prefetch");
+#endif
+}
+
+}  // namespace
+
+cuda_executor::cuda_executor(cuda_device& gpu, runtime::queue_options options,
+                             const std::shared_ptr<runtime::error_log>& errors)
+    : gpu_(gpu), streams_(options.in_order ? 1 : out_of_order_streams) {
+  for (auto& each : streams_) each = std::make_shared<stream>(gpu, errors, options.profiling);
+}
+
+/// Behind a dependency if it can, since that needs no event; otherwise each in turn.
+stream& cuda_executor::choose_stream(const runtime::command& ready) {
+  if (streams_.size() == 1) return *streams_.front();
+  for (const auto& each : streams_) {
+    if (!ready.after.empty() && each->ends_with(ready.after.back().get())) return *each;
+  }
+  return *streams_[next_stream_++ % streams_.size()];
+}
+
+void cuda_executor::enqueue(runtime::command& ready, stream& lane, CUstream handle) {
+  const operation& work = ready.work;
+  if (work.kind == operation_kind::kernel) {
+    lane.prepare(ready.plan.info, *work.launch.kernel);
+    launch(gpu_.load(*work.launch.kernel).function, ready, handle);
+  }
+  if (work.bytes == 0) return;
+  if (work.kind == operation_kind::copy) {
+    check(driver.cuMemcpyAsync(device_address(work.destination), device_address(work.source), work.bytes, handle),
+          "a copy");
+  }
+  if (work.kind == operation_kind::fill) fill(work, handle);
+  if (work.kind == operation_kind::prefetch) prefetch(work, gpu_.handle(), handle);
+}
+
+void cuda_executor::start(std::shared_ptr<runtime::command> ready) {
+  std::shared_ptr<runtime::device_event> end;
+  try {
+    if (ready->work.kind == operation_kind::barrier) {
+      for (const auto& each : streams_) ready->after.push_back(each->add({}, [](CUstream) {}));
+    }
+    stream& lane = choose_stream(*ready);
+    end = lane.add(ready->after, [&](CUstream handle) { enqueue(*ready, lane, handle); });
+  } catch (...) {
+    ready->owner->errors->add(std::current_exception());
+    ready->begin_running();
+  }
+  ready->settle(std::move(end));
+}
+
+void cuda_executor::drain() {
+  for (const auto& each : streams_) each->synchronize();
+}
+
+}  // namespace cohort::cuda

@@ -1,0 +1,27 @@
+// Puts one queue's commands into CUDA streams: one if it is in order, else several, so that they can overlap.
+#pragma once
+
+#include <atomic>
+
+#include "cuda/stream.hpp"
+
+namespace cohort::cuda {
+
+class cuda_executor final : public runtime::executor {
+ public:
+  cuda_executor(cuda_device& gpu, runtime::queue_options options, const std::shared_ptr<runtime::error_log>& errors);
+
+  bool orders_device_events() const override { return true; }
+  void start(std::shared_ptr<runtime::command> ready) override;
+  void drain() override;
+
+ private:
+  stream& choose_stream(const runtime::command& ready);
+  void enqueue(runtime::command& ready, stream& lane, CUstream handle);
+
+  cuda_device& gpu_;
+  std::vector<std::shared_ptr<stream>> streams_;
+  std::atomic<std::size_t> next_stream_ = 0;
+};
+
+}  // namespace cohort::cuda

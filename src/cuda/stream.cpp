@@ -1,0 +1,155 @@
+#include "cuda/stream.hpp"
+
+#include <atomic>
+#include <cohort/target/location.hpp>
+#include <utility>
+
+#include "runtime/text.hpp"
+
+namespace cohort::cuda {
+namespace {
+
+std::uint64_t nanoseconds_between(CUevent earlier, CUevent later) {
+  float milliseconds = 0;
+  check(driver.cuEventElapsedTime(&milliseconds, earlier, later), "reading a command's time");
+  return static_cast<std::uint64_t>(static_cast<double>(milliseconds) * 1e6);
+}
+
+sycl::exception describe(const target::fault_report& fault) {
+  const std::string kernel = runtime::kernel_name(*static_cast<const runtime::kernel_record*>(fault.kernel));
+  if (fault.kind == target::fault_kind::root_sync_missing) {
+    return runtime::error(sycl::errc::invalid, "kernel ", kernel, ": ", runtime::root_sync_missing);
+  }
+  return runtime::error(sycl::errc::kernel, "kernel ", kernel, ": ",
+                        runtime::left_root_barrier(fault.group, fault.barriers_passed));
+}
+
+}  // namespace
+
+stream::stream(cuda_device& gpu, std::shared_ptr<runtime::error_log> errors, bool profiling)
+    : gpu_(gpu),
+      context_(gpu.context()),
+      errors_(std::move(errors)),
+      profiling_(profiling),
+      fault_(static_cast<target::fault_report*>(gpu.borrow(cuda_device::spare::fault_report))) {
+  const context_scope scope(context_);
+  *fault_ = {};
+  check(driver.cuStreamCreate(&handle_, CU_STREAM_NON_BLOCKING), "creating a stream");
+  if (!profiling) return;
+  origin_.event = record_now();
+  check(driver.cuEventSynchronize(origin_.event), "starting the profiling clock");
+  origin_.host_time = target::device_clock();
+}
+
+stream::~stream() {
+  synchronize();
+  const context_scope scope(context_);
+  if (origin_.event != nullptr) driver.cuEventDestroy(origin_.event);
+  driver.cuStreamDestroy(handle_);
+  gpu_.give_back(cuda_device::spare::fault_report, fault_);
+  if (root_memory_ != nullptr) gpu_.give_back(cuda_device::spare::root_memory, root_memory_);
+}
+
+std::vector<CUevent> stream::foreign_events(const std::vector<std::shared_ptr<runtime::device_event>>& events) const {
+  std::vector<CUevent> foreign;
+  for (const auto& each : events) {
+    auto& event = static_cast<stream_event&>(*each);
+    if (event.stream_.get() != this) foreign.push_back(event.recorded());
+  }
+  return foreign;
+}
+
+std::shared_ptr<stream_event> stream::begin_command(const std::vector<CUevent>& foreign) {
+  record_tail();
+  for (CUevent event : foreign) check(driver.cuStreamWaitEvent(handle_, event, 0), "ordering two commands");
+  auto end = std::make_shared<stream_event>(shared_from_this());
+  if (profiling_) end->start_ = record_now();
+  tail_ = end;
+  return end;
+}
+
+CUevent stream::record_now() {
+  CUevent event = nullptr;
+  check(driver.cuEventCreate(&event, profiling_ ? CU_EVENT_DEFAULT : CU_EVENT_DISABLE_TIMING), "creating an event");
+  check(driver.cuEventRecord(event, handle_), "recording an event");
+  return event;
+}
+
+void stream::record_tail() {
+  if (const auto tail = tail_.lock(); tail && tail->end_ == nullptr) tail->end_ = record_now();
+}
+
+bool stream::ends_with(const runtime::device_event* event) {
+  const std::lock_guard lock(mutex_);
+  return tail_.lock().get() == event;
+}
+
+void stream::prepare(target::launch_info& info, const runtime::kernel_record& kernel) {
+  info.fault = fault_;
+  info.kernel = &kernel;
+  if (!kernel.demands.root_sync) return;
+  // Each stream has its own, so kernels on two queues share nothing.
+  if (root_memory_ == nullptr) root_memory_ = static_cast<std::byte*>(gpu_.borrow(cuda_device::spare::root_memory));
+  info.root = reinterpret_cast<target::root_counters*>(root_memory_);
+  info.root_scratch = root_memory_ + sizeof(target::root_counters);
+  check(driver.cuMemsetD32Async(device_address(info.root), 0, sizeof(target::root_counters) / 4, handle_),
+        "clearing the root barrier");
+}
+
+void stream::synchronize() {
+  const context_scope scope(context_);
+  report(driver.cuStreamSynchronize(handle_));
+}
+
+void stream::report(CUresult waited) {
+  if (waited == CUDA_ERROR_DEINITIALIZED) return;  // The process is exiting, and the queues were drained before.
+  const std::atomic_ref kind(fault_->kind);
+  if (waited == CUDA_SUCCESS && kind.load() == target::fault_kind::none) return;
+  const std::lock_guard lock(mutex_);
+  if (kind.load() != target::fault_kind::none) {
+    errors_->add(std::make_exception_ptr(describe(*fault_)));
+    kind.store(target::fault_kind::none);
+  }
+  if (waited != CUDA_SUCCESS && !std::exchange(has_lost_context_, true)) {
+    errors_->add(std::make_exception_ptr(
+        runtime::error(sycl::errc::kernel, "a command failed on ", gpu_.facts.name, ": ", error_text(waited),
+                       ". This process cannot use the GPU again. Find the cause with compute-sanitizer, or in a "
+                       "debugger with COHORT_DEVICE=sim:nvidia")));
+  }
+}
+
+stream_event::~stream_event() {
+  if (start_ != nullptr) driver.cuEventDestroy(start_);
+  if (end_ != nullptr) driver.cuEventDestroy(end_);
+}
+
+CUevent stream_event::recorded() {
+  const context_scope scope(stream_->context_);
+  const std::lock_guard lock(stream_->mutex_);
+  try {
+    if (end_ == nullptr) end_ = stream_->record_now();
+  } catch (const sycl::exception&) {
+    return nullptr;  // Waiting for the stream instead reports the cause.
+  }
+  return end_;
+}
+
+void stream_event::wait() {
+  CUevent event = recorded();
+  event == nullptr ? stream_->synchronize() : stream_->report(driver.cuEventSynchronize(event));
+}
+
+bool stream_event::is_done() {
+  if (CUevent event = recorded(); event != nullptr && driver.cuEventQuery(event) == CUDA_ERROR_NOT_READY) return false;
+  wait();
+  return true;
+}
+
+std::pair<std::uint64_t, std::uint64_t> stream_event::times() {
+  // The driver gives milliseconds as a float, so the duration is measured on its own.
+  const context_scope scope(stream_->context_);
+  const std::uint64_t start = stream_->origin_.host_time + nanoseconds_between(stream_->origin_.event, start_);
+  return {start, start + nanoseconds_between(start_, end_)};
+}
+
+}  // namespace cohort::cuda

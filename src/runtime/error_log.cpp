@@ -1,0 +1,67 @@
+#include "runtime/error_log.hpp"
+
+#include <unistd.h>
+
+#include <atomic>
+#include <cstdio>
+#include <utility>
+
+namespace cohort::runtime {
+namespace {
+
+constinit std::atomic<bool> process_failed = false;
+
+// This runs after atexit handlers and static destructors, so changing the status cuts none of them short.
+[[gnu::destructor(101)]] void set_exit_status() {
+  if (!process_failed) return;
+  std::fflush(nullptr);
+  _exit(1);
+}
+
+std::string message_of(const std::exception_ptr& error) {
+  try {
+    std::rethrow_exception(error);
+  } catch (const std::exception& known) {
+    return known.what();
+  } catch (...) {
+    return "an exception that is no std::exception";
+  }
+}
+
+}  // namespace
+
+void fail_process(const std::string& message) {
+  process_failed = true;
+  std::fprintf(stderr, "cohort: %s\n", message.c_str());
+}
+
+void error_log::add(std::exception_ptr error) {
+  if (!handler_) fail_process("asynchronous error: " + message_of(error));
+  const std::lock_guard lock(mutex_);
+  errors_.push_back(std::move(error));
+}
+
+std::vector<std::exception_ptr> error_log::take() {
+  const std::lock_guard lock(mutex_);
+  return std::exchange(errors_, {});
+}
+
+void error_log::deliver() {
+  const std::vector<std::exception_ptr> errors = take();
+  if (errors.empty()) return;
+  if (!handler_) {
+    fail_process("stopping, because the queue has no async_handler. Give it one to handle such errors");
+    std::fflush(nullptr);
+    std::terminate();
+  }
+  handler_(sycl::detail::factory::make<sycl::exception_list>(errors.data(), errors.size()));
+}
+
+void error_log::print_uncollected() {
+  if (!handler_) return;
+  for (const std::exception_ptr& error : take()) {
+    fail_process("asynchronous error that was never collected (call wait_and_throw): " + message_of(error));
+  }
+}
+
+}  // namespace cohort::runtime

@@ -1,0 +1,35 @@
+// A queue's asynchronous errors. None is lost: one that no handler collects is printed, and fails the process.
+#pragma once
+
+#include <exception>
+#include <mutex>
+#include <sycl/exception.hpp>
+#include <vector>
+
+namespace cohort::runtime {
+
+class error_log {
+ public:
+  explicit error_log(sycl::async_handler handler) : handler_(std::move(handler)) {}
+  error_log(const error_log&) = delete;
+  error_log& operator=(const error_log&) = delete;
+  ~error_log() { print_uncollected(); }
+
+  /// With no handler to wait for, this prints at once.
+  void add(std::exception_ptr error);
+  /// Gives the errors so far to the handler. With none, it terminates, as SYCL's default handler must.
+  void deliver();
+  void print_uncollected();
+
+ private:
+  std::vector<std::exception_ptr> take();
+
+  const sycl::async_handler handler_;
+  std::mutex mutex_;
+  std::vector<std::exception_ptr> errors_;
+};
+
+/// Prints `message` and makes the exit status 1.
+void fail_process(const std::string& message);
+
+}  // namespace cohort::runtime

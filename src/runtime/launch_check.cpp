@@ -1,0 +1,154 @@
+#include "runtime/launch_check.hpp"
+
+#include <algorithm>
+
+#include "runtime/text.hpp"
+
+namespace cohort::runtime {
+namespace {
+
+using sycl::errc;
+using sycl::detail::kernel_launch;
+using sycl::detail::launch_kind;
+
+/// SIZE_MAX if it overflows.
+std::size_t volume(const std::size_t (&axes)[3]) {
+  if (axes[0] == 0 || axes[1] == 0 || axes[2] == 0) return 0;
+  std::size_t product = 0;
+  if (__builtin_mul_overflow(axes[0], axes[1], &product)) return SIZE_MAX;
+  return __builtin_mul_overflow(product, axes[2], &product) ? SIZE_MAX : product;
+}
+
+template <class... Parts>
+[[noreturn]] void reject(errc code, const kernel_record& kernel, const Parts&... parts) {
+  throw error(code, "kernel ", kernel_name(kernel), ": ", parts...);
+}
+
+void check_local_memory(const device& target, const kernel_launch& launch, std::size_t used_by_collectives) {
+  if (launch.local_memory_bytes == 0) return;
+  if (launch.kind == launch_kind::range) {
+    reject(errc::kernel_argument, *launch.kernel, "a local_accessor needs work-groups. Launch with an nd_range");
+  }
+  const std::size_t limit = target.facts.local_mem_size - used_by_collectives;
+  if (launch.local_memory_bytes <= limit) return;
+  reject(errc::memory_allocation, *launch.kernel, "its local accessors take ", launch.local_memory_bytes,
+         " bytes, but ", target.facts.name, " has ", limit, " for a work-group",
+         used_by_collectives == 0 ? "" : text(" after the ", used_by_collectives, " that its collectives use"),
+         ". Make them smaller");
+}
+
+void check_work_group(const device& target, const kernel_launch& launch, std::size_t limit) {
+  const auto shape = [&] { return shape_text(launch.local, launch.dimensions); };
+  const std::size_t size = volume(launch.local);
+  if (size == 0) reject(errc::nd_range, *launch.kernel, "the work-group size ", shape(), " is empty. Use at least 1");
+  const auto& required = launch.kernel->demands.work_group_size;
+  if (required[0] != 0 && !std::ranges::equal(required, launch.local)) {
+    reject(errc::nd_range, *launch.kernel, "it requires work-groups of ", shape_text(required, launch.dimensions),
+           " but was launched with ", shape(), ". Make the two agree");
+  }
+  if (size > limit) {
+    reject(errc::nd_range, *launch.kernel, "a work-group of ", shape(), " is too large: ", target.facts.name,
+           " allows ", limit, " work-items", limit < target.facts.max_work_group_size ? " with this kernel's registers" : "",
+           ". Use a smaller work-group");
+  }
+  for (std::uint32_t axis = 0; axis < launch.dimensions; ++axis) {
+    if (launch.local[axis] <= target.facts.max_work_item_axes[axis]) continue;
+    reject(errc::nd_range, *launch.kernel, "a work-group of ", shape(), " is too large: ", target.facts.name,
+           " allows ", target.facts.max_work_item_axes[axis], " in dimension ", launch.dimensions - 1 - axis,
+           ". Put the long side in the last dimension");
+  }
+}
+
+void divide_nd_range(const kernel_launch& launch, launch_plan& plan) {
+  for (std::uint32_t axis = 0; axis < 3; ++axis) {
+    plan.groups[axis] = launch.global[axis] / launch.local[axis];
+    if (launch.global[axis] % launch.local[axis] == 0) continue;
+    reject(errc::nd_range, *launch.kernel, "the work-group size ", shape_text(launch.local, launch.dimensions),
+           " does not divide the range ", shape_text(launch.global, launch.dimensions), ". Round ",
+           launch.global[axis], " up to ", (plan.groups[axis] + 1) * launch.local[axis],
+           " and test the id in the kernel");
+  }
+}
+
+void fill_device(device& target, const kernel_launch& launch, launch_plan& plan) {
+  const std::size_t covering = (launch.global[0] - 1) / launch.local[0] + 1;
+  const std::size_t resident = target.resident_groups(*launch.kernel, launch.local[0], launch.local_memory_bytes);
+  plan.groups[0] = std::clamp<std::size_t>(resident, 1, covering);
+  plan.groups[1] = plan.groups[2] = 1;
+  plan.work_items = plan.groups[0] * launch.local[0];
+}
+
+void check_group_count(device& target, const kernel_launch& launch, const launch_plan& plan) {
+  if (launch.kernel->demands.root_sync) {
+    const std::size_t limit = target.resident_groups(*launch.kernel, plan.group_size(), launch.local_memory_bytes);
+    if (volume(plan.groups) > limit) {
+      reject(errc::nd_range, *launch.kernel, volume(plan.groups), " work-groups are too many for use_root_sync: ",
+             target.facts.name, " keeps at most ", limit, " of this size resident. Ask the kernel for ",
+             "max_num_work_groups, or use cohort::launch_resident");
+    }
+  }
+  for (std::uint32_t axis = 0; axis < launch.dimensions; ++axis) {
+    if (plan.groups[axis] <= target.facts.max_work_group_axes[axis]) continue;
+    reject(errc::nd_range, *launch.kernel, plan.groups[axis], " work-groups in dimension ",
+           launch.dimensions - 1 - axis, " are too many: ", target.facts.name, " allows ",
+           target.facts.max_work_group_axes[axis], ". Use larger work-groups, or loop in the kernel");
+  }
+}
+
+sycl::detail::kernel_limits limits_within(const device& target, const kernel_record& kernel,
+                                          const kernel_resources& resources) {
+  const sycl::detail::kernel_demands& demands = kernel.demands;
+  const auto& sizes = target.facts.sub_group_sizes;
+  if (demands.sub_group_size != 0 && std::ranges::find(sizes, demands.sub_group_size) == sizes.end()) {
+    reject(errc::kernel_not_supported, kernel, "it requires sub-groups of ", demands.sub_group_size, ", but ",
+           target.facts.name, " has only: ", comma_list(sizes), ". Require one of those, or none");
+  }
+  if (demands.aspects != 0) {
+    std::uint64_t missing = demands.aspects;
+    for (const sycl::aspect has : target.facts.aspects) missing &= ~(std::uint64_t{1} << static_cast<unsigned>(has));
+    if (missing != 0) {
+      reject(errc::kernel_not_supported, kernel, "its device_has names an aspect that ", target.facts.name,
+             " lacks (number ", target::lowest_bit(missing), " of sycl::aspect). Choose the device with aspect_selector");
+    }
+  }
+  if (volume(demands.work_group_size) > resources.max_work_group_size) {
+    reject(errc::kernel_not_supported, kernel, "it requires work-groups of ", volume(demands.work_group_size),
+           ", but ", target.facts.name, " allows ", resources.max_work_group_size, ". Require a smaller size");
+  }
+  return {resources.max_work_group_size,
+          demands.sub_group_size != 0 ? demands.sub_group_size : target.default_sub_group_size};
+}
+
+}  // namespace
+
+sycl::detail::kernel_limits require_support(device& target, kernel_record& kernel) {
+  return limits_within(target, kernel, target.resources_of(kernel));
+}
+
+launch_plan plan_launch(device& target, const kernel_launch& launch) {
+  const kernel_resources resources = target.resources_of(*launch.kernel);
+  launch_plan plan{};
+  plan.sub_group_size = limits_within(target, *launch.kernel, resources).sub_group_size;
+  plan.work_items = volume(launch.global);
+  plan.info.dimensions = launch.dimensions;
+  std::ranges::copy(launch.offset, plan.info.offset);
+  check_local_memory(target, launch, resources.local_memory_bytes);
+  if (plan.work_items == 0) return plan;
+  if (plan.work_items == SIZE_MAX && launch.kind != launch_kind::resident) {
+    reject(errc::nd_range, *launch.kernel, "the range ", shape_text(launch.global, launch.dimensions),
+           " has more work-items than the limit, ", SIZE_MAX - 1, ". Look for a negative size");
+  }
+
+  if (launch.kind == launch_kind::range) {
+    std::ranges::copy(launch.global, plan.info.extent);
+    target.divide_range(plan, resources.max_work_group_size);
+  } else {
+    check_work_group(target, launch, resources.max_work_group_size);
+    std::ranges::copy(launch.local, plan.local);
+    launch.kind == launch_kind::resident ? fill_device(target, launch, plan) : divide_nd_range(launch, plan);
+  }
+  check_group_count(target, launch, plan);
+  return plan;
+}
+
+}  // namespace cohort::runtime

@@ -1,0 +1,43 @@
+// The state behind sycl::queue: the order of its commands.
+#pragma once
+
+#include <list>
+#include <memory>
+
+#include "runtime/command.hpp"
+#include "runtime/error_log.hpp"
+
+namespace cohort::runtime {
+
+class queue : public std::enable_shared_from_this<queue> {
+ public:
+  queue(sycl::context owner, device& runner, const sycl::async_handler& on_error, const sycl::property_list& given);
+
+  /// Throws if the device cannot run `action`.
+  std::shared_ptr<command> submit(sycl::detail::operation&& action, const std::vector<sycl::event>& dependencies);
+  void wait();
+
+  executor& get_executor() const { return *executor_; }
+
+  const sycl::context context;
+  device& target;
+  const sycl::property_list properties;
+  const queue_options options;
+  const std::shared_ptr<error_log> errors;
+
+ private:
+  friend command;
+  // All three under the graph's lock.
+  void wait_for_room(std::unique_lock<std::mutex>& lock);
+  void place(const std::shared_ptr<command>& next);
+  void forget(command& settled);
+
+  const std::unique_ptr<executor> executor_;
+  std::list<std::shared_ptr<command>> unsettled_;
+  std::size_t max_unsettled_ = 16384;
+  /// The latest barrier, first as a command and then, once settled, as its device event.
+  std::shared_ptr<command> barrier_;
+  std::shared_ptr<device_event> barrier_end_;
+};
+
+}  // namespace cohort::runtime

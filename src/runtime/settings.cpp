@@ -1,0 +1,109 @@
+#include "runtime/settings.hpp"
+
+#include <unistd.h>
+
+#include <bit>
+#include <charconv>
+#include <cstdlib>
+#include <cstring>
+#include <filesystem>
+#include <string_view>
+
+#include "runtime/text.hpp"
+
+namespace cohort::runtime {
+namespace {
+
+constexpr std::uint32_t max_threads = 4096;
+
+/// An empty variable counts as unset.
+std::string_view variable(const char* name) {
+  const char* const value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+template <class... Remedy>
+[[noreturn]] void reject(const char* name, const Remedy&... remedy) {
+  throw error(sycl::errc::invalid, name, '=', variable(name), " is not valid: ", remedy...);
+}
+
+std::optional<std::uint32_t> parse_number(std::string_view digits) {
+  std::uint32_t number = 0;
+  const auto [end, failure] = std::from_chars(digits.begin(), digits.end(), number);
+  if (failure != std::errc{} || end != digits.end()) return std::nullopt;
+  return number;
+}
+
+std::optional<std::uint32_t> read_count(const char* name, std::uint32_t most) {
+  if (variable(name).empty()) return std::nullopt;
+  const auto count = parse_number(variable(name));
+  if (!count || *count == 0 || *count > most) reject(name, "use a whole number from 1 to ", most);
+  return count;
+}
+
+void read_device(settings& result) {
+  const std::string_view value = variable("COHORT_DEVICE");
+  result.device_text = value;
+  if (value.starts_with("cuda:")) result.cuda_index = parse_number(value.substr(5));
+  if (value.empty()) return;
+  if (value == "cpu") {
+    result.device = device_choice::cpu;
+  } else if (value == "cuda" || result.cuda_index) {
+    result.device = device_choice::cuda;
+  } else if (value == "sim:nvidia") {
+    result.device = device_choice::sim_nvidia;
+  } else if (value == "sim:amd") {
+    result.device = device_choice::sim_amd;
+  } else if (value == "sim:intel") {
+    result.device = device_choice::sim_intel;
+  } else {
+    reject("COHORT_DEVICE", "use cpu, cuda, cuda:N, sim:nvidia, sim:amd or sim:intel");
+  }
+}
+
+std::optional<std::uint32_t> read_sub_group_size() {
+  const char* const name = "COHORT_SUB_GROUP_SIZE";
+  if (variable(name).empty()) return std::nullopt;
+  const auto size = parse_number(variable(name));
+  if (!size || !std::has_single_bit(*size) || *size > 64) reject(name, "use 1, 2, 4, 8, 16, 32 or 64");
+  return size;
+}
+
+/// Absolute, since the program may change its directory before the file is written.
+std::string read_timeline_path() {
+  const char* const name = "COHORT_TIMELINE";
+  if (variable(name).empty()) return {};
+  std::error_code ignored;
+  const std::filesystem::path path = std::filesystem::absolute(variable(name), ignored);
+  if (path.extension() != ".html" && path.extension() != ".json") reject(name, "name a file ending in .html or .json");
+  if (std::filesystem::is_directory(path, ignored)) reject(name, "it is a directory; name a file");
+  const std::filesystem::path existing = std::filesystem::exists(path, ignored) ? path : path.parent_path() / "";
+  if (access(existing.c_str(), W_OK) != 0) {
+    reject(name, "cannot write to ", existing.string(), " (", std::strerror(errno), "); name a writable place");
+  }
+  return path;
+}
+
+settings read_settings() {
+  settings result;
+  read_device(result);
+  result.sub_group_size = read_sub_group_size();
+  result.threads = read_count("COHORT_THREADS", max_threads);
+  result.timeline_path = read_timeline_path();
+  result.timeline_records = read_count("COHORT_TIMELINE_RECORDS", 1U << 30).value_or(result.timeline_records);
+  // Ignoring these would let a run pass for a checked one.
+  if (!variable("COHORT_CHECK").empty() && variable("COHORT_CHECK") != "0") {
+    reject("COHORT_CHECK", "this version has no checker; unset it (deadlocks on the CPU are always reported)");
+  }
+  if (!variable("COHORT_SEED").empty()) reject("COHORT_SEED", "this version has no seeded schedules; unset it");
+  return result;
+}
+
+}  // namespace
+
+const settings& the_settings() {
+  static const settings* const read = new settings(read_settings());
+  return *read;
+}
+
+}  // namespace cohort::runtime

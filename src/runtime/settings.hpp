@@ -1,0 +1,25 @@
+// The COHORT_* environment variables.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace cohort::runtime {
+
+enum class device_choice { any, cpu, cuda, sim_nvidia, sim_amd, sim_intel };
+
+struct settings {
+  device_choice device = device_choice::any;
+  std::string device_text;
+  std::optional<std::uint32_t> cuda_index;
+  std::optional<std::uint32_t> sub_group_size;
+  std::optional<std::uint32_t> threads;
+  std::string timeline_path;
+  std::uint32_t timeline_records = 1U << 21;
+};
+
+/// Read once. Throws errc::invalid, with the value and what is allowed, for as long as one is wrong.
+const settings& the_settings();
+
+}  // namespace cohort::runtime

@@ -1,0 +1,20 @@
+add_executable(cohort++
+  driver/gpu_code.cpp
+  driver/installation.cpp
+  driver/main.cpp
+  driver/options.cpp
+  driver/process.cpp)
+set_source_files_properties(driver/installation.cpp PROPERTIES COMPILE_DEFINITIONS
+  "COHORT_CLANG=\"${COHORT_CLANG}\";COHORT_BUILD_COMPILER=\"${CMAKE_CXX_COMPILER}\";COHORT_HWLOC=\"${COHORT_HWLOC_LIBRARY}\";COHORT_CUDA_ROOT=\"${COHORT_CUDA_ROOT}\"")
+add_executable(Cohort::cohort++ ALIAS cohort++)
+if(TARGET cohort-plugin)
+  add_dependencies(cohort++ cohort-plugin)
+endif()
+
+add_executable(cohort-info cohort_info.cpp)
+
+foreach(tool cohort++ cohort-info)
+  target_link_libraries(${tool} PRIVATE cohort cohort_build_settings)
+  set_target_properties(${tool} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/bin>")
+endforeach()
+install(TARGETS cohort++ cohort-info EXPORT CohortTargets RUNTIME DESTINATION bin)

@@ -1,0 +1,71 @@
+// cohort-info: each device, its limits and its topology.
+#include <cstdio>
+#include <cstring>
+#include <iomanip>
+#include <iostream>
+#include <sycl/device.hpp>
+#include <utility>
+
+#include "cpu/kernel_run.hpp"
+#include "runtime/discovery.hpp"
+#include "runtime/text.hpp"
+
+namespace {
+
+using cohort::runtime::shape_text;
+using cohort::runtime::text;
+
+void print(const char* label, const auto&... value) {
+  std::cout << "  " << std::left << std::setw(24) << label << text(value...) << '\n';
+}
+
+void describe(cohort::runtime::device& device) {
+  using enum sycl::khr::execution_locations;
+  const sycl::detail::device_facts& facts = device.facts;
+  std::cout << device.selector << ": " << facts.name << '\n';
+  print("vendor", facts.vendor);
+  print("driver", facts.driver_version);
+  print("compute units", facts.max_compute_units);
+  print("memory", facts.global_mem_size >> 20, " MiB");
+  print("last-level cache", facts.global_mem_cache_size >> 10, " KiB");
+  print("local memory", facts.local_mem_size >> 10, " KiB");
+  print("work-group size", facts.max_work_group_size, ", within ", shape_text(facts.max_work_item_axes, 3));
+  print("work-groups", shape_text(facts.max_work_group_axes, 3));
+  print("sub-group sizes", cohort::runtime::comma_list(facts.sub_group_sizes), " (default ",
+        device.default_sub_group_size, ')');
+  if (device.backend == sycl::backend::ext_cohort_cpu) {
+    print("root-group budget", cohort::cpu::resident_memory_budget >> 20, " MiB, at ",
+          cohort::cpu::resident_item_bytes >> 10, " KiB a work-item plus local memory");
+  }
+  print("location ranges", "sub_device ", device.location_range(sub_device), ", device_core ",
+        device.location_range(device_core), ", core_slot ", device.location_range(core_slot), ", core_lane ",
+        device.location_range(core_lane), " (depth ", facts.execution_location_depth, ')');
+  print("clock step", device.read_clock().step, " ns");
+  const char* label = "topology";
+  for (const std::string& line : device.topology()) print(std::exchange(label, ""), line);
+  std::cout << '\n';
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  if (argc > 1) {
+    const bool wants_help = std::strcmp(argv[1], "--help") == 0;
+    std::fputs("Usage: cohort-info\nPrints each device that COHORT_DEVICE allows, its limits and its topology.\n",
+               wants_help ? stdout : stderr);
+    return wants_help ? 0 : 2;
+  }
+  // A program sees only the GPUs that it has code for. This one runs no kernel, so it claims all that Cohort supports.
+  static constexpr cohort::target::gpu_image any_gpu{nullptr, "sm_70"};
+  cohort::target::__cohort_register_gpu_image(&any_gpu);
+  try {
+    const std::vector<cohort::runtime::device*> devices = cohort::runtime::visible_devices();
+    for (cohort::runtime::device* const device : devices) describe(*device);
+    if (devices.front()->facts.device_type != sycl::info::device_type::gpu) {
+      std::cout << "No GPU: " << cohort::runtime::why_no_gpu() << ".\n";
+    }
+  } catch (const sycl::exception& failure) {
+    std::cerr << "cohort-info: " << failure.what() << '\n';
+    return 1;
+  }
+}
