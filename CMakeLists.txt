@@ -6,6 +6,7 @@ option(COHORT_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(COHORT_ENABLE_PLUGIN "Build the clang plugin, if LLVM 22 is found" ON)
 option(COHORT_ENABLE_CUDA "Build the CUDA back end, if a toolkit is found" ON)
 option(COHORT_WERROR "Treat warnings as errors" OFF)
+set(COHORT_TEST_GPU sm_90 CACHE STRING "The architecture that tests, examples and benchmarks are built for")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

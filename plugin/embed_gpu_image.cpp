@@ -9,18 +9,21 @@ namespace cohort::plugin {
 namespace {
 
 llvm::GlobalVariable* add_constant(llvm::Module& module, llvm::Constant* value) {
-  return new llvm::GlobalVariable(module, value->getType(), true, llvm::GlobalValue::InternalLinkage, value, "cohort.gpu");
+  return new llvm::GlobalVariable(module, value->getType(), true, llvm::GlobalValue::InternalLinkage, value,
+                                  "cohort.gpu");
 }
 
 /// Before the program's own constructors, which may already look for a device.
 void register_before_main(llvm::Module& module, llvm::GlobalVariable* image) {
   constexpr int priority = 101;
   llvm::IRBuilder<> builder(module.getContext());
-  llvm::Function* const constructor = llvm::Function::Create(
-      llvm::FunctionType::get(builder.getVoidTy(), false), llvm::GlobalValue::InternalLinkage, "cohort.register", module);
+  llvm::Function* const constructor =
+      llvm::Function::Create(llvm::FunctionType::get(builder.getVoidTy(), false),
+                             llvm::GlobalValue::InternalLinkage, "cohort.register", module);
   builder.SetInsertPoint(llvm::BasicBlock::Create(module.getContext(), "", constructor));
-  builder.CreateCall(module.getOrInsertFunction("__cohort_register_gpu_image", builder.getVoidTy(), builder.getPtrTy()),
-                     image);
+  builder.CreateCall(
+      module.getOrInsertFunction("__cohort_register_gpu_image", builder.getVoidTy(), builder.getPtrTy()),
+      image);
   builder.CreateRetVoid();
   llvm::appendToGlobalCtors(module, constructor, priority);
 }

@@ -9,7 +9,8 @@ namespace cohort::plugin {
 
 void isolate_kernels(llvm::Module& module) {
   module.setModuleInlineAsm("");  // Assembly at file scope is the host's.
-  for (const char* const list : {"llvm.global_ctors", "llvm.global_dtors", "llvm.used", "llvm.compiler.used"}) {
+  for (const char* const list :
+       {"llvm.global_ctors", "llvm.global_dtors", "llvm.used", "llvm.compiler.used"}) {
     if (llvm::GlobalVariable* const variable = module.getNamedGlobal(list)) variable->eraseFromParent();
   }
   for (llvm::GlobalObject& object : module.global_objects()) {
@@ -24,7 +25,8 @@ void isolate_kernels(llvm::Module& module) {
   for (llvm::Function& function : module) {
     if (!function.hasPersonalityFn()) continue;
     for (llvm::BasicBlock& block : function) {
-      if (auto* const invoke = llvm::dyn_cast<llvm::InvokeInst>(block.getTerminator())) llvm::changeToCall(invoke);
+      if (auto* const invoke = llvm::dyn_cast<llvm::InvokeInst>(block.getTerminator()))
+        llvm::changeToCall(invoke);
     }
     llvm::removeUnreachableBlocks(function);
     function.setPersonalityFn(nullptr);

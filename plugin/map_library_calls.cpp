@@ -33,16 +33,20 @@ StringRef libdevice_stem(StringRef name) {
 /// The back end has instructions for the other intrinsics. For these it has none, or only approximate ones.
 bool needs_libdevice(llvm::Intrinsic::ID id) {
   using namespace llvm::Intrinsic;
-  return llvm::is_contained({acos, asin, atan, atan2, cos, cosh, exp, exp10, exp2, ldexp, llrint, llround, log,
-                             log10, log2, lrint, lround, pow, powi, sin, sinh, tan, tanh},
-                            id);
+  return llvm::is_contained(
+      {acos, asin,  atan, atan2, cos,    cosh, exp,  exp10, exp2, ldexp, llrint, llround,
+       log,  log10, log2, lrint, lround, pow,  powi, sin,   sinh, tan,   tanh},
+      id);
 }
 
-std::string c_name(StringRef stem, const llvm::Type& operand) { return (stem + (operand.isFloatTy() ? "f" : "")).str(); }
+std::string c_name(StringRef stem, const llvm::Type& operand) {
+  return (stem + (operand.isFloatTy() ? "f" : "")).str();
+}
 
 class library_mapper {
  public:
-  library_mapper(llvm::Module& module, const llvm::Module& libdevice) : module_(module), libdevice_(libdevice) {}
+  library_mapper(llvm::Module& module, const llvm::Module& libdevice)
+      : module_(module), libdevice_(libdevice) {}
 
   /// Returns whether `instruction` has been replaced.
   bool replace(llvm::Instruction& instruction) {
@@ -69,13 +73,15 @@ class library_mapper {
     for (const auto& [parameter, argument] : llvm::zip(function->args(), arguments)) {
       if (parameter.getType() != argument->getType()) return nullptr;
     }
-    return builder.CreateCall(module_.getOrInsertFunction(function->getName(), function->getFunctionType()), arguments);
+    return builder.CreateCall(module_.getOrInsertFunction(function->getName(), function->getFunctionType()),
+                              arguments);
   }
 
   /// For an intrinsic that returns a pair, of which the C function stores the second through a pointer.
   Value* call_with_second_result(IRBuilder<>& builder, CallInst& call, StringRef stem) {
     llvm::Type* const second_type = call.getType()->getStructElementType(1);
-    Value* const second = IRBuilder<>(&*call.getFunction()->getEntryBlock().begin()).CreateAlloca(second_type);
+    Value* const second =
+        IRBuilder<>(&*call.getFunction()->getEntryBlock().begin()).CreateAlloca(second_type);
     Value* const operand = call.getArgOperand(0);
     Value* const first = call_libdevice(builder, c_name(stem, *operand->getType()), {operand, second});
     if (first == nullptr) return nullptr;
@@ -86,13 +92,15 @@ class library_mapper {
   Value* for_intrinsic(IRBuilder<>& builder, CallInst& call) {
     const llvm::Intrinsic::ID id = call.getIntrinsicID();
     const StringRef stem = llvm::Intrinsic::getBaseName(id).drop_front(StringRef("llvm.").size());
-    if (id == llvm::Intrinsic::modf || id == llvm::Intrinsic::frexp) return call_with_second_result(builder, call, stem);
+    if (id == llvm::Intrinsic::modf || id == llvm::Intrinsic::frexp)
+      return call_with_second_result(builder, call, stem);
     if (id == llvm::Intrinsic::sincos) {
       Value* const angle = call.getArgOperand(0);
       Value* const sine = call_libdevice(builder, c_name("sin", *angle->getType()), angle);
       if (sine == nullptr) return nullptr;
       Value* const pair = builder.CreateInsertValue(llvm::PoisonValue::get(call.getType()), sine, 0);
-      return builder.CreateInsertValue(pair, call_libdevice(builder, c_name("cos", *angle->getType()), angle), 1);
+      return builder.CreateInsertValue(pair, call_libdevice(builder, c_name("cos", *angle->getType()), angle),
+                                       1);
     }
     if (!needs_libdevice(id)) return nullptr;
     const llvm::SmallVector<Value*> arguments(call.args());
@@ -105,15 +113,18 @@ class library_mapper {
     if (name == "__assert_fail") {
       llvm::Type* const pointer = builder.getPtrTy();
       arguments.push_back(builder.getInt64(1));  // The size of a character.
-      return builder.CreateCall(module_.getOrInsertFunction("__assertfail", builder.getVoidTy(), pointer, pointer,
-                                                            builder.getInt32Ty(), pointer, builder.getInt64Ty()),
-                                arguments);
+      return builder.CreateCall(
+          module_.getOrInsertFunction("__assertfail", builder.getVoidTy(), pointer, pointer,
+                                      builder.getInt32Ty(), pointer, builder.getInt64Ty()),
+          arguments);
     }
     if (name == "abort" || name == "_ZSt9terminatev" || name.starts_with("_ZSt21__glibcxx_assert_fail")) {
       return builder.CreateIntrinsic(llvm::Intrinsic::trap, {});
     }
-    if (name == "sqrt" || name == "sqrtf") return builder.CreateUnaryIntrinsic(llvm::Intrinsic::sqrt, arguments[0]);
-    if (name == "fma" || name == "fmaf") return builder.CreateIntrinsic(call.getType(), llvm::Intrinsic::fma, arguments);
+    if (name == "sqrt" || name == "sqrtf")
+      return builder.CreateUnaryIntrinsic(llvm::Intrinsic::sqrt, arguments[0]);
+    if (name == "fma" || name == "fmaf")
+      return builder.CreateIntrinsic(call.getType(), llvm::Intrinsic::fma, arguments);
     Value* const result = call_libdevice(builder, name, arguments);
     return result != nullptr && result->getType() == call.getType() ? result : nullptr;
   }
@@ -140,7 +151,8 @@ void ask_for_precision(llvm::Module& module) {
 
 void map_library_calls(llvm::Module& module, StringRef libdevice_path) {
   llvm::SMDiagnostic failure;
-  std::unique_ptr<llvm::Module> libdevice = llvm::getLazyIRFileModule(libdevice_path, failure, module.getContext());
+  std::unique_ptr<llvm::Module> libdevice =
+      llvm::getLazyIRFileModule(libdevice_path, failure, module.getContext());
   if (!libdevice) {
     module.getContext().emitError("cannot read " + libdevice_path + ": " + failure.getMessage() +
                                   ". Set CUDA_HOME to a CUDA toolkit");
@@ -155,12 +167,13 @@ void map_library_calls(llvm::Module& module, StringRef libdevice_path) {
 
   libdevice->setTargetTriple(module.getTargetTriple());
   libdevice->setDataLayout(module.getDataLayout());
-  llvm::Linker::linkModules(module, std::move(libdevice), llvm::Linker::LinkOnlyNeeded,
-                            [](llvm::Module& linked, const llvm::StringSet<>& added) {
-                              for (const auto& name : added) {
-                                linked.getNamedValue(name.getKey())->setLinkage(llvm::GlobalValue::InternalLinkage);
-                              }
-                            });
+  llvm::Linker::linkModules(
+      module, std::move(libdevice), llvm::Linker::LinkOnlyNeeded,
+      [](llvm::Module& linked, const llvm::StringSet<>& added) {
+        for (const auto& name : added) {
+          linked.getNamedValue(name.getKey())->setLinkage(llvm::GlobalValue::InternalLinkage);
+        }
+      });
   ask_for_precision(module);
 }
 

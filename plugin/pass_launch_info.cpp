@@ -37,7 +37,8 @@ Function* widen(Function& narrow) {
 }
 
 llvm::Value* launch_info_in(Function& function) {
-  return function.getArg(function.hasKernelCallingConv() ? 0 : static_cast<unsigned>(function.arg_size() - 1));
+  return function.getArg(function.hasKernelCallingConv() ? 0
+                                                         : static_cast<unsigned>(function.arg_size() - 1));
 }
 
 void redirect(CallInst& call, Function& wide) {
@@ -67,8 +68,9 @@ void pass_launch_info(llvm::Module& module) {
   for (const Function* const asker : askers) {
     if (!asker->hasAddressTaken() && !asker->isVarArg()) continue;
     module.getContext().diagnose(llvm::DiagnosticInfoUnsupported(
-        *asker, "on a GPU, a function that asks for its work-item or root group can be neither variadic nor called "
-                "through a pointer. Call it directly, or pass it the nd_item"));
+        *asker,
+        "on a GPU, a function that asks for its work-item or root group can be neither variadic nor called "
+        "through a pointer. Call it directly, or pass it the nd_item"));
     for (Function& function : module) function.deleteBody();
     return;
   }

@@ -10,7 +10,8 @@ namespace cohort::plugin {
 namespace {
 
 llvm::cl::opt<std::string> libdevice("cohort-libdevice", llvm::cl::desc("Path of CUDA's libdevice"));
-llvm::cl::opt<std::string> architectures("cohort-gpu-architectures", llvm::cl::desc("What the images were built for"));
+llvm::cl::opt<std::string> architectures("cohort-gpu-architectures",
+                                         llvm::cl::desc("What the images were built for"));
 llvm::cl::list<std::string> sources("cohort-source", llvm::cl::desc("A source file that has a GPU image"));
 llvm::cl::list<std::string> images("cohort-gpu-image", llvm::cl::desc("The image of the matching source"));
 
@@ -36,11 +37,12 @@ struct prepare_pass : llvm::PassInfoMixin<prepare_pass> {
 };
 
 void add_passes(llvm::PassBuilder& builder) {
-  builder.registerPipelineStartEPCallback([&builder](llvm::ModulePassManager& passes, llvm::OptimizationLevel) {
-    passes.addPass(prepare_pass{});
-    // libdevice asks about the architecture through calls that this pass answers.
-    if (!libdevice.empty()) llvm::cantFail(builder.parsePassPipeline(passes, "nvvm-reflect,globaldce"));
-  });
+  builder.registerPipelineStartEPCallback(
+      [&builder](llvm::ModulePassManager& passes, llvm::OptimizationLevel) {
+        passes.addPass(prepare_pass{});
+        // libdevice asks about the architecture through calls that this pass answers.
+        if (!libdevice.empty()) llvm::cantFail(builder.parsePassPipeline(passes, "nvvm-reflect,globaldce"));
+      });
 }
 
 }  // namespace

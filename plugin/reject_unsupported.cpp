@@ -32,14 +32,16 @@ std::string problem_with_declaration(const Function& function) {
     if (!function.isTargetIntrinsic() || name.starts_with("llvm.nvvm.")) return {};
     return "uses the CPU instruction " + quoted(function) + ". Keep it under #ifndef __SYCL_DEVICE_ONLY__";
   }
-  if (llvm::is_contained<StringRef>({"vprintf", "__assertfail", "__nvvm_reflect", launch_info_query}, name)) return {};
+  if (llvm::is_contained<StringRef>({"vprintf", "__assertfail", "__nvvm_reflect", launch_info_query}, name))
+    return {};
   if (name == "__cxa_allocate_exception" || name == "__cxa_throw" || name == "__cxa_rethrow") {
     return "has a 'throw'. Report the error through memory, or use assert";
   }
   if (StringRef(readable).starts_with("std::__throw_")) {
     return "can throw, through " + quoted(function) + ". Use an unchecked operation";
   }
-  if (StringRef(readable).contains("stream")) return "uses iostreams, through " + quoted(function) + ". Use printf";
+  if (StringRef(readable).contains("stream"))
+    return "uses iostreams, through " + quoted(function) + ". Use printf";
   if (StringRef(readable).starts_with("operator new") || StringRef(readable).starts_with("operator delete") ||
       name == "malloc" || name == "free") {
     return "manages the heap, through " + quoted(function) + ". Allocate with sycl::malloc_device beforehand";
@@ -57,14 +59,17 @@ std::string problem_with_variable(const llvm::GlobalVariable& variable) {
   if (name.starts_with("_ZTV") || name.starts_with("_ZTI")) {
     return "needs the " + quoted(variable) + ". A kernel can use neither virtual functions nor typeid";
   }
-  if (variable.isDeclaration()) return "uses " + quoted(variable) + ", which has no value in this file. Capture a copy";
+  if (variable.isDeclaration())
+    return "uses " + quoted(variable) + ", which has no value in this file. Capture a copy";
   if (variable.isConstant()) return {};
-  return "uses the host's variable " + quoted(variable) + ". Make it constexpr, or capture a copy or a USM pointer";
+  return "uses the host's variable " + quoted(variable) +
+         ". Make it constexpr, or capture a copy or a USM pointer";
 }
 
 std::string problem_with_instruction(const Instruction& instruction) {
   const llvm::Type* const type = instruction.getType()->getScalarType();
-  if (type->isFloatingPointTy() && type->getPrimitiveSizeInBits() > 64) return "uses a type wider than double. Use double";
+  if (type->isFloatingPointTy() && type->getPrimitiveSizeInBits() > 64)
+    return "uses a type wider than double. Use double";
   const auto* const call = llvm::dyn_cast<llvm::CallBase>(&instruction);
   if (call == nullptr || !call->isInlineAsm()) return {};
   const auto& assembly = *llvm::cast<llvm::InlineAsm>(call->getCalledOperand());
@@ -85,9 +90,10 @@ std::string place_of(const Instruction& instruction) {
 
 bool is_library_code(const Function& function) {
   const StringRef name = function.getName();
-  return llvm::any_of(llvm::ArrayRef<StringRef>{"_ZTS", "_ZSt", "_ZNSt", "_ZNKSt", "_ZN9__gnu_cxx", "_ZN4sycl", "_ZNK4sycl",
-                                                "_ZZN4sycl", "_ZZNK4sycl", "_ZN6cohort", "_ZZN6cohort"},
-                      [&](StringRef prefix) { return name.starts_with(prefix); });
+  return llvm::any_of(
+      llvm::ArrayRef<StringRef>{"_ZTS", "_ZSt", "_ZNSt", "_ZNKSt", "_ZN9__gnu_cxx", "_ZN4sycl", "_ZNK4sycl",
+                                "_ZZN4sycl", "_ZZNK4sycl", "_ZN6cohort", "_ZZN6cohort"},
+      [&](StringRef prefix) { return name.starts_with(prefix); });
 }
 
 /// Searches breadth first, so that each report shows a shortest chain of calls.
@@ -131,19 +137,22 @@ class reach_checker {
     }
     for (const llvm::Value* const part : constant.operand_values()) {
       const auto* const inner = llvm::dyn_cast<llvm::Constant>(part);
-      if (std::string problem = inner == nullptr ? "" : follow(*inner, from); !problem.empty()) return problem;
+      if (std::string problem = inner == nullptr ? "" : follow(*inner, from); !problem.empty())
+        return problem;
     }
     return {};
   }
 
   void report(const std::string& problem, const Instruction& culprit) {
     llvm::SmallVector<const Instruction*> chain;
-    for (const Instruction* step = &culprit; step != nullptr; step = reached_from_.lookup(step->getFunction())) {
+    for (const Instruction* step = &culprit; step != nullptr;
+         step = reached_from_.lookup(step->getFunction())) {
       chain.push_back(step);
     }
     // The chain starts at the user's kernel, and the caret goes on the user's last line.
     while (chain.size() > 1 && is_library_code(*chain.back()->getFunction())) chain.pop_back();
-    const auto* const own = llvm::find_if(chain, [](auto* step) { return !is_library_code(*step->getFunction()); });
+    const auto* const own =
+        llvm::find_if(chain, [](auto* step) { return !is_library_code(*step->getFunction()); });
     const Instruction& marked = own == chain.end() ? culprit : **own;
     if (!reported_.insert(place_of(marked)).second) return;
 
@@ -152,7 +161,8 @@ class reach_checker {
     for (const Instruction* const step : llvm::reverse(chain)) {
       message += "\n    " + place_of(*step) + ": in " + quoted(*step->getFunction());
     }
-    culprit.getContext().diagnose(llvm::DiagnosticInfoUnsupported(*marked.getFunction(), message, marked.getDebugLoc()));
+    culprit.getContext().diagnose(
+        llvm::DiagnosticInfoUnsupported(*marked.getFunction(), message, marked.getDebugLoc()));
   }
 
   llvm::DenseMap<const Function*, const Instruction*> reached_from_;

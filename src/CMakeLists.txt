@@ -21,6 +21,7 @@ add_library(cohort STATIC
   api/usm.cpp
   cpu/cpu_device.cpp
   cpu/cpu_executor.cpp
+  cpu/fiber.cpp
   cpu/scheduler.cpp
   cpu/stack_pool.cpp
   cpu/topology.cpp

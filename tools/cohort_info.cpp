@@ -51,11 +51,13 @@ void describe(cohort::runtime::device& device) {
 int main(int argc, char** argv) {
   if (argc > 1) {
     const bool wants_help = std::strcmp(argv[1], "--help") == 0;
-    std::fputs("Usage: cohort-info\nPrints each device that COHORT_DEVICE allows, its limits and its topology.\n",
-               wants_help ? stdout : stderr);
+    std::fputs(
+        "Usage: cohort-info\nPrints each device that COHORT_DEVICE allows, its limits and its topology.\n",
+        wants_help ? stdout : stderr);
     return wants_help ? 0 : 2;
   }
-  // A program sees only the GPUs that it has code for. This one runs no kernel, so it claims all that Cohort supports.
+  // A program sees only the GPUs that it has code for. This one runs no kernel, so it claims all that Cohort
+  // supports.
   static constexpr cohort::target::gpu_image any_gpu{nullptr, "sm_70"};
   cohort::target::__cohort_register_gpu_image(&any_gpu);
   try {

@@ -2,6 +2,9 @@
 // this and use it in an ordinary __global__ function; `this_work_item` gives the groups.
 #pragma once
 
+#include <cohort/location.hpp>
+#include <cohort/partition.hpp>
+#include <cohort/warp.hpp>
 #include <sycl/atomic_ref.hpp>
 #include <sycl/bit_cast.hpp>
 #include <sycl/ext/oneapi/experimental/ballot_group.hpp>
@@ -17,6 +20,3 @@
 #include <sycl/khr/work_item_queries.hpp>
 #include <sycl/marray.hpp>
 #include <sycl/vec.hpp>
-#include <cohort/location.hpp>
-#include <cohort/partition.hpp>
-#include <cohort/warp.hpp>

@@ -1,9 +1,9 @@
 // Partitions by key, which SYCL lacks, and the aggregated atomic that they make possible.
 #pragma once
 
+#include <cohort/detail/atomics.hpp>
 #include <sycl/ext/oneapi/experimental/fragment.hpp>
 #include <sycl/group_algorithms.hpp>
-#include <cohort/detail/atomics.hpp>
 
 namespace cohort {
 
@@ -14,7 +14,8 @@ COHORT_IN_KERNEL sycl::ext::oneapi::experimental::fragment<Group> labeled_partit
     Group group, const Key& key, target::call_site site = target::call_site::current()) {
   const auto team = sycl::detail::enter(group, site);
   const detail::lane_set same{detail::match(team, key)};
-  const detail::lane_mask leaders = target::ballot(team.members(), (same.members() & target::lanes_below()) == 0);
+  const detail::lane_mask leaders =
+      target::ballot(team.members(), (same.members() & target::lanes_below()) == 0);
   const detail::lane_mask below_leader = (same.members() - 1) & ~same.members();
   return sycl::detail::factory::make<sycl::ext::oneapi::experimental::fragment<Group>>(
       same, target::count_bits(leaders & below_leader), target::count_bits(leaders));
@@ -34,7 +35,8 @@ COHORT_IN_KERNEL T aggregated_add(T* address, std::type_identity_t<T> value,
   const std::uint32_t last = target::highest_lane(team.members());
   T old{};
   if (target::lane_id() == last) {
-    old = detail::atomic_fetch<target::operation::plus>(address, earlier + value, sycl::memory_order::relaxed, Scope);
+    old = detail::atomic_fetch<target::operation::plus>(address, earlier + value, sycl::memory_order::relaxed,
+                                                        Scope);
   }
   return detail::read_lane(team, old, last) + earlier;
 }

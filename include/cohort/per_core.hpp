@@ -6,11 +6,12 @@
 
 #include <array>
 #include <bit>
+#include <memory>
 #include <vector>
 
+#include <cohort/location.hpp>
 #include <sycl/atomic_ref.hpp>
 #include <sycl/usm.hpp>
-#include <cohort/location.hpp>
 
 namespace cohort {
 
@@ -31,7 +32,8 @@ class core_lease {
   core_lease& operator=(const core_lease&) = delete;
   ~core_lease() {
     sycl::group_barrier(group_, Group::fence_scope, site_);
-    if (group_.leader()) target::atomic_store(&slot_->is_leased, 0U, sycl::memory_order::release, sycl::memory_scope::device);
+    if (group_.leader())
+      target::atomic_store(&slot_->is_leased, 0U, sycl::memory_order::release, sycl::memory_scope::device);
   }
 
   T& operator*() const { return slot_->value; }
@@ -39,7 +41,8 @@ class core_lease {
 
  private:
   friend sycl::detail::factory;
-  core_lease(detail::core_slot<T>* slot, Group group, target::call_site site) : slot_(slot), group_(group), site_(site) {}
+  core_lease(detail::core_slot<T>* slot, Group group, target::call_site site)
+      : slot_(slot), group_(group), site_(site) {}
 
   detail::core_slot<T>* slot_;
   Group group_;
@@ -52,7 +55,8 @@ class per_core_view {
  public:
   /// The caller's core's slot, as a relaxed atomic: others may be updating it too.
   auto accumulator() const {
-    return sycl::atomic_ref<T, sycl::memory_order::relaxed, sycl::memory_scope::device>(slots_[own_slot()].value);
+    return sycl::atomic_ref<T, sycl::memory_order::relaxed, sycl::memory_scope::device>(
+        slots_[own_slot()].value);
   }
 
   /// Takes a slot for `group` alone: one of its core's if any is free, else the next free one. All members
@@ -100,10 +104,12 @@ class per_core {
                        sycl::khr::execution_locations::device_core>>()),
         slots_per_core_(slots_per_core),
         slots_(sycl::malloc_device<slot>(size(), queue_)) {
-    if (slots_per_core == 0) throw sycl::exception(sycl::errc::invalid, "per_core needs at least 1 slot per core");
+    if (slots_per_core == 0)
+      throw sycl::exception(sycl::errc::invalid, "per_core needs at least 1 slot per core");
     if (slots_ == nullptr) {
-      throw sycl::exception(sycl::errc::memory_allocation, "per_core could not allocate " + std::to_string(size()) +
-                                                               " slots: use fewer per core, or a smaller type");
+      throw sycl::exception(sycl::errc::memory_allocation,
+                            "per_core could not allocate " + std::to_string(size()) +
+                                " slots: use fewer per core, or a smaller type");
     }
     reset(initial);
   }

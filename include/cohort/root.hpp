@@ -19,8 +19,8 @@ struct resident_range {
 template <class Name = sycl::detail::unnamed_kernel, class Kernel>
 void launch_resident(sycl::handler& h, resident_range shape, const Kernel& kernel) {
   using namespace sycl::ext::oneapi::experimental;
-  h.parallel_for<Name>(sycl::nd_range<1>{shape.max_work_items, shape.work_group_size}, properties{use_root_sync},
-                       kernel);
+  h.parallel_for<Name>(sycl::nd_range<1>{shape.max_work_items, shape.work_group_size},
+                       properties{use_root_sync}, kernel);
   sycl::detail::handler_access::launch(h).kind = sycl::detail::launch_kind::resident;
 }
 

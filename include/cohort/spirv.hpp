@@ -1,14 +1,15 @@
 // The SPIR-V built-in variables, as functions.
 //
-// Dimension 0 is the fastest, which is SYCL's last. Beyond the launch's dimensions, sizes are 1 and ids are 0.
+// Dimension 0 is the fastest, which is SYCL's last. Beyond the launch's dimensions, sizes are 1 and ids are
+// 0.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 
-#include <sycl/vec.hpp>
 #include <cohort/detail/work_group_collectives.hpp>
 #include <cohort/target/location.hpp>
+#include <sycl/vec.hpp>
 
 namespace cohort::detail {
 
@@ -54,7 +55,9 @@ COHORT_BUILT_IN std::size_t __spirv_BuiltInGlobalInvocationId(int dimension) {
          __spirv_BuiltInLocalInvocationId(dimension) + __spirv_BuiltInGlobalOffset(dimension);
 }
 
-COHORT_BUILT_IN std::size_t __spirv_BuiltInLocalInvocationIndex() { return cohort::target::local_linear_id(); }
+COHORT_BUILT_IN std::size_t __spirv_BuiltInLocalInvocationIndex() {
+  return cohort::target::local_linear_id();
+}
 COHORT_BUILT_IN std::size_t __spirv_BuiltInGlobalLinearId() {
   std::size_t linear = 0;
   for (int d = 2; d >= 0; --d) {

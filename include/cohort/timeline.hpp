@@ -2,9 +2,9 @@
 // compile to nothing.
 #pragma once
 
-#include <sycl/detail/kernel_entry.hpp>
 #include <cohort/detail/atomics.hpp>
 #include <cohort/target/location.hpp>
+#include <sycl/detail/kernel_entry.hpp>
 
 namespace cohort::timeline {
 

@@ -43,7 +43,8 @@ COHORT_IN_KERNEL T shuffle(mask_type mask, const T& value, std::uint32_t operand
   constexpr bool is_shift = Mode == target::shuffle_mode::up || Mode == target::shuffle_mode::down;
   if (is_shift && operand >= lanes) operand = 0;  // The hardware would take it modulo the size.
   const auto segment = static_cast<std::uint32_t>(width);
-  return target::shuffle<Mode>(enter(mask, site), value, operand, segment == 0 || segment > lanes ? lanes : segment);
+  return target::shuffle<Mode>(enter(mask, site), value, operand,
+                               segment == 0 || segment > lanes ? lanes : segment);
 }
 
 }  // namespace detail
@@ -80,7 +81,8 @@ COHORT_IN_KERNEL inline std::int32_t all_sync(mask_type mask, std::int32_t predi
 template <class T>
 COHORT_IN_KERNEL T shfl_sync(mask_type mask, const T& value, std::int32_t source, std::int32_t width = 0,
                              call_site site = call_site::current()) {
-  return detail::shuffle<target::shuffle_mode::index>(mask, value, static_cast<std::uint32_t>(source), width, site);
+  return detail::shuffle<target::shuffle_mode::index>(mask, value, static_cast<std::uint32_t>(source), width,
+                                                      site);
 }
 
 /// The value `delta` lanes below, or the caller's own if that is outside its segment.
@@ -101,18 +103,21 @@ COHORT_IN_KERNEL T shfl_down_sync(mask_type mask, const T& value, std::uint32_t 
 template <class T>
 COHORT_IN_KERNEL T shfl_xor_sync(mask_type mask, const T& value, std::int32_t bits, std::int32_t width = 0,
                                  call_site site = call_site::current()) {
-  return detail::shuffle<target::shuffle_mode::butterfly>(mask, value, static_cast<std::uint32_t>(bits), width, site);
+  return detail::shuffle<target::shuffle_mode::butterfly>(mask, value, static_cast<std::uint32_t>(bits),
+                                                          width, site);
 }
 
 /// The lanes whose value has the same bits as the caller's.
 template <class T>
-COHORT_IN_KERNEL mask_type match_any_sync(mask_type mask, const T& value, call_site site = call_site::current()) {
+COHORT_IN_KERNEL mask_type match_any_sync(mask_type mask, const T& value,
+                                          call_site site = call_site::current()) {
   return cohort::detail::match(cohort::detail::lane_set{detail::enter(mask, site)}, value);
 }
 
 /// The lanes that took part if all their values have the same bits, else 0.
 template <class T>
-COHORT_IN_KERNEL mask_type match_all_sync(mask_type mask, const T& value, call_site site = call_site::current()) {
+COHORT_IN_KERNEL mask_type match_all_sync(mask_type mask, const T& value,
+                                          call_site site = call_site::current()) {
   const mask_type equal = match_any_sync(mask, value, site);
   return equal == ballot_sync(mask, 1, site) ? equal : 0;
 }

@@ -69,7 +69,8 @@ class atomic_ref {
                                               memory_scope scope = default_scope) const noexcept {
     return compare_exchange_strong(expected, desired, order, scope);
   }
-  COHORT_IN_KERNEL bool compare_exchange_weak(T& expected, T desired, memory_order success, memory_order failure,
+  COHORT_IN_KERNEL bool compare_exchange_weak(T& expected, T desired, memory_order success,
+                                              memory_order failure,
                                               memory_scope scope = default_scope) const noexcept {
     return compare_exchange_strong(expected, desired, success, failure, scope);
   }
@@ -89,12 +90,12 @@ class atomic_ref {
     return fetch_add(negated(operand), order, scope);
   }
 
-#define COHORT_FETCH(name, kind, trait)                                                   \
-  COHORT_IN_KERNEL T name(T operand, memory_order order = DefaultOrder,                   \
-                          memory_scope scope = default_scope) const noexcept              \
-    requires std::trait<T>                                                                \
-  {                                                                                       \
-    return cohort::detail::atomic_fetch<operation::kind>(address_, operand, order, scope); \
+#define COHORT_FETCH(name, kind, trait)                                                                     \
+  COHORT_IN_KERNEL T name(T operand, memory_order order = DefaultOrder, memory_scope scope = default_scope) \
+      const noexcept                                                                                        \
+    requires std::trait<T>                                                                                  \
+  {                                                                                                         \
+    return cohort::detail::atomic_fetch<operation::kind>(address_, operand, order, scope);                  \
   }
   COHORT_FETCH(fetch_min, minimum, is_arithmetic_v)
   COHORT_FETCH(fetch_max, maximum, is_arithmetic_v)

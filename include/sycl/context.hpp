@@ -29,7 +29,8 @@ class context : public detail::handle<context, std::shared_ptr<const cohort::run
   explicit context(const platform& whole, const property_list& properties = {});
   explicit context(const platform& whole, async_handler on_error, const property_list& properties = {});
   explicit context(const std::vector<device>& members, const property_list& properties = {});
-  explicit context(const std::vector<device>& members, async_handler on_error, const property_list& properties = {});
+  explicit context(const std::vector<device>& members, async_handler on_error,
+                   const property_list& properties = {});
 
   backend get_backend() const noexcept;
   platform get_platform() const;

@@ -50,7 +50,8 @@ int cpu_selector_v(const device& candidate);
 int gpu_selector_v(const device& candidate);
 int accelerator_selector_v(const device& candidate);
 
-detail::device_score aspect_selector(const std::vector<aspect>& required, const std::vector<aspect>& denied = {});
+detail::device_score aspect_selector(const std::vector<aspect>& required,
+                                     const std::vector<aspect>& denied = {});
 
 template <class... Aspects>
   requires(sizeof...(Aspects) > 0 && (std::is_same_v<Aspects, aspect> && ...))

@@ -6,24 +6,24 @@
 #include <cohort/detail/operators.hpp>
 #include <sycl/detail/vector_traits.hpp>
 
-#define COHORT_FUNCTION_OBJECT(name, expression)                                               \
-  namespace sycl {                                                                             \
-  template <class T = void>                                                                    \
-  struct name {                                                                                \
-    COHORT_ANYWHERE constexpr T operator()(const T& x, const T& y) const {                     \
-      return static_cast<T>(expression);                                                       \
-    }                                                                                          \
-  };                                                                                           \
-  template <>                                                                                  \
-  struct name<void> {                                                                          \
-    using is_transparent = void;                                                               \
-    template <class T, class U>                                                                \
-    COHORT_ANYWHERE constexpr auto operator()(const T& x, const U& y) const {                  \
-      return expression;                                                                       \
-    }                                                                                          \
-  };                                                                                           \
-  }                                                                                            \
-  template <>                                                                                  \
+#define COHORT_FUNCTION_OBJECT(name, expression)                                                 \
+  namespace sycl {                                                                               \
+  template <class T = void>                                                                      \
+  struct name {                                                                                  \
+    COHORT_ANYWHERE constexpr T operator()(const T& x, const T& y) const {                       \
+      return static_cast<T>(expression);                                                         \
+    }                                                                                            \
+  };                                                                                             \
+  template <>                                                                                    \
+  struct name<void> {                                                                            \
+    using is_transparent = void;                                                                 \
+    template <class T, class U>                                                                  \
+    COHORT_ANYWHERE constexpr auto operator()(const T& x, const U& y) const {                    \
+      return expression;                                                                         \
+    }                                                                                            \
+  };                                                                                             \
+  }                                                                                              \
+  template <>                                                                                    \
   inline constexpr cohort::target::operation cohort::detail::operation_of_template<sycl::name> = \
       cohort::target::operation::name;
 
@@ -35,7 +35,8 @@ COHORT_ANYWHERE constexpr std::common_type_t<T, U> extreme(const T& x, const U& 
   std::common_type_t<T, U> first = x;
   const std::common_type_t<T, U> second = y;
   if constexpr (is_vec_v<T> || is_marray_v<T>) {
-    for (element_index_t<T> i = 0; i < element_count_v<T>; ++i) first[i] = extreme<Greater>(first[i], second[i]);
+    for (element_index_t<T> i = 0; i < element_count_v<T>; ++i)
+      first[i] = extreme<Greater>(first[i], second[i]);
     return first;
   } else {
     return (Greater ? first < second : second < first) ? second : first;
@@ -58,10 +59,9 @@ COHORT_FUNCTION_OBJECT(maximum, detail::extreme<true>(x, y))
 namespace sycl {
 
 template <class BinaryOperation, class AccumulatorT>
-struct has_known_identity
-    : std::bool_constant<cohort::detail::has_scalar_identity<
-          cohort::detail::operation_of<BinaryOperation, std::remove_cv_t<AccumulatorT>>,
-          detail::element_type_t<std::remove_cv_t<AccumulatorT>>>> {};
+struct has_known_identity : std::bool_constant<cohort::detail::has_scalar_identity<
+                                cohort::detail::operation_of<BinaryOperation, std::remove_cv_t<AccumulatorT>>,
+                                detail::element_type_t<std::remove_cv_t<AccumulatorT>>>> {};
 
 template <class BinaryOperation, class AccumulatorT>
 inline constexpr bool has_known_identity_v = has_known_identity<BinaryOperation, AccumulatorT>::value;
@@ -74,9 +74,10 @@ template <class BinaryOperation, class AccumulatorT>
       cohort::detail::operation_of<BinaryOperation, std::remove_cv_t<AccumulatorT>>,
       detail::element_type_t<std::remove_cv_t<AccumulatorT>>>
 struct known_identity<BinaryOperation, AccumulatorT> {
-  static constexpr AccumulatorT value = static_cast<AccumulatorT>(
-      cohort::detail::scalar_identity<cohort::detail::operation_of<BinaryOperation, std::remove_cv_t<AccumulatorT>>,
-                                      detail::element_type_t<std::remove_cv_t<AccumulatorT>>>);
+  static constexpr AccumulatorT value =
+      static_cast<AccumulatorT>(cohort::detail::scalar_identity<
+                                cohort::detail::operation_of<BinaryOperation, std::remove_cv_t<AccumulatorT>>,
+                                detail::element_type_t<std::remove_cv_t<AccumulatorT>>>);
 };
 
 template <class BinaryOperation, class AccumulatorT>

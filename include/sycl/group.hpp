@@ -22,10 +22,14 @@ class group {
   COHORT_ANYWHERE id_type get_local_id() const noexcept { return local_id_; }
   COHORT_ANYWHERE std::size_t get_local_id(int dimension) const noexcept { return local_id_[dimension]; }
   COHORT_ANYWHERE range_type get_local_range() const noexcept { return local_range_; }
-  COHORT_ANYWHERE std::size_t get_local_range(int dimension) const noexcept { return local_range_[dimension]; }
+  COHORT_ANYWHERE std::size_t get_local_range(int dimension) const noexcept {
+    return local_range_[dimension];
+  }
   COHORT_ANYWHERE range_type get_max_local_range() const noexcept { return local_range_; }
   COHORT_ANYWHERE range_type get_group_range() const noexcept { return group_range_; }
-  COHORT_ANYWHERE std::size_t get_group_range(int dimension) const noexcept { return group_range_[dimension]; }
+  COHORT_ANYWHERE std::size_t get_group_range(int dimension) const noexcept {
+    return group_range_[dimension];
+  }
 
   COHORT_ANYWHERE std::size_t get_group_linear_id() const noexcept {
     return detail::linearize(group_id_, group_range_);
@@ -52,7 +56,8 @@ class group {
         local_range_(detail::from_axes<range_type>(at.local_size)) {}
 
   COHORT_ANYWHERE cohort::detail::work_group_team team() const {
-    return {static_cast<std::uint32_t>(get_local_linear_id()), static_cast<std::uint32_t>(local_range_.size())};
+    return {static_cast<std::uint32_t>(get_local_linear_id()),
+            static_cast<std::uint32_t>(local_range_.size())};
   }
 
   id_type group_id_;

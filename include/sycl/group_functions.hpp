@@ -1,7 +1,7 @@
 // Barriers, broadcasts, votes and shuffles, on every kind of group.
 //
-// All members call together, and indices are ranks in the group. The last parameter of each function tells the
-// CPU's reports where it was called; leave it out. docs/groups.md gives each contract and cost.
+// All members call together, and indices are ranks in the group. The last parameter of each function tells
+// the CPU's reports where it was called; leave it out. docs/groups.md gives each contract and cost.
 #pragma once
 
 #include <sycl/detail/group_access.hpp>
@@ -12,7 +12,8 @@ namespace detail {
 
 template <class T>
 COHORT_IN_KERNEL constexpr const T& shuffleable(const T& value) {
-  static_assert(std::is_trivially_copyable_v<T>, "only a trivially copyable type can move between work-items");
+  static_assert(std::is_trivially_copyable_v<T>,
+                "only a trivially copyable type can move between work-items");
   return value;
 }
 
@@ -48,26 +49,29 @@ COHORT_IN_KERNEL T group_broadcast(Group g, T x, typename Group::id_type local_i
 }
 
 template <detail::any_group Group>
-COHORT_IN_KERNEL bool any_of_group(Group g, bool predicate, detail::call_site site = detail::call_site::current()) {
+COHORT_IN_KERNEL bool any_of_group(Group g, bool predicate,
+                                   detail::call_site site = detail::call_site::current()) {
   return any(detail::enter(g, site), predicate);
 }
 
 template <detail::any_group Group>
-COHORT_IN_KERNEL bool all_of_group(Group g, bool predicate, detail::call_site site = detail::call_site::current()) {
+COHORT_IN_KERNEL bool all_of_group(Group g, bool predicate,
+                                   detail::call_site site = detail::call_site::current()) {
   return !any_of_group(g, !predicate, site);
 }
 
 template <detail::any_group Group>
-COHORT_IN_KERNEL bool none_of_group(Group g, bool predicate, detail::call_site site = detail::call_site::current()) {
+COHORT_IN_KERNEL bool none_of_group(Group g, bool predicate,
+                                    detail::call_site site = detail::call_site::current()) {
   return !any_of_group(g, predicate, site);
 }
 
-#define COHORT_VOTE_ON_VALUE(vote)                                                                         \
-  template <detail::any_group Group, class T, class Predicate>                                             \
-    requires(!std::is_same_v<Predicate, detail::call_site>)                                                \
-  COHORT_IN_KERNEL bool vote(Group g, T x, Predicate predicate,                                            \
-                             detail::call_site site = detail::call_site::current()) {                      \
-    return vote(g, static_cast<bool>(predicate(x)), site);                                                 \
+#define COHORT_VOTE_ON_VALUE(vote)                                                    \
+  template <detail::any_group Group, class T, class Predicate>                        \
+    requires(!std::is_same_v<Predicate, detail::call_site>)                           \
+  COHORT_IN_KERNEL bool vote(Group g, T x, Predicate predicate,                       \
+                             detail::call_site site = detail::call_site::current()) { \
+    return vote(g, static_cast<bool>(predicate(x)), site);                            \
   }
 COHORT_VOTE_ON_VALUE(any_of_group)
 COHORT_VOTE_ON_VALUE(all_of_group)

@@ -16,7 +16,8 @@ class id : public detail::index_array<id<Dimensions>, Dimensions> {
     for (int d = 0; d < Dimensions; ++d) (*this)[d] = extent[d];
   }
   template <bool WithOffset>
-  COHORT_ANYWHERE constexpr id(const item<Dimensions, WithOffset>& work_item) noexcept : id(work_item.get_id()) {}
+  COHORT_ANYWHERE constexpr id(const item<Dimensions, WithOffset>& work_item) noexcept
+      : id(work_item.get_id()) {}
 
   COHORT_ANYWHERE constexpr operator std::size_t() const noexcept
     requires(Dimensions == 1)

@@ -16,7 +16,9 @@ class item {
   COHORT_ANYWHERE std::size_t operator[](int dimension) const noexcept { return id_[dimension]; }
   COHORT_ANYWHERE range<Dimensions> get_range() const noexcept { return range_; }
   COHORT_ANYWHERE std::size_t get_range(int dimension) const noexcept { return range_[dimension]; }
-  COHORT_ANYWHERE std::size_t get_linear_id() const noexcept { return detail::linearize(id_ - offset_, range_); }
+  COHORT_ANYWHERE std::size_t get_linear_id() const noexcept {
+    return detail::linearize(id_ - offset_, range_);
+  }
 
   COHORT_ANYWHERE id<Dimensions> get_offset() const noexcept
     requires WithOffset

@@ -23,8 +23,8 @@ template <bool Inclusive, class Group, class InPtr, class OutPtr, class T, class
 COHORT_IN_KERNEL OutPtr joint_scan(const Group& g, InPtr first, InPtr last, OutPtr result, const T& init,
                                    bool has_init, Op op, call_site site) {
   const auto team = enter_jointly(g, site);
-  cohort::detail::scan_range<Inclusive>(team, share_of(g), first, static_cast<std::size_t>(last - first), result,
-                                        cohort::detail::maybe<T>{shuffleable(init), has_init}, op);
+  cohort::detail::scan_range<Inclusive>(team, share_of(g), first, static_cast<std::size_t>(last - first),
+                                        result, cohort::detail::maybe<T>{shuffleable(init), has_init}, op);
   barrier(team);
   return result + (last - first);
 }
@@ -61,8 +61,9 @@ COHORT_IN_KERNEL T joint_reduce(Group g, Ptr first, Ptr last, T init, BinaryOper
   const auto team = detail::enter_jointly(g, site);
   if (first == last) return init;
   const auto count = static_cast<std::size_t>(last - first);
-  return cohort::detail::combine(op, detail::shuffleable(init),
-                                 cohort::detail::reduce_range<T>(team, detail::share_of(g), first, count, op));
+  return cohort::detail::combine(
+      op, detail::shuffleable(init),
+      cohort::detail::reduce_range<T>(team, detail::share_of(g), first, count, op));
 }
 
 /// An empty range gives the operator's identity, and is refused if it has none.
@@ -72,10 +73,13 @@ COHORT_IN_KERNEL detail::pointee_t<Ptr> joint_reduce(Group g, Ptr first, Ptr las
   using T = detail::pointee_t<Ptr>;
   const auto team = detail::enter_jointly(g, site);
   if (first == last) {
-    if constexpr (has_known_identity_v<BinaryOperation, T>) return detail::required_identity<BinaryOperation, T>();
-    cohort::target::refuse("joint_reduce of an empty range by an operator with no identity: pass an initial value");
+    if constexpr (has_known_identity_v<BinaryOperation, T>)
+      return detail::required_identity<BinaryOperation, T>();
+    cohort::target::refuse(
+        "joint_reduce of an empty range by an operator with no identity: pass an initial value");
   }
-  return cohort::detail::reduce_range<T>(team, detail::share_of(g), first, static_cast<std::size_t>(last - first), op);
+  return cohort::detail::reduce_range<T>(team, detail::share_of(g), first,
+                                         static_cast<std::size_t>(last - first), op);
 }
 
 template <detail::any_group Group, class InPtr, class OutPtr, class T, detail::operator_on<T> BinaryOperation>
@@ -86,7 +90,8 @@ COHORT_IN_KERNEL OutPtr joint_exclusive_scan(Group g, InPtr first, InPtr last, O
 }
 
 template <detail::any_group Group, class InPtr, class OutPtr, class BinaryOperation>
-COHORT_IN_KERNEL OutPtr joint_exclusive_scan(Group g, InPtr first, InPtr last, OutPtr result, BinaryOperation op,
+COHORT_IN_KERNEL OutPtr joint_exclusive_scan(Group g, InPtr first, InPtr last, OutPtr result,
+                                             BinaryOperation op,
                                              detail::call_site site = detail::call_site::current()) {
   const auto identity = detail::required_identity<BinaryOperation, detail::pointee_t<OutPtr>>();
   return detail::joint_scan<false>(g, first, last, result, identity, true, op, site);
@@ -94,13 +99,15 @@ COHORT_IN_KERNEL OutPtr joint_exclusive_scan(Group g, InPtr first, InPtr last, O
 
 template <detail::any_group Group, class InPtr, class OutPtr, class BinaryOperation, class T>
   requires(!std::is_same_v<T, detail::call_site>)
-COHORT_IN_KERNEL OutPtr joint_inclusive_scan(Group g, InPtr first, InPtr last, OutPtr result, BinaryOperation op,
-                                             T init, detail::call_site site = detail::call_site::current()) {
+COHORT_IN_KERNEL OutPtr joint_inclusive_scan(Group g, InPtr first, InPtr last, OutPtr result,
+                                             BinaryOperation op, T init,
+                                             detail::call_site site = detail::call_site::current()) {
   return detail::joint_scan<true>(g, first, last, result, init, true, op, site);
 }
 
 template <detail::any_group Group, class InPtr, class OutPtr, class BinaryOperation>
-COHORT_IN_KERNEL OutPtr joint_inclusive_scan(Group g, InPtr first, InPtr last, OutPtr result, BinaryOperation op,
+COHORT_IN_KERNEL OutPtr joint_inclusive_scan(Group g, InPtr first, InPtr last, OutPtr result,
+                                             BinaryOperation op,
                                              detail::call_site site = detail::call_site::current()) {
   detail::enter_jointly(g, site);
   if (first == last) return result;

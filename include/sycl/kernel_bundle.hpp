@@ -22,7 +22,8 @@ kernel_id get_kernel_id() {
 
 template <bundle_state State>
 class kernel_bundle {
-  static_assert(State == bundle_state::executable, "Cohort compiles ahead of time: a bundle is always executable");
+  static_assert(State == bundle_state::executable,
+                "Cohort compiles ahead of time: a bundle is always executable");
 
  public:
   kernel_bundle() = delete;
@@ -43,7 +44,8 @@ class kernel_bundle {
 
  private:
   friend detail::factory;
-  kernel_bundle(context owner, std::vector<device> devices) : context_(std::move(owner)), devices_(std::move(devices)) {}
+  kernel_bundle(context owner, std::vector<device> devices)
+      : context_(std::move(owner)), devices_(std::move(devices)) {}
 
   context context_;
   std::vector<device> devices_;

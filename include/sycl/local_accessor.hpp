@@ -54,7 +54,8 @@ class local_accessor {
       : extent_(extent), offset_(reserve(h)) {}
   template <class Other>
     requires(std::is_same_v<const Other, DataT> && !std::is_const_v<Other>)
-  local_accessor(const local_accessor<Other, Dimensions>& other) : extent_(other.extent_), offset_(other.offset_) {}
+  local_accessor(const local_accessor<Other, Dimensions>& other)
+      : extent_(other.extent_), offset_(other.offset_) {}
 
   void swap(local_accessor& other) { std::swap(*this, other); }
 
@@ -93,7 +94,8 @@ class local_accessor {
   }
 
   iterator begin() const noexcept {
-    return reinterpret_cast<DataT*>(cohort::target::local_memory() + offset_ * cohort::target::local_memory_unit);
+    return reinterpret_cast<DataT*>(cohort::target::local_memory() +
+                                    offset_ * cohort::target::local_memory_unit);
   }
   iterator end() const noexcept { return begin() + size(); }
   const_iterator cbegin() const noexcept { return begin(); }

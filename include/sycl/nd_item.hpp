@@ -20,12 +20,16 @@ class nd_item {
   nd_item() = delete;
 
   COHORT_ANYWHERE id<Dimensions> get_global_id() const noexcept { return id_from_zero() + offset_; }
-  COHORT_ANYWHERE std::size_t get_global_id(int dimension) const noexcept { return get_global_id()[dimension]; }
+  COHORT_ANYWHERE std::size_t get_global_id(int dimension) const noexcept {
+    return get_global_id()[dimension];
+  }
   COHORT_ANYWHERE std::size_t get_global_linear_id() const noexcept {
     return detail::linearize(id_from_zero(), get_global_range());
   }
   COHORT_ANYWHERE id<Dimensions> get_local_id() const noexcept { return group_.get_local_id(); }
-  COHORT_ANYWHERE std::size_t get_local_id(int dimension) const noexcept { return group_.get_local_id(dimension); }
+  COHORT_ANYWHERE std::size_t get_local_id(int dimension) const noexcept {
+    return group_.get_local_id(dimension);
+  }
   COHORT_ANYWHERE std::size_t get_local_linear_id() const noexcept { return group_.get_local_linear_id(); }
 
   COHORT_ANYWHERE group<Dimensions> get_group() const noexcept { return group_; }
@@ -39,10 +43,16 @@ class nd_item {
   }
 
   COHORT_ANYWHERE range<Dimensions> get_group_range() const noexcept { return group_.get_group_range(); }
-  COHORT_ANYWHERE std::size_t get_group_range(int dimension) const noexcept { return get_group_range()[dimension]; }
+  COHORT_ANYWHERE std::size_t get_group_range(int dimension) const noexcept {
+    return get_group_range()[dimension];
+  }
   COHORT_ANYWHERE range<Dimensions> get_local_range() const noexcept { return group_.get_local_range(); }
-  COHORT_ANYWHERE std::size_t get_local_range(int dimension) const noexcept { return get_local_range()[dimension]; }
-  COHORT_ANYWHERE range<Dimensions> get_global_range() const noexcept { return get_group_range() * get_local_range(); }
+  COHORT_ANYWHERE std::size_t get_local_range(int dimension) const noexcept {
+    return get_local_range()[dimension];
+  }
+  COHORT_ANYWHERE range<Dimensions> get_global_range() const noexcept {
+    return get_group_range() * get_local_range();
+  }
   COHORT_ANYWHERE std::size_t get_global_range(int dimension) const noexcept {
     return get_global_range()[dimension];
   }
@@ -65,11 +75,13 @@ class nd_item {
   friend detail::factory;
 
   COHORT_ANYWHERE explicit nd_item(const cohort::target::position& at)
-      : group_(detail::factory::make<group<Dimensions>>(at)), offset_(detail::from_axes<id<Dimensions>>(at.offset)) {}
+      : group_(detail::factory::make<group<Dimensions>>(at)),
+        offset_(detail::from_axes<id<Dimensions>>(at.offset)) {}
 
   COHORT_ANYWHERE id<Dimensions> id_from_zero() const {
     id<Dimensions> index;
-    for (int d = 0; d < Dimensions; ++d) index[d] = group_[d] * group_.get_local_range(d) + group_.get_local_id(d);
+    for (int d = 0; d < Dimensions; ++d)
+      index[d] = group_[d] * group_.get_local_range(d) + group_.get_local_id(d);
     return index;
   }
 

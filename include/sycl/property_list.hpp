@@ -1,7 +1,7 @@
 // SYCL's run-time properties.
 #pragma once
 
-#include <memory>
+#include <cohort/detail/lean_memory.hpp>
 #include <type_traits>
 
 #include <sycl/exception.hpp>
@@ -11,13 +11,16 @@ namespace sycl {
 class queue;
 
 template <class Property>
-struct is_property : std::bool_constant<requires { typename Property::property_of; }> {};
+    struct is_property : std::bool_constant < requires {
+  typename Property::property_of;
+}>{};
 template <class Property>
 inline constexpr bool is_property_v = is_property<Property>::value;
 
 template <class Property, class SyclObject>
-struct is_property_of
-    : std::bool_constant<requires { requires std::is_same_v<typename Property::property_of, SyclObject>; }> {};
+    struct is_property_of : std::bool_constant < requires {
+  requires std::is_same_v<typename Property::property_of, SyclObject>;
+}>{};
 template <class Property, class SyclObject>
 inline constexpr bool is_property_of_v = is_property_of<Property, SyclObject>::value;
 
@@ -45,7 +48,8 @@ class property_list {
 
   template <class Property>
   Property get_property() const {
-    if (!has_property<Property>()) throw exception(errc::invalid, "the object was not made with this property");
+    if (!has_property<Property>())
+      throw exception(errc::invalid, "the object was not made with this property");
     return static_cast<const stored<Property>*>(find(&key<Property>))->value;
   }
 

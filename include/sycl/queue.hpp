@@ -37,8 +37,8 @@ class dependencies {
 };
 
 template <class T>
-concept not_dependencies = !std::is_same_v<T, event> && !std::is_same_v<T, std::vector<event>> &&
-                           !std::is_same_v<T, dependencies>;
+concept not_dependencies =
+    !std::is_same_v<T, event> && !std::is_same_v<T, std::vector<event>> && !std::is_same_v<T, dependencies>;
 
 }  // namespace detail
 
@@ -57,7 +57,8 @@ class queue : public detail::handle<queue, std::shared_ptr<cohort::runtime::queu
   explicit queue(const Selector& selector, const property_list& properties = {})
       : queue(device(selector), properties) {}
   template <detail::device_selector Selector>
-  explicit queue(const Selector& selector, const async_handler& on_error, const property_list& properties = {})
+  explicit queue(const Selector& selector, const async_handler& on_error,
+                 const property_list& properties = {})
       : queue(device(selector), on_error, properties) {}
   template <detail::device_selector Selector>
   explicit queue(const context& owner, const Selector& selector, const property_list& properties = {})

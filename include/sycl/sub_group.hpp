@@ -14,8 +14,12 @@ class sub_group : public detail::lane_group_interface<sub_group> {
   COHORT_IN_KERNEL linear_id_type get_local_linear_id() const noexcept {
     return work_group_.rank % cohort::target::sub_group_width();
   }
-  COHORT_IN_KERNEL linear_id_type get_local_linear_range() const noexcept { return work_group_.sub_group_size(); }
-  COHORT_IN_KERNEL range_type get_max_local_range() const noexcept { return cohort::target::sub_group_width(); }
+  COHORT_IN_KERNEL linear_id_type get_local_linear_range() const noexcept {
+    return work_group_.sub_group_size();
+  }
+  COHORT_IN_KERNEL range_type get_max_local_range() const noexcept {
+    return cohort::target::sub_group_width();
+  }
 
   COHORT_ANYWHERE friend bool operator==(const sub_group& a, const sub_group& b) noexcept {
     return a.work_group_.rank == b.work_group_.rank && a.work_group_.size == b.work_group_.size;

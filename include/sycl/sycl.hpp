@@ -7,9 +7,10 @@
 #define SYCL_IMPLEMENTATION_COHORT 1
 
 // Programs written for other implementations count on these.
-#include <algorithm>
+#include <array>
 #include <cassert>
 #include <cmath>
+#include <cohort/detail/lean_algorithm.hpp>
 #include <cstdio>
 #include <cstring>
 #include <iostream>

@@ -23,7 +23,8 @@ namespace detail {
 
 // Where memory goes: a queue, a device and its context, or for host memory a context alone.
 void* allocate(std::size_t alignment, std::size_t bytes, usm::alloc kind, const queue& q);
-void* allocate(std::size_t alignment, std::size_t bytes, usm::alloc kind, const device& target, const context& owner);
+void* allocate(std::size_t alignment, std::size_t bytes, usm::alloc kind, const device& target,
+               const context& owner);
 void* allocate(std::size_t alignment, std::size_t bytes, usm::alloc kind, const context& owner);
 
 template <class T>
@@ -33,22 +34,22 @@ template <class T, class... Where>
 T* allocate_array(std::size_t alignment, std::size_t count, usm::alloc kind, const Where&... where) {
   using element = element_or_byte<T>;
   if (count > SIZE_MAX / sizeof(element) || (alignment & (alignment - 1)) != 0) return nullptr;
-  return static_cast<T*>(
-      allocate(alignment > alignof(element) ? alignment : alignof(element), count * sizeof(element), kind, where...));
+  return static_cast<T*>(allocate(alignment > alignof(element) ? alignment : alignof(element),
+                                  count * sizeof(element), kind, where...));
 }
 
 }  // namespace detail
 
 // Without a type, sizes are in bytes and the result is a void*.
 
-#define COHORT_ALLOCATORS(kind, PARAMETERS, ...)                                                            \
-  template <class T = void>                                                                                 \
+#define COHORT_ALLOCATORS(kind, PARAMETERS, ...)                                                             \
+  template <class T = void>                                                                                  \
   T* aligned_alloc_##kind(std::size_t alignment, std::size_t count, PARAMETERS, const property_list& = {}) { \
-    return detail::allocate_array<T>(alignment, count, usm::alloc::kind, __VA_ARGS__);                      \
-  }                                                                                                         \
-  template <class T = void>                                                                                 \
-  T* malloc_##kind(std::size_t count, PARAMETERS, const property_list& = {}) {                              \
-    return detail::allocate_array<T>(0, count, usm::alloc::kind, __VA_ARGS__);                              \
+    return detail::allocate_array<T>(alignment, count, usm::alloc::kind, __VA_ARGS__);                       \
+  }                                                                                                          \
+  template <class T = void>                                                                                  \
+  T* malloc_##kind(std::size_t count, PARAMETERS, const property_list& = {}) {                               \
+    return detail::allocate_array<T>(0, count, usm::alloc::kind, __VA_ARGS__);                               \
   }
 #define COHORT_DEVICE_AND_CONTEXT const device &target, const context &owner
 COHORT_ALLOCATORS(device, const queue& q, q)
@@ -75,7 +76,8 @@ T* malloc(std::size_t count, const queue& q, usm::alloc kind, const property_lis
   return detail::allocate_array<T>(0, count, kind, q);
 }
 template <class T = void>
-T* malloc(std::size_t count, const device& target, const context& owner, usm::alloc kind, const property_list& = {}) {
+T* malloc(std::size_t count, const device& target, const context& owner, usm::alloc kind,
+          const property_list& = {}) {
   return detail::allocate_array<T>(0, count, kind, target, owner);
 }
 
@@ -108,7 +110,8 @@ class usm_allocator {
   T* allocate(std::size_t count) {
     T* const memory = detail::allocate_array<T>(Alignment, count, Kind, device_, context_);
     if (memory == nullptr && count != 0) {
-      throw exception(errc::memory_allocation, "usm_allocator could not get " + std::to_string(count) + " elements");
+      throw exception(errc::memory_allocation,
+                      "usm_allocator could not get " + std::to_string(count) + " elements");
     }
     return memory;
   }
@@ -116,7 +119,8 @@ class usm_allocator {
 
   template <class U, usm::alloc OtherKind, std::size_t OtherAlignment>
   bool operator==(const usm_allocator<U, OtherKind, OtherAlignment>& other) const {
-    return Kind == OtherKind && Alignment == OtherAlignment && context_ == other.context_ && device_ == other.device_;
+    return Kind == OtherKind && Alignment == OtherAlignment && context_ == other.context_ &&
+           device_ == other.device_;
   }
 
  private:

@@ -18,10 +18,12 @@ context::context(const std::vector<device>& members, const property_list& proper
     : context(members, async_handler{}, properties) {}
 context::context(const device& member, async_handler on_error, const property_list& properties)
     : context(std::vector{member}, std::move(on_error), properties) {}
-context::context(const device& member, const property_list& properties) : context(std::vector{member}, properties) {}
+context::context(const device& member, const property_list& properties)
+    : context(std::vector{member}, properties) {}
 context::context(const platform& whole, async_handler on_error, const property_list& properties)
     : context(whole.get_devices(), std::move(on_error), properties) {}
-context::context(const platform& whole, const property_list& properties) : context(whole.get_devices(), properties) {}
+context::context(const platform& whole, const property_list& properties)
+    : context(whole.get_devices(), properties) {}
 context::context(async_handler on_error, const property_list& properties)
     : context(device(), std::move(on_error), properties) {}
 context::context(const property_list& properties) : context(device(), properties) {}

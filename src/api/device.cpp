@@ -13,18 +13,25 @@ using detail::handle_access;
 device::device() : device(default_selector_v) {}
 
 backend device::get_backend() const noexcept { return state_->backend; }
-platform device::get_platform() const { return handle_access::wrap<platform>(&runtime::platform_of(*state_)); }
+platform device::get_platform() const {
+  return handle_access::wrap<platform>(&runtime::platform_of(*state_));
+}
 const detail::device_facts& device::facts() const { return state_->facts; }
 
-std::uint32_t device::location_range(khr::execution_locations level) const { return state_->location_range(level); }
+std::uint32_t device::location_range(khr::execution_locations level) const {
+  return state_->location_range(level);
+}
 
-bool device::has(aspect wanted) const { return std::ranges::find(facts().aspects, wanted) != facts().aspects.end(); }
+bool device::has(aspect wanted) const {
+  return std::ranges::find(facts().aspects, wanted) != facts().aspects.end();
+}
 
 std::vector<device> device::get_devices(info::device_type type) {
   if (type == info::device_type::automatic) return {device()};
   std::vector<device> found;
   for (runtime::device* each : runtime::visible_devices()) {
-    if (type == info::device_type::all || type == each->facts.device_type) found.push_back(handle_access::wrap<device>(each));
+    if (type == info::device_type::all || type == each->facts.device_type)
+      found.push_back(handle_access::wrap<device>(each));
   }
   return found;
 }
@@ -59,7 +66,9 @@ int accelerator_selector_v(const device& candidate) { return candidate.is_accele
 detail::device_score aspect_selector(const std::vector<aspect>& required, const std::vector<aspect>& denied) {
   return [required, denied](const device& candidate) {
     const auto has = [&](aspect each) { return candidate.has(each); };
-    return std::ranges::all_of(required, has) && std::ranges::none_of(denied, has) ? default_selector_v(candidate) : -1;
+    return std::ranges::all_of(required, has) && std::ranges::none_of(denied, has)
+               ? default_selector_v(candidate)
+               : -1;
   };
 }
 

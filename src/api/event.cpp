@@ -9,7 +9,8 @@ using cohort::runtime::command;
 
 command& profiled(command& asked) {
   if (asked.owner && asked.owner->options.profiling) return asked;
-  throw exception(errc::invalid, "this event has no times: make its queue with property::queue::enable_profiling");
+  throw exception(errc::invalid,
+                  "this event has no times: make its queue with property::queue::enable_profiling");
 }
 
 }  // namespace
@@ -22,7 +23,8 @@ backend event::get_backend() const noexcept {
 
 std::vector<event> event::get_wait_list() {
   std::vector<event> events;
-  for (auto& each : state_->predecessors()) events.push_back(detail::handle_access::wrap<event>(std::move(each)));
+  for (auto& each : state_->predecessors())
+    events.push_back(detail::handle_access::wrap<event>(std::move(each)));
   return events;
 }
 
@@ -41,9 +43,15 @@ void event::wait_and_throw(const std::vector<event>& events) {
   }
 }
 
-info::event_command_status event::query(info::event::command_execution_status) const { return state_->status(); }
-std::uint64_t event::query(info::event_profiling::command_submit) const { return profiled(*state_).submit_time; }
-std::uint64_t event::query(info::event_profiling::command_start) const { return profiled(*state_).start_time(); }
+info::event_command_status event::query(info::event::command_execution_status) const {
+  return state_->status();
+}
+std::uint64_t event::query(info::event_profiling::command_submit) const {
+  return profiled(*state_).submit_time;
+}
+std::uint64_t event::query(info::event_profiling::command_start) const {
+  return profiled(*state_).start_time();
+}
 std::uint64_t event::query(info::event_profiling::command_end) const { return profiled(*state_).end_time(); }
 
 }  // namespace sycl

@@ -54,13 +54,15 @@ exception::exception(int value, const std::error_category& category, const std::
     : exception({value, category}, what) {}
 exception::exception(int value, const std::error_category& category, const char* what)
     : exception({value, category}, what) {}
-exception::exception(int value, const std::error_category& category) : exception(std::error_code{value, category}) {}
+exception::exception(int value, const std::error_category& category)
+    : exception(std::error_code{value, category}) {}
 
 exception::exception(context origin, std::error_code code, const std::string& what)
     : code_(code), details_(std::make_shared<details>(details{what, std::move(origin)})) {}
 exception::exception(context origin, std::error_code code, const char* what)
     : exception(std::move(origin), code, std::string(what)) {}
-exception::exception(context origin, std::error_code code) : exception(std::move(origin), code, code.message()) {}
+exception::exception(context origin, std::error_code code)
+    : exception(std::move(origin), code, code.message()) {}
 exception::exception(context origin, int value, const std::error_category& category, const std::string& what)
     : exception(std::move(origin), {value, category}, what) {}
 exception::exception(context origin, int value, const std::error_category& category, const char* what)

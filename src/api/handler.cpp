@@ -12,7 +12,8 @@ using detail::operation_kind;
 
 void require_address(const void* address, std::size_t bytes, const char* role) {
   if (address != nullptr || bytes == 0) return;
-  throw error(errc::invalid, "the ", role, " of ", bytes, " bytes is a null pointer. Did an allocation fail?");
+  throw error(errc::invalid, "the ", role, " of ", bytes,
+              " bytes is a null pointer. Did an allocation fail?");
 }
 
 }  // namespace
@@ -46,9 +47,11 @@ void handler::memset(void* destination, int value, std::size_t bytes) {
   fill(destination, static_cast<unsigned char>(value), bytes);
 }
 
-void handler::fill_bytes(void* destination, const void* pattern, std::size_t pattern_bytes, std::size_t count) {
+void handler::fill_bytes(void* destination, const void* pattern, std::size_t pattern_bytes,
+                         std::size_t count) {
   if (__builtin_mul_overflow(pattern_bytes, count, &operation_.bytes)) {
-    throw error(errc::invalid, "a fill of ", count, " elements is larger than memory. Look for a negative count");
+    throw error(errc::invalid, "a fill of ", count,
+                " elements is larger than memory. Look for a negative count");
   }
   require_address(destination, operation_.bytes, "destination of a fill");
   begin(operation_kind::fill);
@@ -73,16 +76,18 @@ void handler::ext_oneapi_barrier(const std::vector<event>& dependencies) {
   depends_on(dependencies);
 }
 
-std::uint32_t handler::reserve_local_memory(std::size_t count, std::size_t element_bytes, std::size_t alignment) {
+std::uint32_t handler::reserve_local_memory(std::size_t count, std::size_t element_bytes,
+                                            std::size_t alignment) {
   constexpr std::size_t unit = cohort::target::local_memory_unit;
   if (alignment > cohort::target::max_local_alignment) {
-    throw error(errc::invalid, "a local_accessor's type asks for an alignment of ", alignment, ", but the limit is ",
-                cohort::target::max_local_alignment, ". Lower its alignas");
+    throw error(errc::invalid, "a local_accessor's type asks for an alignment of ", alignment,
+                ", but the limit is ", cohort::target::max_local_alignment, ". Lower its alignas");
   }
   alignment = std::max(alignment, unit);
   std::size_t& used = operation_.launch.local_memory_bytes;
   // Sizes saturate, and the launch then reports them against the device's limit.
-  const std::size_t start = used > SIZE_MAX - alignment ? used : (used + alignment - 1) / alignment * alignment;
+  const std::size_t start =
+      used > SIZE_MAX - alignment ? used : (used + alignment - 1) / alignment * alignment;
   std::size_t bytes = 0;
   if (__builtin_mul_overflow(count, element_bytes, &bytes) || __builtin_add_overflow(start, bytes, &used)) {
     used = SIZE_MAX;

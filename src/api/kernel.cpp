@@ -20,15 +20,18 @@ detail::kernel_limits detail::limits_of(kernel_record& kernel, const device& tar
 
 std::size_t detail::resident_groups(kernel_record& kernel, const device& target, std::size_t work_group_size,
                                     std::size_t local_memory_bytes) {
-  if (work_group_size == 0) throw exception(errc::invalid, "the work-group is empty: give a size of at least 1");
+  if (work_group_size == 0)
+    throw exception(errc::invalid, "the work-group is empty: give a size of at least 1");
   runtime::device& runner = *handle_access::state(target);
   if (work_group_size > limits_of(kernel, target).work_group_size) return 0;
-  if (local_memory_bytes > runner.facts.local_mem_size - runner.resources_of(kernel).local_memory_bytes) return 0;
+  if (local_memory_bytes > runner.facts.local_mem_size - runner.resources_of(kernel).local_memory_bytes)
+    return 0;
   return runner.resident_groups(kernel, work_group_size, local_memory_bytes);
 }
 
 void detail::throw_unknown_kernel(const char* signature) {
-  throw runtime::error(errc::invalid, "the program has no kernel named ", runtime::name_in_signature(signature),
+  throw runtime::error(errc::invalid, "the program has no kernel named ",
+                       runtime::name_in_signature(signature),
                        ". Give that name to a parallel_for or single_task");
 }
 

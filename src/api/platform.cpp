@@ -30,7 +30,8 @@ bool platform::has(aspect wanted) const {
 std::vector<platform> platform::get_platforms() {
   std::vector<platform> platforms;
   for (const device& each : device::get_devices()) {
-    if (platforms.empty() || platforms.back() != each.get_platform()) platforms.push_back(each.get_platform());
+    if (platforms.empty() || platforms.back() != each.get_platform())
+      platforms.push_back(each.get_platform());
   }
   return platforms;
 }

@@ -10,8 +10,8 @@ namespace {
 namespace runtime = cohort::runtime;
 using detail::handle_access;
 
-std::shared_ptr<runtime::queue> make_queue(const context& owner, const device& target, const async_handler& on_error,
-                                           const property_list& properties) {
+std::shared_ptr<runtime::queue> make_queue(const context& owner, const device& target,
+                                           const async_handler& on_error, const property_list& properties) {
   const std::vector<device>& members = handle_access::state(owner)->devices;
   if (std::ranges::find(members, target) == members.end()) {
     throw exception(errc::invalid, "a queue's device must be in its context: take one from get_devices");
@@ -30,8 +30,10 @@ queue::queue(const context& owner, const device& target, const property_list& pr
     : queue(owner, target, async_handler{}, properties) {}
 queue::queue(const device& target, const async_handler& on_error, const property_list& properties)
     : queue(target.get_platform().khr_get_default_context(), target, on_error, properties) {}
-queue::queue(const device& target, const property_list& properties) : queue(target, async_handler{}, properties) {}
-queue::queue(const async_handler& on_error, const property_list& properties) : queue(device(), on_error, properties) {}
+queue::queue(const device& target, const property_list& properties)
+    : queue(target, async_handler{}, properties) {}
+queue::queue(const async_handler& on_error, const property_list& properties)
+    : queue(device(), on_error, properties) {}
 queue::queue(const property_list& properties) : queue(device(), properties) {}
 
 backend queue::get_backend() const noexcept { return state_->target.backend; }

@@ -59,7 +59,8 @@ void* detail::allocate(std::size_t alignment, std::size_t bytes, usm::alloc kind
                        const context& owner) {
   const std::vector<device>& members = handle_access::state(owner)->devices;
   if (kind != usm::alloc::host && std::ranges::find(members, target) == members.end()) {
-    throw exception(errc::invalid, "an allocation's device must be in its context: take one from get_devices");
+    throw exception(errc::invalid,
+                    "an allocation's device must be in its context: take one from get_devices");
   }
   const device& allocator = kind == usm::alloc::host ? members.front() : target;
   const std::size_t padding = alignment > runtime::device::allocation_alignment ? alignment : 0;
@@ -83,7 +84,8 @@ void free(void* address, const context&) {
   if (address == nullptr) return;
   const std::optional<allocation> freed = allocations().remove(address);
   if (!freed) {
-    throw runtime::error(errc::invalid, "sycl::free: ", address, " is not the start of a live USM allocation. ",
+    throw runtime::error(errc::invalid, "sycl::free: ", address,
+                         " is not the start of a live USM allocation. ",
                          "Free each pointer from sycl::malloc once");
   }
   handle_access::state(freed->owner)->release(freed->kind, freed->block);
@@ -98,7 +100,8 @@ usm::alloc get_pointer_type(const void* address, const context& owner) {
 
 device get_pointer_device(const void* address, const context& owner) {
   if (const std::optional<allocation> found = allocations().holding(address, owner)) return found->owner;
-  throw runtime::error(errc::invalid, address, " is in no USM allocation of this context: ask get_pointer_type first");
+  throw runtime::error(errc::invalid, address,
+                       " is in no USM allocation of this context: ask get_pointer_type first");
 }
 
 }  // namespace sycl

@@ -33,24 +33,27 @@ struct persona {
 
 persona persona_for(device_choice choice) {
   switch (choice) {
-    case device_choice::sim_nvidia: return {"sim:nvidia", "NVIDIA", 0x10de, {32}, 32, 227, 64, INT32_MAX, 65535};
+    case device_choice::sim_nvidia:
+      return {"sim:nvidia", "NVIDIA", 0x10de, {32}, 32, 227, 64, INT32_MAX, 65535};
     case device_choice::sim_amd: return {"sim:amd", "AMD", 0x1002, {64}, 64, 64, 1024, INT32_MAX, 65535};
-    case device_choice::sim_intel: return {"sim:intel", "Intel", 0x8086, {16, 32}, 16, 128, 1024, UINT32_MAX, UINT32_MAX};
+    case device_choice::sim_intel:
+      return {"sim:intel", "Intel", 0x8086, {16, 32}, 16, 128, 1024, UINT32_MAX, UINT32_MAX};
     default: return {"cpu", nullptr, 0, {1, 2, 4, 8, 16, 32, 64}, 32, 256, 1024, PTRDIFF_MAX, PTRDIFF_MAX};
   }
 }
 
 class cpu_device final : public runtime::device {
  public:
-  explicit cpu_device(const runtime::settings& chosen) : pool_(chosen.threads.value_or(default_thread_count())) {
+  explicit cpu_device(const runtime::settings& chosen)
+      : pool_(chosen.threads.value_or(default_thread_count())) {
     const persona limits = persona_for(chosen.device);
     backend = sycl::backend::ext_cohort_cpu;
     selector = limits.selector;
     default_sub_group_size = chosen.sub_group_size.value_or(limits.default_sub_group_size);
     if (std::ranges::find(limits.sub_group_sizes, default_sub_group_size) == limits.sub_group_sizes.end()) {
-      throw runtime::error(sycl::errc::invalid, "COHORT_SUB_GROUP_SIZE=", default_sub_group_size, " is not valid: ",
-                           selector, " has only ", runtime::comma_list(limits.sub_group_sizes),
-                           ". Unset it, or use COHORT_DEVICE=cpu");
+      throw runtime::error(
+          sycl::errc::invalid, "COHORT_SUB_GROUP_SIZE=", default_sub_group_size, " is not valid: ", selector,
+          " has only ", runtime::comma_list(limits.sub_group_sizes), ". Unset it, or use COHORT_DEVICE=cpu");
     }
     describe_identity(limits);
     describe_limits(limits);
@@ -58,7 +61,8 @@ class cpu_device final : public runtime::device {
 
   void* allocate(sycl::usm::alloc, std::size_t bytes) override {
     void* memory = nullptr;
-    if (bytes > facts.max_mem_alloc_size || posix_memalign(&memory, allocation_alignment, bytes) != 0) return nullptr;
+    if (bytes > facts.max_mem_alloc_size || posix_memalign(&memory, allocation_alignment, bytes) != 0)
+      return nullptr;
     return memory;
   }
   void release(sycl::usm::alloc, void* address) override { std::free(address); }
@@ -67,9 +71,12 @@ class cpu_device final : public runtime::device {
   }
   void zero_now(void* destination, std::size_t bytes) override { std::memset(destination, 0, bytes); }
 
-  runtime::kernel_resources resources_of(runtime::kernel_record&) override { return {facts.max_work_group_size, 0}; }
+  runtime::kernel_resources resources_of(runtime::kernel_record&) override {
+    return {facts.max_work_group_size, 0};
+  }
 
-  std::size_t resident_groups(runtime::kernel_record&, std::size_t group_size, std::size_t local_bytes) override {
+  std::size_t resident_groups(runtime::kernel_record&, std::size_t group_size,
+                              std::size_t local_bytes) override {
     return resident_memory_budget / (group_size * resident_item_bytes + local_bytes);
   }
 
@@ -81,14 +88,17 @@ class cpu_device final : public runtime::device {
     plan.local[1] = plan.local[2] = plan.groups[1] = plan.groups[2] = 1;
   }
 
-  std::unique_ptr<runtime::executor> make_executor(runtime::queue_options, const std::shared_ptr<runtime::error_log>&) override {
+  std::unique_ptr<runtime::executor> make_executor(runtime::queue_options,
+                                                   const std::shared_ptr<runtime::error_log>&) override {
     return std::make_unique<cpu_executor>(pool_);
   }
 
   std::uint32_t location_range(sycl::khr::execution_locations level) override {
     // A worker holds at most its share of the resident work-items, and each may be a sub-group of its own.
-    const std::size_t slots = resident_memory_budget / resident_item_bytes / pool_.size() + target::max_work_group_size;
-    const std::size_t ranges[] = {target::sub_device_range(), target::core_range(), slots, facts.sub_group_sizes.back()};
+    const std::size_t slots =
+        resident_memory_budget / resident_item_bytes / pool_.size() + target::max_work_group_size;
+    const std::size_t ranges[] = {target::sub_device_range(), target::core_range(), slots,
+                                  facts.sub_group_sizes.back()};
     return static_cast<std::uint32_t>(ranges[static_cast<int>(level)]);
   }
 
@@ -120,8 +130,8 @@ class cpu_device final : public runtime::device {
     if (facts.vendor == "AuthenticAMD") facts.vendor_id = 0x1022;
     facts.version = facts.driver_version = COHORT_VERSION;
     facts.aspects = runtime::common_aspects();
-    facts.aspects.insert(facts.aspects.end(), {is_posing ? gpu : cpu, host_debuggable, usm_atomic_host_allocations,
-                                               usm_atomic_shared_allocations});
+    facts.aspects.insert(facts.aspects.end(), {is_posing ? gpu : cpu, host_debuggable,
+                                               usm_atomic_host_allocations, usm_atomic_shared_allocations});
     facts.aspects.push_back(is_posing ? emulated : usm_system_allocations);
   }
 
@@ -134,9 +144,11 @@ class cpu_device final : public runtime::device {
     facts.local_mem_type = sycl::info::local_mem_type::global;
     facts.local_mem_size = limits.local_memory_kib * 1024;
     facts.sub_group_sizes = limits.sub_group_sizes;
-    facts.max_work_group_size = facts.max_work_item_axes[0] = facts.max_work_item_axes[1] = target::max_work_group_size;
+    facts.max_work_group_size = facts.max_work_item_axes[0] = facts.max_work_item_axes[1] =
+        target::max_work_group_size;
     facts.max_work_item_axes[2] = limits.max_slowest_work_items;
-    facts.max_num_sub_groups = static_cast<std::uint32_t>(target::max_work_group_size / limits.sub_group_sizes.front());
+    facts.max_num_sub_groups =
+        static_cast<std::uint32_t>(target::max_work_group_size / limits.sub_group_sizes.front());
     facts.max_work_group_axes[0] = limits.max_fastest_groups;
     facts.max_work_group_axes[1] = facts.max_work_group_axes[2] = limits.max_slower_groups;
     facts.max_work_group_range_size = PTRDIFF_MAX;

@@ -1,7 +1,6 @@
 // Everything that a worker holds for a work-group while it is resident.
 #pragma once
 
-#include <boost/context/detail/fcontext.hpp>
 #include <cstddef>
 #include <memory>
 #include <vector>
@@ -27,7 +26,7 @@ class aligned_block {
 };
 
 struct fiber {
-  boost::context::detail::fcontext_t context;
+  void* context;
   void* stack;
 };
 

@@ -3,16 +3,13 @@
 #include <algorithm>
 #include <cohort/target/location.hpp>
 #include <thread>
+#include <utility>
 
 #include "runtime/text.hpp"
 
 namespace cohort::cpu {
 namespace {
 
-using boost::context::detail::fcontext_t;
-using boost::context::detail::jump_fcontext;
-using boost::context::detail::make_fcontext;
-using boost::context::detail::transfer_t;
 using runtime::text;
 using target::item_index;
 using target::loop_state;
@@ -21,13 +18,6 @@ using target::worker;
 /// Between launches a worker keeps enough for a few of the largest work-groups.
 constexpr std::size_t stacks_kept = 4096;
 constexpr std::size_t groups_kept = 16;
-
-std::uint32_t current_item() { return static_cast<std::uint32_t>(worker.item); }
-
-/// A jump carries where the jumper wants its own context kept, or null if it will not be back.
-void keep_context(transfer_t from) {
-  if (from.data != nullptr) *static_cast<fcontext_t*>(from.data) = from.fctx;
-}
 
 void publish(const kernel_run& launch) {
   worker = {};
@@ -66,13 +56,9 @@ void scheduler::run(kernel_run& launch, std::uint32_t seat) {
   }
 
   if (unfinished_ != 0) {
-    // The first stack is taken here, where there is no fiber to fail from.
-    if (void* const stack = stacks_.take()) {
-      stacks_.give(stack);
-      switch_to({next_step::start, 0}, &home_);
-    } else {
-      record_failure(sycl::errc::memory_allocation, ": no address space for a stack. Raise `ulimit -v`");
-    }
+    stack_ = stacks_.take();
+    stack_ != nullptr ? leave_thread(stack_, stack_pool::stack_bytes)
+                      : record_failure(sycl::errc::memory_allocation, out_of_stacks);
   }
   if (!stacks_.is_idle_within(stacks_kept)) stacks_.keep_at_most(stacks_kept);
   if (resident_.size() > groups_kept) resident_ = std::vector<resident_group>();
@@ -99,7 +85,9 @@ void scheduler::enter(resident_group& group) {
   }
   worker.group_size = worker.end = group.size;
   worker.first_slot =
-      group.slot == 0 ? 0 : group.slot * static_cast<std::uint32_t>((plan.group_size() - 1) / plan.sub_group_size + 1);
+      group.slot == 0
+          ? 0
+          : group.slot * static_cast<std::uint32_t>((plan.group_size() - 1) / plan.sub_group_size + 1);
   worker.local_memory = group.local_memory.at_least(launch_->local_memory_bytes, target::max_local_alignment);
   worker.item = item_index{0};
 }
@@ -135,8 +123,7 @@ void scheduler::end_group() {
   }
 }
 
-void scheduler::fiber_main(transfer_t from) {
-  keep_context(from);
+void fiber_main() {
   scheduler& self = *this_scheduler;
   try {
     self.run_items();
@@ -146,28 +133,31 @@ void scheduler::fiber_main(transfer_t from) {
   self.leave();
 }
 
-/// Calls the kernel's loop from `worker.item`. On a timeline, it stops once to stamp the first end.
-void scheduler::run_loop() {
-  loop_first_ = current_item();
+/// Stops the kernel's loop once, to stamp the end of the first work-item.
+void scheduler::run_recorded_loop(target::group_record& record) {
   const auto call = [this] { launch_->kernel->run_on_cpu(launch_->entry); };
-  target::group_record* const record = timeline_record();
-  if (record == nullptr || record->first_end_complement != 0) return call();
   if (loop_first_ == 0) {
-    record->core = target::core_id();
-    record->start = target::device_clock();
+    record.core = target::core_id();
+    record.start = target::device_clock();
   }
   worker.end = loop_first_ + 1;
   call();
   worker.end = worker.group_size;
-  if (record->first_end_complement == 0) record->first_end_complement = ~target::device_clock();
+  if (record.first_end_complement == 0) record.first_end_complement = ~target::device_clock();
   if (worker.loop != loop_state::running || current_item() + 1 == worker.end) return;
   worker.item = item_index{current_item() + 1};
   call();
 }
 
-void scheduler::run_items() {
+inline void scheduler::run_items() {
   while (true) {
-    run_loop();
+    loop_first_ = current_item();
+    if (target::group_record* const record = timeline_record();
+        record != nullptr && record->first_end_complement == 0) {
+      run_recorded_loop(*record);
+    } else {
+      launch_->kernel->run_on_cpu(launch_->entry);
+    }
     if (worker.loop != loop_state::running) {
       group_->waits.retire(current_item());
     } else if (group_->is_tracked) {
@@ -183,7 +173,7 @@ void scheduler::run_items() {
       continue;
     }
     stacks_.give(stack_);  // Nothing can take it before this thread has left it.
-    switch_to(step, nullptr);
+    target::switch_fiber(context_of(step), &discarded_);
   }
 }
 
@@ -191,55 +181,6 @@ void scheduler::track() {
   group_->is_tracked = true;
   group_->waits.reset(group_->size, launch_->plan.sub_group_size);
   group_->fibers.resize(group_->size);
-}
-
-work_group& scheduler::prepare_to_wait() {
-  if (worker.loop == loop_state::running) {
-    if (!group_->is_tracked) track();
-    worker.loop = loop_state::interrupted;
-    worker.end = worker.group_size;
-    group_->fibers[current_item()].stack = stack_;
-    group_->waits.account_for(loop_first_, current_item() + 1, 1);
-  }
-  return group_->waits;
-}
-
-void scheduler::suspend() {
-  fiber& own = group_->fibers[current_item()];
-  const next_step step = find_next();
-  if (step.action == next_step::resume && &group_->fibers[step.item] == &own) {
-    worker.item = item_index{step.item};
-    return;
-  }
-  const call_site site = worker.site;  // A collective may wait more than once.
-  switch_to(step, &own.context);
-  worker.site = site;
-}
-
-void scheduler::switch_to(next_step step, fcontext_t* save) {
-  fcontext_t context = nullptr;
-  if (step.action == next_step::resume) {
-    const fiber& next = group_->fibers[step.item];
-    stack_ = next.stack;
-    context = next.context;
-    worker.loop = loop_state::interrupted;
-  } else {
-    void* const stack = stacks_.take();
-    if (stack == nullptr) {
-      fail(sycl::errc::memory_allocation, [] { return ": no address space for more stacks. Raise `ulimit -v`"; });
-    }
-    stack_ = stack;
-    context = make_fcontext(stack, stack_pool::stack_bytes, &fiber_main);
-  }
-  worker.item = item_index{step.item};
-  keep_context(jump_fcontext(context, save));
-}
-
-next_step scheduler::find_next() {
-  const next_step step = group_->waits.next_after(current_item());
-  if (step.action != next_step::none) [[likely]] return step;
-  note_stall();
-  return find_in_other_group();
 }
 
 void scheduler::note_stall() {
@@ -251,9 +192,10 @@ void scheduler::note_stall() {
     announce_arrival();
   } else if (!waits.has_yielded()) {
     fail(sycl::errc::kernel, [&] {
-      return text(": deadlock in work-group ", group_->linear_id, waits.describe_waits(),
-                  "\nEvery member of a group must reach the same collectives in the same order. Move the call out "
-                  "of the branch, or call it on a fragment");
+      return text(
+          ": deadlock in work-group ", group_->linear_id, waits.describe_waits(),
+          "\nEvery member of a group must reach the same collectives in the same order. Move the call out "
+          "of the branch, or call it on a fragment");
     });
   }
 }
@@ -278,8 +220,9 @@ next_step scheduler::find_in_other_group() {
 
 bool scheduler::try_resume(resident_group& group) {
   work_group& waits = group.waits;
-  const bool is_over = waits.is_held() && (waits.held_for() == meeting_kind::root_arrive ||
-                                           launch_->root_arrivals >= group.root_arrivals * launch_->plan.group_count());
+  const bool is_over =
+      waits.is_held() && (waits.held_for() == meeting_kind::root_arrive ||
+                          launch_->root_arrivals >= group.root_arrivals * launch_->plan.group_count());
   if (is_over) {
     idle_turns_ = 0;
     waits.release();
@@ -299,8 +242,9 @@ void scheduler::announce_arrival() {
   const meeting_kind kind = group_->waits.held_for();
   if (group_->is_between_arrive_and_wait != (kind == meeting_kind::root_wait)) {
     fail(sycl::errc::kernel, [&] {
-      return text(": at ", site_text(group_->waits.meeting_site()), ", work-group ", group_->linear_id,
-                  " breaks the order of the root barrier. Follow each arrive with one wait before any other call");
+      return text(
+          ": at ", site_text(group_->waits.meeting_site()), ", work-group ", group_->linear_id,
+          " breaks the order of the root barrier. Follow each arrive with one wait before any other call");
     });
   }
   group_->is_between_arrive_and_wait = kind == meeting_kind::root_arrive;
@@ -319,13 +263,13 @@ void scheduler::check_for_departure(const resident_group& waiting) {
 }
 
 void scheduler::record_failure(sycl::errc code, const std::string& what) {
-  launch_->fail(std::make_exception_ptr(runtime::error(code, "kernel ", runtime::kernel_name(*launch_->kernel), what)));
+  launch_->fail(
+      std::make_exception_ptr(runtime::error(code, "kernel ", runtime::kernel_name(*launch_->kernel), what)));
 }
 
 void scheduler::leave() {
   stacks_.give(stack_);
-  jump_fcontext(home_, nullptr);
-  __builtin_unreachable();
+  return_to_thread();
 }
 
 }  // namespace cohort::cpu

@@ -45,8 +45,8 @@ bool add_guards(std::byte* slab) {
 
 bool stack_pool::grow() {
   const std::size_t bytes = stacks_per_slab * stride();
-  void* const memory =
-      mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+  void* const memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
+                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
   if (memory == MAP_FAILED) return false;
   madvise(memory, bytes, MADV_NOHUGEPAGE);  // A huge page would make every untouched byte resident.
   auto* const start = static_cast<std::byte*>(memory);

@@ -35,14 +35,17 @@ topology load_topology() {
   hwloc_topology_t machine = nullptr;
   const bool is_loaded = hwloc_topology_init(&machine) == 0 && hwloc_topology_load(machine) == 0;
   const std::unique_ptr<hwloc_topology, void (*)(hwloc_topology_t)> owner(machine, hwloc_topology_destroy);
-  const std::unique_ptr<hwloc_bitmap_s, void (*)(hwloc_bitmap_t)> allowed(hwloc_bitmap_alloc(), hwloc_bitmap_free);
+  const std::unique_ptr<hwloc_bitmap_s, void (*)(hwloc_bitmap_t)> allowed(hwloc_bitmap_alloc(),
+                                                                          hwloc_bitmap_free);
   if (!is_loaded || hwloc_get_cpubind(machine, allowed.get(), HWLOC_CPUBIND_PROCESS) != 0) {
-    throw runtime::error(sycl::errc::runtime, "hwloc could not read the processors. See that /sys and /proc are mounted");
+    throw runtime::error(sycl::errc::runtime,
+                         "hwloc could not read the processors. See that /sys and /proc are mounted");
   }
 
   topology found{};
   hwloc_obj_t unit = nullptr;
-  while ((unit = hwloc_get_next_obj_inside_cpuset_by_type(machine, allowed.get(), HWLOC_OBJ_PU, unit)) != nullptr) {
+  while ((unit = hwloc_get_next_obj_inside_cpuset_by_type(machine, allowed.get(), HWLOC_OBJ_PU, unit)) !=
+         nullptr) {
     found.processors.push_back({unit->os_index, ancestor_index(machine, HWLOC_OBJ_CORE, unit),
                                 ancestor_index(machine, HWLOC_OBJ_PACKAGE, unit),
                                 static_cast<std::uint32_t>(std::max(0, hwloc_bitmap_first(unit->nodeset)))});
@@ -66,7 +69,8 @@ double cpu_quota() {
   const auto consider = [&](std::istream&& quota_source, std::istream* period_source) {
     double quota = 0;
     double period = 0;
-    if (quota_source >> quota && (period_source != nullptr ? *period_source : quota_source) >> period && quota > 0) {
+    if (quota_source >> quota && (period_source != nullptr ? *period_source : quota_source) >> period &&
+        quota > 0) {
       tightest = std::min(tightest, quota / period);
     }
   };
@@ -75,7 +79,8 @@ double cpu_quota() {
     std::filesystem::path group = line.substr(line.find(':', line.find(':') + 1) + 1);
     for (bool is_root = false; !is_root; group = group.parent_path()) {
       is_root = !group.has_relative_path();
-      if (line.starts_with("0::")) consider(std::ifstream("/sys/fs/cgroup" + group.string() + "/cpu.max"), nullptr);
+      if (line.starts_with("0::"))
+        consider(std::ifstream("/sys/fs/cgroup" + group.string() + "/cpu.max"), nullptr);
       if (line.find(":cpu,") == std::string::npos && line.find(":cpu:") == std::string::npos) continue;
       std::ifstream period("/sys/fs/cgroup/cpu" + group.string() + "/cpu.cfs_period_us");
       consider(std::ifstream("/sys/fs/cgroup/cpu" + group.string() + "/cpu.cfs_quota_us"), &period);
@@ -113,8 +118,9 @@ std::vector<std::string> describe_processors() {
   std::vector<std::string> lines;
   for (const processor& each : the_topology().processors) {
     const auto apic = apic_ids.find(text(each.id));
-    lines.push_back(text("processor ", each.id, ": core ", each.core, ", package ", each.package, ", NUMA node ",
-                         each.numa_node, apic == apic_ids.end() ? "" : ", APIC id " + apic->second));
+    lines.push_back(text("processor ", each.id, ": core ", each.core, ", package ", each.package,
+                         ", NUMA node ", each.numa_node,
+                         apic == apic_ids.end() ? "" : ", APIC id " + apic->second));
   }
   return lines;
 }

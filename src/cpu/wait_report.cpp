@@ -34,8 +34,8 @@ std::string work_group::describe_waits() const {
     for (const lane_meeting& meeting : own.meetings) {
       elsewhere |= meeting.arrived;
       if (meetings++ >= most_lines) continue;
-      lines += text("\n  ", site_text(sites_[index << shift_ | target::lowest_bit(meeting.arrived)]), ": lanes ",
-                    lanes_text(meeting.arrived), " of sub-group ", index, " wait for lanes ",
+      lines += text("\n  ", site_text(sites_[index << shift_ | target::lowest_bit(meeting.arrived)]),
+                    ": lanes ", lanes_text(meeting.arrived), " of sub-group ", index, " wait for lanes ",
                     lanes_text(meeting.members & own.live & ~meeting.arrived));
     }
     append_lanes(came, index << shift_, own.live & ~elsewhere);
@@ -43,8 +43,8 @@ std::string work_group::describe_waits() const {
   }
   if (meetings > most_lines) lines += text("\n  and ", meetings - most_lines, " more such waits");
   if (arrived_ != 0) {
-    lines += text("\n  ", site_text(meeting_site_), ": work-items ", number_ranges(came), " wait for work-items ",
-                  number_ranges(missing));
+    lines += text("\n  ", site_text(meeting_site_), ": work-items ", number_ranges(came),
+                  " wait for work-items ", number_ranges(missing));
   }
   return lines;
 }

@@ -15,7 +15,8 @@ using target::lowest_bit;
 /// others go on without it.
 constexpr std::uint32_t yields_before_giving_up = 4096;
 
-/// Source order stands in for program order: lanes inside a branch or a loop go before those that wait after it.
+/// Source order stands in for program order: lanes inside a branch or a loop go before those that wait after
+/// it.
 std::strong_ordering compare(call_site a, call_site b) {
   if (a.file_name() != b.file_name()) {
     if (const int files = std::strcmp(a.file_name(), b.file_name()); files != 0) return files <=> 0;
@@ -49,23 +50,20 @@ void work_group::reset(std::uint32_t size, std::uint32_t width) {
   sites_.resize(size);
 }
 
-void work_group::account_for(std::uint32_t first, std::uint32_t end, std::uint32_t waiting) {
-  started_ = end;
-  for (end -= waiting; first < end;) {
+void work_group::retire_run(std::uint32_t first, std::uint32_t end) {
+  while (first < end) {
     const std::uint32_t lane = first & (width_ - 1);
     const std::uint32_t count = std::min(width_ - lane, end - first);
-    retire_lanes(first >> shift_, low_bits<lane_mask>(count) << lane);
+    sub_groups_[first >> shift_].live &= ~(low_bits<lane_mask>(count) << lane);
+    std::fill_n(&requests_[first], count, nullptr);
+    live_ -= count;
+    stop_waiting_for_returned(first >> shift_);
     first += count;
   }
 }
 
-void work_group::retire_lanes(std::uint32_t index, lane_mask lanes) {
+void work_group::stop_waiting_for_returned(std::uint32_t index) {
   sub_group& own = sub_groups_[index];
-  own.live &= ~lanes;
-  for (lane_mask left = lanes; left != 0; left &= left - 1) {
-    requests_[index << shift_ | lowest_bit(left)] = nullptr;
-    --live_;
-  }
   for (std::size_t i = own.meetings.size(); i-- > 0;) {
     if ((own.meetings[i].members & own.live & ~own.meetings[i].arrived) == 0) complete(index, i);
   }
@@ -77,19 +75,6 @@ void work_group::wake(std::uint32_t index, lane_mask lanes) {
   sub_group& own = sub_groups_[index];
   own.runnable |= lanes;
   if (!std::exchange(own.is_listed, true)) listed_.push_back(index);
-}
-
-void work_group::meet_lanes(std::uint32_t item, call_site site, lane_mask members, resolver resolve, void* request) {
-  requests_[item] = request;
-  sites_[item] = site;
-  sub_group& own = sub_groups_[item >> shift_];
-  members &= low_bits<lane_mask>(width_);
-  // Keyed by mask, so that disjoint groups advance apart, and by resolver, so that none misreads a request.
-  std::size_t i = 0;
-  while (i < own.meetings.size() && (own.meetings[i].members != members || own.meetings[i].resolve != resolve)) ++i;
-  if (i == own.meetings.size()) own.meetings.push_back({members, 0, resolve});
-  own.meetings[i].arrived |= bit_of(item);
-  if ((members & own.live & ~own.meetings[i].arrived) == 0) complete(item >> shift_, i);
 }
 
 void work_group::complete(std::uint32_t index, std::size_t meeting) {
@@ -106,21 +91,9 @@ void work_group::complete(std::uint32_t index, std::size_t meeting) {
   }
   void* present[64];
   const std::uint32_t count = target::highest_bit(done.arrived) + 1;
-  for (std::uint32_t lane = 0; lane < count; ++lane) present[lane] = (done.arrived >> lane & 1) != 0 ? all[lane] : nullptr;
+  for (std::uint32_t lane = 0; lane < count; ++lane)
+    present[lane] = (done.arrived >> lane & 1) != 0 ? all[lane] : nullptr;
   done.resolve(present, count);
-}
-
-bool work_group::meet_all(std::uint32_t item, call_site site, meeting_kind kind, resolver resolve, void* request) {
-  if (arrived_ == 0) {
-    kind_ = kind;
-    resolve_ = resolve;
-    meeting_site_ = site;
-  } else if (kind != kind_ || resolve != resolve_) {
-    return false;
-  }
-  requests_[item] = request;
-  if (++arrived_ == live_) complete_all();
-  return true;
 }
 
 void work_group::complete_all() {
@@ -131,7 +104,8 @@ void work_group::complete_all() {
 
 void work_group::release() {
   arrived_ = 0;
-  for (auto index = static_cast<std::uint32_t>(sub_groups_.size()); index-- > 0;) wake(index, sub_groups_[index].live);
+  for (auto index = static_cast<std::uint32_t>(sub_groups_.size()); index-- > 0;)
+    wake(index, sub_groups_[index].live);
 }
 
 void work_group::converge(std::uint32_t item, call_site site, lane_mask* lanes) {
@@ -151,7 +125,8 @@ void work_group::release_earliest_site(std::uint32_t index) {
   lane_mask earliest = 0;
   for (lane_mask left = own.converging; left != 0; left &= left - 1) {
     const std::uint32_t lane = lowest_bit(left);
-    const auto order = earliest == 0 ? std::strong_ordering::less : compare(sites[lane], sites[lowest_bit(earliest)]);
+    const auto order =
+        earliest == 0 ? std::strong_ordering::less : compare(sites[lane], sites[lowest_bit(earliest)]);
     if (order < 0) earliest = 0;
     if (order <= 0) earliest |= lane_mask{1} << lane;
   }
@@ -179,7 +154,6 @@ void work_group::wake_yielded() {
 }
 
 next_step work_group::next_beyond(std::uint32_t index) {
-  if (started_ < size_ && started_ >> shift_ == index) return {next_step::start, started_};
   while (true) {
     sub_group& own = sub_groups_[index];
     if (own.converging != 0 && own.yielded == 0 && is_stalled(index)) release_earliest_site(index);

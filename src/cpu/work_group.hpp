@@ -3,6 +3,7 @@
 // A work-item's return is an event like an arrival: it may complete a collective that others wait in.
 #pragma once
 
+#include <algorithm>
 #include <cohort/target/bits.hpp>
 #include <cohort/target/cpu/state.hpp>
 #include <cstdint>
@@ -30,7 +31,14 @@ class work_group {
 
   /// Work-items `first` to `end` have started, and all but the last `waiting` of them have returned.
   void account_for(std::uint32_t first, std::uint32_t end, std::uint32_t waiting);
-  void retire(std::uint32_t item) { retire_lanes(item >> shift_, bit_of(item)); }
+  void retire(std::uint32_t item) {
+    sub_group& own = sub_groups_[item >> shift_];
+    own.live &= ~bit_of(item);
+    requests_[item] = nullptr;
+    --live_;
+    if (!own.meetings.empty() || own.converging != 0 || arrived_ != 0)
+      stop_waiting_for_returned(item >> shift_);
+  }
 
   void meet_lanes(std::uint32_t item, call_site site, lane_mask members, resolver resolve, void* request);
   /// Returns false, and does nothing, if others wait in another collective.
@@ -42,7 +50,10 @@ class work_group {
   /// Prefers `item` itself, then its sub-group, whose stacks are in the cache.
   next_step next_after(std::uint32_t item) {
     sub_group& own = sub_groups_[item >> shift_];
-    if (own.runnable == 0) return next_beyond(item >> shift_);
+    if (own.runnable == 0) {
+      const bool has_unstarted = started_ < size_ && started_ >> shift_ == item >> shift_;
+      return has_unstarted ? next_step{next_step::start, started_} : next_beyond(item >> shift_);
+    }
     if ((own.runnable & bit_of(item)) == 0) return take_lowest(item >> shift_);
     own.runnable &= ~bit_of(item);
     return {next_step::resume, item};
@@ -87,7 +98,8 @@ class work_group {
   }
 
   next_step next_beyond(std::uint32_t index);
-  void retire_lanes(std::uint32_t index, lane_mask lanes);
+  void retire_run(std::uint32_t first, std::uint32_t end);
+  void stop_waiting_for_returned(std::uint32_t index);
   void wake(std::uint32_t index, lane_mask lanes);
   void complete(std::uint32_t index, std::size_t meeting);
   void complete_all();
@@ -111,6 +123,43 @@ class work_group {
   resolver resolve_ = nullptr;
   call_site meeting_site_;
 };
+
+// These run at every switch, so their callers inline them.
+
+inline void work_group::account_for(std::uint32_t first, std::uint32_t end, std::uint32_t waiting) {
+  started_ = end;
+  if (first < end - waiting) retire_run(first, end - waiting);
+}
+
+inline void work_group::meet_lanes(std::uint32_t item, call_site site, lane_mask members, resolver resolve,
+                                   void* request) {
+  requests_[item] = request;
+  sites_[item] = site;
+  sub_group& own = sub_groups_[item >> shift_];
+  members &= target::low_bits<lane_mask>(width_);
+  // Keyed by mask, so that disjoint groups advance apart, and by resolver, so that none misreads a request.
+  std::size_t i = 0;
+  while (i < own.meetings.size() &&
+         (own.meetings[i].members != members || own.meetings[i].resolve != resolve))
+    ++i;
+  if (i == own.meetings.size()) own.meetings.push_back({members, 0, resolve});
+  own.meetings[i].arrived |= bit_of(item);
+  if ((members & own.live & ~own.meetings[i].arrived) == 0) complete(item >> shift_, i);
+}
+
+inline bool work_group::meet_all(std::uint32_t item, call_site site, meeting_kind kind, resolver resolve,
+                                 void* request) {
+  if (arrived_ == 0) {
+    kind_ = kind;
+    resolve_ = resolve;
+    meeting_site_ = site;
+  } else if (kind != kind_ || resolve != resolve_) {
+    return false;
+  }
+  requests_[item] = request;
+  if (++arrived_ == live_) complete_all();
+  return true;
+}
 
 /// "file.cpp:12"
 std::string site_text(call_site site);

@@ -15,25 +15,31 @@ using runtime::text;
 
 std::uint32_t item() { return static_cast<std::uint32_t>(worker.item); }
 
-cpu::scheduler& own_scheduler() {
-  if (worker.launch != nullptr) [[likely]] return *cpu::this_scheduler;
-  std::fprintf(stderr, "cohort: %s: a group function was called outside a kernel. Call it from a parallel_for\n",
+[[noreturn, gnu::cold]] void report_call_outside_kernel() {
+  std::fprintf(stderr,
+               "cohort: %s: a group function was called outside a kernel. Call it from a parallel_for\n",
                site_text(worker.site).c_str());
   std::abort();
 }
 
-void meet_all(meeting_kind kind, resolver resolve, void* request) {
+cpu::scheduler& own_scheduler() {
+  if (worker.launch == nullptr) report_call_outside_kernel();
+  return *cpu::this_scheduler;
+}
+
+[[gnu::always_inline]] inline handover meet_all(meeting_kind kind, resolver resolve, void* request) {
   cpu::scheduler& runner = own_scheduler();
   cpu::work_group& waits = runner.prepare_to_wait();
   if (!waits.meet_all(item(), worker.site, kind, resolve, request)) {
     runner.fail(sycl::errc::kernel, [&] {
-      return text(": deadlock in work-group ", runner.group().linear_id, "\n  ", site_text(worker.site),
-                  ": work-item ", item(), " is in one collective\n  ", site_text(waits.meeting_site()),
-                  ": others wait in a different one\nEvery work-item of a work-group must reach the same collectives "
-                  "in the same order, with the same types. Move the calls out of the branch");
+      return text(
+          ": deadlock in work-group ", runner.group().linear_id, "\n  ", site_text(worker.site),
+          ": work-item ", item(), " is in one collective\n  ", site_text(waits.meeting_site()),
+          ": others wait in a different one\nEvery work-item of a work-group must reach the same collectives "
+          "in the same order, with the same types. Move the calls out of the branch");
     });
   }
-  runner.suspend();
+  return runner.suspend();
 }
 
 void require_root_sync() {
@@ -42,35 +48,35 @@ void require_root_sync() {
                        [] { return text(": ", site_text(worker.site), ": ", runtime::root_sync_missing); });
 }
 
-void meet_root(meeting_kind kind) {
+handover meet_root(meeting_kind kind) {
   require_root_sync();
-  meet_all(kind, nullptr, nullptr);
+  return meet_all(kind, nullptr, nullptr);
 }
 
 }  // namespace
 
-void meet_lanes(lane_mask members, resolver resolve, void* request) {
+handover meet_lanes(lane_mask members, resolver resolve, void* request) {
   cpu::scheduler& runner = own_scheduler();
   runner.prepare_to_wait().meet_lanes(item(), worker.site, members, resolve, request);
-  runner.suspend();
+  return runner.suspend();
 }
 
-void meet_work_group(resolver resolve, void* request) { meet_all(meeting_kind::work_group, resolve, request); }
+handover meet_work_group(resolver resolve, void* request) {
+  return meet_all(meeting_kind::work_group, resolve, request);
+}
 
-lane_mask converge() {
+handover converge(lane_mask* lanes) {
   cpu::scheduler& runner = own_scheduler();
 
-  lane_mask lanes = 0;
-  runner.prepare_to_wait().converge(item(), worker.site, &lanes);
-  runner.suspend();
-  return lanes;
+  runner.prepare_to_wait().converge(item(), worker.site, lanes);
+  return runner.suspend();
 }
 
-void yield() {
+handover yield() {
   worker.atomics_until_yield = atomics_between_yields;
-  if (worker.launch == nullptr) return;  // Host code may use atomic_ref too.
+  if (worker.launch == nullptr) return {};  // Host code may use atomic_ref too.
   own_scheduler().prepare_to_wait().yield(item());
-  own_scheduler().suspend();
+  return own_scheduler().suspend();
 }
 
 void refuse(const char* reason) {
@@ -84,9 +90,9 @@ void* work_group_scratch(const void* key, std::size_t bytes, std::size_t alignme
   return found->second.at_least(bytes, alignment);
 }
 
-void root_barrier() { meet_root(meeting_kind::root_barrier); }
-void root_arrive() { meet_root(meeting_kind::root_arrive); }
-void root_wait() { meet_root(meeting_kind::root_wait); }
+handover root_barrier() { return meet_root(meeting_kind::root_barrier); }
+handover root_arrive() { return meet_root(meeting_kind::root_arrive); }
+handover root_wait() { return meet_root(meeting_kind::root_wait); }
 
 std::uint32_t root_barriers_passed() {
   require_root_sync();

@@ -38,8 +38,8 @@ void worker_pool::start_threads() {
       }).detach();
     }
   } catch (const std::system_error& refusal) {
-    throw runtime::error(sycl::errc::runtime, "could start only ", started_, " of ", size_, " worker threads (",
-                         refusal.what(), "). Lower COHORT_THREADS");
+    throw runtime::error(sycl::errc::runtime, "could start only ", started_, " of ", size_,
+                         " worker threads (", refusal.what(), "). Lower COHORT_THREADS");
   }
 }
 

@@ -35,7 +35,8 @@ void* cuda_device::allocate(sycl::usm::alloc kind, std::size_t bytes) {
     // The driver would grant more than the card has, and paging that can hang it.
     std::size_t free = 0;
     std::size_t total = 0;
-    if (driver.cuMemGetInfo(&free, &total) != CUDA_SUCCESS || bytes > std::min(free, unpromised_bytes_)) return nullptr;
+    if (driver.cuMemGetInfo(&free, &total) != CUDA_SUCCESS || bytes > std::min(free, unpromised_bytes_))
+      return nullptr;
     if (driver.cuMemAllocManaged(&address, bytes, CU_MEM_ATTACH_GLOBAL) != CUDA_SUCCESS) return nullptr;
   } else if (driver.cuMemAlloc(&address, bytes) != CUDA_SUCCESS) {
     return nullptr;
@@ -64,10 +65,11 @@ void* cuda_device::borrow(spare kind) {
   lock.unlock();
   const std::size_t most_groups =
       std::size_t{attribute(CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR)} * facts.max_compute_units;
-  void* const memory = kind == spare::fault_report
-                           ? allocate(sycl::usm::alloc::host, sizeof(target::fault_report))
-                           : allocate(sycl::usm::alloc::device,
-                                      sizeof(target::root_counters) + 2 * most_groups * target::max_root_value_bytes);
+  void* const memory =
+      kind == spare::fault_report
+          ? allocate(sycl::usm::alloc::host, sizeof(target::fault_report))
+          : allocate(sycl::usm::alloc::device,
+                     sizeof(target::root_counters) + 2 * most_groups * target::max_root_value_bytes);
   if (memory != nullptr) return memory;
   throw runtime::error(sycl::errc::memory_allocation, facts.name,
                        " has no memory left for a queue's own use, or an earlier kernel failed. Free some");
@@ -92,8 +94,9 @@ void cuda_device::zero_now(void* destination, std::size_t bytes) {
 
 CUmodule cuda_device::module_of(const kernel_record& kernel) {
   const auto refuse = [&](const std::string& why) {
-    return runtime::error(sycl::errc::kernel_not_supported, "kernel ", runtime::kernel_name(kernel), " cannot run on ",
-                          facts.name, ": ", why, ". Compile its file with cohort++ --gpu=sm_", architecture());
+    return runtime::error(sycl::errc::kernel_not_supported, "kernel ", runtime::kernel_name(kernel),
+                          " cannot run on ", facts.name, ": ", why,
+                          ". Compile its file with cohort++ --gpu=sm_", architecture());
   };
   if (kernel.gpu_image == nullptr) throw refuse("it was built without GPU code");
   CUmodule& module = modules_[kernel.gpu_image];
@@ -120,15 +123,18 @@ const loaded_kernel& cuda_device::load(kernel_record& kernel) {
   CUfunction function = nullptr;
   const CUresult result = driver.cuModuleGetFunction(&function, module_of(kernel), kernel.gpu_symbol);
   if (result == CUDA_ERROR_NOT_FOUND) {
-    throw runtime::error(sycl::errc::kernel_not_supported, "kernel ", runtime::kernel_name(kernel),
-                         " differs between the CPU's and the GPU's compiler pass. Keep lambdas and captures out of "
-                         "#ifdef __SYCL_DEVICE_ONLY__, and capture no long double");
+    throw runtime::error(
+        sycl::errc::kernel_not_supported, "kernel ", runtime::kernel_name(kernel),
+        " differs between the CPU's and the GPU's compiler pass. Keep lambdas and captures out of "
+        "#ifdef __SYCL_DEVICE_ONLY__, and capture no long double");
   }
   check(result, "loading a kernel");
   int max_threads = 0;
   int static_bytes = 0;
-  check(driver.cuFuncGetAttribute(&max_threads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function), "loading a kernel");
-  check(driver.cuFuncGetAttribute(&static_bytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, function), "loading a kernel");
+  check(driver.cuFuncGetAttribute(&max_threads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function),
+        "loading a kernel");
+  check(driver.cuFuncGetAttribute(&static_bytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, function),
+        "loading a kernel");
   // Local accessors follow the static part at their own alignment. Beyond 48 KiB, a kernel has to opt in.
   constexpr int alignment = target::max_local_alignment;
   static_bytes = (static_bytes + alignment - 1) / alignment * alignment;
@@ -136,8 +142,11 @@ const loaded_kernel& cuda_device::load(kernel_record& kernel) {
                                   static_cast<int>(facts.local_mem_size) - static_bytes),
         "raising a kernel's local memory limit");
 
-  auto* const loaded = new loaded_kernel{
-      this, function, {static_cast<std::size_t>(max_threads), static_cast<std::size_t>(static_bytes)}, nullptr};
+  auto* const loaded =
+      new loaded_kernel{this,
+                        function,
+                        {static_cast<std::size_t>(max_threads), static_cast<std::size_t>(static_bytes)},
+                        nullptr};
   void* first = head.load();
   do {
     loaded->next = static_cast<const loaded_kernel*>(first);
@@ -145,7 +154,8 @@ const loaded_kernel& cuda_device::load(kernel_record& kernel) {
   return *loaded;
 }
 
-std::size_t cuda_device::resident_groups(kernel_record& kernel, std::size_t group_size, std::size_t local_bytes) {
+std::size_t cuda_device::resident_groups(kernel_record& kernel, std::size_t group_size,
+                                         std::size_t local_bytes) {
   const context_scope scope(context());
   int per_multiprocessor = 0;
   check(driver.cuOccupancyMaxActiveBlocksPerMultiprocessor(&per_multiprocessor, load(kernel).function,
@@ -155,11 +165,12 @@ std::size_t cuda_device::resident_groups(kernel_record& kernel, std::size_t grou
 }
 
 void cuda_device::divide_range(runtime::launch_plan& plan, std::size_t max_group_size) const {
-  const auto divide = [&](const std::size_t(&extent)[3]) {
+  const auto divide = [&](const std::size_t (&extent)[3]) {
     std::size_t room = std::bit_floor(std::min<std::size_t>(max_group_size, 256));
     bool fits = true;
     for (int axis = 0; axis < 3; ++axis) {
-      plan.local[axis] = std::min(std::bit_ceil(std::min(extent[axis], room)), facts.max_work_item_axes[axis]);
+      plan.local[axis] =
+          std::min(std::bit_ceil(std::min(extent[axis], room)), facts.max_work_item_axes[axis]);
       plan.groups[axis] = (extent[axis] - 1) / plan.local[axis] + 1;
       room /= plan.local[axis];
       fits = fits && plan.groups[axis] <= facts.max_work_group_axes[axis];
@@ -171,8 +182,8 @@ void cuda_device::divide_range(runtime::launch_plan& plan, std::size_t max_group
   divide({plan.work_items, 1, 1});
 }
 
-std::unique_ptr<runtime::executor> cuda_device::make_executor(runtime::queue_options options,
-                                                              const std::shared_ptr<runtime::error_log>& errors) {
+std::unique_ptr<runtime::executor> cuda_device::make_executor(
+    runtime::queue_options options, const std::shared_ptr<runtime::error_log>& errors) {
   return std::make_unique<cuda_executor>(*this, options, errors);
 }
 

@@ -29,12 +29,15 @@ class cuda_device final : public runtime::device {
   void copy_now(void* destination, const void* source, std::size_t bytes) override;
   void zero_now(void* destination, std::size_t bytes) override;
 
-  runtime::kernel_resources resources_of(runtime::kernel_record& kernel) override { return load(kernel).resources; }
-  std::size_t resident_groups(runtime::kernel_record& kernel, std::size_t group_size, std::size_t local_bytes) override;
+  runtime::kernel_resources resources_of(runtime::kernel_record& kernel) override {
+    return load(kernel).resources;
+  }
+  std::size_t resident_groups(runtime::kernel_record& kernel, std::size_t group_size,
+                              std::size_t local_bytes) override;
   void divide_range(runtime::launch_plan& plan, std::size_t max_group_size) const override;
 
-  std::unique_ptr<runtime::executor> make_executor(runtime::queue_options options,
-                                                   const std::shared_ptr<runtime::error_log>& errors) override;
+  std::unique_ptr<runtime::executor> make_executor(
+      runtime::queue_options options, const std::shared_ptr<runtime::error_log>& errors) override;
   std::uint32_t location_range(sycl::khr::execution_locations level) override;
   runtime::clock_reading read_clock() override;
   std::vector<std::string> topology() const override;

@@ -22,7 +22,8 @@ void launch(CUfunction function, runtime::command& ready, CUstream handle) {
                     narrow(plan.local[0]), narrow(plan.local[1]), narrow(plan.local[2]),
                     narrow(ready.work.launch.local_memory_bytes), handle, arguments, extra...);
   };
-  check(plan.info.root != nullptr ? call(driver.cuLaunchCooperativeKernel) : call(driver.cuLaunchKernel, nullptr),
+  check(plan.info.root != nullptr ? call(driver.cuLaunchCooperativeKernel)
+                                  : call(driver.cuLaunchKernel, nullptr),
         "launching a kernel");
 }
 
@@ -84,7 +85,8 @@ void cuda_executor::enqueue(runtime::command& ready, stream& lane, CUstream hand
   }
   if (work.bytes == 0) return;
   if (work.kind == operation_kind::copy) {
-    check(driver.cuMemcpyAsync(device_address(work.destination), device_address(work.source), work.bytes, handle),
+    check(driver.cuMemcpyAsync(device_address(work.destination), device_address(work.source), work.bytes,
+                               handle),
           "a copy");
   }
   if (work.kind == operation_kind::fill) fill(work, handle);

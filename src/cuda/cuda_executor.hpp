@@ -9,7 +9,8 @@ namespace cohort::cuda {
 
 class cuda_executor final : public runtime::executor {
  public:
-  cuda_executor(cuda_device& gpu, runtime::queue_options options, const std::shared_ptr<runtime::error_log>& errors);
+  cuda_executor(cuda_device& gpu, runtime::queue_options options,
+                const std::shared_ptr<runtime::error_log>& errors);
 
   bool orders_device_events() const override { return true; }
   void start(std::shared_ptr<runtime::command> ready) override;

@@ -134,8 +134,10 @@ void cuda_device::describe() {
   facts.max_num_sub_groups = attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK) / default_sub_group_size;
   facts.max_work_group_range_size = 1;
   for (int axis = 0; axis < 3; ++axis) {
-    facts.max_work_item_axes[axis] = attribute(CUdevice_attribute(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X + axis));
-    facts.max_work_group_axes[axis] = attribute(CUdevice_attribute(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X + axis));
+    facts.max_work_item_axes[axis] =
+        attribute(CUdevice_attribute(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X + axis));
+    facts.max_work_group_axes[axis] =
+        attribute(CUdevice_attribute(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X + axis));
     facts.max_work_group_range_size *= facts.max_work_group_axes[axis];
   }
   facts.execution_location_depth = 3;
@@ -143,9 +145,12 @@ void cuda_device::describe() {
   using enum sycl::aspect;
   facts.aspects = runtime::common_aspects();
   facts.aspects.push_back(sycl::aspect::gpu);
-  if (attribute(CU_DEVICE_ATTRIBUTE_HOST_NATIVE_ATOMIC_SUPPORTED) != 0) facts.aspects.push_back(usm_atomic_host_allocations);
-  if (attribute(CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS) != 0) facts.aspects.push_back(usm_atomic_shared_allocations);
-  if (attribute(CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS) != 0) facts.aspects.push_back(usm_system_allocations);
+  if (attribute(CU_DEVICE_ATTRIBUTE_HOST_NATIVE_ATOMIC_SUPPORTED) != 0)
+    facts.aspects.push_back(usm_atomic_host_allocations);
+  if (attribute(CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS) != 0)
+    facts.aspects.push_back(usm_atomic_shared_allocations);
+  if (attribute(CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS) != 0)
+    facts.aspects.push_back(usm_system_allocations);
 }
 
 std::uint32_t cuda_device::location_range(sycl::khr::execution_locations level) {

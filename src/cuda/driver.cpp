@@ -14,10 +14,11 @@ std::string load_driver() {
   void* const library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
   if (library == nullptr) return "this machine has no NVIDIA driver (libcuda.so.1)";
 #define COHORT_QUOTE(symbol) #symbol
-#define COHORT_LOAD(name)                                                                                   \
-  driver.name = reinterpret_cast<decltype(driver.name)>(dlsym(library, COHORT_QUOTE(name)));                \
-  if (driver.name == nullptr) {                                                                             \
-    return text("the NVIDIA driver lacks " COHORT_QUOTE(name) "; update it to one for CUDA ", CUDA_VERSION / 1000); \
+#define COHORT_LOAD(name)                                                                     \
+  driver.name = reinterpret_cast<decltype(driver.name)>(dlsym(library, COHORT_QUOTE(name)));  \
+  if (driver.name == nullptr) {                                                               \
+    return text("the NVIDIA driver lacks " COHORT_QUOTE(name) "; update it to one for CUDA ", \
+                CUDA_VERSION / 1000);                                                         \
   }
   COHORT_DRIVER_FUNCTIONS(COHORT_LOAD)
 #undef COHORT_LOAD

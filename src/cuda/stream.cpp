@@ -50,7 +50,8 @@ stream::~stream() {
   if (root_memory_ != nullptr) gpu_.give_back(cuda_device::spare::root_memory, root_memory_);
 }
 
-std::vector<CUevent> stream::foreign_events(const std::vector<std::shared_ptr<runtime::device_event>>& events) const {
+std::vector<CUevent> stream::foreign_events(
+    const std::vector<std::shared_ptr<runtime::device_event>>& events) const {
   std::vector<CUevent> foreign;
   for (const auto& each : events) {
     auto& event = static_cast<stream_event&>(*each);
@@ -70,7 +71,8 @@ std::shared_ptr<stream_event> stream::begin_command(const std::vector<CUevent>& 
 
 CUevent stream::record_now() {
   CUevent event = nullptr;
-  check(driver.cuEventCreate(&event, profiling_ ? CU_EVENT_DEFAULT : CU_EVENT_DISABLE_TIMING), "creating an event");
+  check(driver.cuEventCreate(&event, profiling_ ? CU_EVENT_DEFAULT : CU_EVENT_DISABLE_TIMING),
+        "creating an event");
   check(driver.cuEventRecord(event, handle_), "recording an event");
   return event;
 }
@@ -89,7 +91,8 @@ void stream::prepare(target::launch_info& info, const runtime::kernel_record& ke
   info.kernel = &kernel;
   if (!kernel.demands.root_sync) return;
   // Each stream has its own, so kernels on two queues share nothing.
-  if (root_memory_ == nullptr) root_memory_ = static_cast<std::byte*>(gpu_.borrow(cuda_device::spare::root_memory));
+  if (root_memory_ == nullptr)
+    root_memory_ = static_cast<std::byte*>(gpu_.borrow(cuda_device::spare::root_memory));
   info.root = reinterpret_cast<target::root_counters*>(root_memory_);
   info.root_scratch = root_memory_ + sizeof(target::root_counters);
   check(driver.cuMemsetD32Async(device_address(info.root), 0, sizeof(target::root_counters) / 4, handle_),
@@ -102,7 +105,8 @@ void stream::synchronize() {
 }
 
 void stream::report(CUresult waited) {
-  if (waited == CUDA_ERROR_DEINITIALIZED) return;  // The process is exiting, and the queues were drained before.
+  if (waited == CUDA_ERROR_DEINITIALIZED)
+    return;  // The process is exiting, and the queues were drained before.
   const std::atomic_ref kind(fault_->kind);
   if (waited == CUDA_SUCCESS && kind.load() == target::fault_kind::none) return;
   const std::lock_guard lock(mutex_);
@@ -111,10 +115,10 @@ void stream::report(CUresult waited) {
     kind.store(target::fault_kind::none);
   }
   if (waited != CUDA_SUCCESS && !std::exchange(has_lost_context_, true)) {
-    errors_->add(std::make_exception_ptr(
-        runtime::error(sycl::errc::kernel, "a command failed on ", gpu_.facts.name, ": ", error_text(waited),
-                       ". This process cannot use the GPU again. Find the cause with compute-sanitizer, or in a "
-                       "debugger with COHORT_DEVICE=sim:nvidia")));
+    errors_->add(std::make_exception_ptr(runtime::error(
+        sycl::errc::kernel, "a command failed on ", gpu_.facts.name, ": ", error_text(waited),
+        ". This process cannot use the GPU again. Find the cause with compute-sanitizer, or in a "
+        "debugger with COHORT_DEVICE=sim:nvidia")));
   }
 }
 
@@ -140,7 +144,8 @@ void stream_event::wait() {
 }
 
 bool stream_event::is_done() {
-  if (CUevent event = recorded(); event != nullptr && driver.cuEventQuery(event) == CUDA_ERROR_NOT_READY) return false;
+  if (CUevent event = recorded(); event != nullptr && driver.cuEventQuery(event) == CUDA_ERROR_NOT_READY)
+    return false;
   wait();
   return true;
 }
@@ -148,7 +153,8 @@ bool stream_event::is_done() {
 std::pair<std::uint64_t, std::uint64_t> stream_event::times() {
   // The driver gives milliseconds as a float, so the duration is measured on its own.
   const context_scope scope(stream_->context_);
-  const std::uint64_t start = stream_->origin_.host_time + nanoseconds_between(stream_->origin_.event, start_);
+  const std::uint64_t start =
+      stream_->origin_.host_time + nanoseconds_between(stream_->origin_.event, start_);
   return {start, start + nanoseconds_between(start_, end_)};
 }
 

@@ -28,7 +28,8 @@ class stream : public std::enable_shared_from_this<stream> {
   stream& operator=(const stream&) = delete;
   ~stream();
 
-  /// Calls `enqueue(CUstream)` with the stream to itself, after making it wait for `after`. Throws if it does.
+  /// Calls `enqueue(CUstream)` with the stream to itself, after making it wait for `after`. Throws if it
+  /// does.
   template <class Enqueue>
   std::shared_ptr<stream_event> add(const std::vector<std::shared_ptr<runtime::device_event>>& after,
                                     const Enqueue& enqueue) {
@@ -49,7 +50,8 @@ class stream : public std::enable_shared_from_this<stream> {
 
  private:
   friend stream_event;
-  std::vector<CUevent> foreign_events(const std::vector<std::shared_ptr<runtime::device_event>>& events) const;
+  std::vector<CUevent> foreign_events(
+      const std::vector<std::shared_ptr<runtime::device_event>>& events) const;
   std::shared_ptr<stream_event> begin_command(const std::vector<CUevent>& foreign);
   CUevent record_now();
   void record_tail();

@@ -75,11 +75,13 @@ class device {
 
   /// Throws errc::kernel_not_supported if the program has no code of this kernel for this device.
   virtual kernel_resources resources_of(kernel_record& kernel) = 0;
-  virtual std::size_t resident_groups(kernel_record& kernel, std::size_t group_size, std::size_t local_bytes) = 0;
+  virtual std::size_t resident_groups(kernel_record& kernel, std::size_t group_size,
+                                      std::size_t local_bytes) = 0;
   /// Chooses the work-groups for `plan.info.extent`.
   virtual void divide_range(launch_plan& plan, std::size_t max_group_size) const = 0;
 
-  virtual std::unique_ptr<executor> make_executor(queue_options options, const std::shared_ptr<error_log>& errors) = 0;
+  virtual std::unique_ptr<executor> make_executor(queue_options options,
+                                                  const std::shared_ptr<error_log>& errors) = 0;
   virtual std::uint32_t location_range(sycl::khr::execution_locations level) = 0;
   virtual clock_reading read_clock() = 0;
   /// Lines for cohort-info.

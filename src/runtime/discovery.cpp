@@ -37,16 +37,17 @@ std::string why_no_usable_gpu() {
   const std::string has = oldest_architecture == no_gpu_code
                               ? "was built without GPU code"
                               : text("has code only for sm_", oldest_architecture.load(), " and later");
-  return text("found ", first.handle->facts.name, ", but this program ", has, ". Rebuild it with cohort++ --gpu=sm_",
-              first.architecture);
+  return text("found ", first.handle->facts.name, ", but this program ", has,
+              ". Rebuild it with cohort++ --gpu=sm_", first.architecture);
 }
 
 std::vector<device*> chosen_gpus(const settings& chosen) {
   std::vector<device*> gpus = usable_gpus();
   if (gpus.empty()) {
-    const char* const also = oldest_architecture == no_gpu_code && cuda::find_gpus().gpus.empty()
-                                 ? ". This program also has no GPU code: build it with cohort++ --gpu=sm_90, say"
-                                 : "";
+    const char* const also =
+        oldest_architecture == no_gpu_code && cuda::find_gpus().gpus.empty()
+            ? ". This program also has no GPU code: build it with cohort++ --gpu=sm_90, say"
+            : "";
     throw error(sycl::errc::runtime, "COHORT_DEVICE=", chosen.device_text, ": ", why_no_usable_gpu(), also);
   }
   if (!chosen.cuda_index) return gpus;

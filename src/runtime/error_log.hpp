@@ -1,4 +1,5 @@
-// A queue's asynchronous errors. None is lost: one that no handler collects is printed, and fails the process.
+// A queue's asynchronous errors. None is lost: one that no handler collects is printed, and fails the
+// process.
 #pragma once
 
 #include <exception>

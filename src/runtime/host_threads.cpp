@@ -31,7 +31,8 @@ class host_threads {
     std::unique_lock lock(mutex_);
     while (true) {
       ++idle_;
-      const bool has_task = posted_.wait_for(lock, std::chrono::seconds(5), [this] { return !tasks_.empty(); });
+      const bool has_task =
+          posted_.wait_for(lock, std::chrono::seconds(5), [this] { return !tasks_.empty(); });
       --idle_;
       if (!has_task) break;
       std::function<void()> task = std::move(tasks_.front());

@@ -27,28 +27,33 @@ template <class... Parts>
 void check_local_memory(const device& target, const kernel_launch& launch, std::size_t used_by_collectives) {
   if (launch.local_memory_bytes == 0) return;
   if (launch.kind == launch_kind::range) {
-    reject(errc::kernel_argument, *launch.kernel, "a local_accessor needs work-groups. Launch with an nd_range");
+    reject(errc::kernel_argument, *launch.kernel,
+           "a local_accessor needs work-groups. Launch with an nd_range");
   }
   const std::size_t limit = target.facts.local_mem_size - used_by_collectives;
   if (launch.local_memory_bytes <= limit) return;
-  reject(errc::memory_allocation, *launch.kernel, "its local accessors take ", launch.local_memory_bytes,
-         " bytes, but ", target.facts.name, " has ", limit, " for a work-group",
-         used_by_collectives == 0 ? "" : text(" after the ", used_by_collectives, " that its collectives use"),
-         ". Make them smaller");
+  reject(
+      errc::memory_allocation, *launch.kernel, "its local accessors take ", launch.local_memory_bytes,
+      " bytes, but ", target.facts.name, " has ", limit, " for a work-group",
+      used_by_collectives == 0 ? "" : text(" after the ", used_by_collectives, " that its collectives use"),
+      ". Make them smaller");
 }
 
 void check_work_group(const device& target, const kernel_launch& launch, std::size_t limit) {
   const auto shape = [&] { return shape_text(launch.local, launch.dimensions); };
   const std::size_t size = volume(launch.local);
-  if (size == 0) reject(errc::nd_range, *launch.kernel, "the work-group size ", shape(), " is empty. Use at least 1");
+  if (size == 0)
+    reject(errc::nd_range, *launch.kernel, "the work-group size ", shape(), " is empty. Use at least 1");
   const auto& required = launch.kernel->demands.work_group_size;
   if (required[0] != 0 && !std::ranges::equal(required, launch.local)) {
-    reject(errc::nd_range, *launch.kernel, "it requires work-groups of ", shape_text(required, launch.dimensions),
-           " but was launched with ", shape(), ". Make the two agree");
+    reject(errc::nd_range, *launch.kernel, "it requires work-groups of ",
+           shape_text(required, launch.dimensions), " but was launched with ", shape(),
+           ". Make the two agree");
   }
   if (size > limit) {
     reject(errc::nd_range, *launch.kernel, "a work-group of ", shape(), " is too large: ", target.facts.name,
-           " allows ", limit, " work-items", limit < target.facts.max_work_group_size ? " with this kernel's registers" : "",
+           " allows ", limit, " work-items",
+           limit < target.facts.max_work_group_size ? " with this kernel's registers" : "",
            ". Use a smaller work-group");
   }
   for (std::uint32_t axis = 0; axis < launch.dimensions; ++axis) {
@@ -63,16 +68,17 @@ void divide_nd_range(const kernel_launch& launch, launch_plan& plan) {
   for (std::uint32_t axis = 0; axis < 3; ++axis) {
     plan.groups[axis] = launch.global[axis] / launch.local[axis];
     if (launch.global[axis] % launch.local[axis] == 0) continue;
-    reject(errc::nd_range, *launch.kernel, "the work-group size ", shape_text(launch.local, launch.dimensions),
-           " does not divide the range ", shape_text(launch.global, launch.dimensions), ". Round ",
-           launch.global[axis], " up to ", (plan.groups[axis] + 1) * launch.local[axis],
-           " and test the id in the kernel");
+    reject(errc::nd_range, *launch.kernel, "the work-group size ",
+           shape_text(launch.local, launch.dimensions), " does not divide the range ",
+           shape_text(launch.global, launch.dimensions), ". Round ", launch.global[axis], " up to ",
+           (plan.groups[axis] + 1) * launch.local[axis], " and test the id in the kernel");
   }
 }
 
 void fill_device(device& target, const kernel_launch& launch, launch_plan& plan) {
   const std::size_t covering = (launch.global[0] - 1) / launch.local[0] + 1;
-  const std::size_t resident = target.resident_groups(*launch.kernel, launch.local[0], launch.local_memory_bytes);
+  const std::size_t resident =
+      target.resident_groups(*launch.kernel, launch.local[0], launch.local_memory_bytes);
   plan.groups[0] = std::clamp<std::size_t>(resident, 1, covering);
   plan.groups[1] = plan.groups[2] = 1;
   plan.work_items = plan.groups[0] * launch.local[0];
@@ -80,10 +86,12 @@ void fill_device(device& target, const kernel_launch& launch, launch_plan& plan)
 
 void check_group_count(device& target, const kernel_launch& launch, const launch_plan& plan) {
   if (launch.kernel->demands.root_sync) {
-    const std::size_t limit = target.resident_groups(*launch.kernel, plan.group_size(), launch.local_memory_bytes);
+    const std::size_t limit =
+        target.resident_groups(*launch.kernel, plan.group_size(), launch.local_memory_bytes);
     if (volume(plan.groups) > limit) {
-      reject(errc::nd_range, *launch.kernel, volume(plan.groups), " work-groups are too many for use_root_sync: ",
-             target.facts.name, " keeps at most ", limit, " of this size resident. Ask the kernel for ",
+      reject(errc::nd_range, *launch.kernel, volume(plan.groups),
+             " work-groups are too many for use_root_sync: ", target.facts.name, " keeps at most ", limit,
+             " of this size resident. Ask the kernel for ",
              "max_num_work_groups, or use cohort::launch_resident");
     }
   }
@@ -105,15 +113,18 @@ sycl::detail::kernel_limits limits_within(const device& target, const kernel_rec
   }
   if (demands.aspects != 0) {
     std::uint64_t missing = demands.aspects;
-    for (const sycl::aspect has : target.facts.aspects) missing &= ~(std::uint64_t{1} << static_cast<unsigned>(has));
+    for (const sycl::aspect has : target.facts.aspects)
+      missing &= ~(std::uint64_t{1} << static_cast<unsigned>(has));
     if (missing != 0) {
       reject(errc::kernel_not_supported, kernel, "its device_has names an aspect that ", target.facts.name,
-             " lacks (number ", target::lowest_bit(missing), " of sycl::aspect). Choose the device with aspect_selector");
+             " lacks (number ", target::lowest_bit(missing),
+             " of sycl::aspect). Choose the device with aspect_selector");
     }
   }
   if (volume(demands.work_group_size) > resources.max_work_group_size) {
     reject(errc::kernel_not_supported, kernel, "it requires work-groups of ", volume(demands.work_group_size),
-           ", but ", target.facts.name, " allows ", resources.max_work_group_size, ". Require a smaller size");
+           ", but ", target.facts.name, " allows ", resources.max_work_group_size,
+           ". Require a smaller size");
   }
   return {resources.max_work_group_size,
           demands.sub_group_size != 0 ? demands.sub_group_size : target.default_sub_group_size};

@@ -40,7 +40,8 @@ void carry_out() {
 void finish_at_exit(const std::shared_ptr<queue>& live) {
   const std::lock_guard lock(duties().mutex);
   auto& queues = duties().queues;
-  if (queues.size() == queues.capacity()) std::erase_if(queues, [](const auto& each) { return each.expired(); });
+  if (queues.size() == queues.capacity())
+    std::erase_if(queues, [](const auto& each) { return each.expired(); });
   queues.push_back(live);
 }
 

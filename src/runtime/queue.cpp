@@ -45,8 +45,8 @@ std::shared_ptr<command> queue::submit(sycl::detail::operation&& action,
   return next;
 }
 
-// A host that runs far ahead is held back, so that memory does not grow with the number of submissions. If the
-// queue stands still, it may be waiting for this very thread, and the limit gives way.
+// A host that runs far ahead is held back, so that memory does not grow with the number of submissions. If
+// the queue stands still, it may be waiting for this very thread, and the limit gives way.
 void queue::wait_for_room(std::unique_lock<std::mutex>& lock) {
   if (unsettled_.size() < max_unsettled_) return;
   for (std::size_t before = unsettled_.size(); before > max_unsettled_ / 2; before = unsettled_.size()) {

@@ -11,10 +11,12 @@ namespace cohort::runtime {
 
 class queue : public std::enable_shared_from_this<queue> {
  public:
-  queue(sycl::context owner, device& runner, const sycl::async_handler& on_error, const sycl::property_list& given);
+  queue(sycl::context owner, device& runner, const sycl::async_handler& on_error,
+        const sycl::property_list& given);
 
   /// Throws if the device cannot run `action`.
-  std::shared_ptr<command> submit(sycl::detail::operation&& action, const std::vector<sycl::event>& dependencies);
+  std::shared_ptr<command> submit(sycl::detail::operation&& action,
+                                  const std::vector<sycl::event>& dependencies);
   void wait();
 
   executor& get_executor() const { return *executor_; }

@@ -75,11 +75,14 @@ std::string read_timeline_path() {
   if (variable(name).empty()) return {};
   std::error_code ignored;
   const std::filesystem::path path = std::filesystem::absolute(variable(name), ignored);
-  if (path.extension() != ".html" && path.extension() != ".json") reject(name, "name a file ending in .html or .json");
+  if (path.extension() != ".html" && path.extension() != ".json")
+    reject(name, "name a file ending in .html or .json");
   if (std::filesystem::is_directory(path, ignored)) reject(name, "it is a directory; name a file");
-  const std::filesystem::path existing = std::filesystem::exists(path, ignored) ? path : path.parent_path() / "";
+  const std::filesystem::path existing =
+      std::filesystem::exists(path, ignored) ? path : path.parent_path() / "";
   if (access(existing.c_str(), W_OK) != 0) {
-    reject(name, "cannot write to ", existing.string(), " (", std::strerror(errno), "); name a writable place");
+    reject(name, "cannot write to ", existing.string(), " (", std::strerror(errno),
+           "); name a writable place");
   }
   return path;
 }
@@ -93,9 +96,11 @@ settings read_settings() {
   result.timeline_records = read_count("COHORT_TIMELINE_RECORDS", 1U << 30).value_or(result.timeline_records);
   // Ignoring these would let a run pass for a checked one.
   if (!variable("COHORT_CHECK").empty() && variable("COHORT_CHECK") != "0") {
-    reject("COHORT_CHECK", "this version has no checker; unset it (deadlocks on the CPU are always reported)");
+    reject("COHORT_CHECK",
+           "this version has no checker; unset it (deadlocks on the CPU are always reported)");
   }
-  if (!variable("COHORT_SEED").empty()) reject("COHORT_SEED", "this version has no seeded schedules; unset it");
+  if (!variable("COHORT_SEED").empty())
+    reject("COHORT_SEED", "this version has no seeded schedules; unset it");
   return result;
 }
 

@@ -43,6 +43,8 @@ std::string name_in_signature(const char* signature) {
   return whole.substr(start + marker.size(), whole.size() - start - marker.size() - 1);
 }
 
-std::string kernel_name(const sycl::detail::kernel_record& kernel) { return name_in_signature(kernel.signature()); }
+std::string kernel_name(const sycl::detail::kernel_record& kernel) {
+  return name_in_signature(kernel.signature());
+}
 
 }  // namespace cohort::runtime

@@ -34,7 +34,8 @@ std::string shape_text(const std::size_t (&axes)[3], std::uint32_t dimensions);
 
 /// The two faults of a root barrier, in the same words for every device.
 inline constexpr const char* root_sync_missing =
-    "a root-group collective was called in a launch without use_root_sync. Pass properties{use_root_sync}, or use "
+    "a root-group collective was called in a launch without use_root_sync. Pass properties{use_root_sync}, "
+    "or use "
     "cohort::launch_resident";
 std::string left_root_barrier(std::uint64_t group, std::uint64_t barriers_passed);
 

@@ -12,7 +12,8 @@ namespace cohort::runtime {
 class timeline_recorder {
  public:
   /// Finds room for the launch's records. Throws if the file cannot be written.
-  virtual target::timeline_slots reserve(device& runner, const kernel_record& kernel, const launch_plan& plan) = 0;
+  virtual target::timeline_slots reserve(device& runner, const kernel_record& kernel,
+                                         const launch_plan& plan) = 0;
 
  protected:
   ~timeline_recorder() = default;
@@ -24,8 +25,9 @@ inline void attach_timeline(device& runner, const kernel_record& kernel, launch_
   if (kernel.timeline != nullptr) {
     plan.info.timeline = kernel.timeline().reserve(runner, kernel, plan);
   } else if (!has_warned.exchange(true)) {
-    std::fputs("cohort: COHORT_TIMELINE is set, but a kernel was built without --timeline and is not recorded\n",
-               stderr);
+    std::fputs(
+        "cohort: COHORT_TIMELINE is set, but a kernel was built without --timeline and is not recorded\n",
+        stderr);
   }
 }
 

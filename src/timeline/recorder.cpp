@@ -1,4 +1,5 @@
-// Gives each launch room for its records in its device's memory, and collects them all when the process exits.
+// Gives each launch room for its records in its device's memory, and collects them all when the process
+// exits.
 #include <cerrno>
 #include <cstring>
 #include <fstream>
@@ -79,7 +80,8 @@ class recorder final : public timeline_recorder {
     run_last_at_exit([this] { finish(); });
   }
 
-  target::timeline_slots reserve(device& runner, const kernel_record& kernel, const launch_plan& plan) override {
+  target::timeline_slots reserve(device& runner, const kernel_record& kernel,
+                                 const launch_plan& plan) override {
     const std::lock_guard lock(mutex_);
     const std::uint32_t index = index_of(runner);
     device_buffer& buffer = buffers_[index];
@@ -102,7 +104,8 @@ class recorder final : public timeline_recorder {
     const span_log empty{0, span_capacity, allocate_zeros<span_record>(runner, span_capacity)};
     auto* const spans = allocate_zeros<span_log>(runner, 1);
     runner.copy_now(spans, &empty, sizeof empty);
-    buffers_.push_back({&runner, runner.read_clock(), allocate_zeros<group_record>(runner, capacity_), spans});
+    buffers_.push_back(
+        {&runner, runner.read_clock(), allocate_zeros<group_record>(runner, capacity_), spans});
     return static_cast<std::uint32_t>(buffers_.size() - 1);
   }
 
@@ -122,8 +125,8 @@ class recorder final : public timeline_recorder {
         if (record.last_end == 0) continue;  // Its kernel was stopped by an error.
         // Another sub-group may have finished before the first one stamped the start.
         const std::uint64_t first_end = ~record.first_end_complement;
-        launch.work_groups.push_back(
-            {id, record.core, std::min(record.start, first_end) - shift, first_end - shift, record.last_end - shift});
+        launch.work_groups.push_back({id, record.core, std::min(record.start, first_end) - shift,
+                                      first_end - shift, record.last_end - shift});
       }
     }
   }
@@ -138,7 +141,8 @@ class recorder final : public timeline_recorder {
         ++recorded.dropped_spans;
         continue;
       }
-      const auto [name, is_new] = names.emplace(span.name, static_cast<std::uint32_t>(recorded.span_names.size()));
+      const auto [name, is_new] =
+          names.emplace(span.name, static_cast<std::uint32_t>(recorded.span_names.size()));
       if (is_new) {
         const std::vector<char> bytes = fetch(*buffer.runner, span.name, span.name_bytes);
         recorded.span_names.emplace_back(bytes.begin(), bytes.end());

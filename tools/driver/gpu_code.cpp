@@ -36,7 +36,8 @@ arguments listed_architectures(const std::string& list) {
   std::istringstream items(list);
   for (std::string item; std::getline(items, item, ',');) {
     if (number_of(item) < oldest_architecture) {
-      throw usage_error("--gpu: '" + item + "' is not an architecture that Cohort supports. Use native, none, or a " +
+      throw usage_error("--gpu: '" + item +
+                        "' is not an architecture that Cohort supports. Use native, none, or a " +
                         "list of sm_70 and later, such as sm_80,sm_90");
     }
     distinct.insert(item);
@@ -46,8 +47,10 @@ arguments listed_architectures(const std::string& list) {
 
 /// Why no GPU code can be built, or nothing.
 std::string obstacle(const options& given, const installation& tools) {
-  if (!given.library_compiler.empty()) return "--cxx takes the library route, which runs on the CPU only. Drop one of the two";
-  if (tools.plugin.empty()) return "Cohort was built without its plugin. Install clang-22 and llvm-22-dev, and build it again";
+  if (!given.library_compiler.empty())
+    return "--cxx takes the library route, which runs on the CPU only. Drop one of the two";
+  if (tools.plugin.empty())
+    return "Cohort was built without its plugin. Install clang-22 and llvm-22-dev, and build it again";
   if (tools.cuda.empty()) {
     return "no CUDA toolkit. Install one and set CUDA_HOME; build Cohort again if it was built without CUDA";
   }
@@ -60,12 +63,13 @@ arguments device_mode(const std::string& architecture, const installation& tools
   const int number = number_of(architecture);
   arguments flags{"-fsycl", "-fsycl-device-only", "-S", "-w", "-ffp-contract=fast"};
   const char* const ptx = number > 103 ? "+ptx90" : number > 90 ? "+ptx88" : "+ptx81";
-  for (const char* const option : {"-S", "-triple", "nvptx64-nvidia-cuda", "-target-cpu", architecture.c_str(),
-                                   "-target-feature", ptx, "-fcuda-short-ptr"}) {
+  for (const char* const option : {"-S", "-triple", "nvptx64-nvidia-cuda", "-target-cpu",
+                                   architecture.c_str(), "-target-feature", ptx, "-fcuda-short-ptr"}) {
     append(flags, {"-Xclang", option});
   }
-  append(flags, {"-mllvm", "-nvptx-short-ptr", "-fpass-plugin=" + tools.plugin.string(), "-fplugin=" + tools.plugin.string(),
-                 "-mllvm", "-cohort-libdevice=" + (tools.cuda / "nvvm/libdevice/libdevice.10.bc").string(),
+  append(flags, {"-mllvm", "-nvptx-short-ptr", "-fpass-plugin=" + tools.plugin.string(),
+                 "-fplugin=" + tools.plugin.string(), "-mllvm",
+                 "-cohort-libdevice=" + (tools.cuda / "nvvm/libdevice/libdevice.10.bc").string(),
                  // Libraries take __CUDA_ARCH__ to mean that CUDA's keywords exist.
                  "-U__CUDA_ARCH__", "-D__SYCL_CUDA_ARCH__=" + std::to_string(10 * number),
                  // Asking for remarks, though none match, keeps source lines for the plugin's errors.
@@ -90,8 +94,9 @@ arguments choose_architectures(const options& given, const installation& tools) 
   return present;
 }
 
-std::filesystem::path build_gpu_image(const std::string& source, const std::string& stem, const arguments& architectures,
-                                      const arguments& shared, const options& given, const installation& tools) {
+std::filesystem::path build_gpu_image(const std::string& source, const std::string& stem,
+                                      const arguments& architectures, const arguments& shared,
+                                      const options& given, const installation& tools) {
   const std::string image = stem + ".fatbin";
   arguments bundle{tools.cuda / "bin/fatbinary", "-64", "--create=" + image};
   for (const std::string& architecture : architectures) {

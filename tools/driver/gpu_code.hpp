@@ -10,7 +10,8 @@ namespace cohort::driver {
 arguments choose_architectures(const options& given, const installation& tools);
 
 /// Builds `stem`.fatbin, with machine code and PTX for each architecture. `shared` are flags for both passes.
-std::filesystem::path build_gpu_image(const std::string& source, const std::string& stem, const arguments& architectures,
-                                      const arguments& shared, const options& given, const installation& tools);
+std::filesystem::path build_gpu_image(const std::string& source, const std::string& stem,
+                                      const arguments& architectures, const arguments& shared,
+                                      const options& given, const installation& tools);
 
 }  // namespace cohort::driver

@@ -8,11 +8,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string as_built_or(const char* as_built, const char* otherwise) { return fs::exists(as_built) ? as_built : otherwise; }
+std::string as_built_or(const char* as_built, const char* otherwise) {
+  return fs::exists(as_built) ? as_built : otherwise;
+}
 
 fs::path find_cuda() {
   if (std::string_view(COHORT_CUDA_ROOT).empty()) return {};
-  for (const char* const root : {static_cast<const char*>(std::getenv("CUDA_HOME")), COHORT_CUDA_ROOT, "/usr/local/cuda"}) {
+  for (const char* const root :
+       {static_cast<const char*>(std::getenv("CUDA_HOME")), COHORT_CUDA_ROOT, "/usr/local/cuda"}) {
     if (root != nullptr && fs::exists(fs::path(root) / "bin/ptxas")) return root;
   }
   return {};

@@ -1,4 +1,5 @@
-// cohort++: runs the GPU's compiler pass over each source, and then the host's compiler over the whole command.
+// cohort++: runs the GPU's compiler pass over each source, and then the host's compiler over the whole
+// command.
 #include <cstdio>
 #include <optional>
 
@@ -16,16 +17,30 @@ arguments build_gpu_images(const arguments& architectures, const fs::path& direc
   std::string list;
   for (const std::string& each : architectures) list += (list.empty() ? "" : ",") + each;
   // Host mode numbers lambdas as device mode does, so a kernel has one name in both passes.
-  arguments flags{"-Xclang", "-fsycl-is-host", "-DCOHORT_WITH_GPU_IMAGE", "-fplugin=" + tools.plugin.string(),
-                  "-fpass-plugin=" + tools.plugin.string(), "-mllvm", "-cohort-gpu-architectures=" + list};
+  arguments flags{"-Xclang",
+                  "-fsycl-is-host",
+                  "-DCOHORT_WITH_GPU_IMAGE",
+                  "-fplugin=" + tools.plugin.string(),
+                  "-fpass-plugin=" + tools.plugin.string(),
+                  "-mllvm",
+                  "-cohort-gpu-architectures=" + list};
   for (std::size_t i = 0; i < given.sources.size(); ++i) {
     const std::string& source = given.sources[i];
-    if (source == "-") throw usage_error("GPU code needs two passes over the source. Put it in a file, or use --gpu=none");
-    const std::string stem = directory / (fs::path(source).stem().string() + (i == 0 ? "" : "." + std::to_string(i)));
+    if (source == "-")
+      throw usage_error("GPU code needs two passes over the source. Put it in a file, or use --gpu=none");
+    const std::string stem =
+        directory / (fs::path(source).stem().string() + (i == 0 ? "" : "." + std::to_string(i)));
     const fs::path image = build_gpu_image(source, stem, architectures, shared, given, tools);
     append(flags, {"-mllvm", "-cohort-source=" + source, "-mllvm", "-cohort-gpu-image=" + image.string()});
   }
   return flags;
+}
+
+bool is_gcc(const fs::path& compiler) {
+  std::error_code ignored;
+  const fs::path resolved = compiler.is_absolute() ? fs::canonical(compiler, ignored) : compiler;
+  const std::string name = resolved.filename();
+  return name.find("g++") != std::string::npos && name.find("clang") == std::string::npos;
 }
 
 void build(const options& given, const installation& tools) {
@@ -40,10 +55,13 @@ void build(const options& given, const installation& tools) {
   std::optional<temporary_directory> scratch;
   if (!given.sources.empty()) {
     append(command, shared);
+    // At -O2, g++ vectorises no loop that needs a run-time check, and the loop over work-items does.
+    if (is_gcc(command.front())) command.emplace_back("-fvect-cost-model=dynamic");
     const arguments architectures = choose_architectures(given, tools);
     if (!architectures.empty() && given.phase != last_phase::preprocess) {
       if (!given.keep_directory.empty()) fs::create_directories(given.keep_directory);
-      const fs::path directory = given.keep_directory.empty() ? scratch.emplace().path() : fs::path(given.keep_directory);
+      const fs::path directory =
+          given.keep_directory.empty() ? scratch.emplace().path() : fs::path(given.keep_directory);
       append(command, build_gpu_images(architectures, directory, shared, given, tools));
     }
   }
@@ -65,9 +83,10 @@ int main(int argc, char** argv) {
     if (given.wants_help) {
       std::fputs(help_text, stdout);
     } else if (given.wants_version || (given.verbose && !given.has_inputs)) {
-      std::printf("cohort++ %s\ncompiler: %s\nCUDA toolkit: %s\n", COHORT_VERSION,
-                  (tools.plugin.empty() ? tools.fallback_compiler + " (library route only)" : tools.clang).c_str(),
-                  tools.cuda.empty() ? "none" : tools.cuda.c_str());
+      std::printf(
+          "cohort++ %s\ncompiler: %s\nCUDA toolkit: %s\n", COHORT_VERSION,
+          (tools.plugin.empty() ? tools.fallback_compiler + " (library route only)" : tools.clang).c_str(),
+          tools.cuda.empty() ? "none" : tools.cuda.c_str());
     } else {
       build(given, tools);
     }

@@ -37,21 +37,64 @@ bool starts_with_one_of(std::string_view argument, names prefixes) {
 }
 
 bool takes_separate_value(std::string_view flag) {
-  return is_one_of(flag, {"-o", "-x", "-D", "-U", "-I", "-L", "-l", "-u", "-z", "-T", "-MF", "-MT", "-MQ", "-MJ",
-                          "-include", "-imacros", "-isystem", "-iquote", "-idirafter", "-isysroot", "--sysroot",
-                          "-Xclang", "-Xlinker", "-Xassembler", "-Xpreprocessor", "-mllvm", "--param"});
+  return is_one_of(flag, {"-o",        "-x",       "-D",       "-U",          "-I",
+                          "-L",        "-l",       "-u",       "-z",          "-T",
+                          "-MF",       "-MT",      "-MQ",      "-MJ",         "-include",
+                          "-imacros",  "-isystem", "-iquote",  "-idirafter",  "-isysroot",
+                          "--sysroot", "-Xclang",  "-Xlinker", "-Xassembler", "-Xpreprocessor",
+                          "-mllvm",    "--param"});
 }
 
 /// Sanitizers, profiling, hardening, outputs and the linker's options are for the host alone.
 bool applies_to_gpu(std::string_view flag) {
-  return starts_with_one_of(flag, {"-D", "-U", "-I", "-O", "-include", "-imacros", "-isystem", "-iquote", "-idirafter",
-                                   "-isysroot", "--sysroot", "--gcc-", "-std", "-nostdinc", "-march=", "-mavx", "-msse",
-                                   "-Wno-", "-Wp,-D", "-Wp,-U", "-fconstexpr-", "-ftemplate-", "-fbracket-depth",
-                                   "-ferror-limit", "-ffp-", "-fdiagnostics-", "-ffile-prefix-map", "-fmacro-prefix-map"}) ||
-         is_one_of(flag, {"-pthread", "-mfma", "-ffast-math", "-fno-fast-math", "-ffinite-math-only", "-fno-math-errno",
-                          "-fno-rtti", "-fno-exceptions", "-fsigned-char", "-funsigned-char", "-fshort-enums",
-                          "-fshort-wchar", "-fwrapv", "-fno-strict-aliasing", "-fno-char8_t", "-fms-extensions",
-                          "-fno-inline", "-fno-unroll-loops", "-fno-access-control", "-fcolor-diagnostics"});
+  return starts_with_one_of(flag, {"-D",
+                                   "-U",
+                                   "-I",
+                                   "-O",
+                                   "-include",
+                                   "-imacros",
+                                   "-isystem",
+                                   "-iquote",
+                                   "-idirafter",
+                                   "-isysroot",
+                                   "--sysroot",
+                                   "--gcc-",
+                                   "-std",
+                                   "-nostdinc",
+                                   "-march=",
+                                   "-mavx",
+                                   "-msse",
+                                   "-Wno-",
+                                   "-Wp,-D",
+                                   "-Wp,-U",
+                                   "-fconstexpr-",
+                                   "-ftemplate-",
+                                   "-fbracket-depth",
+                                   "-ferror-limit",
+                                   "-ffp-",
+                                   "-fdiagnostics-",
+                                   "-ffile-prefix-map",
+                                   "-fmacro-prefix-map"}) ||
+         is_one_of(flag, {"-pthread",
+                          "-mfma",
+                          "-ffast-math",
+                          "-fno-fast-math",
+                          "-ffinite-math-only",
+                          "-fno-math-errno",
+                          "-fno-rtti",
+                          "-fno-exceptions",
+                          "-fsigned-char",
+                          "-funsigned-char",
+                          "-fshort-enums",
+                          "-fshort-wchar",
+                          "-fwrapv",
+                          "-fno-strict-aliasing",
+                          "-fno-char8_t",
+                          "-fms-extensions",
+                          "-fno-inline",
+                          "-fno-unroll-loops",
+                          "-fno-access-control",
+                          "-fcolor-diagnostics"});
 }
 
 bool is_cpp_source(const std::filesystem::path& file, std::string_view language) {
@@ -86,14 +129,16 @@ arguments expand_response_files(const arguments& given, int depth = 0) {
 bool take_own_option(const std::string& flag, options& parsed) {
   const std::string name = flag.substr(0, flag.find('='));
   if (is_one_of(name, {"--gpu", "--cxx", "--keep"})) {
-    if (flag.size() <= name.size() + 1) throw usage_error(name + " needs a value, as in " + name + "=VALUE. See --help");
+    if (flag.size() <= name.size() + 1)
+      throw usage_error(name + " needs a value, as in " + name + "=VALUE. See --help");
     const std::string value = flag.substr(name.size() + 1);
     if (name == "--gpu") parsed.gpu = value;
     if (name == "--cxx") parsed.library_compiler = value;
     if (name == "--keep") parsed.keep_directory = value;
     return true;
   }
-  if (flag == "--races") throw usage_error("--races: this version has no race detector. Leave the option out");
+  if (flag == "--races")
+    throw usage_error("--races: this version has no race detector. Leave the option out");
   if (flag == "--timeline") parsed.timeline = true;
   if (flag == "-v") parsed.verbose = true;
   if (flag == "--help") parsed.wants_help = true;

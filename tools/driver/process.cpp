@@ -29,7 +29,8 @@ void run(const arguments& command, bool verbose) {
   int status = 0;
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
   }
-  if (WIFSIGNALED(status)) throw usage_error(command.front() + " was stopped: " + strsignal(WTERMSIG(status)));
+  if (WIFSIGNALED(status))
+    throw usage_error(command.front() + " was stopped: " + strsignal(WTERMSIG(status)));
   if (WEXITSTATUS(status) != 0) throw tool_failure{WEXITSTATUS(status)};
 }
 
@@ -37,7 +38,8 @@ temporary_directory::temporary_directory() {
   const char* const chosen = std::getenv("TMPDIR");
   std::string pattern = std::string(chosen != nullptr && *chosen != 0 ? chosen : "/tmp") + "/cohort-XXXXXX";
   if (mkdtemp(pattern.data()) == nullptr) {
-    throw usage_error("cannot create " + pattern + ": " + std::strerror(errno) + ". Set TMPDIR to a writable directory");
+    throw usage_error("cannot create " + pattern + ": " + std::strerror(errno) +
+                      ". Set TMPDIR to a writable directory");
   }
   path_ = pattern;
 }

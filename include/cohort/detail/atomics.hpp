@@ -6,7 +6,8 @@
 namespace cohort::detail {
 
 template <target::operation Kind, class T>
-COHORT_IN_KERNEL T atomic_fetch(T* address, T operand, target::memory_order order, target::memory_scope scope) {
+COHORT_IN_KERNEL T atomic_fetch(T* address, T operand, target::memory_order order,
+                                target::memory_scope scope) {
   using target::operation;
   if constexpr (requires { target::atomic_fetch<Kind>(address, operand, order, scope); }) {
     return target::atomic_fetch<Kind>(address, operand, order, scope);

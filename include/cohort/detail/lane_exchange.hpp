@@ -62,7 +62,8 @@ COHORT_IN_KERNEL T broadcast(Team team, const T& value, std::size_t rank) {
 
 template <class T>
 COHORT_IN_KERNEL T broadcast(lane_set team, const T& value, std::size_t rank) {
-  return read_lane(team, value, rank == 0 ? team.first_lane() : team.lane_of(static_cast<std::uint32_t>(rank)));
+  return read_lane(team, value,
+                   rank == 0 ? team.first_lane() : team.lane_of(static_cast<std::uint32_t>(rank)));
 }
 
 template <class T>

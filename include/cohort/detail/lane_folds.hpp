@@ -74,7 +74,8 @@ COHORT_IN_KERNEL lane_mask present_lanes(Team team) {
 template <lane_team Team, class T, class Op>
 COHORT_IN_KERNEL T reduce_present(Team team, lane_mask present, const T& value, Op op) {
   if constexpr (dense_team<Team>) {
-    if (present == team.members()) [[likely]] return reduce_dense(team, value, op);
+    if (present == team.members()) [[likely]]
+      return reduce_dense(team, value, op);
   }
   return reduce_sparse(team, present, value, op);
 }
@@ -82,7 +83,8 @@ COHORT_IN_KERNEL T reduce_present(Team team, lane_mask present, const T& value, 
 template <lane_team Team, class T, class Op>
 COHORT_IN_KERNEL T scan_present(Team team, lane_mask present, const T& value, Op op) {
   if constexpr (dense_team<Team>) {
-    if (present == team.members()) [[likely]] return scan_dense(team, value, op, team.width());
+    if (present == team.members()) [[likely]]
+      return scan_dense(team, value, op, team.width());
   }
   return scan_sparse(team, present, value, op);
 }

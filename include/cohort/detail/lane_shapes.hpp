@@ -32,7 +32,9 @@ COHORT_ANYWHERE inline std::uint32_t nth_set_bit(std::uint64_t bits, std::uint32
                        : 32 + nth_set_bit(static_cast<std::uint32_t>(bits >> 32), rank - in_low);
 }
 
-COHORT_IN_KERNEL inline lane_mask all_lanes() { return target::low_bits<lane_mask>(target::sub_group_width()); }
+COHORT_IN_KERNEL inline lane_mask all_lanes() {
+  return target::low_bits<lane_mask>(target::sub_group_width());
+}
 
 /// The aligned run of `size` lanes that holds `lane`.
 COHORT_IN_KERNEL inline lane_mask block_around(std::uint32_t lane, std::uint32_t size) {
@@ -60,7 +62,9 @@ struct lane_set {
   std::uint64_t lanes;
 
   COHORT_IN_KERNEL lane_mask members() const { return static_cast<lane_mask>(lanes); }
-  COHORT_IN_KERNEL std::uint32_t rank() const { return target::count_bits(members() & target::lanes_below()); }
+  COHORT_IN_KERNEL std::uint32_t rank() const {
+    return target::count_bits(members() & target::lanes_below());
+  }
   COHORT_IN_KERNEL std::uint32_t size() const { return target::count_bits(members()); }
   COHORT_IN_KERNEL std::uint32_t lane_of(std::uint32_t rank) const { return nth_set_bit(members(), rank); }
   COHORT_IN_KERNEL std::uint32_t first_lane() const { return lowest_of(members()); }
@@ -72,7 +76,9 @@ struct lane_set {
   }
 
  private:
-  COHORT_IN_KERNEL static std::uint32_t lowest_of(lane_mask bits) { return target::highest_lane(bits & (0 - bits)); }
+  COHORT_IN_KERNEL static std::uint32_t lowest_of(lane_mask bits) {
+    return target::highest_lane(bits & (0 - bits));
+  }
 };
 
 template <class Team>

@@ -9,7 +9,8 @@ namespace cohort::detail {
 template <class From, class To, class Less>
 COHORT_IN_KERNEL void merge_runs(share own, From from, To to, std::ptrdiff_t count, std::ptrdiff_t run,
                                  Less& less) {
-  for (auto i = static_cast<std::ptrdiff_t>(own.rank); i < count; i += static_cast<std::ptrdiff_t>(own.size)) {
+  for (auto i = static_cast<std::ptrdiff_t>(own.rank); i < count;
+       i += static_cast<std::ptrdiff_t>(own.size)) {
     const bool in_later_run = (i & run) != 0;
     const std::ptrdiff_t other_start = (i ^ run) & ~(run - 1);
     std::ptrdiff_t low = other_start;
@@ -29,7 +30,8 @@ COHORT_IN_KERNEL void merge_runs(share own, From from, To to, std::ptrdiff_t cou
 
 /// Sorts `items` in place. `spare` has room for as many, and every member sees the result on return.
 template <class Team, class Pointer, class T, class Less>
-COHORT_IN_KERNEL void merge_sort(Team team, share own, Pointer items, T* spare, std::ptrdiff_t count, Less less) {
+COHORT_IN_KERNEL void merge_sort(Team team, share own, Pointer items, T* spare, std::ptrdiff_t count,
+                                 Less less) {
   barrier(team);
   // Two rounds at a time end in `items`. A round with runs as long as the range is a copy.
   for (std::ptrdiff_t run = 1; run < count; run *= 4) {

@@ -1,7 +1,7 @@
 // What the collectives know about an operator: which one it is, its identity, and whether order matters.
 #pragma once
 
-#include <functional>
+#include <cohort/detail/lean_functional.hpp>
 #include <limits>
 #include <type_traits>
 
@@ -39,18 +39,17 @@ inline constexpr operation operation_of<Function<Operand>, T> = operation_of_tem
 
 /// Floating-point minimum and maximum are not: NaN and signed zeros tell their operands apart.
 template <class Op, class T>
-inline constexpr bool is_commutative =
-    std::is_arithmetic_v<T> && operation_of<Op, T> != operation::other &&
-    (std::is_integral_v<T> ||
-     (operation_of<Op, T> != operation::minimum && operation_of<Op, T> != operation::maximum));
+inline constexpr bool is_commutative = std::is_arithmetic_v<T> && operation_of<Op, T> != operation::other &&
+                                       (std::is_integral_v<T> || (operation_of<Op, T> != operation::minimum &&
+                                                                  operation_of<Op, T> != operation::maximum));
 
 template <class T>
 inline constexpr T greatest =
     std::numeric_limits<T>::has_infinity ? std::numeric_limits<T>::infinity() : std::numeric_limits<T>::max();
 template <class T>
-inline constexpr T least = std::numeric_limits<T>::has_infinity
-                               ? static_cast<T>(-std::numeric_limits<T>::infinity())
-                               : std::numeric_limits<T>::lowest();
+inline constexpr T least =
+    std::numeric_limits<T>::has_infinity ? static_cast<T>(-std::numeric_limits<T>::infinity())
+                                         : std::numeric_limits<T>::lowest();
 
 template <operation Kind, class T>
 inline constexpr bool has_scalar_identity =

@@ -2,8 +2,8 @@
 // work-group leaves its total in its own slot, and then folds the slots in a fixed order.
 #pragma once
 
-#include <cohort/target/launch.hpp>
 #include <cohort/detail/partial_folds.hpp>
+#include <cohort/target/launch.hpp>
 
 namespace cohort::detail {
 
@@ -24,7 +24,8 @@ void order_memory(root_team<Dimensions>) {}
 /// The slots for the coming barrier. Banks alternate: no group can be two barriers ahead of one that reads.
 template <class T>
 T* root_slots() {
-  static_assert(sizeof(T) <= target::max_root_value_bytes, "a root-group collective carries at most 256 bytes");
+  static_assert(sizeof(T) <= target::max_root_value_bytes,
+                "a root-group collective carries at most 256 bytes");
   const std::size_t bank = target::root_barriers_passed() % 2;
   return reinterpret_cast<T*>(target::this_launch().root_scratch +
                               bank * target::work_group_count() * target::max_root_value_bytes);
@@ -33,7 +34,8 @@ T* root_slots() {
 /// The caller's place among the work-items of its group that have not returned.
 inline share share_of_present(work_group_team team) {
   const std::uint32_t present = target::work_group_roll_call();
-  if (present == team.size) [[likely]] return {team.rank, team.size};
+  if (present == team.size) [[likely]]
+    return {team.rank, team.size};
   return {inclusive_scan(team, 1U, std::plus<>{}) - 1, present};
 }
 
@@ -68,7 +70,8 @@ bool any(root_team<Dimensions> team, bool vote) {
 
 template <int Dimensions, class T, class Op>
 prefix<T> exclusive_scan(root_team<Dimensions> team, const T& value, Op op) {
-  static_assert(Dimensions == 1, "a root-group scan needs a one-dimensional nd_range, whose groups are runs of ranks");
+  static_assert(Dimensions == 1,
+                "a root-group scan needs a one-dimensional nd_range, whose groups are runs of ranks");
   const share own = share_of_present(team.work_group);
   const prefix<T> in_group = exclusive_scan(team.work_group, value, op);
   const T through = in_group.first ? value : combine(op, in_group.value, value);

@@ -121,13 +121,14 @@ COHORT_IN_KERNEL sub_group_folds<T> fold_sub_groups(work_group_team team, lane_m
   const bool speaks = present >> target::lane_id() == 1;
   if (speaks) copy_value(scratch.total[team.sub_group()], total);
   const std::uint32_t count = team.sub_groups();
-  const bool fits_one_sub_group = target::max_sub_groups <= target::static_sub_group_width ||
-                                  count <= target::sub_group_width();
+  const bool fits_one_sub_group =
+      target::max_sub_groups <= target::static_sub_group_width || count <= target::sub_group_width();
   if (target::work_group_roll_call() != team.size || !fits_one_sub_group) [[unlikely]] {
     return fold_in_turn<T>(team, speaks, op);
   }
   if (team.sub_group() == 0) {
-    const T running = scan_dense(whole_sub_group{}, scratch.total[team.rank < count ? team.rank : 0], op, count);
+    const T running =
+        scan_dense(whole_sub_group{}, scratch.total[team.rank < count ? team.rank : 0], op, count);
     copy_value(scratch.running[team.rank], running);
   }
   barrier(team);

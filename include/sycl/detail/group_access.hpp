@@ -7,7 +7,6 @@
 #include <sycl/id.hpp>
 #include <sycl/memory_model.hpp>
 
-
 namespace sycl {
 
 template <class T>

@@ -17,7 +17,8 @@ struct factory {
 };
 
 template <class T>
-concept index_scalar = std::is_arithmetic_v<T> || (std::is_enum_v<T> && std::is_convertible_v<T, std::size_t>);
+concept index_scalar =
+    std::is_arithmetic_v<T> || (std::is_enum_v<T> && std::is_convertible_v<T, std::size_t>);
 
 template <class Derived, int Dimensions>
 class index_array {
@@ -39,7 +40,9 @@ class index_array {
 
   COHORT_ANYWHERE constexpr std::size_t get(int dimension) const noexcept { return values_[dimension]; }
   COHORT_ANYWHERE constexpr std::size_t& operator[](int dimension) noexcept { return values_[dimension]; }
-  COHORT_ANYWHERE constexpr std::size_t operator[](int dimension) const noexcept { return values_[dimension]; }
+  COHORT_ANYWHERE constexpr std::size_t operator[](int dimension) const noexcept {
+    return values_[dimension];
+  }
 
   COHORT_ANYWHERE friend constexpr bool operator==(const Derived& a, const Derived& b) noexcept {
     for (int d = 0; d < Dimensions; ++d) {
@@ -53,40 +56,40 @@ class index_array {
   }
 
   // The scalar forms are templates so that they win over the built-in operators on a converted id<1>.
-#define COHORT_BINARY_OPERATOR(op)                                                                   \
+#define COHORT_BINARY_OPERATOR(op)                                                                    \
   COHORT_ANYWHERE friend constexpr Derived operator op(const Derived& a, const Derived& b) noexcept { \
-    Derived result;                                                                                  \
-    for (int d = 0; d < Dimensions; ++d) result[d] = static_cast<std::size_t>(a[d] op b[d]);         \
-    return result;                                                                                   \
-  }                                                                                                  \
-  template <index_scalar T>                                                                          \
-    requires(!std::is_floating_point_v<T>)                                                           \
+    Derived result;                                                                                   \
+    for (int d = 0; d < Dimensions; ++d) result[d] = static_cast<std::size_t>(a[d] op b[d]);          \
+    return result;                                                                                    \
+  }                                                                                                   \
+  template <index_scalar T>                                                                           \
+    requires(!std::is_floating_point_v<T>)                                                            \
   COHORT_ANYWHERE friend constexpr Derived operator op(const Derived& a, const T& b) noexcept {       \
-    return a op filled(b);                                                                           \
-  }                                                                                                  \
-  template <index_scalar T>                                                                          \
-    requires(!std::is_floating_point_v<T>)                                                           \
+    return a op filled(b);                                                                            \
+  }                                                                                                   \
+  template <index_scalar T>                                                                           \
+    requires(!std::is_floating_point_v<T>)                                                            \
   COHORT_ANYWHERE friend constexpr Derived operator op(const T& a, const Derived& b) noexcept {       \
-    return filled(a) op b;                                                                           \
-  }                                                                                                  \
-  template <class T>                                                                                 \
-    requires(std::is_floating_point_v<T> && std::is_convertible_v<Derived, std::size_t>)             \
+    return filled(a) op b;                                                                            \
+  }                                                                                                   \
+  template <class T>                                                                                  \
+    requires(std::is_floating_point_v<T> && std::is_convertible_v<Derived, std::size_t>)              \
   COHORT_ANYWHERE friend constexpr auto operator op(const Derived& a, const T& b) noexcept {          \
-    return static_cast<T>(a[0]) op b;                                                                \
-  }                                                                                                  \
-  template <class T>                                                                                 \
-    requires(std::is_floating_point_v<T> && std::is_convertible_v<Derived, std::size_t>)             \
+    return static_cast<T>(a[0]) op b;                                                                 \
+  }                                                                                                   \
+  template <class T>                                                                                  \
+    requires(std::is_floating_point_v<T> && std::is_convertible_v<Derived, std::size_t>)              \
   COHORT_ANYWHERE friend constexpr auto operator op(const T& a, const Derived& b) noexcept {          \
-    return a op static_cast<T>(b[0]);                                                                \
+    return a op static_cast<T>(b[0]);                                                                 \
   }
-#define COHORT_ARITHMETIC_OPERATOR(op)                                                          \
-  COHORT_BINARY_OPERATOR(op)                                                                    \
-  COHORT_ANYWHERE friend constexpr Derived& operator op##=(Derived& a, const Derived& b) noexcept { \
-    return a = a op b;                                                                          \
-  }                                                                                             \
-  template <index_scalar T>                                                                     \
-  COHORT_ANYWHERE friend constexpr Derived& operator op##=(Derived& a, const T& b) noexcept {    \
-    return a = a op filled(b);                                                                  \
+#define COHORT_ARITHMETIC_OPERATOR(op)                                                                 \
+  COHORT_BINARY_OPERATOR(op)                                                                           \
+  COHORT_ANYWHERE friend constexpr Derived& operator op## = (Derived & a, const Derived& b) noexcept { \
+    return a = a op b;                                                                                 \
+  }                                                                                                    \
+  template <index_scalar T>                                                                            \
+  COHORT_ANYWHERE friend constexpr Derived& operator op## = (Derived & a, const T& b) noexcept {       \
+    return a = a op filled(b);                                                                         \
   }
   COHORT_ARITHMETIC_OPERATOR(+)
   COHORT_ARITHMETIC_OPERATOR(-)

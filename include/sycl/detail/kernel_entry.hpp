@@ -1,10 +1,10 @@
 // From a user's kernel object to code that a device can run, and the record that describes it.
 #pragma once
 
+#include <sycl/detail/operation.hpp>
 #include <sycl/ext/oneapi/kernel_properties.hpp>
 #include <sycl/item.hpp>
 #include <sycl/nd_item.hpp>
-#include <sycl/detail/operation.hpp>
 
 namespace sycl::detail {
 
@@ -74,7 +74,9 @@ template <aspect... Aspects>
 constexpr void demand(kernel_demands& demands, oneapi::device_has_key::value_t<Aspects...>) {
   demands.aspects = ((std::uint64_t{1} << static_cast<unsigned>(Aspects)) | ... | 0);
 }
-constexpr void demand(kernel_demands& demands, oneapi::use_root_sync_key::value_t) { demands.root_sync = true; }
+constexpr void demand(kernel_demands& demands, oneapi::use_root_sync_key::value_t) {
+  demands.root_sync = true;
+}
 constexpr void demand(kernel_demands&, auto) {}
 
 template <class... Values>

@@ -59,8 +59,9 @@ struct device_extent {
 
 }  // namespace detail
 
-#define COHORT_FACT(field) \
-  struct field : sycl::detail::device_fact<decltype(sycl::detail::device_facts::field), &sycl::detail::device_facts::field> {}
+#define COHORT_FACT(field)                                                              \
+  struct field : sycl::detail::device_fact<decltype(sycl::detail::device_facts::field), \
+                                           &sycl::detail::device_facts::field> {}
 
 namespace info::device {
 

@@ -29,7 +29,8 @@ COHORT_PRIMITIVE constexpr int native_store_order(memory_order order) {
 
 /// Any atomic read may be a spin on a work-item that shares this thread, which then has to get its turn.
 COHORT_PRIMITIVE void allow_progress() {
-  if (worker.atomics_until_yield-- == 0) [[unlikely]] scheduler::yield();
+  if (worker.atomics_until_yield-- == 0) [[unlikely]]
+    wait(scheduler::yield());
 }
 
 COHORT_PRIMITIVE void fence(memory_order order, memory_scope) {

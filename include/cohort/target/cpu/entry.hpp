@@ -14,7 +14,8 @@ COHORT_PRIMITIVE std::byte* local_memory() { return worker.local_memory; }
 /// Steps `index` through a box, row by row, and calls `body()` for each work-item from `worker.item` to
 /// `worker.end`. Stops early after a work-item that had to wait.
 template <int Dimensions, class Body>
-COHORT_PRIMITIVE void walk_rows(std::size_t (&index)[3], std::size_t row_size, std::size_t rows, const Body& body) {
+COHORT_PRIMITIVE void walk_rows(std::size_t (&index)[3], std::size_t row_size, std::size_t rows,
+                                const Body& body) {
   std::size_t item = local_linear_id();
   const std::size_t end = worker.end;
   worker.loop = loop_state::running;

@@ -24,20 +24,29 @@ COHORT_PRIMITIVE std::uint32_t lane_id() {
 }
 COHORT_PRIMITIVE lane_mask lanes_below() { return (lane_mask{1} << lane_id()) - 1; }
 COHORT_PRIMITIVE std::uint32_t highest_lane(lane_mask lanes) { return highest_bit(lanes); }
-COHORT_PRIMITIVE lane_mask active_lanes() { return scheduler::converge(); }
 
-COHORT_PRIMITIVE void lane_barrier(lane_mask members) { scheduler::meet_lanes(members, nullptr, nullptr); }
+COHORT_PRIMITIVE lane_mask active_lanes() {
+  lane_mask lanes = 0;
+  wait(scheduler::converge(&lanes));
+  return lanes;
+}
+
+COHORT_PRIMITIVE void lane_barrier(lane_mask members) {
+  wait(scheduler::meet_lanes(members, nullptr, nullptr));
+}
 
 /// The lanes share a thread, so every collective orders memory already.
 COHORT_PRIMITIVE void order_lanes(lane_mask) {}
 
 template <class Request>
 COHORT_PRIMITIVE Request meet_lanes(lane_mask members, Request request) {
-  scheduler::meet_lanes(members, &Request::resolve, &request);
+  wait(scheduler::meet_lanes(members, &Request::resolve, &request));
   return request;
 }
 
-inline lane_mask ballot(lane_mask members, bool vote) { return meet_lanes(members, ballot_request{vote}).votes; }
+COHORT_PRIMITIVE lane_mask ballot(lane_mask members, bool vote) {
+  return meet_lanes(members, ballot_request{vote}).votes;
+}
 inline bool any(lane_mask members, bool vote) { return ballot(members, vote) != 0; }
 
 template <shuffle_mode Mode>

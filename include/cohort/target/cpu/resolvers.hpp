@@ -22,7 +22,8 @@ struct ballot_request {
     for_each_request<ballot_request>(requests, count, [&](std::uint32_t lane, const ballot_request& each) {
       votes |= lane_mask{each.vote} << lane;
     });
-    for_each_request<ballot_request>(requests, count, [&](auto, ballot_request& each) { each.votes = votes; });
+    for_each_request<ballot_request>(requests, count,
+                                     [&](auto, ballot_request& each) { each.votes = votes; });
   }
 };
 
@@ -71,7 +72,8 @@ Request& fold_in_order(void* const* requests, std::uint32_t count) {
   Request* previous = nullptr;
   for_each_request<Request>(requests, count, [&](auto, Request& each) {
     using value_type = decltype(each.value);
-    if (previous != nullptr) copy_value(each.value, static_cast<value_type>(each.op(previous->value, each.value)));
+    if (previous != nullptr)
+      copy_value(each.value, static_cast<value_type>(each.op(previous->value, each.value)));
     previous = &each;
   });
   return *previous;
@@ -84,7 +86,8 @@ struct reduce_request {
 
   static void resolve(void* const* requests, std::uint32_t count) {
     const T total = fold_in_order<reduce_request>(requests, count).value;
-    for_each_request<reduce_request>(requests, count, [&](auto, auto& each) { copy_value(each.value, total); });
+    for_each_request<reduce_request>(requests, count,
+                                     [&](auto, auto& each) { copy_value(each.value, total); });
   }
 };
 

@@ -5,10 +5,10 @@
 
 namespace cohort::target {
 
-using scheduler::root_arrive;
-using scheduler::root_barrier;
+COHORT_PRIMITIVE void root_barrier() { wait(scheduler::root_barrier()); }
+COHORT_PRIMITIVE void root_arrive() { wait(scheduler::root_arrive()); }
+COHORT_PRIMITIVE void root_wait() { wait(scheduler::root_wait()); }
 using scheduler::root_barriers_passed;
-using scheduler::root_wait;
 
 template <class Body>
 COHORT_PRIMITIVE void take_part_in_root(const Body& body) {

@@ -3,6 +3,7 @@
 
 #include <source_location>
 
+#include <cohort/target/cpu/fiber_switch.hpp>
 #include <cohort/target/types.hpp>
 
 namespace cohort::target {
@@ -43,21 +44,37 @@ inline constexpr std::uint32_t atomics_between_yields = 256;
 using resolver = void (*)(void* const* requests, std::uint32_t count);
 
 namespace scheduler {
+
+/// The fiber to run while the caller waits, or null if it need not, and where to keep the caller's context.
+struct [[nodiscard]] handover {
+  void* context;
+  void** save;
+};
+
+COHORT_PRIMITIVE void wait(handover next) {
+  if (next.context == nullptr) return;
+  const call_site site = worker.site;  // A collective may wait more than once.
+  switch_fiber(next.context, next.save);
+  worker.site = site;
+}
+
 /// Waits for the lanes of `members` that have not returned. Requests are indexed by lane.
-void meet_lanes(lane_mask members, resolver resolve, void* request);
+handover meet_lanes(lane_mask members, resolver resolve, void* request);
 /// Waits for the work-items that have not returned. Requests are indexed by local linear id.
-void meet_work_group(resolver resolve, void* request);
-/// Waits until no other lane can still get to `worker.site`, and returns those that did.
-lane_mask converge();
+handover meet_work_group(resolver resolve, void* request);
+/// Waits until no other lane can still get to `worker.site`, and tells which did.
+handover converge(lane_mask* lanes);
+/// Lets other work-items run.
+handover yield();
+handover root_barrier();
+handover root_arrive();
+handover root_wait();
+
+std::uint32_t root_barriers_passed();
+void* work_group_scratch(const void* key, std::size_t bytes, std::size_t alignment);
 /// Ends the launch with an error.
 [[noreturn]] void refuse(const char* reason);
-/// Lets other work-items run.
-void yield();
-void* work_group_scratch(const void* key, std::size_t bytes, std::size_t alignment);
-void root_barrier();
-void root_arrive();
-void root_wait();
-std::uint32_t root_barriers_passed();
+
 }  // namespace scheduler
 
 }  // namespace cohort::target

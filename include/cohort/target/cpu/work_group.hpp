@@ -21,7 +21,7 @@ COHORT_PRIMITIVE std::size_t work_group_count() {
 
 COHORT_PRIMITIVE position this_position() {
   const worker_state& w = worker;
-  const std::size_t(&offset)[3] = w.launch->offset;
+  const std::size_t (&offset)[3] = w.launch->offset;
   position at{{w.group_id[0], w.group_id[1], w.group_id[2]},
               {w.group_count[0], w.group_count[1], w.group_count[2]},
               {offset[0], offset[1], offset[2]},
@@ -40,11 +40,11 @@ COHORT_PRIMITIVE range_index this_range_index(int dimensions = 3) {
   return dimensions == 1 ? range_index{{linear, 0, 0}} : delinearize(linear, this_launch().extent);
 }
 
-COHORT_PRIMITIVE void work_group_barrier() { scheduler::meet_work_group(nullptr, nullptr); }
+COHORT_PRIMITIVE void work_group_barrier() { wait(scheduler::meet_work_group(nullptr, nullptr)); }
 
 template <class Request>
 COHORT_PRIMITIVE Request meet_work_group(Request request) {
-  scheduler::meet_work_group(&Request::resolve, &request);
+  wait(scheduler::meet_work_group(&Request::resolve, &request));
   return request;
 }
 

@@ -7,15 +7,15 @@
 
 namespace cohort::target {
 
-#define COHORT_PTX_SCOPED(head, tail, ...)                  \
-  do {                                                      \
-    if (scope <= memory_scope::work_group) {                \
+#define COHORT_PTX_SCOPED(head, tail, ...)                   \
+  do {                                                       \
+    if (scope <= memory_scope::work_group) {                 \
       asm volatile(head ".cta" tail __VA_ARGS__ : "memory"); \
-    } else if (scope == memory_scope::device) {             \
+    } else if (scope == memory_scope::device) {              \
       asm volatile(head ".gpu" tail __VA_ARGS__ : "memory"); \
-    } else {                                                \
+    } else {                                                 \
       asm volatile(head ".sys" tail __VA_ARGS__ : "memory"); \
-    }                                                       \
+    }                                                        \
   } while (false)
 
 // PTX has no sequentially consistent access: it is a fence.sc, then the acquiring or releasing form.
@@ -29,25 +29,25 @@ namespace cohort::target {
     }                                                        \
   } while (false)
 
-#define COHORT_PTX_UPDATE(tail, ...)                        \
-  do {                                                      \
-    if (order == memory_order::acquire) {                   \
-      COHORT_PTX_SCOPED("atom.acquire", tail, __VA_ARGS__); \
-    } else if (order == memory_order::release) {            \
-      COHORT_PTX_SCOPED("atom.release", tail, __VA_ARGS__); \
-    } else {                                                \
+#define COHORT_PTX_UPDATE(tail, ...)                            \
+  do {                                                          \
+    if (order == memory_order::acquire) {                       \
+      COHORT_PTX_SCOPED("atom.acquire", tail, __VA_ARGS__);     \
+    } else if (order == memory_order::release) {                \
+      COHORT_PTX_SCOPED("atom.release", tail, __VA_ARGS__);     \
+    } else {                                                    \
       COHORT_PTX_ACCESS("atom", ".acq_rel", tail, __VA_ARGS__); \
-    }                                                       \
+    }                                                           \
   } while (false)
 
 // One instruction on `word`, with the type suffix for each of its two sizes.
-#define COHORT_PTX_FETCH(op32, op64)                                                      \
-  do {                                                                                    \
-    if constexpr (sizeof(word) == 4) {                                                    \
+#define COHORT_PTX_FETCH(op32, op64)                                                    \
+  do {                                                                                  \
+    if constexpr (sizeof(word) == 4) {                                                  \
       COHORT_PTX_UPDATE(op32 " %0, [%1], %2;", : "=r"(word) : "l"(address), "r"(word)); \
-    } else {                                                                              \
+    } else {                                                                            \
       COHORT_PTX_UPDATE(op64 " %0, [%1], %2;", : "=l"(word) : "l"(address), "l"(word)); \
-    }                                                                                     \
+    }                                                                                   \
   } while (false)
 
 template <class T>

@@ -1,11 +1,11 @@
 // NVIDIA: from a CUDA thread to a work-item.
 #pragma once
 
-#include <cohort/target/location/cuda.hpp>
 #include <cohort/target/cuda/atomics.hpp>
 #include <cohort/target/cuda/lanes.hpp>
 #include <cohort/target/cuda/root_barrier.hpp>
 #include <cohort/target/cuda/work_group.hpp>
+#include <cohort/target/location/cuda.hpp>
 
 namespace cohort::target {
 

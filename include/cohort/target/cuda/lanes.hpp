@@ -5,8 +5,8 @@
 #include <type_traits>
 
 #include <cohort/target/bits.hpp>
-#include <cohort/target/types.hpp>
 #include <cohort/target/cuda/registers.hpp>
+#include <cohort/target/types.hpp>
 
 namespace cohort::target {
 

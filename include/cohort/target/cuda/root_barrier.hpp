@@ -43,7 +43,8 @@ COHORT_PRIMITIVE void require_root_sync() {
 
 /// A work-group barrier that is true for exactly one of the work-items that are left.
 COHORT_PRIMITIVE bool gather_and_choose_speaker() {
-  if (work_group_roll_call() == work_group_size()) [[likely]] return local_linear_id() == 0;
+  if (work_group_roll_call() == work_group_size()) [[likely]]
+    return local_linear_id() == 0;
   std::uint32_t* const speaker = &root_state().speaker;
   atomic_exchange(speaker, local_linear_id(), memory_order::relaxed, memory_scope::work_group);
   work_group_barrier();
@@ -79,7 +80,8 @@ COHORT_PRIMITIVE bool await_arrivals(std::uint32_t barrier) {
     const std::uint32_t seen = atomic_load(count, memory_order::acquire, memory_scope::device);
     if (static_cast<std::int32_t>(seen - goal) >= 0) return true;
     if (polls % polls_between_checks != 0) continue;
-    const std::uint64_t departure = ~atomic_load(&root.first_departure, memory_order::relaxed, memory_scope::device);
+    const std::uint64_t departure =
+        ~atomic_load(&root.first_departure, memory_order::relaxed, memory_scope::device);
     if (departure != ~std::uint64_t{0} && static_cast<std::uint32_t>(departure >> 32) != barrier) {
       report_fault(fault_kind::group_left_root_barrier, departure);
       return false;
@@ -119,7 +121,8 @@ COHORT_PRIMITIVE void take_part_in_root(const Body& body) {
   body();
   if (atomic_fetch<operation::plus>(&state.returned, 1U, memory_order::acq_rel, memory_scope::work_group) ==
       work_group_size() - 1) {
-    const std::uint32_t barriers = atomic_load(&state.barriers, memory_order::relaxed, memory_scope::work_group);
+    const std::uint32_t barriers =
+        atomic_load(&state.barriers, memory_order::relaxed, memory_scope::work_group);
     atomic_fetch<operation::maximum>(&this_launch().root->first_departure,
                                      ~(std::uint64_t{barriers} << 32 | group_linear_id()),
                                      memory_order::relaxed, memory_scope::device);

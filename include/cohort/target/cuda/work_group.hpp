@@ -1,8 +1,8 @@
 // NVIDIA: a work-item's place in the grid, and what the work-items of a block do together.
 #pragma once
 
-#include <cohort/target/types.hpp>
 #include <cohort/target/cuda/registers.hpp>
+#include <cohort/target/types.hpp>
 
 namespace cohort::target {
 
@@ -11,7 +11,9 @@ namespace cohort::target {
 extern "C" const launch_info* __cohort_launch_info();
 COHORT_PRIMITIVE const launch_info& this_launch() { return *__cohort_launch_info(); }
 #else
-COHORT_PRIMITIVE launch_info this_launch() { return {{0, 0, 0}, {0, 0, 0}, nullptr, nullptr, nullptr, nullptr, {}, 3, false}; }
+COHORT_PRIMITIVE launch_info this_launch() {
+  return {{0, 0, 0}, {0, 0, 0}, nullptr, nullptr, nullptr, nullptr, {}, 3, false};
+}
 #endif
 
 COHORT_PRIMITIVE position this_position() {

@@ -50,7 +50,8 @@ inline std::uint32_t core_lane_id() {
 }
 inline std::uint32_t slot_range() { return worker.slot_bound; }
 inline std::uint32_t slot_id() {
-  return worker.first_slot + static_cast<std::uint32_t>(worker.item) / static_cast<std::uint32_t>(worker.width);
+  return worker.first_slot +
+         static_cast<std::uint32_t>(worker.item) / static_cast<std::uint32_t>(worker.width);
 }
 
 /// Nanoseconds, the same on every processor.

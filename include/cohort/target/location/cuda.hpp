@@ -7,11 +7,11 @@
 
 namespace cohort::target {
 
-#define COHORT_READ_REGISTER(function, name)            \
-  COHORT_PRIMITIVE std::uint32_t function() {           \
-    std::uint32_t value;                                \
+#define COHORT_READ_REGISTER(function, name)               \
+  COHORT_PRIMITIVE std::uint32_t function() {              \
+    std::uint32_t value;                                   \
     asm volatile("mov.u32 %0, %%" name ";" : "=r"(value)); \
-    return value;                                       \
+    return value;                                          \
   }
 COHORT_READ_REGISTER(core_id, "smid")
 COHORT_READ_REGISTER(core_range, "nsmid")

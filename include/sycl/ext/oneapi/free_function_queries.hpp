@@ -53,8 +53,8 @@ COHORT_IN_KERNEL item<Dimensions, false> this_item() {
   }
   const auto offset = sycl::detail::from_axes<id<Dimensions>>(launch.offset);
   const auto index = sycl::detail::from_axes<id<Dimensions>>(cohort::target::this_range_index().axes);
-  return sycl::detail::factory::make<result>(index + offset,
-                                             sycl::detail::from_axes<range<Dimensions>>(launch.extent), offset);
+  return sycl::detail::factory::make<result>(
+      index + offset, sycl::detail::from_axes<range<Dimensions>>(launch.extent), offset);
 }
 
 template <int Dimensions>

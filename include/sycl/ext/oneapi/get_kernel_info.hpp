@@ -8,7 +8,8 @@
 namespace sycl::ext::oneapi {
 
 template <class Name, class Param, class... Arguments>
-typename Param::return_type get_kernel_info(const context&, const device& target, const Arguments&... arguments) {
+typename Param::return_type get_kernel_info(const context&, const device& target,
+                                            const Arguments&... arguments) {
   return Param::read(sycl::detail::kernel_named<Name>(), target, arguments...);
 }
 

@@ -14,8 +14,9 @@ class sub_group_mask {
   using bits_type = std::uint64_t;
 
   template <class T>
-  static constexpr bool is_word_source = std::is_integral_v<T> || (sycl::detail::is_marray_v<T> &&
-                                                                   std::is_integral_v<sycl::detail::element_type_t<T>>);
+  static constexpr bool is_word_source =
+      std::is_integral_v<T> ||
+      (sycl::detail::is_marray_v<T> && std::is_integral_v<sycl::detail::element_type_t<T>>);
 
  public:
   static constexpr std::size_t max_bits = 64;
@@ -41,7 +42,8 @@ class sub_group_mask {
   };
 
   COHORT_ANYWHERE sub_group_mask() : sub_group_mask(0ULL) {}
-  COHORT_ANYWHERE sub_group_mask(unsigned long long value) : sub_group_mask(value, cohort::target::mask_width()) {}
+  COHORT_ANYWHERE sub_group_mask(unsigned long long value)
+      : sub_group_mask(value, cohort::target::mask_width()) {}
   template <class T, std::size_t K>
     requires std::is_integral_v<T>
   COHORT_ANYWHERE sub_group_mask(const marray<T, K>& value) : sub_group_mask() {
@@ -93,7 +95,9 @@ class sub_group_mask {
 
   COHORT_ANYWHERE bool operator==(const sub_group_mask& other) const { return bits_ == other.bits_; }
   COHORT_ANYWHERE sub_group_mask operator~() const { return {~bits_, size_}; }
-  COHORT_ANYWHERE sub_group_mask operator<<(std::size_t count) const { return {shifted_up(bits_, count), size_}; }
+  COHORT_ANYWHERE sub_group_mask operator<<(std::size_t count) const {
+    return {shifted_up(bits_, count), size_};
+  }
   COHORT_ANYWHERE sub_group_mask operator>>(std::size_t count) const {
     return {count < max_bits ? bits_ >> count : 0, size_};
   }
@@ -104,7 +108,9 @@ class sub_group_mask {
   COHORT_ANYWHERE friend sub_group_mask operator op(const sub_group_mask& a, const sub_group_mask& b) { \
     return {a.bits_ op b.bits_, a.size_};                                                               \
   }                                                                                                     \
-  COHORT_ANYWHERE sub_group_mask& operator op##=(const sub_group_mask& other) { return *this = *this op other; }
+  COHORT_ANYWHERE sub_group_mask& operator op## = (const sub_group_mask& other) {                       \
+    return *this = *this op other;                                                                      \
+  }
   COHORT_BITWISE_OPERATOR(&)
   COHORT_BITWISE_OPERATOR(|)
   COHORT_BITWISE_OPERATOR(^)
@@ -127,8 +133,8 @@ class sub_group_mask {
 /// Bit i is lane i's predicate. Lanes that have returned are not waited for, and give 0.
 template <class Group>
   requires std::is_same_v<Group, sub_group>
-COHORT_IN_KERNEL sub_group_mask group_ballot(Group g, bool predicate = true,
-                                             sycl::detail::call_site site = sycl::detail::call_site::current()) {
+COHORT_IN_KERNEL sub_group_mask group_ballot(
+    Group g, bool predicate = true, sycl::detail::call_site site = sycl::detail::call_site::current()) {
   return sub_group_mask(cohort::target::ballot(sycl::detail::enter(g, site).members(), predicate));
 }
 

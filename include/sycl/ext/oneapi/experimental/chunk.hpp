@@ -9,7 +9,8 @@ template <class Chunk, std::uint32_t Size, class ParentGroup>
 COHORT_IN_KERNEL Chunk cut_into(const ParentGroup& parent, call_site site) {
   cohort::target::enter_collective(site);
   if (Size > group_access::team(parent).width()) {
-    cohort::target::refuse("a chunk is larger than its parent group: use a smaller chunk or a larger sub-group size");
+    cohort::target::refuse(
+        "a chunk is larger than its parent group: use a smaller chunk or a larger sub-group size");
   }
   return factory::make<Chunk>(cohort::detail::lane_chunk<Size>{}, parent.get_local_linear_id() / Size,
                               parent.get_local_linear_range() / Size);
@@ -21,15 +22,16 @@ namespace sycl::ext::oneapi::experimental {
 
 template <std::size_t ChunkSize, class ParentGroup>
 class chunk : public sycl::detail::lane_group<cohort::detail::lane_chunk<ChunkSize>> {
-  static_assert(ChunkSize != 0 && (ChunkSize & (ChunkSize - 1)) == 0, "a chunk's size must be a power of two");
+  static_assert(ChunkSize != 0 && (ChunkSize & (ChunkSize - 1)) == 0,
+                "a chunk's size must be a power of two");
   static_assert(ChunkSize <= 64, "a chunk cannot be larger than the largest sub-group, which has 64 lanes");
   using sycl::detail::lane_group<cohort::detail::lane_chunk<ChunkSize>>::lane_group;
 
  public:
   COHORT_IN_KERNEL operator fragment<ParentGroup>() const {
     return sycl::detail::factory::make<fragment<ParentGroup>>(
-        cohort::detail::lane_set{sycl::detail::group_access::team(*this).members()}, this->get_group_linear_id(),
-        this->get_group_linear_range());
+        cohort::detail::lane_set{sycl::detail::group_access::team(*this).members()},
+        this->get_group_linear_id(), this->get_group_linear_range());
   }
 };
 

@@ -57,24 +57,26 @@ void single_task(Sink&& sink, const Kernel& kernel) {
 }
 
 // Reductions follow the kernel here, and precede it in the handler.
-#define COHORT_LAUNCH(function, Range)                                                                       \
-  template <class Name = sycl::detail::unnamed_kernel, sycl::detail::command_sink Sink, int Dimensions,      \
-            class Properties, class Kernel, class... Reductions>                                             \
-  void function(Sink&& sink, launch_config<Range<Dimensions>, Properties> config, const Kernel& kernel,      \
-                const Reductions&... reductions) {                                                           \
-    sycl::detail::enqueue(                                                                                   \
-        sink, [&](handler& h) { h.parallel_for<Name>(config.get_range(), Properties{}, reductions..., kernel); }); \
-  }                                                                                                          \
-  template <class Name = sycl::detail::unnamed_kernel, sycl::detail::command_sink Sink, int Dimensions,      \
-            class... Rest>                                                                                   \
-  void function(Sink&& sink, Range<Dimensions> extent, const Rest&... rest) {                                \
-    function<Name>(sink, launch_config{extent}, rest...);                                                    \
+#define COHORT_LAUNCH(function, Range)                                                                  \
+  template <class Name = sycl::detail::unnamed_kernel, sycl::detail::command_sink Sink, int Dimensions, \
+            class Properties, class Kernel, class... Reductions>                                        \
+  void function(Sink&& sink, launch_config<Range<Dimensions>, Properties> config, const Kernel& kernel, \
+                const Reductions&... reductions) {                                                      \
+    sycl::detail::enqueue(sink, [&](handler& h) {                                                       \
+      h.parallel_for<Name>(config.get_range(), Properties{}, reductions..., kernel);                    \
+    });                                                                                                 \
+  }                                                                                                     \
+  template <class Name = sycl::detail::unnamed_kernel, sycl::detail::command_sink Sink, int Dimensions, \
+            class... Rest>                                                                              \
+  void function(Sink&& sink, Range<Dimensions> extent, const Rest&... rest) {                           \
+    function<Name>(sink, launch_config{extent}, rest...);                                               \
   }
 COHORT_LAUNCH(parallel_for, range)
 COHORT_LAUNCH(nd_launch, nd_range)
 #undef COHORT_LAUNCH
 
-void memcpy(sycl::detail::command_sink auto&& sink, void* destination, const void* source, std::size_t bytes) {
+void memcpy(sycl::detail::command_sink auto&& sink, void* destination, const void* source,
+            std::size_t bytes) {
   sycl::detail::enqueue(sink, [&](handler& h) { h.memcpy(destination, source, bytes); });
 }
 template <class T>

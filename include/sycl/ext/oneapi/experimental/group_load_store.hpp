@@ -2,10 +2,10 @@
 // a load sees every member's earlier writes and a store is visible to all on return.
 #pragma once
 
+#include <sycl/ext/oneapi/properties/properties.hpp>
 #include <sycl/group_functions.hpp>
 #include <sycl/span.hpp>
 #include <sycl/vec.hpp>
-#include <sycl/ext/oneapi/properties/properties.hpp>
 
 #define SYCL_EXT_ONEAPI_GROUP_LOAD_STORE 1
 
@@ -57,7 +57,8 @@ COHORT_IN_KERNEL void for_each_own_element(const Group& g, Iterator start, call_
   const auto own = share_of(g);
   group_barrier(g, Group::fence_scope, site);
   for (std::size_t i = 0; i < Count; ++i) {
-    const std::size_t index = placement == data_placement_enum::blocked ? own.rank * Count + i : i * own.size + own.rank;
+    const std::size_t index =
+        placement == data_placement_enum::blocked ? own.rank * Count + i : i * own.size + own.rank;
     move(i, start[static_cast<std::ptrdiff_t>(index)]);
   }
   group_barrier(g, Group::fence_scope, site);
@@ -89,19 +90,21 @@ template <sycl::detail::any_group Group, class Iterator, class Out, class Proper
 COHORT_IN_KERNEL void group_load(Group g, Iterator in, Out&& out, Properties = {},
                                  sycl::detail::call_site site = sycl::detail::call_site::current()) {
   using elements = sycl::detail::own_elements<std::remove_cvref_t<Out>>;
-  sycl::detail::for_each_own_element<elements::count, Properties>(g, in, site, [&](std::size_t i, auto&& element) {
-    auto& own = elements::at(out, i);
-    own = static_cast<std::remove_reference_t<decltype(own)>>(element);
-  });
+  sycl::detail::for_each_own_element<elements::count, Properties>(
+      g, in, site, [&](std::size_t i, auto&& element) {
+        auto& own = elements::at(out, i);
+        own = static_cast<std::remove_reference_t<decltype(own)>>(element);
+      });
 }
 
 template <sycl::detail::any_group Group, class In, class Iterator, class Properties = empty_properties_t>
 COHORT_IN_KERNEL void group_store(Group g, const In& in, Iterator out, Properties = {},
                                   sycl::detail::call_site site = sycl::detail::call_site::current()) {
   using elements = sycl::detail::own_elements<In>;
-  sycl::detail::for_each_own_element<elements::count, Properties>(g, out, site, [&](std::size_t i, auto&& element) {
-    element = static_cast<std::remove_cvref_t<decltype(element)>>(elements::at(in, i));
-  });
+  sycl::detail::for_each_own_element<elements::count, Properties>(
+      g, out, site, [&](std::size_t i, auto&& element) {
+        element = static_cast<std::remove_cvref_t<decltype(element)>>(elements::at(in, i));
+      });
 }
 
 }  // namespace sycl::ext::oneapi::experimental

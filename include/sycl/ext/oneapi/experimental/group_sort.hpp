@@ -53,7 +53,8 @@ T sort_over_group(Helper helper, T value, Compare compare = {}) {
   return default_sorters::group_sorter<T, Compare>(helper.get_memory(), compare)(helper.get_group(), value);
 }
 
-template <sycl::detail::any_group Group, class T, std::size_t N, class Sorter, class Properties = empty_properties_t>
+template <sycl::detail::any_group Group, class T, std::size_t N, class Sorter,
+          class Properties = empty_properties_t>
 void sort_over_group(Group g, span<T, N> values, Sorter sorter, Properties placement = {}) {
   sorter(g, values, placement);
 }
@@ -61,7 +62,8 @@ void sort_over_group(Group g, span<T, N> values, Sorter sorter, Properties place
 template <sycl::detail::group_helper Helper, class T, std::size_t N,
           sycl::detail::not_property_list Compare = std::less<>, class Properties = empty_properties_t>
 void sort_over_group(Helper helper, span<T, N> values, Compare compare = {}, Properties placement = {}) {
-  default_sorters::group_sorter<T, Compare, N>(helper.get_memory(), compare)(helper.get_group(), values, placement);
+  default_sorters::group_sorter<T, Compare, N>(helper.get_memory(), compare)(helper.get_group(), values,
+                                                                             placement);
 }
 
 template <sycl::detail::group_helper Helper, class T, std::size_t N, class List>
@@ -97,7 +99,8 @@ void sort_key_value_over_group(Helper helper, span<Key, N> keys, span<Value, N> 
 }
 
 template <sycl::detail::group_helper Helper, class Key, class Value, std::size_t N, class List>
-void sort_key_value_over_group(Helper helper, span<Key, N> keys, span<Value, N> values, properties<List> placement) {
+void sort_key_value_over_group(Helper helper, span<Key, N> keys, span<Value, N> values,
+                               properties<List> placement) {
   sort_key_value_over_group(helper, keys, values, std::less<>{}, placement);
 }
 

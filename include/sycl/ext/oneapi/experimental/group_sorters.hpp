@@ -1,13 +1,13 @@
 // The default sorters: a stable merge sort in scratch memory that the caller provides.
 #pragma once
 
-#include <functional>
+#include <cohort/detail/lean_functional.hpp>
 #include <tuple>
 
 #include <cohort/detail/merge_sort.hpp>
+#include <sycl/ext/oneapi/properties/properties.hpp>
 #include <sycl/joint_algorithms.hpp>
 #include <sycl/span.hpp>
-#include <sycl/ext/oneapi/properties/properties.hpp>
 
 namespace sycl {
 class device;
@@ -45,7 +45,8 @@ template <class Compare>
 class scratch_sorter {
  public:
   template <std::size_t Extent>
-  scratch_sorter(span<std::byte, Extent> scratch, Compare compare = {}) : scratch_(scratch), compare_(compare) {}
+  scratch_sorter(span<std::byte, Extent> scratch, Compare compare = {})
+      : scratch_(scratch), compare_(compare) {}
 
  protected:
   /// The scratch may start anywhere, so there is room to align it.
@@ -57,7 +58,8 @@ class scratch_sorter {
   template <class T>
   T* scratch_for(std::size_t count) const {
     if (scratch_.size() < bytes_for<T>(count)) {
-      cohort::target::refuse("a group sort was given too little scratch memory: size it with memory_required");
+      cohort::target::refuse(
+          "a group sort was given too little scratch memory: size it with memory_required");
     }
     const std::size_t padding = (0 - reinterpret_cast<std::uintptr_t>(scratch_.data())) % alignof(T);
     return reinterpret_cast<T*>(scratch_.data() + padding);
@@ -101,9 +103,11 @@ class joint_sorter : public sycl::detail::scratch_sorter<Compare> {
   using sycl::detail::scratch_sorter<Compare>::scratch_sorter;
 
   template <class Group, class Ptr>
-  void operator()(Group g, Ptr first, Ptr last, sycl::detail::call_site site = sycl::detail::call_site::current()) {
+  void operator()(Group g, Ptr first, Ptr last,
+                  sycl::detail::call_site site = sycl::detail::call_site::current()) {
     cohort::target::enter_collective(site);
-    auto* spare = this->template scratch_for<sycl::detail::pointee_t<Ptr>>(static_cast<std::size_t>(last - first));
+    auto* spare =
+        this->template scratch_for<sycl::detail::pointee_t<Ptr>>(static_cast<std::size_t>(last - first));
     cohort::detail::merge_sort(sycl::detail::group_access::team(g), sycl::detail::share_of(g), first, spare,
                                last - first, this->compare_);
   }

@@ -5,9 +5,9 @@
 #pragma once
 
 #include <cohort/detail/root_collectives.hpp>
+#include <sycl/ext/oneapi/experimental/forward_progress.hpp>
 #include <sycl/ext/oneapi/free_function_queries.hpp>
 #include <sycl/ext/oneapi/kernel_properties.hpp>
-#include <sycl/ext/oneapi/experimental/forward_progress.hpp>
 
 #define SYCL_EXT_ONEAPI_ROOT_GROUP 1
 

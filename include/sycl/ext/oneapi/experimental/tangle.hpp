@@ -17,8 +17,8 @@ struct is_user_constructed_group<tangle<ParentGroup>> : std::true_type {};
 
 template <class ParentGroup>
   requires std::is_same_v<ParentGroup, sub_group>
-COHORT_IN_KERNEL tangle<ParentGroup> entangle(ParentGroup,
-                                              sycl::detail::call_site site = sycl::detail::call_site::current()) {
+COHORT_IN_KERNEL tangle<ParentGroup> entangle(
+    ParentGroup, sycl::detail::call_site site = sycl::detail::call_site::current()) {
   return sycl::detail::converged_group<tangle<ParentGroup>>(site);
 }
 

@@ -55,7 +55,8 @@ struct sorted_properties {
 };
 template <class Value, class... Rest>
 struct sorted_properties<Value, Rest...> {
-  using type = decltype(insert_property<Value>(property_types<>{}, typename sorted_properties<Rest...>::type{}));
+  using type =
+      decltype(insert_property<Value>(property_types<>{}, typename sorted_properties<Rest...>::type{}));
 };
 
 template <class Key, class Value, class... Rest>
@@ -104,9 +105,9 @@ class properties<sycl::detail::property_types<Values...>> {
  public:
   template <class... Given>
     requires((requires { typename Given::key_t; } && ...) &&
-(std::is_same_v<typename sycl::detail::sorted_properties<Given...>::type,
-                            sycl::detail::property_types<Values...>> ||
-             sizeof...(Given) == 0))
+             (std::is_same_v<typename sycl::detail::sorted_properties<Given...>::type,
+                             sycl::detail::property_types<Values...>> ||
+              sizeof...(Given) == 0))
   COHORT_ANYWHERE constexpr properties(Given...) {}
 
   template <class Key>
@@ -135,12 +136,16 @@ template <class T>
 inline constexpr bool is_property_list_v = is_property_list<std::remove_cv_t<T>>::value;
 
 template <class T>
-struct is_property_key : std::bool_constant<requires { T::order; }> {};
+    struct is_property_key : std::bool_constant < requires {
+  T::order;
+}>{};
 template <class T>
 inline constexpr bool is_property_key_v = is_property_key<T>::value;
 
 template <class T>
-struct is_property_value : std::bool_constant<requires { typename T::key_t; }> {};
+    struct is_property_value : std::bool_constant < requires {
+  typename T::key_t;
+}>{};
 template <class T>
 inline constexpr bool is_property_value_v = is_property_value<T>::value;
 

@@ -1,0 +1,36 @@
+# One test body, built by several routes and run on several devices.
+
+set(support_directory "${CMAKE_CURRENT_LIST_DIR}")
+
+add_library(test_main STATIC "${support_directory}/main.cpp")
+target_link_libraries(test_main PUBLIC cohort cohort_warnings GTest::gtest)
+target_include_directories(test_main PUBLIC "${support_directory}/..")
+
+# cohort_test_program(name ROUTE plugin|library LEVEL O0|O2 SOURCES ... [OPTIONS cohort++ options...])
+# The plugin route includes GPU code if CUDA is on. Without the plugin it falls back to the library route.
+function(cohort_test_program name)
+  cmake_parse_arguments(PARSE_ARGV 1 given "" "ROUTE;LEVEL" "SOURCES;OPTIONS")
+  if(given_ROUTE STREQUAL "library")
+    list(APPEND given_OPTIONS "--cxx=${CMAKE_CXX_COMPILER}")
+  elseif(COHORT_CLANG AND COHORT_CUDA_ROOT)
+    list(APPEND given_OPTIONS "--gpu=${COHORT_TEST_GPU}")
+  endif()
+  add_executable(${name} ${given_SOURCES})
+  target_compile_options(${name} PRIVATE -${given_LEVEL})
+  target_link_libraries(${name} PRIVATE test_main)
+  add_sycl_to_target(TARGET ${name} OPTIONS ${given_OPTIONS})
+endfunction()
+
+# cohort_test_on(program device...), where a device is a COHORT_DEVICE value, or a number for the CPU at that
+# sub-group size. With no GPU, the run on `cuda` shows as skipped.
+function(cohort_test_on program)
+  foreach(device IN LISTS ARGN)
+    set(environment "COHORT_DEVICE=${device}")
+    if(device MATCHES "^[0-9]+$")
+      set(environment "COHORT_DEVICE=cpu;COHORT_SUB_GROUP_SIZE=${device}")
+      set(device "cpu${device}")
+    endif()
+    add_test(NAME ${program}.${device} COMMAND ${program} --gtest_brief=1)
+    set_tests_properties(${program}.${device} PROPERTIES ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77 TIMEOUT 600)
+  endforeach()
+endfunction()
