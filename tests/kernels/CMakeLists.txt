@@ -1,0 +1,21 @@
+set(sources
+  atomics_test.cpp
+  collectives_test.cpp
+  field_cases_test.cpp
+  lanes_test.cpp
+  ranges_test.cpp
+  root_test.cpp
+  whereabouts_test.cpp)
+
+cohort_test_program(kernels_plugin_O0 ROUTE plugin LEVEL O0 SOURCES ${sources})
+cohort_test_program(kernels_plugin_O2 ROUTE plugin LEVEL O2 SOURCES ${sources})
+cohort_test_program(kernels_library_O2 ROUTE library LEVEL O2 SOURCES ${sources})
+# This one has the CPU run the algorithms that a GPU runs, in place of its own serial ones.
+cohort_test_program(kernels_library_O0 ROUTE library LEVEL O0 SOURCES ${sources})
+target_compile_definitions(kernels_library_O0 PRIVATE COHORT_PORTABLE_COLLECTIVES)
+
+foreach(program kernels_plugin_O0 kernels_plugin_O2 kernels_library_O0 kernels_library_O2)
+  cohort_test_on(${program} 1 2 4 8 16 32 64)
+endforeach()
+cohort_test_on(kernels_plugin_O0 cuda)
+cohort_test_on(kernels_plugin_O2 cuda sim:amd sim:intel sim:nvidia)

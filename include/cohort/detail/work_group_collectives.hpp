@@ -94,8 +94,9 @@ COHORT_IN_KERNEL sub_group_folds<T> fold_in_turn(work_group_team team, bool spea
   fold_scratch<T>& scratch = target::work_group_scratch<fold_scratch<T>>();
   sub_group_folds<T> folds{scratch.running, scratch.running, true};
   bool started = false;
-#pragma GCC unroll 1
-  for (std::uint32_t turn = 0; turn < team.sub_groups(); ++turn) {
+  const std::uint32_t count = team.sub_groups();
+  COHORT_DO_NOT_UNROLL
+  for (std::uint32_t turn = 0; turn < count; ++turn) {
     const bool own_turn = turn == team.sub_group();
     if (own_turn) {
       folds.before = folds.all;

@@ -13,6 +13,13 @@
 #include <cohort/target/cpu/work_group.hpp>
 #endif
 
+// For loops on rare paths, which a GPU compiler would unroll at the cost of registers.
+#if COHORT_TARGET_CUDA
+#define COHORT_DO_NOT_UNROLL _Pragma("unroll 1")
+#else
+#define COHORT_DO_NOT_UNROLL
+#endif
+
 namespace cohort::target {
 
 /// The collectives that the target does better than the portable algorithms, found with `requires`.
