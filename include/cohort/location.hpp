@@ -1,7 +1,8 @@
 // Where the calling work-item is running.
 //
 // Ids are hints: they may have gaps, and may change while a kernel runs. Each is below its range, which may
-// exceed the number of cores. This header also stands alone, in CUDA, HIP and DPC++ builds.
+// exceed the number of cores. This header also stands alone, in C++17, CUDA, HIP and DPC++ builds: see
+// docs/locations.md.
 #pragma once
 
 #include <cstdint>
@@ -10,7 +11,7 @@
 
 #define SYCL_KHR_EXECUTION_LOCATION 1
 
-namespace sycl::COHORT_KHR_NAMESPACE {
+namespace sycl::khr {
 
 enum class execution_locations : int {
   sub_device,   ///< A die, a tile or a NUMA node.
@@ -19,15 +20,15 @@ enum class execution_locations : int {
   core_lane,    ///< A lane of that slot.
 };
 
-/// Every call reads afresh: reads are never merged or moved out of a loop.
+/// Reads of an id that can change are never merged or moved out of a loop.
 template <execution_locations Level>
-COHORT_IN_KERNEL inline std::uint32_t execution_location_id() {
+COHORT_PRIMITIVE std::uint32_t execution_location_id() {
   return cohort::target::location_id<static_cast<int>(Level)>();
 }
 
 template <execution_locations Level>
-COHORT_IN_KERNEL inline std::uint32_t execution_location_range() {
+COHORT_PRIMITIVE std::uint32_t execution_location_range() {
   return cohort::target::location_range<static_cast<int>(Level)>();
 }
 
-}  // namespace sycl::COHORT_KHR_NAMESPACE
+}  // namespace sycl::khr

@@ -18,5 +18,17 @@
 #define COHORT_IN_KERNEL
 #endif
 
+// DPC++ with -fsycl, in any pass. It brings its own SYCL, and takes only <cohort/location.hpp> from Cohort.
+#if defined(__SYCL_UNNAMED_LAMBDA__) || (defined(__INTEL_LLVM_COMPILER) && defined(SYCL_LANGUAGE_VERSION) && \
+                                         !defined(SYCL_IMPLEMENTATION_COHORT))
+#define COHORT_IN_DPCPP 1
+#else
+#define COHORT_IN_DPCPP 0
+#endif
+
+#if COHORT_IN_DPCPP && defined(SYCL_IMPLEMENTATION_COHORT)
+#error "Cohort's <sycl/sycl.hpp> hides DPC++'s: give Cohort's include directory with -idirafter, not -I"
+#endif
+
 // Primitives are inlined even at -O0: a call around one instruction would dominate a debug build.
 #define COHORT_PRIMITIVE COHORT_IN_KERNEL __attribute__((always_inline)) inline

@@ -8,7 +8,15 @@
 #include <cstdio>
 #include <ctime>
 
+#include <cohort/target/qualifiers.hpp>
+
+// Cohort's kernels are C++20, and never DPC++'s. Other builds have no use for the workers' state.
+#if __cplusplus >= 202002L && !COHORT_IN_DPCPP
+#define COHORT_MAY_RUN_ON_WORKER 1
 #include <cohort/target/cpu/state.hpp>
+#else
+#define COHORT_MAY_RUN_ON_WORKER 0
+#endif
 
 namespace cohort::target {
 
@@ -43,16 +51,24 @@ inline std::uint32_t core_range() {
   return range;
 }
 
-// A thread outside any kernel is one slot of one lane.
-inline std::uint32_t core_lane_range() { return worker.lane_bound; }
-inline std::uint32_t core_lane_id() {
+// A thread outside any kernel is one slot of one lane. Always inlined, so that a program may hold both forms.
+#if COHORT_MAY_RUN_ON_WORKER
+COHORT_PRIMITIVE std::uint32_t core_lane_range() { return worker.lane_bound; }
+COHORT_PRIMITIVE std::uint32_t core_lane_id() {
   return static_cast<std::uint32_t>(worker.item) % static_cast<std::uint32_t>(worker.width);
 }
-inline std::uint32_t slot_range() { return worker.slot_bound; }
-inline std::uint32_t slot_id() {
+COHORT_PRIMITIVE std::uint32_t slot_range() { return worker.slot_bound; }
+COHORT_PRIMITIVE std::uint32_t slot_id() {
   return worker.first_slot +
          static_cast<std::uint32_t>(worker.item) / static_cast<std::uint32_t>(worker.width);
 }
+#else
+COHORT_PRIMITIVE std::uint32_t core_lane_range() { return 1; }
+COHORT_PRIMITIVE std::uint32_t core_lane_id() { return 0; }
+COHORT_PRIMITIVE std::uint32_t slot_range() { return 1; }
+COHORT_PRIMITIVE std::uint32_t slot_id() { return 0; }
+#endif
+#undef COHORT_MAY_RUN_ON_WORKER
 
 /// Nanoseconds, the same on every processor.
 inline std::uint64_t device_clock() {
