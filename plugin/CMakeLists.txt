@@ -1,7 +1,10 @@
 # clang supplies every LLVM symbol when it loads the plugin, so nothing is linked.
 add_library(cohort-plugin MODULE
+  copy_arguments_in_caller.cpp
+  define_string_functions.cpp
   embed_gpu_image.cpp
   isolate_kernels.cpp
+  link_what_is_called.cpp
   map_library_calls.cpp
   pass_launch_info.cpp
   plugin.cpp

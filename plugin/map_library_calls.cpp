@@ -1,11 +1,9 @@
-#include <llvm/ADT/StringSet.h>
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IRReader/IRReader.h>
-#include <llvm/Linker/Linker.h>
 #include <llvm/Support/SourceMgr.h>
 
 #include "passes.hpp"
@@ -27,6 +25,8 @@ StringRef libdevice_stem(StringRef name) {
       .Case("lroundf", "llroundf")
       .Case("lrint", "llrint")
       .Case("lrintf", "llrintf")
+      .Case("scalbln", "scalbn")
+      .Case("scalblnf", "scalbnf")
       .Default(name);
 }
 
@@ -41,6 +41,13 @@ bool needs_libdevice(llvm::Intrinsic::ID id) {
 
 std::string c_name(StringRef stem, const llvm::Type& operand) {
   return (stem + (operand.isFloatTy() ? "f" : "")).str();
+}
+
+Value* saturate_to_int(IRBuilder<>& builder, Value* wide) {
+  wide = builder.CreateBinaryIntrinsic(llvm::Intrinsic::smin, wide, builder.getInt64(INT32_MAX));
+  wide =
+      builder.CreateBinaryIntrinsic(llvm::Intrinsic::smax, wide, builder.getInt64(-std::uint64_t{INT32_MAX}));
+  return builder.CreateTrunc(wide, builder.getInt32Ty());
 }
 
 class library_mapper {
@@ -125,6 +132,7 @@ class library_mapper {
       return builder.CreateUnaryIntrinsic(llvm::Intrinsic::sqrt, arguments[0]);
     if (name == "fma" || name == "fmaf")
       return builder.CreateIntrinsic(call.getType(), llvm::Intrinsic::fma, arguments);
+    if (name == "scalbln" || name == "scalblnf") arguments[1] = saturate_to_int(builder, arguments[1]);
     Value* const result = call_libdevice(builder, name, arguments);
     return result != nullptr && result->getType() == call.getType() ? result : nullptr;
   }
@@ -165,15 +173,7 @@ void map_library_calls(llvm::Module& module, StringRef libdevice_path) {
     }
   }
 
-  libdevice->setTargetTriple(module.getTargetTriple());
-  libdevice->setDataLayout(module.getDataLayout());
-  llvm::Linker::linkModules(
-      module, std::move(libdevice), llvm::Linker::LinkOnlyNeeded,
-      [](llvm::Module& linked, const llvm::StringSet<>& added) {
-        for (const auto& name : added) {
-          linked.getNamedValue(name.getKey())->setLinkage(llvm::GlobalValue::InternalLinkage);
-        }
-      });
+  link_what_is_called(module, std::move(libdevice));
   ask_for_precision(module);
 }
 

@@ -3,6 +3,8 @@
 
 #include <llvm/ADT/StringRef.h>
 
+#include <memory>
+
 namespace llvm {
 class Module;
 }
@@ -17,14 +19,23 @@ void isolate_kernels(llvm::Module& module);
 /// Points calls of the C library at libdevice, or at the driver's printf and assert.
 void map_library_calls(llvm::Module& module, llvm::StringRef libdevice_path);
 
+/// Gives memcmp and strlen a body.
+void define_string_functions(llvm::Module& module);
+
 /// Reports what a kernel reaches that a GPU cannot run, with the calls that lead there.
 void reject_unsupported(llvm::Module& module);
 
 /// Hands the kernel's launch_info parameter down to every function that asks for it.
 void pass_launch_info(llvm::Module& module);
 
+/// After optimisation: works around the back end's crash on structs that are passed by value.
+void copy_arguments_in_caller(llvm::Module& module);
+
 /// The CPU's compiler pass: puts the GPU's finished code into the object file.
 void embed_gpu_image(llvm::Module& module, llvm::StringRef image_path, llvm::StringRef architectures);
+
+/// Copies in, as internal functions, those of `library` that `module` declares.
+void link_what_is_called(llvm::Module& module, std::unique_ptr<llvm::Module> library);
 
 inline constexpr llvm::StringLiteral launch_info_query = "__cohort_launch_info";
 

@@ -19,6 +19,7 @@ void prepare(llvm::Module& module) {
   if (module.getTargetTriple().isNVPTX()) {
     isolate_kernels(module);
     map_library_calls(module, libdevice);
+    define_string_functions(module);
     reject_unsupported(module);
     pass_launch_info(module);
     return;
@@ -28,9 +29,14 @@ void prepare(llvm::Module& module) {
   }
 }
 
-struct prepare_pass : llvm::PassInfoMixin<prepare_pass> {
+void finish(llvm::Module& module) {
+  if (module.getTargetTriple().isNVPTX()) copy_arguments_in_caller(module);
+}
+
+template <void (*Transform)(llvm::Module&)>
+struct required_pass : llvm::PassInfoMixin<required_pass<Transform>> {
   static llvm::PreservedAnalyses run(llvm::Module& module, llvm::ModuleAnalysisManager&) {
-    prepare(module);
+    Transform(module);
     return llvm::PreservedAnalyses::none();
   }
   static bool isRequired() { return true; }
@@ -39,9 +45,13 @@ struct prepare_pass : llvm::PassInfoMixin<prepare_pass> {
 void add_passes(llvm::PassBuilder& builder) {
   builder.registerPipelineStartEPCallback(
       [&builder](llvm::ModulePassManager& passes, llvm::OptimizationLevel) {
-        passes.addPass(prepare_pass{});
+        passes.addPass(required_pass<prepare>{});
         // libdevice asks about the architecture through calls that this pass answers.
         if (!libdevice.empty()) llvm::cantFail(builder.parsePassPipeline(passes, "nvvm-reflect,globaldce"));
+      });
+  builder.registerOptimizerLastEPCallback(
+      [](llvm::ModulePassManager& passes, llvm::OptimizationLevel, llvm::ThinOrFullLTOPhase) {
+        passes.addPass(required_pass<finish>{});
       });
 }
 

@@ -23,6 +23,24 @@ constexpr unsigned shared_address_space = 3;
 
 std::string quoted(const llvm::Value& value) { return "'" + llvm::demangle(value.getName()) + "'"; }
 
+/// clang loads the table from the object, the function from the table, and then passes that same object.
+bool is_virtual(const llvm::CallBase& call) {
+  const auto* const function = llvm::dyn_cast<llvm::LoadInst>(call.getCalledOperand());
+  if (function == nullptr) return false;
+  const auto* const table =
+      llvm::dyn_cast<llvm::LoadInst>(function->getPointerOperand()->stripInBoundsConstantOffsets());
+  return table != nullptr && !llvm::isa<llvm::AllocaInst>(table->getPointerOperand()->stripPointerCasts()) &&
+         llvm::is_contained(call.args(), table->getPointerOperand());
+}
+
+/// A PTX statement ends in a semicolon, and all but a few have a dot, as in `add.s32`.
+bool looks_like_ptx(StringRef code) {
+  code = code.trim();
+  if (code.empty() || code.starts_with("//")) return true;
+  return code.contains(';') && (code.contains('.') || code.contains("trap") || code.contains("exit") ||
+                                code.contains("brkpt") || code.contains("pmevent"));
+}
+
 // Each of these says what is wrong and what to do, or nothing.
 
 std::string problem_with_declaration(const Function& function) {
@@ -69,12 +87,14 @@ std::string problem_with_variable(const llvm::GlobalVariable& variable) {
 std::string problem_with_instruction(const Instruction& instruction) {
   const llvm::Type* const type = instruction.getType()->getScalarType();
   if (type->isFloatingPointTy() && type->getPrimitiveSizeInBits() > 64)
-    return "uses a type wider than double. Use double";
+    return "uses long double or a wider type. Use double";
   const auto* const call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+  if (call != nullptr && is_virtual(*call))
+    return "calls a virtual function. Call it by its class, or use a template";
   if (call == nullptr || !call->isInlineAsm()) return {};
   const auto& assembly = *llvm::cast<llvm::InlineAsm>(call->getCalledOperand());
-  // Every PTX statement ends in a semicolon, and no PTX operand is a named register or memory.
-  bool is_ptx = assembly.getAsmString().trim().empty() || assembly.getAsmString().contains(';');
+  bool is_ptx = looks_like_ptx(assembly.getAsmString());
+  // No PTX operand is a named register or memory.
   for (const llvm::InlineAsm::ConstraintInfo& constraint : assembly.ParseConstraints()) {
     for (const StringRef code : constraint.Codes) {
       is_ptx &= code == "{memory}" || code.find_first_not_of("bchrlqfdnNi0123456789") == StringRef::npos;
