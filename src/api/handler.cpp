@@ -10,6 +10,13 @@ namespace {
 using cohort::runtime::error;
 using detail::operation_kind;
 
+/// No object is larger than PTRDIFF_MAX, so such a size was negative before it was converted.
+std::size_t checked_size(std::size_t count, std::size_t element_bytes, const char* action) {
+  if (count <= PTRDIFF_MAX / element_bytes) return count * element_bytes;
+  throw error(errc::invalid, "a ", action, " of ", count, element_bytes == 1 ? " bytes" : " elements",
+              " is larger than memory. Look for a negative count");
+}
+
 void require_address(const void* address, std::size_t bytes, const char* role) {
   if (address != nullptr || bytes == 0) return;
   throw error(errc::invalid, "the ", role, " of ", bytes,
@@ -35,6 +42,7 @@ void handler::begin(operation_kind kind) {
 }
 
 void handler::memcpy(void* destination, const void* source, std::size_t bytes) {
+  checked_size(bytes, 1, "copy");
   require_address(destination, bytes, "destination of a copy");
   require_address(source, bytes, "source of a copy");
   begin(operation_kind::copy);
@@ -49,12 +57,10 @@ void handler::memset(void* destination, int value, std::size_t bytes) {
 
 void handler::fill_bytes(void* destination, const void* pattern, std::size_t pattern_bytes,
                          std::size_t count) {
-  if (__builtin_mul_overflow(pattern_bytes, count, &operation_.bytes)) {
-    throw error(errc::invalid, "a fill of ", count,
-                " elements is larger than memory. Look for a negative count");
-  }
-  require_address(destination, operation_.bytes, "destination of a fill");
+  const std::size_t bytes = checked_size(count, pattern_bytes, "fill");
+  require_address(destination, bytes, "destination of a fill");
   begin(operation_kind::fill);
+  operation_.bytes = bytes;
   operation_.payload = {::operator new(pattern_bytes), [](void* bytes) { ::operator delete(bytes); }};
   std::memcpy(operation_.payload.get(), pattern, pattern_bytes);
   operation_.destination = destination;

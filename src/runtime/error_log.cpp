@@ -36,8 +36,8 @@ void fail_process(const std::string& message) {
 }
 
 void error_log::add(std::exception_ptr error) {
-  if (!handler_) fail_process("asynchronous error: " + message_of(error));
   const std::lock_guard lock(mutex_);
+  if (!handler_) fail_process("asynchronous error: " + message_of(error));
   errors_.push_back(std::move(error));
 }
 
@@ -57,9 +57,22 @@ void error_log::deliver() {
   handler_(sycl::detail::factory::make<sycl::exception_list>(errors.data(), errors.size()));
 }
 
+void error_log::close() {
+  sycl::async_handler released;  // Its captures are destroyed outside the lock.
+  const std::lock_guard lock(mutex_);
+  print_pending();
+  released.swap(handler_);
+}
+
 void error_log::print_uncollected() {
+  const std::lock_guard lock(mutex_);
+  print_pending();
+}
+
+// Under the lock, so that the process cannot exit between taking an error and printing it.
+void error_log::print_pending() {
   if (!handler_) return;
-  for (const std::exception_ptr& error : take()) {
+  for (const std::exception_ptr& error : std::exchange(errors_, {})) {
     fail_process("asynchronous error that was never collected (call wait_and_throw): " + message_of(error));
   }
 }

@@ -14,18 +14,21 @@ class error_log {
   explicit error_log(sycl::async_handler handler) : handler_(std::move(handler)) {}
   error_log(const error_log&) = delete;
   error_log& operator=(const error_log&) = delete;
-  ~error_log() { print_uncollected(); }
 
   /// With no handler to wait for, this prints at once.
   void add(std::exception_ptr error);
   /// Gives the errors so far to the handler. With none, it terminates, as SYCL's default handler must.
   void deliver();
   void print_uncollected();
+  /// For when the queue is gone: prints what is left, lets go of the handler, and prints later errors at
+  /// once.
+  void close();
 
  private:
   std::vector<std::exception_ptr> take();
+  void print_pending();
 
-  const sycl::async_handler handler_;
+  sycl::async_handler handler_;
   std::mutex mutex_;
   std::vector<std::exception_ptr> errors_;
 };

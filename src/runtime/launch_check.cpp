@@ -145,9 +145,9 @@ launch_plan plan_launch(device& target, const kernel_launch& launch) {
   std::ranges::copy(launch.offset, plan.info.offset);
   check_local_memory(target, launch, resources.local_memory_bytes);
   if (plan.work_items == 0) return plan;
-  if (plan.work_items == SIZE_MAX && launch.kind != launch_kind::resident) {
+  if (plan.work_items > PTRDIFF_MAX && launch.kind != launch_kind::resident) {
     reject(errc::nd_range, *launch.kernel, "the range ", shape_text(launch.global, launch.dimensions),
-           " has more work-items than the limit, ", SIZE_MAX - 1, ". Look for a negative size");
+           " has more work-items than the limit, ", PTRDIFF_MAX, ". Look for a negative size");
   }
 
   if (launch.kind == launch_kind::range) {

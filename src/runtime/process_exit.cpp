@@ -7,9 +7,15 @@
 namespace cohort::runtime {
 namespace {
 
+struct watched_queue {
+  std::weak_ptr<queue> state;
+  /// Owned, because another thread may be halfway through destroying the queue when the process exits.
+  std::shared_ptr<error_log> errors;
+};
+
 struct exit_duties {
   std::mutex mutex;
-  std::vector<std::weak_ptr<queue>> queues;
+  std::vector<watched_queue> queues;
   std::vector<std::function<void()>> last_tasks;
 };
 
@@ -25,11 +31,9 @@ void carry_out() {
   std::unique_lock lock(duties().mutex);
   const auto queues = duties().queues;
   lock.unlock();
-  for (const std::weak_ptr<queue>& each : queues) {
-    const auto live = each.lock();
-    if (!live) continue;
-    if (!is_runtime_thread) live->wait();
-    live->errors->print_uncollected();
+  for (const watched_queue& each : queues) {
+    if (const auto live = each.state.lock(); live && !is_runtime_thread) live->wait();
+    each.errors->print_uncollected();
   }
   lock.lock();
   for (const auto& task : duties().last_tasks) task();
@@ -41,8 +45,8 @@ void finish_at_exit(const std::shared_ptr<queue>& live) {
   const std::lock_guard lock(duties().mutex);
   auto& queues = duties().queues;
   if (queues.size() == queues.capacity())
-    std::erase_if(queues, [](const auto& each) { return each.expired(); });
-  queues.push_back(live);
+    std::erase_if(queues, [](const auto& each) { return each.state.expired(); });
+  queues.push_back({live, live->errors});
 }
 
 void run_last_at_exit(std::function<void()> task) {

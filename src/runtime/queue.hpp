@@ -13,6 +13,7 @@ class queue : public std::enable_shared_from_this<queue> {
  public:
   queue(sycl::context owner, device& runner, const sycl::async_handler& on_error,
         const sycl::property_list& given);
+  ~queue() { errors->close(); }
 
   /// Throws if the device cannot run `action`.
   std::shared_ptr<command> submit(sycl::detail::operation&& action,
