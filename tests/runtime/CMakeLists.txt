@@ -1,0 +1,21 @@
+set(device_code_sources device_code_test.cpp device_math_test.cpp)
+
+cohort_test_program(runtime_test ROUTE plugin LEVEL O2 SOURCES
+  async_error_test.cpp
+  bad_input_test.cpp
+  dependency_test.cpp
+  device_test.cpp
+  event_test.cpp
+  kernel_query_test.cpp
+  launch_test.cpp
+  usm_test.cpp
+  ${device_code_sources})
+cohort_test_on(runtime_test cpu sim:nvidia sim:amd sim:intel cuda)
+
+# Only an empty COHORT_DEVICE shows both kinds of device.
+add_test(NAME runtime_test.cpu_and_gpu COMMAND runtime_test --gtest_filter=CpuAndGpu.*)
+set_tests_properties(runtime_test.cpu_and_gpu PROPERTIES
+  ENVIRONMENT "COHORT_DEVICE=" SKIP_REGULAR_EXPRESSION "SKIPPED" TIMEOUT 600)
+
+cohort_test_program(device_code_test_O0 ROUTE plugin LEVEL O0 SOURCES ${device_code_sources})
+cohort_test_on(device_code_test_O0 cpu cuda)
