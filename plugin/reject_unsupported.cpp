@@ -9,6 +9,7 @@
 #include <llvm/IR/Module.h>
 
 #include <deque>
+#include <filesystem>
 
 #include "passes.hpp"
 
@@ -64,7 +65,6 @@ std::string problem_with_declaration(const Function& function) {
       name == "malloc" || name == "free") {
     return "manages the heap, through " + quoted(function) + ". Allocate with sycl::malloc_device beforehand";
   }
-  if (name.starts_with("__cxa_guard_")) return "initialises a static variable at run time. Make it constexpr";
   return "calls " + quoted(function) + ", which has no body in this file. Define it here or in a header";
 }
 
@@ -74,6 +74,7 @@ std::string problem_with_variable(const llvm::GlobalVariable& variable) {
   if (llvm::is_contained<StringRef>({"_ZSt4cout", "_ZSt4cerr", "_ZSt4clog", "_ZSt3cin"}, name)) {
     return "uses iostreams, through " + quoted(variable) + ". Use printf";
   }
+  if (name.starts_with("_ZGV")) return "initialises a static variable at run time. Make it constexpr";
   if (name.starts_with("_ZTV") || name.starts_with("_ZTI")) {
     return "needs the " + quoted(variable) + ". A kernel can use neither virtual functions nor typeid";
   }
@@ -105,7 +106,11 @@ std::string problem_with_instruction(const Instruction& instruction) {
 
 std::string place_of(const Instruction& instruction) {
   const llvm::DebugLoc& place = instruction.getDebugLoc();
-  return place ? (place->getFilename() + ":" + llvm::Twine(place.getLine())).str() : "?";
+  if (!place) return "?";
+  // clang moves whatever the path shares with the working directory out of the file's name.
+  const std::filesystem::path file =
+      std::filesystem::path(place->getDirectory().str()) / place->getFilename().str();
+  return file.string() + ":" + std::to_string(place.getLine());
 }
 
 bool is_library_code(const Function& function) {

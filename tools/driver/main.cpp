@@ -36,6 +36,14 @@ arguments build_gpu_images(const arguments& architectures, const fs::path& direc
   return flags;
 }
 
+fs::path make_keep_directory(const std::string& directory) {
+  std::error_code failure;
+  fs::create_directories(directory, failure);
+  if (failure)
+    throw usage_error("--keep=" + directory + ": " + failure.message() + ". Name a writable directory");
+  return directory;
+}
+
 bool is_gcc(const fs::path& compiler) {
   std::error_code ignored;
   const fs::path resolved = compiler.is_absolute() ? fs::canonical(compiler, ignored) : compiler;
@@ -59,9 +67,8 @@ void build(const options& given, const installation& tools) {
     if (is_gcc(command.front())) command.emplace_back("-fvect-cost-model=dynamic");
     const arguments architectures = choose_architectures(given, tools);
     if (!architectures.empty() && given.phase != last_phase::preprocess) {
-      if (!given.keep_directory.empty()) fs::create_directories(given.keep_directory);
       const fs::path directory =
-          given.keep_directory.empty() ? scratch.emplace().path() : fs::path(given.keep_directory);
+          given.keep_directory.empty() ? scratch.emplace().path() : make_keep_directory(given.keep_directory);
       append(command, build_gpu_images(architectures, directory, shared, given, tools));
     }
   }
