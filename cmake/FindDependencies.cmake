@@ -12,9 +12,17 @@ if(NOT COHORT_HWLOC_INCLUDE_DIR OR NOT COHORT_HWLOC_LIBRARY)
   message(FATAL_ERROR "Cohort needs hwloc 2. Install libhwloc-dev, or add its prefix to CMAKE_PREFIX_PATH.")
 endif()
 
+# Another version must not get into the cache, where it would hide a 22 that is installed later.
+function(cohort_require_llvm_22 is_acceptable candidate)
+  execute_process(COMMAND "${candidate}" --version OUTPUT_VARIABLE version)
+  if(NOT version MATCHES "^22\\.")
+    set(${is_acceptable} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+
 set(COHORT_CLANG "")
 if(COHORT_ENABLE_PLUGIN)
-  find_program(COHORT_LLVM_CONFIG NAMES llvm-config-22 llvm-config)
+  find_program(COHORT_LLVM_CONFIG NAMES llvm-config-22 llvm-config VALIDATOR cohort_require_llvm_22)
 endif()
 if(COHORT_ENABLE_PLUGIN AND COHORT_LLVM_CONFIG)
   execute_process(COMMAND "${COHORT_LLVM_CONFIG}" --version --bindir --includedir OUTPUT_VARIABLE llvm_facts)

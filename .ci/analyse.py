@@ -1,0 +1,82 @@
+"""Runs clang-tidy, or both compilers' warnings, over the sources in parallel."""
+
+import argparse
+import json
+import os
+import shlex
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+PRODUCT = ("plugin/", "src/", "tools/")
+WARNINGS = ["-Wall", "-Wextra", "-Wconversion", "-Werror", "-fsyntax-only"]
+PLAIN_FLAGS = ["-std=c++20", "-Iinclude", "-Isrc", "-Itests"]
+# These are parts of other headers, or are for one target only.
+PRIVATE_DIRECTORIES = {"builtins", "detail", "target"}
+
+Command = list[str]
+
+
+def tracked(pattern: str) -> list[str]:
+    return subprocess.check_output(["git", "ls-files", pattern], cwd=ROOT, text=True).splitlines()
+
+
+def flags_by_source(build: Path) -> dict[str, list[str]]:
+    """One set of flags for each source, however many programs it is in."""
+    built: dict[Path, list[str]] = {}
+    for entry in json.loads((build / "compile_commands.json").read_text()):
+        words = shlex.split(entry["command"])
+        built.setdefault(Path(entry["file"]).resolve(), words[1 : words.index("-o")])
+    has_cuda = ROOT / "src/cuda/driver.cpp" in built
+    flags = {}
+    for source in tracked("*.cpp"):
+        if source.startswith("src/cuda/") and not has_cuda and ROOT / source not in built:
+            print(f"Skipped, for want of a CUDA toolkit: {source}")
+        else:
+            flags[source] = built.get(ROOT / source, PLAIN_FLAGS)
+    return flags
+
+
+def tidy_commands(sources: dict[str, list[str]]) -> list[Command]:
+    return [["clang-tidy-22", "--quiet", source, "--", *flags, "-w"] for source, flags in sources.items()]
+
+
+def warning_commands(sources: dict[str, list[str]]) -> list[Command]:
+    """Each public header must compile alone. The build has already put the product through g++ with these flags."""
+    headers = [name for name in tracked("include/*.hpp") if PRIVATE_DIRECTORIES.isdisjoint(Path(name).parts)]
+    return [
+        ["clang++-22", *flags, *WARNINGS, source] for source, flags in sources.items() if source.startswith(PRODUCT)
+    ] + [
+        [compiler, *PLAIN_FLAGS, *WARNINGS, "-include", header, "-x", "c++", os.devnull]
+        for header in headers
+        for compiler in ("g++", "clang++-22")
+    ]
+
+
+def passes(command: Command) -> bool:
+    result = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    if result.returncode != 0:
+        print(f"FAILED: {shlex.join(command)}\n{result.stdout}", flush=True)
+    return result.returncode == 0
+
+
+def main() -> int:
+    checks = {"tidy": tidy_commands, "warnings": warning_commands}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("check", choices=checks)
+    parser.add_argument("build", type=Path, help="a configured build tree")
+    parser.add_argument("prefixes", nargs="*", default=[""], help="only the sources whose paths start so")
+    parser.add_argument("-j", "--jobs", type=int, default=len(os.sched_getaffinity(0)))
+    given = parser.parse_args()
+    sources = flags_by_source(given.build)
+    chosen = {source: flags for source, flags in sources.items() if source.startswith(tuple(given.prefixes))}
+    with ThreadPoolExecutor(given.jobs) as pool:
+        results = list(pool.map(passes, checks[given.check](chosen)))
+    print(f"{given.check}: {sum(results)} of {len(results)} passed")
+    return 0 if results and all(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
