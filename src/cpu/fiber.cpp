@@ -34,8 +34,10 @@ void cpu::return_to_thread() {
 }
 
 #if !COHORT_INLINE_SWITCH
-void target::switch_fiber(void* context, void** save) { jump(context, save); }
-void* cpu::make_fiber(void* stack, std::size_t bytes) { return make_fcontext(stack, bytes, &enter_fiber); }
+void target::switch_fiber(const fiber_context* next, fiber_context* save) { jump(*next, save); }
+cpu::fiber_context cpu::make_fiber(void* stack, std::size_t bytes) {
+  return make_fcontext(stack, bytes, &enter_fiber);
+}
 #endif
 
 }  // namespace cohort

@@ -6,6 +6,8 @@
 
 namespace cohort::cpu {
 
+using target::fiber_context;
+
 /// What every fiber runs. It never returns.
 void fiber_main();
 
@@ -15,14 +17,13 @@ void leave_thread(void* stack, std::size_t bytes);
 
 /// A context for switch_fiber, which starts a fiber on `stack`.
 #if COHORT_INLINE_SWITCH
-inline void* make_fiber(void* stack, std::size_t) {
-  void** const top = static_cast<void**>(stack);
-  top[-1] = nullptr;  // The return address, which ends a backtrace.
-  top[-2] = reinterpret_cast<void*>(&fiber_main);
-  return static_cast<void*>(top - 2);
+inline fiber_context make_fiber(void* stack, std::size_t) {
+  void** const return_address = static_cast<void**>(stack) - 1;
+  *return_address = nullptr;  // Ends a backtrace.
+  return {static_cast<void*>(return_address), nullptr, reinterpret_cast<void*>(&fiber_main)};
 }
 #else
-void* make_fiber(void* stack, std::size_t bytes);
+fiber_context make_fiber(void* stack, std::size_t bytes);
 #endif
 
 }  // namespace cohort::cpu

@@ -5,6 +5,7 @@
 #include <memory>
 #include <vector>
 
+#include "cpu/fiber.hpp"
 #include "cpu/work_group.hpp"
 
 namespace cohort::cpu {
@@ -25,11 +26,6 @@ class aligned_block {
   std::size_t capacity_ = 0;
 };
 
-struct fiber {
-  void* context;
-  void* stack;
-};
-
 struct resident_group {
   std::size_t linear_id = 0;
   std::uint32_t size = 0;
@@ -39,7 +35,7 @@ struct resident_group {
   bool is_tracked = false;
   bool has_ended = false;
   work_group waits;
-  std::vector<fiber> fibers;
+  std::vector<fiber_context> contexts;  ///< By local linear id.
 
   std::uint32_t root_arrivals = 0;
   bool is_between_arrive_and_wait = false;

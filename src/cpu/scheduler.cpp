@@ -12,7 +12,6 @@ namespace {
 
 using runtime::text;
 using target::item_index;
-using target::loop_state;
 using target::worker;
 
 /// Between launches a worker keeps enough for a few of the largest work-groups.
@@ -56,16 +55,18 @@ void scheduler::run(kernel_run& launch, std::uint32_t seat) {
   }
 
   if (unfinished_ != 0) {
-    stack_ = stacks_.take();
-    stack_ != nullptr ? leave_thread(stack_, stack_pool::stack_bytes)
-                      : record_failure(sycl::errc::memory_allocation, out_of_stacks);
+    begin_loop(0);
+    void* const stack = stacks_.take();
+    stack != nullptr ? leave_thread(stack, stack_pool::stack_bytes)
+                     : record_failure(sycl::errc::memory_allocation, out_of_stacks);
   }
-  if (!stacks_.is_idle_within(stacks_kept)) stacks_.keep_at_most(stacks_kept);
+  idle_fibers_.clear();  // They wait inside this launch's kernel, with nothing to destroy.
+  stacks_.keep_at_most(stacks_kept);
   if (resident_.size() > groups_kept) resident_ = std::vector<resident_group>();
   worker = {};
 }
 
-void scheduler::admit(resident_group& group, std::size_t linear_id) {
+inline void scheduler::admit(resident_group& group, std::size_t linear_id) {
   const std::size_t full = launch_->plan.group_size();
   group.linear_id = linear_id;
   group.size = static_cast<std::uint32_t>(std::min(full, launch_->plan.work_items - linear_id * full));
@@ -74,7 +75,7 @@ void scheduler::admit(resident_group& group, std::size_t linear_id) {
   group.root_arrivals = 0;
 }
 
-void scheduler::enter(resident_group& group) {
+inline void scheduler::enter(resident_group& group) {
   group_ = &group;
   const runtime::launch_plan& plan = launch_->plan;
   if (group.linear_id < plan.groups[0]) {
@@ -83,40 +84,50 @@ void scheduler::enter(resident_group& group) {
   } else {
     std::ranges::copy(target::delinearize(group.linear_id, plan.groups).axes, worker.group_id);
   }
-  worker.group_size = worker.end = group.size;
+  worker.group_size = group.size;
   worker.first_slot =
       group.slot == 0
           ? 0
           : group.slot * static_cast<std::uint32_t>((plan.group_size() - 1) / plan.sub_group_size + 1);
   worker.local_memory = group.local_memory.at_least(launch_->local_memory_bytes, target::max_local_alignment);
-  worker.item = item_index{0};
 }
 
-bool scheduler::begin_next_group() {
+bool scheduler::claim_groups() {
+  if (launch_->has_failed) return false;
+  // Short runs balance the load; long ones keep the counter and the memory of a cheap kernel apart.
+  const std::size_t total = launch_->plan.group_count();
+  const std::size_t run = std::clamp<std::size_t>(total / (std::size_t{32} * launch_->workers), 1, 256);
+  claimed_next_ = std::min(total, launch_->next_group.fetch_add(run, std::memory_order_relaxed));
+  claimed_end_ = std::min(total, claimed_next_ + run);
+  return claimed_next_ != claimed_end_;
+}
+
+inline bool scheduler::begin_next_group() {
   if (has_root_sync()) return false;
-  if (claimed_next_ == claimed_end_) {
-    // Short runs balance the load; long ones keep the counter and the memory of a cheap kernel apart.
-    const std::size_t total = launch_->plan.group_count();
-    const std::size_t run = std::clamp<std::size_t>(total / (std::size_t{32} * launch_->workers), 1, 256);
-    if (launch_->has_failed) return false;
-    claimed_next_ = std::min(total, launch_->next_group.fetch_add(run, std::memory_order_relaxed));
-    claimed_end_ = std::min(total, claimed_next_ + run);
-    if (claimed_next_ == claimed_end_) return false;
-  }
+  if (claimed_next_ == claimed_end_ && !claim_groups()) return false;
   admit(*group_, claimed_next_++);
   enter(*group_);
   return true;
 }
 
-target::group_record* scheduler::timeline_record() const {
+inline target::group_record* scheduler::timeline_record() const {
   const target::timeline_slots& slots = launch_->plan.info.timeline;
   return group_->linear_id < slots.group_capacity ? &slots.groups[group_->linear_id] : nullptr;
 }
 
-void scheduler::end_group() {
+inline void scheduler::stamp_first_end() {
+  target::group_record* const record = timeline_record();
+  if (record != nullptr && record->first_end_complement == 0)
+    record->first_end_complement = ~target::device_clock();
+}
+
+inline void scheduler::end_group() {
   group_->has_ended = true;
   if (target::group_record* const record = timeline_record()) record->last_end = target::device_clock();
-  if (!has_root_sync()) return;
+  if (has_root_sync()) announce_departure();
+}
+
+void scheduler::announce_departure() {
   const std::uint64_t departure = std::uint64_t{group_->root_arrivals} << 32 | group_->linear_id;
   std::uint64_t first = launch_->first_departure;
   while (departure < first && !launch_->first_departure.compare_exchange_weak(first, departure)) {
@@ -126,68 +137,184 @@ void scheduler::end_group() {
 void fiber_main() {
   scheduler& self = *this_scheduler;
   try {
-    self.run_items();
+    self.run_loops();
   } catch (...) {
     self.launch_->fail(std::current_exception());
   }
-  self.leave();
+  return_to_thread();
 }
 
-/// Stops the kernel's loop once, to stamp the end of the first work-item.
-void scheduler::run_recorded_loop(target::group_record& record) {
-  const auto call = [this] { launch_->kernel->run_on_cpu(launch_->entry); };
-  if (loop_first_ == 0) {
-    record.core = target::core_id();
-    record.start = target::device_clock();
-  }
-  worker.end = loop_first_ + 1;
-  call();
-  worker.end = worker.group_size;
-  if (record.first_end_complement == 0) record.first_end_complement = ~target::device_clock();
-  if (worker.loop != loop_state::running || current_item() + 1 == worker.end) return;
-  worker.item = item_index{current_item() + 1};
-  call();
-}
-
-inline void scheduler::run_items() {
+void scheduler::run_loops() {
   while (true) {
-    loop_first_ = current_item();
-    if (target::group_record* const record = timeline_record();
-        record != nullptr && record->first_end_complement == 0) {
-      run_recorded_loop(*record);
-    } else {
-      launch_->kernel->run_on_cpu(launch_->entry);
-    }
-    if (worker.loop != loop_state::running) {
-      group_->waits.retire(current_item());
-    } else if (group_->is_tracked) {
-      group_->waits.account_for(loop_first_, group_->size, 0);
-    } else {
-      end_group();
-      if (begin_next_group()) continue;
-      if (--unfinished_ == 0) return;
-    }
-    const next_step step = group_->has_ended ? find_in_other_group() : find_next();
-    if (step.action == next_step::start) {
-      worker.item = item_index{step.item};
-      continue;
-    }
-    stacks_.give(stack_);  // Nothing can take it before this thread has left it.
-    target::switch_fiber(context_of(step), &discarded_);
+    launch_->kernel->run_on_cpu(launch_->entry);
+    target::hand_over(end_loop());
+    if (!target::is_in_relay()) continue;
+    // A relay has started a work-item here, but the kernel can be entered only as a plain loop.
+    close_relay();
+    begin_loop(current_item());
   }
 }
 
-void scheduler::track() {
-  group_->is_tracked = true;
-  group_->waits.reset(group_->size, launch_->plan.sub_group_size);
-  group_->fibers.resize(group_->size);
+inline void scheduler::begin_loop(std::uint32_t item) {
+  loop_first_ = item;
+  worker.item = item_index{item};
+  worker.end = group_->size;
+  target::group_record* const record = timeline_record();
+  if (record == nullptr || record->first_end_complement != 0) return;
+  worker.end = item + 1;  // The loop pauses there, to stamp the end of the first work-item.
+  if (item != 0) return;
+  record->core = target::core_id();
+  record->start = target::device_clock();
+}
+
+void scheduler::interrupt_loop() {
+  work_group& waits = group_->waits;
+  if (!std::exchange(group_->is_tracked, true)) {
+    waits.reset(group_->size, launch_->plan.sub_group_size);
+    group_->contexts.resize(group_->size + 1);
+    loop_first_ = 0;  // The loop may have paused for the timeline.
+  }
+  waits.note_started(current_item() + 1);
+  if (loop_first_ != current_item()) waits.retire(loop_first_, current_item());
+}
+
+inline handover scheduler::end_loop() {
+  stamp_first_end();
+  if (group_->is_tracked) {
+    group_->waits.note_started(worker.end);
+    group_->waits.retire(loop_first_, worker.end);
+    return reuse_fiber(find_next());
+  }
+  if (worker.end != group_->size) return reuse_fiber({next_step::start, worker.end});
+  end_group();
+  if (begin_next_group()) return reuse_fiber({next_step::start, 0});
+  if (--unfinished_ == 0) return_to_thread();
+  return reuse_fiber(find_in_other_group());
+}
+
+handover scheduler::end_work_item() {
+  close_relay();
+  stamp_first_end();
+  group_->waits.retire(current_item(), current_item() + 1);
+  const next_step step = find_next();
+  if (step.action == next_step::resume)
+    open_relay(step, group_->waits.followers_of(step), {stop_kind::kernel_end});
+  return reuse_fiber(step);
+}
+
+handover scheduler::suspend() {
+  fiber_context& own = group_->contexts[current_item()];
+  return take_step(find_next(), own);
+}
+
+handover scheduler::suspend_with_relay(const stop_reason& reason) {
+  work_group& waits = group_->waits;
+  fiber_context& own = group_->contexts[current_item()];
+  const next_step step = waits.next_after(current_item());
+  if (step.action == next_step::none) {
+    note_stall();
+    return take_step(find_in_other_group(), own);
+  }
+  if (reason.kind == stop_kind::lane_meeting && !waits.share_sub_group(step.item, current_item()))
+    return take_step(step, own);
+
+  std::uint32_t followers = waits.followers_of(step);
+  if (step.action == next_step::start) {
+    // New fibers are made one at a time, as they prove to be needed.
+    const auto count =
+        std::min<std::uint32_t>(followers + 1, static_cast<std::uint32_t>(idle_fibers_.size()));
+    if (count < 2) return take_step(step, own);
+    std::copy(idle_fibers_.end() - count, idle_fibers_.end(), &group_->contexts[step.item]);
+    idle_fibers_.resize(idle_fibers_.size() - count);
+    worker.end = group_->size;
+    followers = count - 1;
+  }
+  open_relay(step, followers, reason);
+  worker.item = item_index{step.item};
+  return {&group_->contexts[step.item], &own};
+}
+
+inline void scheduler::open_relay(next_step step, std::uint32_t followers, const stop_reason& reason) {
+  if (followers == 0) return;
+  relay_ = {step.item, step.action == next_step::start};
+  worker.relay = {item_index{step.item + followers}, reason, group_->contexts.data(),
+                  group_->waits.requests()};
+}
+
+/// Tells the waits what the work-items before the current one have done.
+void scheduler::close_relay() {
+  const auto last = static_cast<std::uint32_t>(std::exchange(worker.relay.last, item_index{0}));
+  if (last == 0) return;
+  work_group& waits = group_->waits;
+  const fiber_context* const contexts = group_->contexts.data();
+  const std::uint32_t first = relay_.first;
+  const std::uint32_t item = current_item();
+  if (relay_.starts_them) {
+    waits.note_started(item + 1);
+    idle_fibers_.insert(idle_fibers_.end(), contexts + item + 1, contexts + last + 1);
+  } else {
+    waits.note_resumed(first, item + 1);
+  }
+  if (item == first) return;
+
+  // A relay joins a meeting that is open already, and has its site.
+  const stop_reason& reason = worker.relay.expected;
+  if (reason.kind == stop_kind::kernel_end) {
+    idle_fibers_.insert(idle_fibers_.end(), contexts + first, contexts + item);
+    waits.retire(first, item);
+  } else if (reason.kind == stop_kind::lane_meeting) {
+    waits.meet_lanes(first, item, {}, reason.members, reason.resolve);
+  } else {
+    waits.meet_all(item - first, {}, reason.kind, reason.resolve);
+  }
+}
+
+/// For a fiber whose work-item waits in `own`.
+inline handover scheduler::take_step(next_step step, fiber_context& own) {
+  if (step.action == next_step::start) {
+    starting_ = take_idle_fiber();
+    begin_loop(step.item);
+    return {&starting_, &own};
+  }
+  worker.item = item_index{step.item};
+  const fiber_context& next = group_->contexts[step.item];
+  return {&next == &own ? nullptr : &next, &own};
+}
+
+/// For a fiber whose work-item has ended. It starts the next one itself, or becomes idle.
+inline handover scheduler::reuse_fiber(next_step step) {
+  if (step.action == next_step::start) {
+    begin_loop(step.item);
+    return {};
+  }
+  worker.item = item_index{step.item};
+  return {&group_->contexts[step.item], &idle_fibers_.emplace_back()};
+}
+
+fiber_context scheduler::take_idle_fiber() {
+  if (idle_fibers_.empty()) {
+    void* const stack = stacks_.take();
+    if (stack == nullptr) fail(sycl::errc::memory_allocation, [] { return out_of_stacks; });
+    return make_fiber(stack, stack_pool::stack_bytes);
+  }
+  const fiber_context idle = idle_fibers_.back();
+  idle_fibers_.pop_back();
+  return idle;
+}
+
+inline next_step scheduler::find_next() {
+  const next_step step = group_->waits.next_after(current_item());
+  if (step.action != next_step::none) [[likely]]
+    return step;
+  note_stall();
+  return find_in_other_group();
 }
 
 void scheduler::note_stall() {
   work_group& waits = group_->waits;
   if (waits.is_finished()) {
     end_group();
-    if (!begin_next_group() && --unfinished_ == 0) leave();
+    if (!begin_next_group() && --unfinished_ == 0) return_to_thread();
   } else if (waits.is_held()) {
     announce_arrival();
   } else if (!waits.has_yielded()) {
@@ -205,7 +332,7 @@ next_step scheduler::find_in_other_group() {
   while (true) {
     resident_group& next = resident_[group_->slot + 1 == resident_.size() ? 0 : group_->slot + 1];
     group_ = &next;
-    if (next.slot == 0 && launch_->has_failed) leave();
+    if (next.slot == 0 && launch_->has_failed) return_to_thread();
     if (next.has_ended) continue;
     if (!next.is_tracked) {
       enter(next);
@@ -221,7 +348,7 @@ next_step scheduler::find_in_other_group() {
 bool scheduler::try_resume(resident_group& group) {
   work_group& waits = group.waits;
   const bool is_over =
-      waits.is_held() && (waits.held_for() == meeting_kind::root_arrive ||
+      waits.is_held() && (waits.held_for() == stop_kind::root_arrive ||
                           launch_->root_arrivals >= group.root_arrivals * launch_->plan.group_count());
   if (is_over) {
     idle_turns_ = 0;
@@ -239,16 +366,16 @@ bool scheduler::try_resume(resident_group& group) {
 }
 
 void scheduler::announce_arrival() {
-  const meeting_kind kind = group_->waits.held_for();
-  if (group_->is_between_arrive_and_wait != (kind == meeting_kind::root_wait)) {
+  const stop_kind kind = group_->waits.held_for();
+  if (group_->is_between_arrive_and_wait != (kind == stop_kind::root_wait)) {
     fail(sycl::errc::kernel, [&] {
       return text(
           ": at ", site_text(group_->waits.meeting_site()), ", work-group ", group_->linear_id,
           " breaks the order of the root barrier. Follow each arrive with one wait before any other call");
     });
   }
-  group_->is_between_arrive_and_wait = kind == meeting_kind::root_arrive;
-  if (kind == meeting_kind::root_wait) return;
+  group_->is_between_arrive_and_wait = kind == stop_kind::root_arrive;
+  if (kind == stop_kind::root_wait) return;
   ++group_->root_arrivals;
   ++launch_->root_arrivals;
 }
@@ -265,11 +392,6 @@ void scheduler::check_for_departure(const resident_group& waiting) {
 void scheduler::record_failure(sycl::errc code, const std::string& what) {
   launch_->fail(
       std::make_exception_ptr(runtime::error(code, "kernel ", runtime::kernel_name(*launch_->kernel), what)));
-}
-
-void scheduler::leave() {
-  stacks_.give(stack_);
-  return_to_thread();
 }
 
 }  // namespace cohort::cpu

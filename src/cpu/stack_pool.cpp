@@ -50,18 +50,15 @@ bool stack_pool::grow() {
   if (memory == MAP_FAILED) return false;
   madvise(memory, bytes, MADV_NOHUGEPAGE);  // A huge page would make every untouched byte resident.
   auto* const start = static_cast<std::byte*>(memory);
-  add_stacks_of(slabs_.emplace_back(slab{start, add_guards(start)}));
+  slabs_.push_back({start, add_guards(start)});
   return true;
 }
 
-void stack_pool::add_stacks_of(const slab& added) {
-  for (std::size_t i = stacks_per_slab; i-- > 0;) {
-    free_.push_back(added.memory + (i + 1) * stride() - i * stagger % 4096);
-  }
-}
-
-bool stack_pool::is_idle_within(std::size_t count) const {
-  return free_.size() == slabs_.size() * stacks_per_slab && free_.size() <= count;
+void* stack_pool::take() {
+  const std::size_t index = taken_ / stacks_per_slab;
+  if (index == slabs_.size() && !grow()) return nullptr;
+  const std::size_t place = taken_++ % stacks_per_slab;
+  return slabs_[index].memory + (place + 1) * stride() - place * stagger % 4096;
 }
 
 void stack_pool::keep_at_most(std::size_t count) {
@@ -69,8 +66,7 @@ void stack_pool::keep_at_most(std::size_t count) {
     munmap(slabs_.back().memory, stacks_per_slab * stride());
     if (slabs_.back().has_mapped_guards) ++guarded_slabs_left;
   }
-  free_.clear();
-  for (const slab& kept : slabs_) add_stacks_of(kept);
+  taken_ = 0;
 }
 
 }  // namespace cohort::cpu

@@ -17,21 +17,10 @@ class stack_pool {
   ~stack_pool() { keep_at_most(0); }
 
   /// The top of a stack, or null if the system has no more address space.
-  void* take() {
-    if (free_.empty() && !grow()) return nullptr;
-    void* const top = free_.back();
-    free_.pop_back();
-    return top;
-  }
+  void* take();
 
-  /// The last one given is the next one taken, while it is still in the cache.
-  void give(void* top) { free_.push_back(top); }
-
-  /// Takes back every stack, in use or not, and returns all but `count` to the system.
+  /// Takes back every stack, and returns all but `count` to the system.
   void keep_at_most(std::size_t count);
-
-  /// Whether every stack is free and there are at most `count`.
-  bool is_idle_within(std::size_t count) const;
 
  private:
   struct slab {
@@ -40,10 +29,9 @@ class stack_pool {
   };
 
   bool grow();
-  void add_stacks_of(const slab& added);
 
   std::vector<slab> slabs_;
-  std::vector<void*> free_;
+  std::size_t taken_ = 0;
 };
 
 }  // namespace cohort::cpu

@@ -34,9 +34,9 @@ std::string work_group::describe_waits() const {
     for (const lane_meeting& meeting : own.meetings) {
       elsewhere |= meeting.arrived;
       if (meetings++ >= most_lines) continue;
-      lines += text("\n  ", site_text(sites_[index << shift_ | target::lowest_bit(meeting.arrived)]),
-                    ": lanes ", lanes_text(meeting.arrived), " of sub-group ", index, " wait for lanes ",
-                    lanes_text(meeting.members & own.live & ~meeting.arrived));
+      lines +=
+          text("\n  ", site_text(meeting.site), ": lanes ", lanes_text(meeting.arrived), " of sub-group ",
+               index, " wait for lanes ", lanes_text(meeting.members & own.live & ~meeting.arrived));
     }
     append_lanes(came, index << shift_, own.live & ~elsewhere);
     append_lanes(missing, index << shift_, elsewhere);

@@ -50,11 +50,10 @@ void work_group::reset(std::uint32_t size, std::uint32_t width) {
   sites_.resize(size);
 }
 
-void work_group::retire_run(std::uint32_t first, std::uint32_t end) {
+void work_group::retire(std::uint32_t first, std::uint32_t end) {
   while (first < end) {
-    const std::uint32_t lane = first & (width_ - 1);
-    const std::uint32_t count = std::min(width_ - lane, end - first);
-    sub_groups_[first >> shift_].live &= ~(low_bits<lane_mask>(count) << lane);
+    const std::uint32_t count = std::min(width_ - lane_of(first), end - first);
+    sub_groups_[first >> shift_].live &= ~bits_of(first, first + count);
     std::fill_n(&requests_[first], count, nullptr);
     live_ -= count;
     stop_waiting_for_returned(first >> shift_);
@@ -65,7 +64,8 @@ void work_group::retire_run(std::uint32_t first, std::uint32_t end) {
 void work_group::stop_waiting_for_returned(std::uint32_t index) {
   sub_group& own = sub_groups_[index];
   for (std::size_t i = own.meetings.size(); i-- > 0;) {
-    if ((own.meetings[i].members & own.live & ~own.meetings[i].arrived) == 0) complete(index, i);
+    if ((own.meetings[i].members & own.live & ~own.meetings[i].arrived) == 0)
+      complete(index, own.meetings[i]);
   }
   if (own.converging != 0) wake(index, 0);  // Listed, so that it is looked at again.
   if (is_held()) complete_all();
@@ -77,10 +77,10 @@ void work_group::wake(std::uint32_t index, lane_mask lanes) {
   if (!std::exchange(own.is_listed, true)) listed_.push_back(index);
 }
 
-void work_group::complete(std::uint32_t index, std::size_t meeting) {
+void work_group::complete(std::uint32_t index, lane_meeting& meeting) {
   sub_group& own = sub_groups_[index];
-  const lane_meeting done = own.meetings[meeting];
-  own.meetings[meeting] = own.meetings.back();
+  const lane_meeting done = meeting;
+  meeting = own.meetings.back();
   own.meetings.pop_back();
   wake(index, done.arrived);
   if (done.resolve == nullptr) return;
@@ -97,7 +97,7 @@ void work_group::complete(std::uint32_t index, std::size_t meeting) {
 }
 
 void work_group::complete_all() {
-  if (kind_ != meeting_kind::work_group) return;
+  if (kind_ != stop_kind::work_group_meeting) return;
   if (resolve_ != nullptr) resolve_(requests_.data(), size_);
   release();
 }

@@ -15,9 +15,7 @@ namespace cohort::cpu {
 using target::call_site;
 using target::lane_mask;
 using target::resolver;
-
-/// What the whole work-group can meet for. The root kinds leave it held until release() is called.
-enum class meeting_kind { work_group, root_barrier, root_arrive, root_wait };
+using target::stop_kind;
 
 struct next_step {
   enum { none, resume, start } action;
@@ -29,41 +27,50 @@ class work_group {
   /// No work-item has started.
   void reset(std::uint32_t size, std::uint32_t width);
 
-  /// Work-items `first` to `end` have started, and all but the last `waiting` of them have returned.
-  void account_for(std::uint32_t first, std::uint32_t end, std::uint32_t waiting);
-  void retire(std::uint32_t item) {
-    sub_group& own = sub_groups_[item >> shift_];
-    own.live &= ~bit_of(item);
-    requests_[item] = nullptr;
-    --live_;
-    if (!own.meetings.empty() || own.converging != 0 || arrived_ != 0)
-      stop_waiting_for_returned(item >> shift_);
-  }
+  /// Where work-items leave their requests, by local linear id, before they meet.
+  void** requests() { return requests_.data(); }
 
-  void meet_lanes(std::uint32_t item, call_site site, lane_mask members, resolver resolve, void* request);
-  /// Returns false, and does nothing, if others wait in another collective.
-  bool meet_all(std::uint32_t item, call_site site, meeting_kind kind, resolver resolve, void* request);
+  /// The work-items before `end` have started.
+  void note_started(std::uint32_t end) { started_ = end; }
+  /// Those from `first` up to `end`, which are of one sub-group, were resumed without a call to next_after.
+  void note_resumed(std::uint32_t first, std::uint32_t end) {
+    sub_groups_[first >> shift_].runnable &= ~bits_of(first, end);
+  }
+  void retire(std::uint32_t first, std::uint32_t end);
+  /// Returns whether those that arrive, which are of one sub-group, have to wait for more lanes.
+  bool meet_lanes(std::uint32_t first, std::uint32_t end, call_site site, lane_mask members,
+                  resolver resolve);
+
+  /// False if others wait in another collective of the whole work-group.
+  bool can_meet_all(stop_kind kind, resolver resolve) const {
+    return arrived_ == 0 || (kind == kind_ && resolve == resolve_);
+  }
+  /// Returns whether the `count` that arrive have to wait for more. The root kinds leave the work-group held
+  /// until release() is called.
+  bool meet_all(std::uint32_t count, call_site site, stop_kind kind, resolver resolve);
   /// `*lanes` receives those that gather at the same site.
   void converge(std::uint32_t item, call_site site, lane_mask* lanes);
   void yield(std::uint32_t item);
 
-  /// Prefers `item` itself, then its sub-group, whose stacks are in the cache.
+  /// Prefers the sub-group of `item`, whose stacks are in the cache, and takes its lanes in order.
   next_step next_after(std::uint32_t item) {
-    sub_group& own = sub_groups_[item >> shift_];
-    if (own.runnable == 0) {
-      const bool has_unstarted = started_ < size_ && started_ >> shift_ == item >> shift_;
-      return has_unstarted ? next_step{next_step::start, started_} : next_beyond(item >> shift_);
-    }
-    if ((own.runnable & bit_of(item)) == 0) return take_lowest(item >> shift_);
-    own.runnable &= ~bit_of(item);
-    return {next_step::resume, item};
+    if (sub_groups_[item >> shift_].runnable != 0) return take_lowest(item >> shift_);
+    const bool has_unstarted = started_ < size_ && share_sub_group(started_, item);
+    return has_unstarted ? next_step{next_step::start, started_} : next_beyond(item >> shift_);
   }
+  /// How many lanes straight after that of `step` could be started, or resumed, as it is.
+  std::uint32_t followers_of(next_step step) const {
+    const sub_group& own = sub_groups_[step.item >> shift_];
+    const lane_mask ready = step.action == next_step::start ? own.live : own.runnable;
+    return target::lowest_bit(~(ready >> lane_of(step.item) >> 1));
+  }
+  bool share_sub_group(std::uint32_t a, std::uint32_t b) const { return (a ^ b) < width_; }
 
   // When there is no next step, the group is finished, held, waiting for its yielded lanes, or deadlocked.
   bool is_finished() const { return live_ == 0; }
   bool is_held() const { return live_ != 0 && arrived_ == live_; }
   bool has_yielded() const { return has_yielded_; }
-  meeting_kind held_for() const { return kind_; }
+  stop_kind held_for() const { return kind_; }
   call_site meeting_site() const { return meeting_site_; }
   void release();
   void wake_yielded();
@@ -76,6 +83,7 @@ class work_group {
     lane_mask members;
     lane_mask arrived;
     resolver resolve;
+    call_site site;  ///< Of the first to arrive.
   };
 
   struct sub_group {
@@ -88,7 +96,11 @@ class work_group {
     std::vector<lane_meeting> meetings;
   };
 
-  lane_mask bit_of(std::uint32_t item) const { return lane_mask{1} << (item & (width_ - 1)); }
+  std::uint32_t lane_of(std::uint32_t item) const { return item & (width_ - 1); }
+  lane_mask bit_of(std::uint32_t item) const { return lane_mask{1} << lane_of(item); }
+  lane_mask bits_of(std::uint32_t first, std::uint32_t end) const {
+    return target::low_bits<lane_mask>(end - first) << lane_of(first);
+  }
 
   next_step take_lowest(std::uint32_t index) {
     lane_mask& runnable = sub_groups_[index].runnable;
@@ -98,10 +110,9 @@ class work_group {
   }
 
   next_step next_beyond(std::uint32_t index);
-  void retire_run(std::uint32_t first, std::uint32_t end);
   void stop_waiting_for_returned(std::uint32_t index);
   void wake(std::uint32_t index, lane_mask lanes);
-  void complete(std::uint32_t index, std::size_t meeting);
+  void complete(std::uint32_t index, lane_meeting& meeting);
   void complete_all();
   bool is_stalled(std::uint32_t index) const;
   void release_earliest_site(std::uint32_t index);
@@ -115,50 +126,46 @@ class work_group {
   std::vector<sub_group> sub_groups_;
   std::vector<std::uint32_t> listed_;  ///< Sub-groups that may have runnable lanes.
   std::vector<void*> requests_;
-  std::vector<call_site> sites_;
+  std::vector<call_site> sites_;  ///< Of the lanes that converge.
 
   // The one meeting of the whole work-group.
   std::uint32_t arrived_ = 0;
-  meeting_kind kind_ = meeting_kind::work_group;
+  stop_kind kind_ = stop_kind::work_group_meeting;
   resolver resolve_ = nullptr;
   call_site meeting_site_;
 };
 
-// These run at every switch, so their callers inline them.
+// These run several times for every collective, so their callers inline them.
 
-inline void work_group::account_for(std::uint32_t first, std::uint32_t end, std::uint32_t waiting) {
-  started_ = end;
-  if (first < end - waiting) retire_run(first, end - waiting);
-}
-
-inline void work_group::meet_lanes(std::uint32_t item, call_site site, lane_mask members, resolver resolve,
-                                   void* request) {
-  requests_[item] = request;
-  sites_[item] = site;
-  sub_group& own = sub_groups_[item >> shift_];
+inline bool work_group::meet_lanes(std::uint32_t first, std::uint32_t end, call_site site, lane_mask members,
+                                   resolver resolve) {
+  sub_group& own = sub_groups_[first >> shift_];
   members &= target::low_bits<lane_mask>(width_);
   // Keyed by mask, so that disjoint groups advance apart, and by resolver, so that none misreads a request.
-  std::size_t i = 0;
-  while (i < own.meetings.size() &&
-         (own.meetings[i].members != members || own.meetings[i].resolve != resolve))
-    ++i;
-  if (i == own.meetings.size()) own.meetings.push_back({members, 0, resolve});
-  own.meetings[i].arrived |= bit_of(item);
-  if ((members & own.live & ~own.meetings[i].arrived) == 0) complete(item >> shift_, i);
+  auto meeting = own.meetings.begin();
+  while (meeting != own.meetings.end() && (meeting->members != members || meeting->resolve != resolve))
+    ++meeting;
+  if (meeting == own.meetings.end()) {
+    own.meetings.emplace_back();
+    meeting = own.meetings.end() - 1;
+    *meeting = {members, 0, resolve, site};
+  }
+  meeting->arrived |= bits_of(first, end);
+  if ((members & own.live & ~meeting->arrived) != 0) return true;
+  complete(first >> shift_, *meeting);
+  return false;
 }
 
-inline bool work_group::meet_all(std::uint32_t item, call_site site, meeting_kind kind, resolver resolve,
-                                 void* request) {
+inline bool work_group::meet_all(std::uint32_t count, call_site site, stop_kind kind, resolver resolve) {
   if (arrived_ == 0) {
     kind_ = kind;
     resolve_ = resolve;
     meeting_site_ = site;
-  } else if (kind != kind_ || resolve != resolve_) {
-    return false;
   }
-  requests_[item] = request;
-  if (++arrived_ == live_) complete_all();
-  return true;
+  arrived_ += count;
+  if (arrived_ != live_) return true;
+  complete_all();
+  return false;
 }
 
 /// "file.cpp:12"

@@ -9,7 +9,6 @@
 namespace cohort::target::scheduler {
 namespace {
 
-using cpu::meeting_kind;
 using cpu::site_text;
 using runtime::text;
 
@@ -27,10 +26,10 @@ cpu::scheduler& own_scheduler() {
   return *cpu::this_scheduler;
 }
 
-[[gnu::always_inline]] inline handover meet_all(meeting_kind kind, resolver resolve, void* request) {
+handover meet_all(stop_kind kind, resolver resolve, void* request) {
   cpu::scheduler& runner = own_scheduler();
   cpu::work_group& waits = runner.prepare_to_wait();
-  if (!waits.meet_all(item(), worker.site, kind, resolve, request)) {
+  if (!waits.can_meet_all(kind, resolve)) {
     runner.fail(sycl::errc::kernel, [&] {
       return text(
           ": deadlock in work-group ", runner.group().linear_id, "\n  ", site_text(worker.site),
@@ -39,7 +38,9 @@ cpu::scheduler& own_scheduler() {
           "in the same order, with the same types. Move the calls out of the branch");
     });
   }
-  return runner.suspend();
+  waits.requests()[item()] = request;
+  return waits.meet_all(1, worker.site, kind, resolve) ? runner.suspend_with_relay({kind, resolve})
+                                                       : runner.suspend();
 }
 
 void require_root_sync() {
@@ -48,26 +49,28 @@ void require_root_sync() {
                        [] { return text(": ", site_text(worker.site), ": ", runtime::root_sync_missing); });
 }
 
-handover meet_root(meeting_kind kind) {
-  require_root_sync();
-  return meet_all(kind, nullptr, nullptr);
-}
-
 }  // namespace
 
 handover meet_lanes(lane_mask members, resolver resolve, void* request) {
   cpu::scheduler& runner = own_scheduler();
-  runner.prepare_to_wait().meet_lanes(item(), worker.site, members, resolve, request);
-  return runner.suspend();
+  cpu::work_group& waits = runner.prepare_to_wait();
+  waits.requests()[item()] = request;
+  return waits.meet_lanes(item(), item() + 1, worker.site, members, resolve)
+             ? runner.suspend_with_relay({stop_kind::lane_meeting, resolve, members})
+             : runner.suspend();
 }
 
 handover meet_work_group(resolver resolve, void* request) {
-  return meet_all(meeting_kind::work_group, resolve, request);
+  return meet_all(stop_kind::work_group_meeting, resolve, request);
+}
+
+handover meet_root(stop_kind kind) {
+  require_root_sync();
+  return meet_all(kind, nullptr, nullptr);
 }
 
 handover converge(lane_mask* lanes) {
   cpu::scheduler& runner = own_scheduler();
-
   runner.prepare_to_wait().converge(item(), worker.site, lanes);
   return runner.suspend();
 }
@@ -79,6 +82,8 @@ handover yield() {
   return own_scheduler().suspend();
 }
 
+handover end_work_item() { return cpu::this_scheduler->end_work_item(); }
+
 void refuse(const char* reason) {
   own_scheduler().fail(sycl::errc::kernel, [&] { return text(": ", site_text(worker.site), ": ", reason); });
 }
@@ -89,10 +94,6 @@ void* work_group_scratch(const void* key, std::size_t bytes, std::size_t alignme
   if (found == blocks.end()) found = blocks.insert(found, {key, cpu::aligned_block{}});
   return found->second.at_least(bytes, alignment);
 }
-
-handover root_barrier() { return meet_root(meeting_kind::root_barrier); }
-handover root_arrive() { return meet_root(meeting_kind::root_arrive); }
-handover root_wait() { return meet_root(meeting_kind::root_wait); }
 
 std::uint32_t root_barriers_passed() {
   require_root_sync();

@@ -3,7 +3,7 @@
 
 #include <type_traits>
 
-#include <cohort/target/cpu/state.hpp>
+#include <cohort/target/cpu/waiting.hpp>
 
 namespace cohort::target {
 

@@ -1,10 +1,11 @@
 // CPU: the loops over a work-group's items.
 //
 // In a kernel with no collective nothing can change `worker.loop`, so compilers drop the test and are left
-// with a plain loop, which they can vectorise.
+// with a plain loop, which they can vectorise. A fiber whose work-item had to wait stays in the kernel after
+// that work-item has ended, so that starting another there takes only a switch.
 #pragma once
 
-#include <cohort/target/cpu/state.hpp>
+#include <cohort/target/cpu/waiting.hpp>
 #include <cohort/target/cpu/work_group.hpp>
 
 namespace cohort::target {
@@ -12,10 +13,11 @@ namespace cohort::target {
 COHORT_PRIMITIVE std::byte* local_memory() { return worker.local_memory; }
 
 /// Steps `index` through a box, row by row, and calls `body()` for each work-item from `worker.item` to
-/// `worker.end`. Stops early after a work-item that had to wait.
+/// `worker.end`. Returns false if it stops early: after a work-item that had to wait, or that a relay
+/// started.
 template <int Dimensions, class Body>
-COHORT_PRIMITIVE void walk_rows(std::size_t (&index)[3], std::size_t row_size, std::size_t rows,
-                                const Body& body) {
+COHORT_PRIMITIVE bool walk_rows(std::size_t (&index)[3], std::size_t row_size, std::size_t rows,
+                                bool by_relay, const Body& body) {
   std::size_t item = local_linear_id();
   const std::size_t end = worker.end;
   worker.loop = loop_state::running;
@@ -25,9 +27,9 @@ COHORT_PRIMITIVE void walk_rows(std::size_t (&index)[3], std::size_t row_size, s
     for (; index[0] < row_end; ++index[0], ++item) {
       worker.item = static_cast<item_index>(item);
       body();
-      if (worker.loop != loop_state::running) return;
+      if (worker.loop != loop_state::running || by_relay) return false;
     }
-    if (is_last_row) return;
+    if (is_last_row) return true;
     index[0] = 0;
     if (++index[1] == rows) {
       index[1] = 0;
@@ -39,15 +41,23 @@ COHORT_PRIMITIVE void walk_rows(std::size_t (&index)[3], std::size_t row_size, s
 /// Calls `body(position)` for the work-items that fall to this fiber.
 template <int Dimensions, class Body>
 COHORT_PRIMITIVE void for_each_work_item(const Body& body) {
-  position at = this_position();
-  walk_rows<Dimensions>(at.local_id, at.local_size[0], at.local_size[1], [&] { body(at); });
+  for (bool by_relay = false;; by_relay = is_in_relay()) {
+    position at = this_position(Dimensions);
+    if (walk_rows<Dimensions>(at.local_id, at.local_size[0], at.local_size[1], by_relay, [&] { body(at); }))
+      return;
+    wait_for_next_work_item();
+  }
 }
 
 /// Calls `body(index)` for this fiber's share of a plain range.
 template <int Dimensions, class Body>
 COHORT_PRIMITIVE void for_each_index(const Body& body) {
-  range_index index = this_range_index(Dimensions);
-  walk_rows<Dimensions>(index.axes, this_launch().extent[0], this_launch().extent[1], [&] { body(index); });
+  const std::size_t (&extent)[3] = this_launch().extent;
+  for (bool by_relay = false;; by_relay = is_in_relay()) {
+    range_index index = this_range_index(Dimensions);
+    if (walk_rows<Dimensions>(index.axes, extent[0], extent[1], by_relay, [&] { body(index); })) return;
+    wait_for_next_work_item();
+  }
 }
 
 /// The scheduler stamps the timeline, so the kernel has nothing to add.

@@ -17,22 +17,30 @@ namespace cohort::target {
 
 #if COHORT_INLINE_SWITCH
 
-/// Leaves the caller's context in `*save`, and resumes `context`: a stack with the address to go on at on
-/// top.
-COHORT_PRIMITIVE void switch_fiber(void* context, void** save) {
+/// Where a fiber stopped. Kept off its stack, so that a switch touches as few cache lines as it can.
+struct fiber_context {
+  void* stack_pointer;
+  void* frame_pointer;
+  void* instruction;
+};
+
+COHORT_PRIMITIVE void prefetch_stack(const fiber_context& of) { __builtin_prefetch(of.stack_pointer); }
+
+/// Leaves the caller's context in `*save`, and resumes `*next`.
+COHORT_PRIMITIVE void switch_fiber(const fiber_context* next, fiber_context* save) {
   asm volatile(
-      "lea -128(%%rsp), %%rsp\n\t"  // Past the red zone.
-      "push %%rbp\n\t"
+      "mov (%%rdi), %%rcx\n\t"  // Loads go first: some systems let no load overtake a store.
+      "mov 8(%%rdi), %%rdx\n\t"
+      "mov 16(%%rdi), %%rdi\n\t"
       "lea 1f(%%rip), %%rax\n\t"
-      "push %%rax\n\t"
       "mov %%rsp, (%%rsi)\n\t"
-      "mov %%rdi, %%rsp\n\t"
-      "pop %%rax\n\t"
-      "jmp *%%rax\n"
-      "1:\n\t"
-      "pop %%rbp\n\t"
-      "lea 128(%%rsp), %%rsp"
-      : "+D"(context), "+S"(save)
+      "mov %%rbp, 8(%%rsi)\n\t"
+      "mov %%rax, 16(%%rsi)\n\t"
+      "mov %%rcx, %%rsp\n\t"
+      "mov %%rdx, %%rbp\n\t"
+      "jmp *%%rdi\n"
+      "1:"
+      : "+D"(next), "+S"(save)
       :
       : "rax", "rbx", "rcx", "rdx", "r8", "r9", "r10", "r11", "r12", "r13", "r14", "r15",
 #ifdef __APX_F__
@@ -50,8 +58,12 @@ COHORT_PRIMITIVE void switch_fiber(void* context, void** save) {
 
 #else
 
-/// Leaves the caller's context in `*save`, and resumes `context`.
-void switch_fiber(void* context, void** save);
+using fiber_context = void*;
+
+COHORT_PRIMITIVE void prefetch_stack(fiber_context of) { __builtin_prefetch(of); }
+
+/// Leaves the caller's context in `*save`, and resumes `*next`.
+void switch_fiber(const fiber_context* next, fiber_context* save);
 
 #endif
 

@@ -3,7 +3,7 @@
 
 #include <cohort/target/bits.hpp>
 #include <cohort/target/cpu/resolvers.hpp>
-#include <cohort/target/cpu/state.hpp>
+#include <cohort/target/cpu/waiting.hpp>
 
 namespace cohort::target {
 
@@ -31,16 +31,14 @@ COHORT_PRIMITIVE lane_mask active_lanes() {
   return lanes;
 }
 
-COHORT_PRIMITIVE void lane_barrier(lane_mask members) {
-  wait(scheduler::meet_lanes(members, nullptr, nullptr));
-}
+COHORT_PRIMITIVE void lane_barrier(lane_mask members) { wait_for_lanes(members, nullptr, nullptr); }
 
 /// The lanes share a thread, so every collective orders memory already.
 COHORT_PRIMITIVE void order_lanes(lane_mask) {}
 
 template <class Request>
 COHORT_PRIMITIVE Request meet_lanes(lane_mask members, Request request) {
-  wait(scheduler::meet_lanes(members, &Request::resolve, &request));
+  wait_for_lanes(members, &Request::resolve, &request);
   return request;
 }
 
@@ -68,22 +66,22 @@ COHORT_PRIMITIVE T shuffle(lane_mask members, T value, std::uint32_t operand,
 
 struct native_lane_collectives {
   template <class T>
-  static lane_mask match(lane_mask members, const T& key) {
+  COHORT_PRIMITIVE static lane_mask match(lane_mask members, const T& key) {
     return meet_lanes(members, match_request<T>{key}).equal;
   }
 
   template <operation, class T, class Op>
-  static T reduce(lane_mask members, T value, Op op) {
+  COHORT_PRIMITIVE static T reduce(lane_mask members, T value, Op op) {
     return meet_lanes(members, reduce_request<T, Op>{value, op}).value;
   }
 
   template <class T, class Op>
-  static T inclusive_scan(lane_mask members, T value, Op op) {
+  COHORT_PRIMITIVE static T inclusive_scan(lane_mask members, T value, Op op) {
     return meet_lanes(members, inclusive_scan_request<T, Op>{value, op}).value;
   }
 
   template <class T, class Op>
-  static auto exclusive_scan(lane_mask members, T value, Op op) {
+  COHORT_PRIMITIVE static auto exclusive_scan(lane_mask members, T value, Op op) {
     return meet_lanes(members, exclusive_scan_request<T, Op>{value, op});
   }
 };

@@ -1,13 +1,13 @@
 // CPU: the barrier across a whole launch. The scheduler keeps every work-group resident and does the rest.
 #pragma once
 
-#include <cohort/target/cpu/state.hpp>
+#include <cohort/target/cpu/waiting.hpp>
 
 namespace cohort::target {
 
-COHORT_PRIMITIVE void root_barrier() { wait(scheduler::root_barrier()); }
-COHORT_PRIMITIVE void root_arrive() { wait(scheduler::root_arrive()); }
-COHORT_PRIMITIVE void root_wait() { wait(scheduler::root_wait()); }
+COHORT_PRIMITIVE void root_barrier() { wait_for_root(stop_kind::root_barrier); }
+COHORT_PRIMITIVE void root_arrive() { wait_for_root(stop_kind::root_arrive); }
+COHORT_PRIMITIVE void root_wait() { wait_for_root(stop_kind::root_wait); }
 using scheduler::root_barriers_passed;
 
 template <class Body>

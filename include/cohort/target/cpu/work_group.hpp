@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cohort/target/cpu/resolvers.hpp>
-#include <cohort/target/cpu/state.hpp>
+#include <cohort/target/cpu/waiting.hpp>
 
 namespace cohort::target {
 
@@ -19,7 +19,7 @@ COHORT_PRIMITIVE std::size_t work_group_count() {
   return worker.group_count[0] * worker.group_count[1] * worker.group_count[2];
 }
 
-COHORT_PRIMITIVE position this_position() {
+COHORT_PRIMITIVE position this_position(int dimensions = 3) {
   const worker_state& w = worker;
   const std::size_t (&offset)[3] = w.launch->offset;
   position at{{w.group_id[0], w.group_id[1], w.group_id[2]},
@@ -27,7 +27,7 @@ COHORT_PRIMITIVE position this_position() {
               {offset[0], offset[1], offset[2]},
               {local_linear_id(), 0, 0},
               {w.local_size[0], w.local_size[1], w.local_size[2]}};
-  if (local_linear_id() >= w.local_size[0]) {
+  if (dimensions > 1 && local_linear_id() >= w.local_size[0]) {
     const range_index index = delinearize(local_linear_id(), w.local_size);
     for (int axis = 0; axis < 3; ++axis) at.local_id[axis] = index.axes[axis];
   }
@@ -40,11 +40,11 @@ COHORT_PRIMITIVE range_index this_range_index(int dimensions = 3) {
   return dimensions == 1 ? range_index{{linear, 0, 0}} : delinearize(linear, this_launch().extent);
 }
 
-COHORT_PRIMITIVE void work_group_barrier() { wait(scheduler::meet_work_group(nullptr, nullptr)); }
+COHORT_PRIMITIVE void work_group_barrier() { wait_for_work_group(nullptr, nullptr); }
 
 template <class Request>
 COHORT_PRIMITIVE Request meet_work_group(Request request) {
-  wait(scheduler::meet_work_group(&Request::resolve, &request));
+  wait_for_work_group(&Request::resolve, &request);
   return request;
 }
 

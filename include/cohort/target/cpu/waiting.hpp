@@ -1,0 +1,91 @@
+// CPU: how a work-item gives way to others, by relay or through the scheduler.
+#pragma once
+
+#include <cohort/target/cpu/state.hpp>
+
+namespace cohort::target {
+
+/// The fiber to run in the caller's place, or null if the caller goes on, and where to keep its context.
+struct [[nodiscard]] handover {
+  const fiber_context* next;
+  fiber_context* save;
+};
+
+namespace scheduler {
+
+/// Waits for the lanes of `members` that have not returned. Requests are indexed by lane.
+handover meet_lanes(lane_mask members, resolver resolve, void* request);
+/// Waits for the work-items that have not returned. Requests are indexed by local linear id.
+handover meet_work_group(resolver resolve, void* request);
+/// The same, and then for the other work-groups as `kind` requires.
+handover meet_root(stop_kind kind);
+/// Waits until no other lane can still get to `worker.site`, and tells which did.
+handover converge(lane_mask* lanes);
+/// Lets other work-items run.
+handover yield();
+/// Ends the work-item, and waits until there is another for its fiber to start.
+handover end_work_item();
+
+std::uint32_t root_barriers_passed();
+void* work_group_scratch(const void* key, std::size_t bytes, std::size_t alignment);
+/// Ends the launch with an error.
+[[noreturn]] void refuse(const char* reason);
+
+}  // namespace scheduler
+
+COHORT_PRIMITIVE bool is_in_relay() { return worker.relay.last != item_index{0}; }
+
+COHORT_PRIMITIVE bool relay_expects(stop_kind kind, resolver resolve = nullptr, lane_mask members = 0) {
+  const stop_reason& expected = worker.relay.expected;
+  if (worker.item >= worker.relay.last) [[unlikely]]
+    return false;
+  if (expected.kind != kind) [[unlikely]]
+    return false;
+  if (expected.resolve != resolve) [[unlikely]]
+    return false;
+  return kind != stop_kind::lane_meeting || expected.members == members;
+}
+
+/// Hands over to the next work-item of the relay.
+COHORT_PRIMITIVE handover pass_on(void* request = nullptr) {
+  const auto item = static_cast<std::uint32_t>(worker.item);
+  fiber_context* const own = worker.relay.contexts + item;
+  prefetch_stack(own[2]);  // The stacks of a large work-group outgrow the first-level cache and TLB.
+  if (request != nullptr) worker.relay.requests[item] = request;
+  worker.item = item_index{item + 1};
+  return {own + 1, own};
+}
+
+COHORT_PRIMITIVE void hand_over(handover to) {
+  if (to.next != nullptr) switch_fiber(to.next, to.save);
+}
+
+COHORT_PRIMITIVE void wait(handover to) {
+  const call_site site = worker.site;  // A collective may wait more than once.
+  hand_over(to);
+  worker.site = site;
+  // Set where the compiler sees it, so that it does not keep the plain loop's variables across the switch.
+  worker.loop = loop_state::interrupted;
+}
+
+COHORT_PRIMITIVE void wait_for_lanes(lane_mask members, resolver resolve, void* request) {
+  wait(relay_expects(stop_kind::lane_meeting, resolve, members)
+           ? pass_on(request)
+           : scheduler::meet_lanes(members, resolve, request));
+}
+
+COHORT_PRIMITIVE void wait_for_work_group(resolver resolve, void* request) {
+  wait(relay_expects(stop_kind::work_group_meeting, resolve) ? pass_on(request)
+                                                             : scheduler::meet_work_group(resolve, request));
+}
+
+COHORT_PRIMITIVE void wait_for_root(stop_kind kind) {
+  wait(relay_expects(kind) ? pass_on() : scheduler::meet_root(kind));
+}
+
+/// Returns with `worker.item` at the next work-item that falls to this fiber.
+COHORT_PRIMITIVE void wait_for_next_work_item() {
+  hand_over(relay_expects(stop_kind::kernel_end) ? pass_on() : scheduler::end_work_item());
+}
+
+}  // namespace cohort::target
