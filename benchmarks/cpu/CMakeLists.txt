@@ -1,0 +1,16 @@
+# compare_with_dpcpp.py builds cpu_kernels.cpp itself, beside DPC++. Here it is built to be run alone.
+function(add_cpu_benchmark name source)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE cohort_warnings)
+  target_compile_options(${name} PRIVATE -O2 -Wconversion)
+  add_sycl_to_target(TARGET ${name} OPTIONS ${ARGN})
+endfunction()
+
+set(library_route "--cxx=${CMAKE_CXX_COMPILER}")
+add_cpu_benchmark(cpu_kernels_library cpu_kernels.cpp ${library_route})
+add_cpu_benchmark(cpu_triad_library triad.cpp ${library_route})
+add_cpu_benchmark(cpu_peak_memory peak_memory.cpp ${library_route})
+if(COHORT_CLANG)
+  add_cpu_benchmark(cpu_kernels_plugin cpu_kernels.cpp --gpu=none)
+  add_cpu_benchmark(cpu_triad_plugin triad.cpp --gpu=none)
+endif()
