@@ -11,7 +11,9 @@ target_link_libraries(values_test PRIVATE cohort cohort_warnings GTest::gtest_ma
 target_compile_options(values_test PRIVATE -O1)
 add_test(NAME values COMMAND values_test)
 
+include(timeline/recording.cmake)
 include(timeline/writers.cmake)
+add_subdirectory(cuda)
 add_subdirectory(kernels)
 add_subdirectory(location)
 add_subdirectory(runtime)

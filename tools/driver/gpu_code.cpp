@@ -64,10 +64,10 @@ arguments device_mode(const std::string& architecture, const installation& tools
   arguments flags{"-fsycl", "-fsycl-device-only", "-S", "-w", "-ffp-contract=fast"};
   const char* const ptx = number > 103 ? "+ptx90" : number > 90 ? "+ptx88" : "+ptx81";
   for (const char* const option : {"-S", "-triple", "nvptx64-nvidia-cuda", "-target-cpu",
-                                   architecture.c_str(), "-target-feature", ptx, "-fcuda-short-ptr"}) {
+                                   architecture.c_str(), "-target-feature", ptx}) {
     append(flags, {"-Xclang", option});
   }
-  append(flags, {"-mllvm", "-nvptx-short-ptr", "-fpass-plugin=" + tools.plugin.string(),
+  append(flags, {"-fpass-plugin=" + tools.plugin.string(),
                  "-fplugin=" + tools.plugin.string(), "-mllvm",
                  "-cohort-libdevice=" + (tools.cuda / "nvvm/libdevice/libdevice.10.bc").string(),
                  // Libraries take __CUDA_ARCH__ to mean that CUDA's keywords exist.
