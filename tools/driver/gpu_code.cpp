@@ -70,6 +70,8 @@ arguments device_mode(const std::string& architecture, const installation& tools
   append(flags, {"-fpass-plugin=" + tools.plugin.string(),
                  "-fplugin=" + tools.plugin.string(), "-mllvm",
                  "-cohort-libdevice=" + (tools.cuda / "nvvm/libdevice/libdevice.10.bc").string(),
+                 // Otherwise long double is double: structs would differ from the host's, without a word.
+                 "-Xclang", "-mlong-double-128",
                  // Libraries take __CUDA_ARCH__ to mean that CUDA's keywords exist.
                  "-U__CUDA_ARCH__", "-D__SYCL_CUDA_ARCH__=" + std::to_string(10 * number),
                  // Asking for remarks, though none match, keeps source lines for the plugin's errors.
@@ -106,7 +108,10 @@ std::filesystem::path build_gpu_image(const std::string& source, const std::stri
     append(compile, device_mode(architecture, tools));
     append(compile, shared);
     append(compile, given.for_gpu);
-    if (given.has_debug_info) append(compile, {"-Xclang", "-debug-info-kind=line-directives-only"});
+    if (given.has_debug_info) {
+      // ptxas cannot parse a .file directive that names the directory apart.
+      append(compile, {"-fno-dwarf-directory-asm", "-Xclang", "-debug-info-kind=line-directives-only"});
+    }
     append(compile, {"-U_FORTIFY_SOURCE", "-x", "c++", source, "-o", ptx});
     run(compile, given.verbose);
 
