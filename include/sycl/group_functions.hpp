@@ -14,7 +14,7 @@ template <class T>
 COHORT_IN_KERNEL constexpr const T& shuffleable(const T& value) {
   static_assert(std::is_trivially_copyable_v<T>,
                 "only a trivially copyable type can move between work-items");
-  return value;
+  return value;  // NOLINT(bugprone-return-const-ref-from-parameter): used within the same expression.
 }
 
 template <cohort::target::shuffle_mode Mode, class Group, class T>

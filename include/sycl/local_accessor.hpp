@@ -57,7 +57,7 @@ class local_accessor {
   local_accessor(const local_accessor<Other, Dimensions>& other)
       : extent_(other.extent_), offset_(other.offset_) {}
 
-  void swap(local_accessor& other) { std::swap(*this, other); }
+  void swap(local_accessor& other) noexcept { std::swap(*this, other); }
 
   size_type size() const noexcept { return extent_.size(); }
   size_type byte_size() const noexcept { return size() * sizeof(DataT); }

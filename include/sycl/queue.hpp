@@ -87,7 +87,7 @@ class queue : public detail::handle<queue, std::shared_ptr<cohort::runtime::queu
   }
 
   template <class CommandGroup>
-  event submit(CommandGroup group) {
+  event submit(CommandGroup group) {  // NOLINT(performance-unnecessary-value-param): it may be mutable.
     handler h;
     group(h);
     return finish(h);

@@ -4,6 +4,7 @@
 #include <cohort/detail/lean_functional.hpp>
 #include <cohort/detail/lean_memory.hpp>
 
+// NOLINTBEGIN(bugprone-forward-declaration-namespace): each is named after its handle.
 namespace cohort::runtime {
 class command;
 class device;
@@ -11,6 +12,7 @@ class queue;
 struct context;
 struct platform;
 }  // namespace cohort::runtime
+// NOLINTEND(bugprone-forward-declaration-namespace)
 
 namespace sycl::detail {
 
