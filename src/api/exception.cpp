@@ -35,6 +35,7 @@ class category final : public std::error_category {
 }  // namespace
 
 const std::error_category& sycl_category() noexcept {
+  // NOLINTNEXTLINE(bugprone-unhandled-exception-at-new): SYCL makes this noexcept.
   static const auto* const only = new category;
   return *only;
 }

@@ -37,6 +37,7 @@ void detail::throw_unknown_kernel(const char* signature) {
 
 const char* kernel_id::get_name() const noexcept {
   static std::mutex mutex;
+  // NOLINTNEXTLINE(bugprone-unhandled-exception-at-new): SYCL makes this noexcept.
   static auto* const names = new std::map<const detail::kernel_record*, std::string>;
   const std::lock_guard lock(mutex);
   return names->try_emplace(state_, runtime::kernel_name(*state_)).first->second.c_str();

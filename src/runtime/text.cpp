@@ -36,7 +36,7 @@ std::string left_root_barrier(std::uint64_t group, std::uint64_t barriers_passed
 
 std::string name_in_signature(const char* signature) {
   // Both compilers end it with "Named = the type]".
-  const std::string whole = signature;
+  std::string whole = signature;
   const std::string marker = "Named = ";
   const std::size_t start = whole.find(marker);
   if (start == std::string::npos) return whole;

@@ -99,8 +99,8 @@ arguments choose_architectures(const options& given, const installation& tools) 
 std::filesystem::path build_gpu_image(const std::string& source, const std::string& stem,
                                       const arguments& architectures, const arguments& shared,
                                       const options& given, const installation& tools) {
-  const std::string image = stem + ".fatbin";
-  arguments bundle{tools.cuda / "bin/fatbinary", "-64", "--create=" + image};
+  std::filesystem::path image = stem + ".fatbin";
+  arguments bundle{tools.cuda / "bin/fatbinary", "-64", "--create=" + image.string()};
   for (const std::string& architecture : architectures) {
     const std::string ptx = std::string(stem).append(".").append(architecture).append(".ptx");
     const std::string cubin = std::filesystem::path(ptx).replace_extension("cubin");
