@@ -1,4 +1,12 @@
 add_subdirectory(cpu)
+set(best_route "")
 if(COHORT_CLANG AND COHORT_CUDA_ROOT)
   add_subdirectory(gpu)
+  set(best_route "--gpu=${COHORT_TEST_GPU}")
 endif()
+
+add_library(timeline_cost_recorded OBJECT timeline_cost.cpp)
+add_sycl_to_target(TARGET timeline_cost_recorded OPTIONS ${best_route} --timeline)
+add_executable(timeline_cost timeline_cost.cpp)
+target_link_libraries(timeline_cost PRIVATE timeline_cost_recorded cohort_warnings)
+add_sycl_to_target(TARGET timeline_cost OPTIONS ${best_route})

@@ -1,6 +1,6 @@
 # clang supplies every LLVM symbol when it loads the plugin, so nothing is linked.
 add_library(cohort-plugin MODULE
-  copy_arguments_in_caller.cpp
+  allow_unrolling.cpp
   define_string_functions.cpp
   embed_gpu_image.cpp
   isolate_kernels.cpp
@@ -8,6 +8,7 @@ add_library(cohort-plugin MODULE
   map_library_calls.cpp
   pass_launch_info.cpp
   plugin.cpp
+  protect_float_bits.cpp
   reject_unsupported.cpp)
 target_include_directories(cohort-plugin SYSTEM PRIVATE "${COHORT_LLVM_INCLUDE_DIR}")
 target_link_libraries(cohort-plugin PRIVATE cohort_build_settings)

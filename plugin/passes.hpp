@@ -28,8 +28,12 @@ void reject_unsupported(llvm::Module& module);
 /// Hands the kernel's launch_info parameter down to every function that asks for it.
 void pass_launch_info(llvm::Module& module);
 
-/// After optimisation: works around the back end's crash on structs that are passed by value.
-void copy_arguments_in_caller(llvm::Module& module);
+/// Around the late loop passes: lets them copy collectives that name their members.
+void allow_unrolling(llvm::Module& module);
+void end_unrolling(llvm::Module& module);
+
+/// After optimisation: keeps ptxas from converting a floating-point value whose bits are stored.
+void protect_float_bits(llvm::Module& module);
 
 /// The CPU's compiler pass: puts the GPU's finished code into the object file.
 void embed_gpu_image(llvm::Module& module, llvm::StringRef image_path, llvm::StringRef architectures);

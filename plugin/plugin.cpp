@@ -29,8 +29,14 @@ void prepare(llvm::Module& module) {
   }
 }
 
+void before_loop_passes(llvm::Module& module) {
+  if (module.getTargetTriple().isNVPTX()) allow_unrolling(module);
+}
+
 void finish(llvm::Module& module) {
-  if (module.getTargetTriple().isNVPTX()) copy_arguments_in_caller(module);
+  if (!module.getTargetTriple().isNVPTX()) return;
+  end_unrolling(module);
+  protect_float_bits(module);
 }
 
 template <void (*Transform)(llvm::Module&)>
@@ -48,6 +54,10 @@ void add_passes(llvm::PassBuilder& builder) {
         passes.addPass(required_pass<prepare>{});
         // libdevice asks about the architecture through calls that this pass answers.
         if (!libdevice.empty()) llvm::cantFail(builder.parsePassPipeline(passes, "nvvm-reflect,globaldce"));
+      });
+  builder.registerOptimizerEarlyEPCallback(
+      [](llvm::ModulePassManager& passes, llvm::OptimizationLevel, llvm::ThinOrFullLTOPhase) {
+        passes.addPass(required_pass<before_loop_passes>{});
       });
   builder.registerOptimizerLastEPCallback(
       [](llvm::ModulePassManager& passes, llvm::OptimizationLevel, llvm::ThinOrFullLTOPhase) {

@@ -25,7 +25,7 @@ void compare(const char* name, int repeats, Submit submit, Twin run_twin, Check 
     for (int i = 0; i < repeats; ++i) submit();
     queue().wait();
   };
-  const std::vector<double> seconds = median_seconds({ours, [&] { run_twin(repeats); }}, 21);
+  const std::vector<double> seconds = median_seconds({ours, [&] { run_twin(repeats); }}, 41);
   std::printf("%-20s %12.2f %12.2f %7.3f  %s\n", name, seconds[0] / repeats * 1e6, seconds[1] / repeats * 1e6,
               seconds[0] / seconds[1], verdict(is_right()));
 }
@@ -63,7 +63,9 @@ void shuffle_reduction() {
   for (std::size_t i = 0; i < size; ++i) expected[i % items / 32] += values[i];
   compare(
       "shuffle reduction", 40, [&] { queue().parallel_for(sycl::nd_range<1>{items, group_size}, kernel); },
-      [&](int repeats) { twin::shuffle_reduction(input.data(), size, theirs.data(), items / group_size, repeats); },
+      [&](int repeats) {
+        twin::shuffle_reduction(input.data(), size, theirs.data(), items / group_size, repeats);
+      },
       [&] { return ours.read() == expected && theirs.read() == expected; });
 }
 
@@ -106,7 +108,8 @@ void matrix_product() {
   };
   compare(
       "tiled matrix product", 3, [&] { submit_product(on_a.data(), on_b.data(), ours.data(), side); },
-      [&](int repeats) { twin::matrix_product(on_a.data(), on_b.data(), theirs.data(), side, repeats); }, is_right);
+      [&](int repeats) { twin::matrix_product(on_a.data(), on_b.data(), theirs.data(), side, repeats); },
+      is_right);
 }
 
 template <class Submit>
@@ -131,6 +134,7 @@ int main() {
     shuffle_reduction();
     matrix_product();
     submissions("submission", [&](auto shape, const auto& kernel) { q.parallel_for(shape, kernel); });
-    submissions("event-free launch", [&](auto shape, const auto& kernel) { exp::nd_launch(q, shape, kernel); });
+    submissions("event-free launch",
+                [&](auto shape, const auto& kernel) { exp::nd_launch(q, shape, kernel); });
   });
 }

@@ -12,13 +12,14 @@ namespace cohort {
 template <sycl::detail::group_of_lanes Group, class Key>
 COHORT_IN_KERNEL sycl::ext::oneapi::experimental::fragment<Group> labeled_partition(
     Group group, const Key& key, target::call_site site = target::call_site::current()) {
-  const auto team = sycl::detail::enter(group, site);
-  const detail::lane_set same{detail::match(team, key)};
-  const detail::lane_mask leaders =
-      target::ballot(team.members(), (same.members() & target::lanes_below()) == 0);
-  const detail::lane_mask below_leader = (same.members() - 1) & ~same.members();
-  return sycl::detail::factory::make<sycl::ext::oneapi::experimental::fragment<Group>>(
-      same, target::count_bits(leaders & below_leader), target::count_bits(leaders));
+  return sycl::detail::collective(group, site, [&](auto team) {
+    const detail::lane_set same{detail::match(team, key)};
+    const detail::lane_mask leaders =
+        target::ballot(team.members(), (same.members() & target::lanes_below()) == 0);
+    const detail::lane_mask below_leader = (same.members() - 1) & ~same.members();
+    return sycl::detail::factory::make<sycl::ext::oneapi::experimental::fragment<Group>>(
+        same, target::count_bits(leaders & below_leader), target::count_bits(leaders));
+  });
 }
 
 /// A relaxed atomic `*address += value` that returns the old value. Lanes that are at the call together and

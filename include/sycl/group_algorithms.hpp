@@ -28,7 +28,7 @@ COHORT_IN_KERNEL T required_identity() {
 template <detail::any_group Group, class T, class BinaryOperation>
 COHORT_IN_KERNEL T reduce_over_group(Group g, T x, BinaryOperation op,
                                      detail::call_site site = detail::call_site::current()) {
-  return reduce(detail::enter(g, site), detail::shuffleable(x), op);
+  return detail::collective(g, site, [&](auto team) { return reduce(team, detail::shuffleable(x), op); });
 }
 
 template <detail::any_group Group, class V, class T, detail::operator_on<T> BinaryOperation>
@@ -40,7 +40,8 @@ COHORT_IN_KERNEL T reduce_over_group(Group g, V x, T init, BinaryOperation op,
 template <detail::any_group Group, class T, class BinaryOperation>
 COHORT_IN_KERNEL T inclusive_scan_over_group(Group g, T x, BinaryOperation op,
                                              detail::call_site site = detail::call_site::current()) {
-  return inclusive_scan(detail::enter(g, site), detail::shuffleable(x), op);
+  return detail::collective(g, site,
+                            [&](auto team) { return inclusive_scan(team, detail::shuffleable(x), op); });
 }
 
 template <detail::any_group Group, class V, class BinaryOperation, class T>
@@ -53,14 +54,16 @@ COHORT_IN_KERNEL T inclusive_scan_over_group(Group g, V x, BinaryOperation op, T
 template <detail::any_group Group, class T, class BinaryOperation>
 COHORT_IN_KERNEL T exclusive_scan_over_group(Group g, T x, BinaryOperation op,
                                              detail::call_site site = detail::call_site::current()) {
-  const auto earlier = exclusive_scan(detail::enter(g, site), detail::shuffleable(x), op);
+  const auto earlier = detail::collective(
+      g, site, [&](auto team) { return exclusive_scan(team, detail::shuffleable(x), op); });
   return earlier.first ? detail::required_identity<BinaryOperation, T>() : earlier.value;
 }
 
 template <detail::any_group Group, class V, class T, detail::operator_on<T> BinaryOperation>
 COHORT_IN_KERNEL T exclusive_scan_over_group(Group g, V x, T init, BinaryOperation op,
                                              detail::call_site site = detail::call_site::current()) {
-  const auto earlier = exclusive_scan(detail::enter(g, site), detail::shuffleable(static_cast<T>(x)), op);
+  const auto earlier = detail::collective(
+      g, site, [&](auto team) { return exclusive_scan(team, detail::shuffleable(static_cast<T>(x)), op); });
   return earlier.first ? init : cohort::detail::combine(op, init, earlier.value);
 }
 

@@ -19,7 +19,9 @@ COHORT_IN_KERNEL constexpr const T& shuffleable(const T& value) {
 
 template <cohort::target::shuffle_mode Mode, class Group, class T>
 COHORT_IN_KERNEL T shuffle_in_group(const Group& g, const T& x, std::size_t operand, call_site site) {
-  return cohort::detail::shuffle<Mode>(enter(g, site), shuffleable(x), static_cast<std::uint32_t>(operand));
+  return collective(g, site, [&](auto team) {
+    return cohort::detail::shuffle<Mode>(team, shuffleable(x), static_cast<std::uint32_t>(operand));
+  });
 }
 
 }  // namespace detail
@@ -38,20 +40,22 @@ COHORT_IN_KERNEL void group_barrier(Group g, memory_scope fence_scope = Group::f
 template <detail::any_group Group, class T>
 COHORT_IN_KERNEL T group_broadcast(Group g, T x, typename Group::linear_id_type local_linear_id = 0,
                                    detail::call_site site = detail::call_site::current()) {
-  return broadcast(detail::enter(g, site), detail::shuffleable(x), local_linear_id);
+  return detail::collective(
+      g, site, [&](auto team) { return broadcast(team, detail::shuffleable(x), local_linear_id); });
 }
 
 template <detail::any_group Group, class T>
 COHORT_IN_KERNEL T group_broadcast(Group g, T x, typename Group::id_type local_id,
                                    detail::call_site site = detail::call_site::current()) {
-  return broadcast(detail::enter(g, site), detail::shuffleable(x),
-                   detail::linearize(local_id, g.get_local_range()));
+  return detail::collective(g, site, [&](auto team) {
+    return broadcast(team, detail::shuffleable(x), detail::linearize(local_id, g.get_local_range()));
+  });
 }
 
 template <detail::any_group Group>
 COHORT_IN_KERNEL bool any_of_group(Group g, bool predicate,
                                    detail::call_site site = detail::call_site::current()) {
-  return any(detail::enter(g, site), predicate);
+  return detail::collective(g, site, [&](auto team) { return any(team, predicate); });
 }
 
 template <detail::any_group Group>

@@ -157,6 +157,22 @@ TEST(AggregatedAdd, HandsOutDisjointRuns) {
   }
 }
 
+TEST(FloatBits, AreStoredAndNotConverted) {
+  struct low_bits {
+    std::uint32_t of_double;
+    std::uint16_t of_float;
+  };
+  const auto seen = per_item<low_bits>(one_group(1), [](item1 item, low_bits& own) {
+    const std::size_t three = item.get_local_range(0) + 2;
+    own.of_double =
+        static_cast<std::uint32_t>(sycl::bit_cast<std::uint64_t>(100.0 / static_cast<double>(three)));
+    own.of_float =
+        static_cast<std::uint16_t>(sycl::bit_cast<std::uint32_t>(100.F / static_cast<float>(three)));
+  });
+  EXPECT_EQ(seen[0].of_double, 0xAAAAAAABU);
+  EXPECT_EQ(seen[0].of_float, 0x5555U);
+}
+
 class Stuck : public testing::Test {
  protected:
   void SetUp() override {

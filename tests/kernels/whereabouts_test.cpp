@@ -111,7 +111,7 @@ template <level Level>
 void check_location() {
   using reading = std::array<std::uint32_t, 3>;
   const auto seen =
-      per_item<reading>(sycl::nd_range<1>{on_cuda() ? 1 << 20 : 1 << 13, 128}, [](item1 item, reading& own) {
+      per_item<reading>(sycl::nd_range<1>{on_cuda() ? 1U << 20 : 1U << 13, 128}, [](item1 item, reading& own) {
         own[0] = khr::execution_location_id<Level>();
         sycl::group_barrier(item.get_group());
         own[1] = khr::execution_location_id<Level>();

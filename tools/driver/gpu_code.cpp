@@ -62,13 +62,15 @@ std::string obstacle(const options& given, const installation& tools) {
 arguments device_mode(const std::string& architecture, const installation& tools) {
   const int number = number_of(architecture);
   arguments flags{"-fsycl", "-fsycl-device-only", "-S", "-w", "-ffp-contract=fast"};
-  const char* const ptx = number > 103 ? "+ptx90" : number > 90 ? "+ptx88" : "+ptx81";
+  const char* const ptx = number > 103   ? "+ptx90"
+                          : number > 90  ? "+ptx88"
+                          : number == 90 ? "+ptx86"
+                                         : "+ptx81";
   for (const char* const option : {"-S", "-triple", "nvptx64-nvidia-cuda", "-target-cpu",
                                    architecture.c_str(), "-target-feature", ptx}) {
     append(flags, {"-Xclang", option});
   }
-  append(flags, {"-fpass-plugin=" + tools.plugin.string(),
-                 "-fplugin=" + tools.plugin.string(), "-mllvm",
+  append(flags, {"-fpass-plugin=" + tools.plugin.string(), "-fplugin=" + tools.plugin.string(), "-mllvm",
                  "-cohort-libdevice=" + (tools.cuda / "nvvm/libdevice/libdevice.10.bc").string(),
                  // Otherwise long double is double: structs would differ from the host's, without a word.
                  "-Xclang", "-mlong-double-128",

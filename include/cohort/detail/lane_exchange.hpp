@@ -14,8 +14,8 @@ COHORT_IN_KERNEL void barrier(Team team) {
 
 /// Makes what the members wrote before a collective visible to each other after it.
 template <lane_team Team>
-COHORT_IN_KERNEL void order_memory(Team team) {
-  target::order_lanes(team.members());
+COHORT_IN_KERNEL void order_memory(Team) {
+  std::is_same_v<Team, whole_sub_group> ? target::order_sub_group() : target::order_lanes();
 }
 
 template <lane_team Team>

@@ -30,9 +30,11 @@ COHORT_IN_KERNEL T reduce_dense(Team team, T value, Op op) {
 /// Scans the first `count` ranks.
 template <dense_team Team, class T, class Op>
 COHORT_IN_KERNEL T scan_dense(Team team, T value, Op op, std::uint32_t count) {
-  for (std::uint32_t distance = 1; distance < count; distance *= 2) {
-    const T earlier = shuffle<shuffle_mode::up>(team, value, distance);
-    if (team.rank() >= distance) copy_value(value, combine(op, earlier, value));
+  for (std::uint32_t distance = 1; distance < team.width() && distance < count; distance *= 2) {
+    T earlier = value;
+    if (target::take_from_below(team.members(), earlier, distance, team.width())) {
+      copy_value(value, combine(op, earlier, value));
+    }
   }
   return value;
 }
@@ -89,6 +91,11 @@ COHORT_IN_KERNEL T scan_present(Team team, lane_mask present, const T& value, Op
   return scan_sparse(team, present, value, op);
 }
 
+template <class Team>
+inline constexpr bool is_small_chunk = false;
+template <std::uint32_t Size>
+inline constexpr bool is_small_chunk<lane_chunk<Size>> = 2 * Size < target::static_sub_group_width;
+
 template <class T, class Op>
 concept has_native_reduce = requires(T value, Op op) {
   target::overrides<T>::template reduce<operation_of<Op, T>>(lane_mask{}, value, op);
@@ -96,7 +103,8 @@ concept has_native_reduce = requires(T value, Op op) {
 
 template <lane_team Team, class T, class Op>
 COHORT_IN_KERNEL T reduce(Team team, const T& value, Op op) {
-  if constexpr (has_native_reduce<T, Op>) {
+  // A GPU's reduction instruction takes sibling groups one at a time. Beyond two chunks, shuffles are faster.
+  if constexpr (has_native_reduce<T, Op> && !is_small_chunk<Team>) {
     return target::overrides<T>::template reduce<operation_of<Op, T>>(team.members(), value, op);
   } else {
     return reduce_present(team, present_lanes(team), value, op);
@@ -112,19 +120,36 @@ COHORT_IN_KERNEL T inclusive_scan(Team team, const T& value, Op op) {
   }
 }
 
-/// Turns an inclusive scan of `value` into the exclusive one.
-template <class Op, lane_team Team, class T>
-COHORT_IN_KERNEL prefix<T> exclude_own(Team team, lane_mask present, const T& inclusive, const T& value) {
-  const lane_mask earlier = present & target::lanes_below();
-  if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool> && operation_of<Op, T> == operation::plus) {
-    using bits = std::make_unsigned_t<T>;  // A subtraction is cheaper than a shuffle, and exact.
-    return {static_cast<T>(static_cast<bits>(inclusive) - static_cast<bits>(value)), earlier == 0};
+template <class Op, class T>
+inline constexpr bool is_integer_sum =
+    std::is_integral_v<T> && !std::is_same_v<T, bool> && operation_of<Op, T> == operation::plus;
+
+/// Takes `value` out of an inclusive sum. It is cheaper than a shuffle, and exact.
+template <class T>
+COHORT_IN_KERNEL T subtract(T inclusive, T value) {
+  using bits = std::make_unsigned_t<T>;
+  return static_cast<T>(static_cast<bits>(inclusive) - static_cast<bits>(value));
+}
+
+// These two turn an inclusive scan of `value` into the exclusive one.
+
+template <class Op, dense_team Team, class T>
+COHORT_IN_KERNEL prefix<T> exclude_own_dense(Team team, T inclusive, const T& value) {
+  if constexpr (is_integer_sum<Op, T>) {
+    return {subtract(inclusive, value), team.rank() == 0};
   } else {
-    if constexpr (dense_team<Team>) {
-      if (present == team.members()) [[likely]] {
-        return {shuffle<shuffle_mode::up>(team, inclusive, 1), team.rank() == 0};
-      }
-    }
+    const bool has_earlier = target::take_from_below(team.members(), inclusive, 1, team.width());
+    return {inclusive, !has_earlier};
+  }
+}
+
+template <class Op, lane_team Team, class T>
+COHORT_IN_KERNEL prefix<T> exclude_own_sparse(Team team, lane_mask present, const T& inclusive,
+                                              const T& value) {
+  const lane_mask earlier = present & target::lanes_below();
+  if constexpr (is_integer_sum<Op, T>) {
+    return {subtract(inclusive, value), earlier == 0};
+  } else {
     return {read_lane(team, inclusive, target::highest_lane(earlier)), earlier == 0};
   }
 }
@@ -136,7 +161,12 @@ COHORT_IN_KERNEL prefix<T> exclusive_scan(Team team, const T& value, Op op) {
     return {result.value, result.first};
   } else {
     const lane_mask present = present_lanes(team);
-    return exclude_own<Op>(team, present, scan_present(team, present, value, op), value);
+    if constexpr (dense_team<Team>) {
+      if (present == team.members()) [[likely]] {
+        return exclude_own_dense<Op>(team, scan_dense(team, value, op, team.width()), value);
+      }
+    }
+    return exclude_own_sparse<Op>(team, present, scan_sparse(team, present, value, op), value);
   }
 }
 

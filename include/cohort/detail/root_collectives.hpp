@@ -31,9 +31,10 @@ T* root_slots() {
                               bank * target::work_group_count() * target::max_root_value_bytes);
 }
 
-/// The caller's place among the work-items of its group that have not returned.
+/// The caller's place among the work-items of its group that have not returned. It must follow a
+/// work-group collective.
 inline share share_of_present(work_group_team team) {
-  const std::uint32_t present = target::work_group_roll_call();
+  const std::uint32_t present = target::root_items_left();
   if (present == team.size) [[likely]]
     return {team.rank, team.size};
   return {inclusive_scan(team, 1U, std::plus<>{}) - 1, present};
@@ -58,8 +59,9 @@ T broadcast(root_team<Dimensions> team, const T& value, std::size_t rank) {
 
 template <int Dimensions, class T, class Op>
 T reduce(root_team<Dimensions> team, const T& value, Op op) {
+  const T of_group = reduce(team.work_group, value, op);
   const share own = share_of_present(team.work_group);
-  const T* const totals = gather_totals(own.rank == 0, reduce(team.work_group, value, op));
+  const T* const totals = gather_totals(own.rank == 0, of_group);
   return reduce_range<T>(team.work_group, own, totals, target::work_group_count(), op);
 }
 
@@ -72,8 +74,8 @@ template <int Dimensions, class T, class Op>
 prefix<T> exclusive_scan(root_team<Dimensions> team, const T& value, Op op) {
   static_assert(Dimensions == 1,
                 "a root-group scan needs a one-dimensional nd_range, whose groups are runs of ranks");
-  const share own = share_of_present(team.work_group);
   const prefix<T> in_group = exclusive_scan(team.work_group, value, op);
+  const share own = share_of_present(team.work_group);
   const T through = in_group.first ? value : combine(op, in_group.value, value);
   const T* const totals = gather_totals(own.rank == own.size - 1, through);
   if (target::group_linear_id() == 0) return in_group;

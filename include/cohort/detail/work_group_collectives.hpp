@@ -12,6 +12,9 @@ struct work_group_team {
 
   COHORT_IN_KERNEL std::uint32_t sub_group() const { return rank / target::sub_group_width(); }
   COHORT_IN_KERNEL std::uint32_t sub_groups() const { return (size - 1) / target::sub_group_width() + 1; }
+  COHORT_IN_KERNEL bool ends_sub_group() const {
+    return (rank + 1) % target::sub_group_width() == 0 || rank + 1 == size;
+  }
   COHORT_IN_KERNEL std::uint32_t sub_group_size() const {
     const std::uint32_t from_own_on = size - sub_group() * target::sub_group_width();
     return from_own_on < target::sub_group_width() ? from_own_on : target::sub_group_width();
@@ -80,60 +83,83 @@ struct fold_scratch {
   T running[target::max_sub_groups];
 };
 
-/// Where the folds that a work-item needs stand in `fold_scratch::running`.
+/// All that a work-item learns from a fold of its work-group. Each collective keeps a part, and the compiler
+/// drops the work for the rest.
 template <class T>
-struct sub_group_folds {
-  const T* before;  ///< Of the earlier sub-groups. Not to be read if `first`.
-  const T* all;
-  bool first;
+struct work_group_fold {
+  T inclusive;
+  prefix<T> exclusive;
+  T total;
 };
 
-/// Folds the sub-groups' totals one at a time, and finds out on the way which sub-groups are left.
+/// Puts the fold of the earlier sub-groups in front.
 template <class T, class Op>
-COHORT_IN_KERNEL sub_group_folds<T> fold_in_turn(work_group_team team, bool speaks, Op op) {
-  fold_scratch<T>& scratch = target::work_group_scratch<fold_scratch<T>>();
-  sub_group_folds<T> folds{scratch.running, scratch.running, true};
-  bool started = false;
+COHORT_IN_KERNEL void follow(work_group_fold<T>& own, const T before, Op& op) {
+  copy_value(own.inclusive, combine(op, before, own.inclusive));
+  copy_value(own.exclusive,
+             prefix<T>{own.exclusive.first ? before : combine(op, before, own.exclusive.value), false});
+}
+
+enum class wanted { total, inclusive, exclusive };
+
+/// For a work-group with returned work-items. Takes the sub-groups one at a time, which shows which are left.
+template <wanted Part, class T, class Op>
+COHORT_IN_KERNEL work_group_fold<T> fold_in_turn(work_group_team team, const T& value, Op op) {
+  T* const running = target::work_group_scratch<fold_scratch<T>>().running;
+  const whole_sub_group lanes;
+  const lane_mask present = present_lanes(lanes);
+  work_group_fold<T> own{scan_sparse(lanes, present, value, op), {value, true}, value};
+  if constexpr (Part == wanted::exclusive) {
+    copy_value(own.exclusive, exclude_own_sparse<Op>(lanes, present, own.inclusive, value));
+  }
+  const T* latest = nullptr;
   const std::uint32_t count = team.sub_groups();
   COHORT_DO_NOT_UNROLL
   for (std::uint32_t turn = 0; turn < count; ++turn) {
     const bool own_turn = turn == team.sub_group();
-    if (own_turn) {
-      folds.before = folds.all;
-      folds.first = !started;
-    }
-    if (own_turn && speaks) {
-      const T& total = scratch.total[turn];
-      copy_value(scratch.running[turn], started ? combine(op, *folds.all, total) : total);
-    }
-    if (any(team, own_turn)) {
-      folds.all = &scratch.running[turn];
-      started = true;
-    }
+    if (own_turn && latest != nullptr) follow(own, *latest, op);
+    if (own_turn && present >> target::lane_id() == 1) copy_value(running[turn], own.inclusive);
+    if (any(team, own_turn)) latest = &running[turn];
   }
-  return folds;
+  copy_value(own.total, *latest);
+  return own;
 }
 
-/// The highest present lane of each sub-group brings the sub-group's `total`.
-template <class T, class Op>
-COHORT_IN_KERNEL sub_group_folds<T> fold_sub_groups(work_group_team team, lane_mask present, const T& total,
-                                                    Op op) {
+/// Scans each sub-group, and has the first scan their totals. It takes all work-items to be there, and starts
+/// again if the first barrier shows that they are not.
+template <wanted Part, class T, class Op>
+COHORT_IN_KERNEL work_group_fold<T> fold_work_group(work_group_team team, const T& value, Op op) {
+  constexpr bool only_reduces = Part == wanted::total && has_native_reduce<T, Op>;
   fold_scratch<T>& scratch = target::work_group_scratch<fold_scratch<T>>();
-  const bool speaks = present >> target::lane_id() == 1;
-  if (speaks) copy_value(scratch.total[team.sub_group()], total);
+  const whole_sub_group lanes;
+  work_group_fold<T> own{
+      only_reduces ? reduce(lanes, value, op) : scan_dense(lanes, value, op, lanes.width()),
+      {value, true},
+      value};
+  if (team.ends_sub_group()) copy_value(scratch.total[team.sub_group()], own.inclusive);
+  if constexpr (Part == wanted::exclusive)
+    copy_value(own.exclusive, exclude_own_dense<Op>(lanes, own.inclusive, value));
+
   const std::uint32_t count = team.sub_groups();
   const bool fits_one_sub_group =
-      target::max_sub_groups <= target::static_sub_group_width || count <= target::sub_group_width();
+      target::max_sub_groups <= target::static_sub_group_width || count <= lanes.width();
   if (target::work_group_roll_call() != team.size || !fits_one_sub_group) [[unlikely]] {
-    return fold_in_turn<T>(team, speaks, op);
+    return fold_in_turn<Part>(team, value, op);
   }
-  if (team.sub_group() == 0) {
-    const T running =
-        scan_dense(whole_sub_group{}, scratch.total[team.rank < count ? team.rank : 0], op, count);
-    copy_value(scratch.running[team.rank], running);
+  if (team.rank < lanes.width()) {
+    const T total = scratch.total[team.rank < count ? team.rank : 0];
+    if constexpr (only_reduces && has_scalar_identity<operation_of<Op, T>, T>) {
+      const T identity = scalar_identity<operation_of<Op, T>, T>;
+      scratch.running[team.rank] = reduce(lanes, team.rank < count ? total : identity, op);
+    } else {
+      copy_value(scratch.running[team.rank], scan_dense(lanes, total, op, count));
+    }
   }
   barrier(team);
-  return {scratch.running + team.sub_group() - 1, scratch.running + count - 1, team.sub_group() == 0};
+  if (Part == wanted::total) copy_value(own.total, scratch.running[count - 1]);
+  if (Part != wanted::total && team.rank >= lanes.width())
+    follow(own, scratch.running[team.sub_group() - 1], op);
+  return own;
 }
 
 template <class T, class Op>
@@ -141,13 +167,7 @@ COHORT_IN_KERNEL T reduce(work_group_team team, const T& value, Op op) {
   if constexpr (has_native_work_group<T>) {
     return target::overrides<T>::work_group_reduce(value, op);
   } else {
-    const whole_sub_group lanes;
-    const lane_mask present = present_lanes(lanes);
-    if constexpr (has_native_reduce<T, Op>) {
-      return *fold_sub_groups(team, present, reduce(lanes, value, op), op).all;
-    } else {
-      return *fold_sub_groups(team, present, reduce_present(lanes, present, value, op), op).all;
-    }
+    return fold_work_group<wanted::total>(team, value, op).total;
   }
 }
 
@@ -156,11 +176,7 @@ COHORT_IN_KERNEL T inclusive_scan(work_group_team team, const T& value, Op op) {
   if constexpr (has_native_work_group<T>) {
     return target::overrides<T>::work_group_inclusive_scan(value, op);
   } else {
-    const whole_sub_group lanes;
-    const lane_mask present = present_lanes(lanes);
-    const T inclusive = scan_present(lanes, present, value, op);
-    const sub_group_folds<T> folds = fold_sub_groups(team, present, inclusive, op);
-    return folds.first ? inclusive : combine(op, *folds.before, inclusive);
+    return fold_work_group<wanted::inclusive>(team, value, op).inclusive;
   }
 }
 
@@ -170,14 +186,7 @@ COHORT_IN_KERNEL prefix<T> exclusive_scan(work_group_team team, const T& value, 
     const auto result = target::overrides<T>::work_group_exclusive_scan(value, op);
     return {result.value, result.first};
   } else {
-    const whole_sub_group lanes;
-    const lane_mask present = present_lanes(lanes);
-    const T inclusive = scan_present(lanes, present, value, op);
-    const prefix<T> own = exclude_own<Op>(lanes, present, inclusive, value);
-    const sub_group_folds<T> folds = fold_sub_groups(team, present, inclusive, op);
-    if (folds.first) return own;
-    const T before = *folds.before;
-    return {own.first ? before : combine(op, before, own.value), false};
+    return fold_work_group<wanted::exclusive>(team, value, op).exclusive;
   }
 }
 

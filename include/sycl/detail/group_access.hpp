@@ -40,13 +40,14 @@ struct group_access {
   }
 };
 
-/// Begins a collective: notes where it was called, and orders the members' memory.
-template <class Group>
-COHORT_IN_KERNEL auto enter(const Group& group, call_site site) {
+/// Runs `body(team)` as one collective: notes where it was called, and orders the members' memory.
+template <class Group, class Body>
+COHORT_PRIMITIVE auto collective(const Group& group, call_site site, const Body& body) {
   cohort::target::enter_collective(site);
   const auto team = group_access::team(group);
+  const auto result = body(team);
   order_memory(team);
-  return team;
+  return result;
 }
 
 template <class Group>

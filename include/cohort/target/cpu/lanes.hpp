@@ -34,7 +34,8 @@ COHORT_PRIMITIVE lane_mask active_lanes() {
 COHORT_PRIMITIVE void lane_barrier(lane_mask members) { wait_for_lanes(members, nullptr, nullptr); }
 
 /// The lanes share a thread, so every collective orders memory already.
-COHORT_PRIMITIVE void order_lanes(lane_mask) {}
+COHORT_PRIMITIVE void order_lanes() {}
+COHORT_PRIMITIVE void order_sub_group() {}
 
 template <class Request>
 COHORT_PRIMITIVE Request meet_lanes(lane_mask members, Request request) {
@@ -62,6 +63,14 @@ template <shuffle_mode Mode, class T>
 COHORT_PRIMITIVE T shuffle(lane_mask members, T value, std::uint32_t operand,
                            std::uint32_t width = sub_group_width()) {
   return meet_lanes(members, gather_request<T>{value, source_lane<Mode>(operand, width)}).result;
+}
+
+/// A shuffle up that also tells whether there was such a lane.
+template <class T>
+COHORT_PRIMITIVE bool take_from_below(lane_mask members, T& value, std::uint32_t distance,
+                                      std::uint32_t width) {
+  copy_value(value, shuffle<shuffle_mode::up>(members, value, distance, width));
+  return distance <= (lane_id() & (width - 1));
 }
 
 struct native_lane_collectives {

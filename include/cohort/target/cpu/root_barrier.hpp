@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cohort/target/cpu/waiting.hpp>
+#include <cohort/target/cpu/work_group.hpp>
 
 namespace cohort::target {
 
@@ -9,6 +10,9 @@ COHORT_PRIMITIVE void root_barrier() { wait_for_root(stop_kind::root_barrier); }
 COHORT_PRIMITIVE void root_arrive() { wait_for_root(stop_kind::root_arrive); }
 COHORT_PRIMITIVE void root_wait() { wait_for_root(stop_kind::root_wait); }
 using scheduler::root_barriers_passed;
+
+/// How many work-items of the group are left.
+COHORT_PRIMITIVE std::uint32_t root_items_left() { return work_group_roll_call(); }
 
 template <class Body>
 COHORT_PRIMITIVE void take_part_in_root(const Body& body) {

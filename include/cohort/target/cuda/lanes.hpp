@@ -62,24 +62,26 @@ COHORT_PRIMITIVE void lane_barrier(lane_mask members) {
   asm volatile("bar.warp.sync %0;" ::"r"(members) : "memory");
 }
 
-/// Votes and shuffles do not order memory by themselves. In converged code this costs no instruction.
-COHORT_PRIMITIVE void order_lanes(lane_mask members) { lane_barrier(members); }
-
-#ifdef __NVCC__
-#define COHORT_WARP_BUILTIN(nvcc_name, clang_name) nvcc_name
-#else
-#define COHORT_WARP_BUILTIN(nvcc_name, clang_name) clang_name
-#endif
+/// Votes and shuffles do not order memory, so this follows them. Their members have just met and are all
+/// active. Naming just those would make the hardware take the sibling groups of a warp one at a time.
+COHORT_PRIMITIVE void order_lanes() { lane_barrier(active_lanes()); }
+COHORT_PRIMITIVE void order_sub_group() { lane_barrier(~lane_mask{0}); }
 
 COHORT_PRIMITIVE lane_mask ballot(lane_mask members, bool vote) {
-  return COHORT_WARP_BUILTIN(__ballot_sync, __nvvm_vote_ballot_sync)(members, vote);
+  lane_mask votes;
+  asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, %2; }"
+               : "=r"(votes)
+               : "r"(std::uint32_t{vote}), "r"(members));
+  return votes;
 }
 
 COHORT_PRIMITIVE bool any(lane_mask members, bool vote) {
-  return COHORT_WARP_BUILTIN(__any_sync, __nvvm_vote_any_sync)(members, vote);
+  std::uint32_t result;
+  asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.any.pred p, p, %2; selp.u32 %0, 1, 0, p; }"
+               : "=r"(result)
+               : "r"(std::uint32_t{vote}), "r"(members));
+  return result != 0;
 }
-
-#undef COHORT_WARP_BUILTIN
 
 /// A value as the 32-bit words that the hardware moves.
 template <class T>
@@ -118,6 +120,22 @@ COHORT_PRIMITIVE T shuffle(lane_mask members, T value, std::uint32_t operand, st
   }
   words.copy_to(value);
   return value;
+}
+
+/// A shuffle up that also tells whether there was such a lane, which the hardware knows anyway.
+template <class T>
+COHORT_PRIMITIVE bool take_from_below(lane_mask members, T& value, std::uint32_t distance,
+                                      std::uint32_t width) {
+  words_of<T> words(value);
+  std::uint32_t exists = 0;
+#pragma unroll
+  for (std::size_t i = 0; i < words.count; ++i) {
+    asm volatile("{ .reg .pred p; shfl.sync.up.b32 %0|p, %2, %3, %4, %5; selp.u32 %1, 1, 0, p; }"
+                 : "=r"(words.word[i]), "=r"(exists)
+                 : "r"(words.word[i]), "r"(distance), "r"((32 - width) << 8), "r"(members));
+  }
+  words.copy_to(value);
+  return exists != 0;
 }
 
 struct native_lane_collectives {

@@ -13,16 +13,17 @@ namespace cohort::target {
 struct root_group_state {
   std::uint32_t barriers;  ///< How many this work-group has arrived at.
   std::uint32_t returned;
-  std::uint32_t speaker;
+  std::uint32_t first_has_returned;
+  std::uint32_t stand_in;
 };
 
 COHORT_PRIMITIVE root_group_state& root_state() { return work_group_scratch<root_group_state>(); }
 
 COHORT_PRIMITIVE std::uint32_t root_group_count() { return static_cast<std::uint32_t>(work_group_count()); }
 
-/// Up to here all groups poll the counter itself. Beyond, polling would delay the arrivals, and the last
-/// group to arrive raises several flags instead.
-inline constexpr std::uint32_t max_groups_polling_counter = 600;
+/// Up to here each group adds to every copy and waits for no answer, which takes one trip to the cache.
+/// Beyond, that is too many additions to one address, and a second trip through a team's counter is faster.
+inline constexpr std::uint32_t max_groups_without_teams = 800;
 
 COHORT_PRIMITIVE void report_fault(fault_kind kind, std::uint64_t detail = 0) {
   volatile fault_report& report = *this_launch().fault;
@@ -33,6 +34,22 @@ COHORT_PRIMITIVE void report_fault(fault_kind kind, std::uint64_t detail = 0) {
   report.kind = kind;
 }
 
+/// Tells the other groups once the last work-item of this one has returned.
+COHORT_PRIMITIVE void note_return() {
+  constexpr auto relaxed = memory_order::relaxed;
+  root_group_state& state = root_state();
+  if (local_linear_id() == 0) state.first_has_returned = 1;
+  if (atomic_fetch<operation::plus>(&state.returned, 1U, memory_order::acq_rel, memory_scope::work_group) !=
+      work_group_size() - 1) {
+    return;
+  }
+  const std::uint64_t departure =
+      std::uint64_t{atomic_load(&state.barriers, relaxed, memory_scope::work_group)} << 32 |
+      group_linear_id();
+  atomic_fetch<operation::maximum>(&this_launch().root->first_departure, ~departure, relaxed,
+                                   memory_scope::device);
+}
+
 COHORT_PRIMITIVE void end_work_item() { asm volatile("exit;" ::: "memory"); }
 
 COHORT_PRIMITIVE void require_root_sync() {
@@ -41,58 +58,74 @@ COHORT_PRIMITIVE void require_root_sync() {
   end_work_item();
 }
 
-/// A work-group barrier that is true for exactly one of the work-items that are left.
+/// A work-group barrier that is true for one work-item: the first, or any other if that has returned.
 COHORT_PRIMITIVE bool gather_and_choose_speaker() {
-  if (work_group_roll_call() == work_group_size()) [[likely]]
-    return local_linear_id() == 0;
-  std::uint32_t* const speaker = &root_state().speaker;
-  atomic_exchange(speaker, local_linear_id(), memory_order::relaxed, memory_scope::work_group);
   work_group_barrier();
-  return *speaker == local_linear_id();
+  if (local_linear_id() == 0) return true;
+  if (root_state().first_has_returned == 0) [[likely]]
+    return false;
+  std::uint32_t* const stand_in = &root_state().stand_in;
+  atomic_exchange(stand_in, local_linear_id(), memory_order::relaxed, memory_scope::work_group);
+  work_group_barrier();
+  return *stand_in == local_linear_id();
 }
 
 /// Returns the number of the barrier, counted from 1.
 COHORT_PRIMITIVE std::uint32_t announce_arrival() {
   root_counters& root = *this_launch().root;
-  const std::uint32_t barrier = ++root_state().barriers;
-  if (root_group_count() <= max_groups_polling_counter) {
-    asm volatile("red.release.gpu.global.add.u32 [%0], 1;" ::"l"(&root.arrivals.value) : "memory");
-  } else if (atomic_fetch<operation::plus>(&root.arrivals.value, 1U, memory_order::release,
-                                           memory_scope::device) == barrier * root_group_count() - 1) {
-    fence(memory_order::acq_rel, memory_scope::device);
-    for (lone_counter& flag : root.flags) {
-      atomic_store(&flag.value, barrier * root_group_count(), memory_order::relaxed, memory_scope::device);
-    }
+  const std::uint32_t barrier = root_state().barriers + 1;
+  std::uint32_t arrivals = 1;
+  fence(memory_order::release, memory_scope::device);
+  root_state().barriers = barrier;
+  if (root_group_count() > max_groups_without_teams) {
+    const auto team = static_cast<std::uint32_t>(group_linear_id()) % root.team_count;
+    arrivals = (root_group_count() + root.team_count - 1 - team) / root.team_count;
+    const std::uint32_t before = atomic_fetch<operation::plus>(&root.teams[team].value, 1U,
+                                                               memory_order::relaxed, memory_scope::device);
+    if (before + 1 != barrier * arrivals) return barrier;
+    fence(memory_order::acq_rel,
+          memory_scope::device);  // The last of a team passes on what the others released.
+  }
+#pragma unroll
+  for (lone_counter& copy : root.copies) {
+    asm volatile("red.relaxed.gpu.global.add.u32 [%0], %1;" ::"l"(&copy.value), "r"(arrivals) : "memory");
   }
   return barrier;
 }
 
-/// Returns false if a work-group has returned without reaching the barrier.
-COHORT_PRIMITIVE bool await_arrivals(std::uint32_t barrier) {
+/// If a work-group has returned without reaching the barrier, this reports it and ends the speaker. The
+/// others go on, and each that then speaks ends likewise, so the launch always drains.
+COHORT_PRIMITIVE void await_arrivals(std::uint32_t barrier) {
   root_counters& root = *this_launch().root;
-  const std::uint32_t* const count = root_group_count() <= max_groups_polling_counter
-                                         ? &root.arrivals.value
-                                         : &root.flags[group_linear_id() % root.flag_count].value;
+  const std::uint32_t* const count = &root.copies[group_linear_id() % root.copy_count].value;
   const std::uint32_t goal = barrier * root_group_count();
-  constexpr std::uint32_t polls_between_checks = 1024;
-  for (std::uint32_t polls = 1;; ++polls) {
-    // The difference stays right when the counter wraps.
-    const std::uint32_t seen = atomic_load(count, memory_order::acquire, memory_scope::device);
-    if (static_cast<std::int32_t>(seen - goal) >= 0) return true;
-    if (polls % polls_between_checks != 0) continue;
+  // The difference stays right when the counter wraps.
+  const auto has_passed = [&](memory_order order) {
+    return static_cast<std::int32_t>(atomic_load(count, order, memory_scope::device) - goal) >= 0;
+  };
+  constexpr std::uint32_t polls_between_checks = 256;
+#pragma unroll 1
+  for (std::uint32_t polls = 1; !has_passed(memory_order::relaxed); ++polls) {
+    if (polls % polls_between_checks != 0) [[likely]]
+      continue;
     const std::uint64_t departure =
         ~atomic_load(&root.first_departure, memory_order::relaxed, memory_scope::device);
-    if (departure != ~std::uint64_t{0} && static_cast<std::uint32_t>(departure >> 32) != barrier) {
-      report_fault(fault_kind::group_left_root_barrier, departure);
-      return false;
-    }
+    if (departure == ~std::uint64_t{0} || static_cast<std::uint32_t>(departure >> 32) == barrier) continue;
+    report_fault(fault_kind::group_left_root_barrier, departure);
+    note_return();
+    end_work_item();
   }
+#if COHORT_CUDA_ARCH >= 900
+  asm volatile("fence.acquire.gpu;" ::: "memory");
+#else
+  has_passed(memory_order::acquire);  // Cheaper than the only fence there, which also releases.
+#endif
 }
 
 COHORT_PRIMITIVE void root_barrier() {
   require_root_sync();
-  const bool abandoned = gather_and_choose_speaker() && !await_arrivals(announce_arrival());
-  if (work_group_any(abandoned)) end_work_item();
+  if (gather_and_choose_speaker()) await_arrivals(announce_arrival());
+  work_group_barrier();
 }
 
 COHORT_PRIMITIVE void root_arrive() {
@@ -102,8 +135,8 @@ COHORT_PRIMITIVE void root_arrive() {
 
 COHORT_PRIMITIVE void root_wait() {
   require_root_sync();
-  const bool abandoned = gather_and_choose_speaker() && !await_arrivals(root_state().barriers);
-  if (work_group_any(abandoned)) end_work_item();
+  if (gather_and_choose_speaker()) await_arrivals(root_state().barriers);
+  work_group_barrier();
 }
 
 /// How many root barriers this work-group has passed.
@@ -112,21 +145,20 @@ COHORT_PRIMITIVE std::uint32_t root_barriers_passed() {
   return root_state().barriers;
 }
 
-/// Runs the body of a root-synchronised kernel, and tells the other groups when this one has returned.
+/// How many work-items of the group are left. Only between two work-group barriers, where none can return.
+COHORT_PRIMITIVE std::uint32_t root_items_left() {
+  require_root_sync();
+  return work_group_size() - root_state().returned;
+}
+
+/// Runs the body of a root-synchronised kernel.
 template <class Body>
 COHORT_PRIMITIVE void take_part_in_root(const Body& body) {
-  root_group_state& state = root_state();
-  if (local_linear_id() == 0) state = {};
+  __builtin_assume(this_launch().root != nullptr);
+  if (local_linear_id() == 0) root_state() = {};
   work_group_barrier();
   body();
-  if (atomic_fetch<operation::plus>(&state.returned, 1U, memory_order::acq_rel, memory_scope::work_group) ==
-      work_group_size() - 1) {
-    const std::uint32_t barriers =
-        atomic_load(&state.barriers, memory_order::relaxed, memory_scope::work_group);
-    atomic_fetch<operation::maximum>(&this_launch().root->first_departure,
-                                     ~(std::uint64_t{barriers} << 32 | group_linear_id()),
-                                     memory_order::relaxed, memory_scope::device);
-  }
+  note_return();
 }
 
 }  // namespace cohort::target

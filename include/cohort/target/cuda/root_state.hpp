@@ -5,17 +5,20 @@
 
 namespace cohort::target {
 
-/// A counter alone on its cache line, so that polling one does not slow the updates of another.
-struct alignas(256) lone_counter {
+/// Counters this far apart, 33 cache lines, fall to different slices of the L2 cache and are updated in
+/// parallel.
+struct alignas(128) lone_counter {
   std::uint32_t value;
+  std::uint32_t gap[33 * 32 - 1];
 };
 
 /// Zeroed before each root-synchronised launch.
 struct root_counters {
-  static constexpr std::uint32_t flag_count = 8;
+  static constexpr std::uint32_t copy_count = 8;
+  static constexpr std::uint32_t team_count = 16;
 
-  lone_counter arrivals;
-  lone_counter flags[flag_count];
+  lone_counter copies[copy_count];  ///< Each counts all arrivals, and is polled by an eighth of the groups.
+  lone_counter teams[team_count];   ///< In a large launch, groups gather in teams first.
   /// The complement of (barriers passed << 32 | group) for the work-group that returned soonest.
   alignas(256) std::uint64_t first_departure;
 };

@@ -135,7 +135,8 @@ template <class Group>
   requires std::is_same_v<Group, sub_group>
 COHORT_IN_KERNEL sub_group_mask group_ballot(
     Group g, bool predicate = true, sycl::detail::call_site site = sycl::detail::call_site::current()) {
-  return sub_group_mask(cohort::target::ballot(sycl::detail::enter(g, site).members(), predicate));
+  return sycl::detail::collective(
+      g, site, [&](auto team) { return sub_group_mask(cohort::target::ballot(team.members(), predicate)); });
 }
 
 }  // namespace sycl::ext::oneapi

@@ -17,11 +17,12 @@ struct is_user_constructed_group<fragment<ParentGroup>> : std::true_type {};
 template <sycl::detail::group_of_lanes ParentGroup>
 COHORT_IN_KERNEL fragment<ParentGroup> binary_partition(
     ParentGroup parent, bool predicate, sycl::detail::call_site site = sycl::detail::call_site::current()) {
-  const auto team = sycl::detail::enter(parent, site);
-  const auto yes = cohort::target::ballot(team.members(), predicate);
-  const auto no = cohort::detail::present_lanes(team) & ~yes;
-  return sycl::detail::factory::make<fragment<ParentGroup>>(cohort::detail::lane_set{predicate ? yes : no},
-                                                            std::uint32_t{predicate}, 2U);
+  return sycl::detail::collective(parent, site, [&](auto team) {
+    const auto yes = cohort::target::ballot(team.members(), predicate);
+    const auto no = cohort::detail::present_lanes(team) & ~yes;
+    return sycl::detail::factory::make<fragment<ParentGroup>>(cohort::detail::lane_set{predicate ? yes : no},
+                                                              std::uint32_t{predicate}, 2U);
+  });
 }
 
 namespace this_work_item {
