@@ -6,6 +6,7 @@ option(COHORT_BUILD_EXAMPLES "Build the examples even without the tests" OFF)
 option(COHORT_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(COHORT_ENABLE_PLUGIN "Build the clang plugin, if LLVM 22 is found" ON)
 option(COHORT_ENABLE_CUDA "Build the CUDA back end, if a toolkit is found" ON)
+option(COHORT_TEST_GPU_AT_O0 "Give the -O0 kernel tests GPU code even if COHORT_TEST_GPU is not native" OFF)
 option(COHORT_WERROR "Treat warnings as errors" OFF)
 set(COHORT_TEST_GPU sm_90 CACHE STRING "The architecture that tests, examples and benchmarks are built for")
 

@@ -16,7 +16,7 @@ bool names_its_members(const llvm::CallInst& call) {
   if (!call.isInlineAsm()) return false;
   const llvm::StringRef text = llvm::cast<llvm::InlineAsm>(call.getCalledOperand())->getAsmString();
   return llvm::any_of(llvm::ArrayRef<llvm::StringRef>{"shfl.sync", "vote.sync", "redux.sync",
-                                                      "match.any.sync", "bar.warp.sync"},
+                                                      "match.any.sync", "bar.warp.sync", "@p fence"},
                       [&](llvm::StringRef name) { return text.contains(name); });
 }
 

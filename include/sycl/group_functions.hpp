@@ -18,7 +18,7 @@ COHORT_IN_KERNEL constexpr const T& shuffleable(const T& value) {
 }
 
 template <cohort::target::shuffle_mode Mode, class Group, class T>
-COHORT_IN_KERNEL T shuffle_in_group(const Group& g, const T& x, std::size_t operand, call_site site) {
+COHORT_COLLECTIVE T shuffle_in_group(const Group& g, const T& x, std::size_t operand, call_site site) {
   return collective(g, site, [&](auto team) {
     return cohort::detail::shuffle<Mode>(team, shuffleable(x), static_cast<std::uint32_t>(operand));
   });

@@ -19,6 +19,10 @@ struct device {
 
 namespace detail {
 
+struct queue_access {
+  static void submit_without_event(const auto& q, const auto& group) { q.submit_without_event(group); }
+};
+
 /// What a shortcut waits for: nothing, an event, or several. It only refers to them.
 class dependencies {
  public:
@@ -159,7 +163,16 @@ class queue : public detail::handle<queue, std::shared_ptr<cohort::runtime::queu
     });
   }
 
+  friend detail::queue_access;
+  template <class CommandGroup>
+  void submit_without_event(const CommandGroup& group) const {
+    handler h;
+    group(h);
+    finish_without_event(h);
+  }
+
   event finish(handler& h);
+  void finish_without_event(handler& h) const;
   context query(info::queue::context) const { return get_context(); }
   device query(info::queue::device) const { return get_device(); }
   const property_list& properties() const;

@@ -46,6 +46,10 @@ event queue::finish(handler& h) {
   return handle_access::wrap<event>(state_->submit(std::move(h.operation_), h.dependencies_));
 }
 
+void queue::finish_without_event(handler& h) const {
+  state_->submit_without_event(std::move(h.operation_), h.dependencies_);
+}
+
 void queue::wait() { state_->wait(); }
 void queue::throw_asynchronous() { state_->errors->deliver(); }
 

@@ -1,6 +1,8 @@
 // Turns commands into jobs for the worker pool.
 #pragma once
 
+#include <stdexcept>
+
 #include "cpu/worker_pool.hpp"
 #include "runtime/device.hpp"
 
@@ -12,6 +14,9 @@ class cpu_executor final : public runtime::executor {
 
   bool orders_device_events() const override { return false; }
   void start(std::shared_ptr<runtime::command> ready) override;
+  void start_directly(const sycl::detail::operation&, runtime::launch_plan&) override {
+    throw std::logic_error("the CPU runs nothing without a command");
+  }
   /// A command on the CPU has run by the time it settles.
   void drain() override {}
 

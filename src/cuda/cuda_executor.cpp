@@ -13,14 +13,13 @@ using sycl::detail::operation_kind;
 
 constexpr std::size_t out_of_order_streams = 4;
 
-void launch(CUfunction function, runtime::command& ready, CUstream handle) {
+void launch(CUfunction function, const operation& work, runtime::launch_plan& plan, CUstream handle) {
   const auto narrow = [](std::size_t checked) { return static_cast<unsigned>(checked); };
-  runtime::launch_plan& plan = ready.plan;
-  void* arguments[] = {&plan.info, ready.work.payload.get()};
+  void* arguments[] = {&plan.info, work.payload.get()};
   const auto call = [&](auto launcher, auto... extra) {
     return launcher(function, narrow(plan.groups[0]), narrow(plan.groups[1]), narrow(plan.groups[2]),
                     narrow(plan.local[0]), narrow(plan.local[1]), narrow(plan.local[2]),
-                    narrow(ready.work.launch.local_memory_bytes), handle, arguments, extra...);
+                    narrow(work.launch.local_memory_bytes), handle, arguments, extra...);
   };
   check(plan.info.root != nullptr ? call(driver.cuLaunchCooperativeKernel)
                                   : call(driver.cuLaunchKernel, nullptr),
@@ -77,11 +76,11 @@ stream& cuda_executor::choose_stream(const runtime::command& ready) {
   return *streams_[next_stream_++ % streams_.size()];
 }
 
-void cuda_executor::enqueue(runtime::command& ready, stream& lane, CUstream handle) {
-  const operation& work = ready.work;
+void cuda_executor::enqueue(const operation& work, runtime::launch_plan& plan, stream& lane,
+                            CUstream handle) {
   if (work.kind == operation_kind::kernel) {
-    lane.prepare(ready.plan.info, *work.launch.kernel);
-    launch(gpu_.load(*work.launch.kernel).function, ready, handle);
+    lane.prepare(plan.info, *work.launch.kernel);
+    launch(gpu_.load(*work.launch.kernel).function, work, plan, handle);
   }
   if (work.bytes == 0) return;
   if (work.kind == operation_kind::copy) {
@@ -100,12 +99,17 @@ void cuda_executor::start(std::shared_ptr<runtime::command> ready) {
       for (const auto& each : streams_) ready->after.push_back(each->add({}, [](CUstream) {}));
     }
     stream& lane = choose_stream(*ready);
-    end = lane.add(ready->after, [&](CUstream handle) { enqueue(*ready, lane, handle); });
+    end = lane.add(ready->after, [&](CUstream handle) { enqueue(ready->work, ready->plan, lane, handle); });
   } catch (...) {
     ready->owner->errors->add(std::current_exception());
     ready->begin_running();
   }
   ready->settle(std::move(end));
+}
+
+void cuda_executor::start_directly(const operation& work, runtime::launch_plan& plan) {
+  stream& lane = *streams_.front();
+  lane.add_without_event([&](CUstream handle) { enqueue(work, plan, lane, handle); });
 }
 
 void cuda_executor::drain() {

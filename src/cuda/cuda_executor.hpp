@@ -14,11 +14,13 @@ class cuda_executor final : public runtime::executor {
 
   bool orders_device_events() const override { return true; }
   void start(std::shared_ptr<runtime::command> ready) override;
+  void start_directly(const sycl::detail::operation& work, runtime::launch_plan& plan) override;
   void drain() override;
 
  private:
   stream& choose_stream(const runtime::command& ready);
-  void enqueue(runtime::command& ready, stream& lane, CUstream handle);
+  void enqueue(const sycl::detail::operation& work, runtime::launch_plan& plan, stream& lane,
+               CUstream handle);
 
   cuda_device& gpu_;
   std::vector<std::shared_ptr<stream>> streams_;

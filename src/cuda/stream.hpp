@@ -42,6 +42,15 @@ class stream : public std::enable_shared_from_this<stream> {
     return end;
   }
 
+  template <class Enqueue>
+  void add_without_event(const Enqueue& enqueue) {
+    const context_scope scope(context_);
+    const std::lock_guard lock(mutex_);
+    record_tail();
+    tail_.reset();
+    enqueue(handle_);
+  }
+
   bool ends_with(const runtime::device_event* event);
   void synchronize();
 

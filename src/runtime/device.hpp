@@ -48,6 +48,9 @@ class executor {
   virtual bool orders_device_events() const = 0;
   /// Settles the command, now or later. Never throws: errors go to the queue's log.
   virtual void start(std::shared_ptr<command> ready) = 0;
+  /// Puts `work` at the end of an in-order queue, with no command. Only if it orders device events; may
+  /// throw.
+  virtual void start_directly(const sycl::detail::operation& work, launch_plan& plan) = 0;
   /// Waits for all settled commands to end.
   virtual void drain() = 0;
 };

@@ -22,17 +22,39 @@ queue::queue(sycl::context owner, device& runner, const sycl::async_handler& on_
       errors(std::make_shared<error_log>(on_error ? on_error : handle_access::state(context)->on_error)),
       executor_(runner.make_executor(options, errors)) {}
 
+launch_plan queue::prepare(sycl::detail::operation& action) {
+  if (action.kind != operation_kind::kernel) return {};
+  launch_plan plan = plan_launch(target, action.launch);
+  if (plan.work_items == 0) {
+    action.kind = operation_kind::none;
+  } else {
+    attach_timeline(target, *action.launch.kernel, plan);
+  }
+  return plan;
+}
+
+bool queue::is_settled() {
+  const std::lock_guard lock(the_graph().mutex);
+  return unsettled_.empty();
+}
+
+// With nothing to wait for on the host and nobody to tell, a device that orders its own work needs no
+// command.
+void queue::submit_without_event(sycl::detail::operation&& action,
+                                 const std::vector<sycl::event>& dependencies) {
+  if (action.kind == operation_kind::kernel && options.in_order && dependencies.empty() &&
+      executor_->orders_device_events() && is_settled()) {
+    launch_plan plan = prepare(action);
+    executor_->start_directly(action, plan);
+  } else {
+    submit(std::move(action), dependencies);
+  }
+}
+
 std::shared_ptr<command> queue::submit(sycl::detail::operation&& action,
                                        const std::vector<sycl::event>& dependencies) {
   auto next = std::make_shared<command>(shared_from_this(), std::move(action));
-  if (next->work.kind == operation_kind::kernel) {
-    next->plan = plan_launch(target, next->work.launch);
-    if (next->plan.work_items == 0) {
-      next->work.kind = operation_kind::none;
-    } else {
-      attach_timeline(target, *next->work.launch.kernel, next->plan);
-    }
-  }
+  next->plan = prepare(next->work);
   if (options.profiling) next->submit_time = target::device_clock();
 
   std::unique_lock lock(the_graph().mutex);

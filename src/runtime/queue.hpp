@@ -18,6 +18,7 @@ class queue : public std::enable_shared_from_this<queue> {
   /// Throws if the device cannot run `action`.
   std::shared_ptr<command> submit(sycl::detail::operation&& action,
                                   const std::vector<sycl::event>& dependencies);
+  void submit_without_event(sycl::detail::operation&& action, const std::vector<sycl::event>& dependencies);
   void wait();
 
   executor& get_executor() const { return *executor_; }
@@ -30,6 +31,10 @@ class queue : public std::enable_shared_from_this<queue> {
 
  private:
   friend command;
+  /// Checks a kernel's launch. One of no work-items becomes no action at all.
+  launch_plan prepare(sycl::detail::operation& action);
+  bool is_settled();
+
   // All three under the graph's lock.
   void wait_for_room(std::unique_lock<std::mutex>& lock);
   void place(const std::shared_ptr<command>& next);

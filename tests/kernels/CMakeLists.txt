@@ -7,7 +7,12 @@ set(sources
   root_test.cpp
   whereabouts_test.cpp)
 
-cohort_test_program(kernels_plugin_O0 ROUTE plugin LEVEL O0 SOURCES ${sources})
+# ptxas takes minutes over these at -O0, which is wasted where no GPU will run them.
+set(unoptimised_options "")
+if(NOT COHORT_TEST_GPU STREQUAL "native" AND NOT COHORT_TEST_GPU_AT_O0)
+  set(unoptimised_options --gpu=none)
+endif()
+cohort_test_program(kernels_plugin_O0 ROUTE plugin LEVEL O0 SOURCES ${sources} OPTIONS ${unoptimised_options})
 cohort_test_program(kernels_plugin_O2 ROUTE plugin LEVEL O2 SOURCES ${sources})
 cohort_test_program(kernels_library_O2 ROUTE library LEVEL O2 SOURCES ${sources})
 # This one has the CPU run the algorithms that a GPU runs, in place of its own serial ones.

@@ -74,6 +74,8 @@ arguments device_mode(const std::string& architecture, const installation& tools
                  "-cohort-libdevice=" + (tools.cuda / "nvvm/libdevice/libdevice.10.bc").string(),
                  // Otherwise long double is double: structs would differ from the host's, without a word.
                  "-Xclang", "-mlong-double-128",
+                 // Nearer to how far nvcc unrolls.
+                 "-mllvm", "-unroll-partial-threshold=250",
                  // Libraries take __CUDA_ARCH__ to mean that CUDA's keywords exist.
                  "-U__CUDA_ARCH__", "-D__SYCL_CUDA_ARCH__=" + std::to_string(10 * number),
                  // Asking for remarks, though none match, keeps source lines for the plugin's errors.

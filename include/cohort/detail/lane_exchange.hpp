@@ -14,8 +14,8 @@ COHORT_IN_KERNEL void barrier(Team team) {
 
 /// Makes what the members wrote before a collective visible to each other after it.
 template <lane_team Team>
-COHORT_IN_KERNEL void order_memory(Team) {
-  std::is_same_v<Team, whole_sub_group> ? target::order_sub_group() : target::order_lanes();
+COHORT_IN_KERNEL void order_memory(Team team) {
+  std::is_same_v<Team, whole_sub_group> ? target::order_sub_group() : target::order_lanes(team.members());
 }
 
 template <lane_team Team>
@@ -24,12 +24,12 @@ COHORT_IN_KERNEL bool any(Team team, bool vote) {
 }
 
 template <lane_team Team, class T>
-COHORT_IN_KERNEL T read_lane(Team team, const T& value, std::uint32_t lane) {
+COHORT_COLLECTIVE T read_lane(Team team, const T& value, std::uint32_t lane) {
   return target::shuffle<shuffle_mode::index>(team.members(), value, lane);
 }
 
 template <shuffle_mode Mode, dense_team Team, class T>
-COHORT_IN_KERNEL T shuffle(Team team, const T& value, std::uint32_t operand) {
+COHORT_COLLECTIVE T shuffle(Team team, const T& value, std::uint32_t operand) {
   return target::shuffle<Mode>(team.members(), value, operand, team.width());
 }
 
@@ -42,7 +42,7 @@ COHORT_IN_KERNEL std::uint32_t source_rank(std::uint32_t rank, std::uint32_t ope
 }
 
 template <shuffle_mode Mode, class T>
-COHORT_IN_KERNEL T shuffle(lane_set team, const T& value, std::uint32_t operand) {
+COHORT_COLLECTIVE T shuffle(lane_set team, const T& value, std::uint32_t operand) {
   // A neighbour takes one bit search; any other rank takes about twenty instructions.
   std::uint32_t lane = 0;
   if (Mode == shuffle_mode::up && operand == 1) {

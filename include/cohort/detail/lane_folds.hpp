@@ -31,8 +31,10 @@ COHORT_IN_KERNEL T reduce_dense(Team team, T value, Op op) {
 template <dense_team Team, class T, class Op>
 COHORT_IN_KERNEL T scan_dense(Team team, T value, Op op, std::uint32_t count) {
   for (std::uint32_t distance = 1; distance < team.width() && distance < count; distance *= 2) {
-    T earlier = value;
-    if (target::take_from_below(team.members(), earlier, distance, team.width())) {
+    if constexpr (operation_of<Op, T> == operation::plus &&
+                  requires { target::overrides<T>::add_from_below(0, value, 1, 1); }) {
+      value = target::overrides<T>::add_from_below(team.members(), value, distance, team.width());
+    } else if (T earlier = value; target::take_from_below(team.members(), earlier, distance, team.width())) {
       copy_value(value, combine(op, earlier, value));
     }
   }
@@ -44,7 +46,7 @@ COHORT_IN_KERNEL T scan_dense(Team team, T value, Op op, std::uint32_t count) {
 // ever turned into a lane, and a round is one bit search and one shuffle, whatever the mask.
 
 template <lane_team Team, class T, class Op>
-COHORT_IN_KERNEL T reduce_sparse(Team team, lane_mask present, T value, Op op) {
+COHORT_COLLECTIVE T reduce_sparse(Team team, lane_mask present, T value, Op op) {
   const std::uint32_t lane = target::lane_id();
   for (std::uint32_t half = 1; half < target::sub_group_width(); half *= 2) {
     const lane_mask neighbours = present & block_around(lane ^ half, half);
@@ -55,7 +57,7 @@ COHORT_IN_KERNEL T reduce_sparse(Team team, lane_mask present, T value, Op op) {
 }
 
 template <lane_team Team, class T, class Op>
-COHORT_IN_KERNEL T scan_sparse(Team team, lane_mask present, T value, Op op) {
+COHORT_COLLECTIVE T scan_sparse(Team team, lane_mask present, T value, Op op) {
   const std::uint32_t lane = target::lane_id();
   for (std::uint32_t half = 1; half < target::sub_group_width(); half *= 2) {
     const lane_mask neighbours = present & target::lanes_below() & block_around(lane ^ half, half);
@@ -144,8 +146,8 @@ COHORT_IN_KERNEL prefix<T> exclude_own_dense(Team team, T inclusive, const T& va
 }
 
 template <class Op, lane_team Team, class T>
-COHORT_IN_KERNEL prefix<T> exclude_own_sparse(Team team, lane_mask present, const T& inclusive,
-                                              const T& value) {
+COHORT_COLLECTIVE prefix<T> exclude_own_sparse(Team team, lane_mask present, const T& inclusive,
+                                               const T& value) {
   const lane_mask earlier = present & target::lanes_below();
   if constexpr (is_integer_sum<Op, T>) {
     return {subtract(inclusive, value), earlier == 0};

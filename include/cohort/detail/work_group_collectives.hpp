@@ -94,7 +94,7 @@ struct work_group_fold {
 
 /// Puts the fold of the earlier sub-groups in front.
 template <class T, class Op>
-COHORT_IN_KERNEL void follow(work_group_fold<T>& own, const T before, Op& op) {
+COHORT_COLLECTIVE void follow(work_group_fold<T>& own, const T before, Op& op) {
   copy_value(own.inclusive, combine(op, before, own.inclusive));
   copy_value(own.exclusive,
              prefix<T>{own.exclusive.first ? before : combine(op, before, own.exclusive.value), false});
@@ -104,7 +104,7 @@ enum class wanted { total, inclusive, exclusive };
 
 /// For a work-group with returned work-items. Takes the sub-groups one at a time, which shows which are left.
 template <wanted Part, class T, class Op>
-COHORT_IN_KERNEL work_group_fold<T> fold_in_turn(work_group_team team, const T& value, Op op) {
+COHORT_COLLECTIVE work_group_fold<T> fold_in_turn(work_group_team team, const T& value, Op op) {
   T* const running = target::work_group_scratch<fold_scratch<T>>().running;
   const whole_sub_group lanes;
   const lane_mask present = present_lanes(lanes);
@@ -128,7 +128,7 @@ COHORT_IN_KERNEL work_group_fold<T> fold_in_turn(work_group_team team, const T& 
 /// Scans each sub-group, and has the first scan their totals. It takes all work-items to be there, and starts
 /// again if the first barrier shows that they are not.
 template <wanted Part, class T, class Op>
-COHORT_IN_KERNEL work_group_fold<T> fold_work_group(work_group_team team, const T& value, Op op) {
+COHORT_COLLECTIVE work_group_fold<T> fold_work_group(work_group_team team, const T& value, Op op) {
   constexpr bool only_reduces = Part == wanted::total && has_native_reduce<T, Op>;
   fold_scratch<T>& scratch = target::work_group_scratch<fold_scratch<T>>();
   const whole_sub_group lanes;

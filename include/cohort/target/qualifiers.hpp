@@ -32,3 +32,10 @@
 
 // Primitives are inlined even at -O0: a call around one instruction would dominate a debug build.
 #define COHORT_PRIMITIVE COHORT_IN_KERNEL __attribute__((always_inline)) inline
+
+// A collective is inlined whenever the compiler optimises: even a call on its rare path costs registers.
+#ifdef __OPTIMIZE__
+#define COHORT_COLLECTIVE COHORT_PRIMITIVE
+#else
+#define COHORT_COLLECTIVE COHORT_IN_KERNEL inline
+#endif

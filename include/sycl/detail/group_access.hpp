@@ -42,7 +42,7 @@ struct group_access {
 
 /// Runs `body(team)` as one collective: notes where it was called, and orders the members' memory.
 template <class Group, class Body>
-COHORT_PRIMITIVE auto collective(const Group& group, call_site site, const Body& body) {
+COHORT_COLLECTIVE auto collective(const Group& group, call_site site, const Body& body) {
   cohort::target::enter_collective(site);
   const auto team = group_access::team(group);
   const auto result = body(team);

@@ -34,7 +34,7 @@ COHORT_PRIMITIVE lane_mask active_lanes() {
 COHORT_PRIMITIVE void lane_barrier(lane_mask members) { wait_for_lanes(members, nullptr, nullptr); }
 
 /// The lanes share a thread, so every collective orders memory already.
-COHORT_PRIMITIVE void order_lanes() {}
+COHORT_PRIMITIVE void order_lanes(lane_mask) {}
 COHORT_PRIMITIVE void order_sub_group() {}
 
 template <class Request>

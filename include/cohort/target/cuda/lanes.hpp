@@ -62,10 +62,16 @@ COHORT_PRIMITIVE void lane_barrier(lane_mask members) {
   asm volatile("bar.warp.sync %0;" ::"r"(members) : "memory");
 }
 
-/// Votes and shuffles do not order memory, so this follows them. Their members have just met and are all
-/// active. Naming just those would make the hardware take the sibling groups of a warp one at a time.
-COHORT_PRIMITIVE void order_lanes() { lane_barrier(active_lanes()); }
+// Votes and shuffles do not order memory, so one of these follows each. A warp's accesses are performed in
+// the order of issue, and the members have just met, so it is enough that ptxas moves no access across.
+
+/// In converged code this costs no instruction.
 COHORT_PRIMITIVE void order_sub_group() { lane_barrier(~lane_mask{0}); }
+
+/// A fence that never runs, since no group is empty. A barrier would take sibling groups one at a time.
+COHORT_PRIMITIVE void order_lanes(lane_mask members) {
+  asm volatile("{ .reg .pred p; setp.eq.u32 p, %0, 0; @p fence.acq_rel.cta; }" ::"r"(members) : "memory");
+}
 
 COHORT_PRIMITIVE lane_mask ballot(lane_mask members, bool vote) {
   lane_mask votes;
@@ -139,6 +145,30 @@ COHORT_PRIMITIVE bool take_from_below(lane_mask members, T& value, std::uint32_t
 }
 
 struct native_lane_collectives {
+  /// One round of a scan that sums. Compilers turn a conditional addition into a selection and an addition.
+  template <class T>
+    requires(std::is_arithmetic_v<T> && sizeof(T) >= 4 && sizeof(T) <= 8)
+  COHORT_PRIMITIVE static T add_from_below(lane_mask members, T value, std::uint32_t distance,
+                                           std::uint32_t width) {
+    T earlier = value;
+    const std::uint32_t exists = take_from_below(members, earlier, distance, width);
+#define COHORT_ADD_IF(type, kind)                                      \
+  COHORT_PURE_ASM("{ .reg .pred p; setp.ne.u32 p, %2, 0; @p add." type \
+                  " %0, %1, %0; }" : "+" kind(value) : kind(earlier),  \
+                  "r"(exists))
+    if constexpr (std::is_same_v<T, float>) {
+      COHORT_ADD_IF("f32", "f");
+    } else if constexpr (std::is_floating_point_v<T>) {
+      COHORT_ADD_IF("f64", "d");
+    } else if constexpr (sizeof(T) == 4) {
+      COHORT_ADD_IF("u32", "r");
+    } else {
+      COHORT_ADD_IF("u64", "l");
+    }
+#undef COHORT_ADD_IF
+    return value;
+  }
+
   template <class T>
   COHORT_PRIMITIVE static lane_mask match(lane_mask members, const T& key) {
     const words_of<T> words(key);

@@ -1,6 +1,6 @@
 // NVIDIA: the barrier across a whole cooperative launch.
 //
-// One work-item speaks for each work-group. Its release covers the group's writes, and its acquire the
+// A few work-items speak for each work-group. Their release covers the group's writes, and their acquire the
 // group's reads, because a work-group barrier stands on each side.
 #pragma once
 
@@ -13,7 +13,7 @@ namespace cohort::target {
 struct root_group_state {
   std::uint32_t barriers;  ///< How many this work-group has arrived at.
   std::uint32_t returned;
-  std::uint32_t first_has_returned;
+  std::uint32_t needs_stand_in;  ///< One of the usual speakers has returned, or never existed.
   std::uint32_t stand_in;
 };
 
@@ -24,6 +24,8 @@ COHORT_PRIMITIVE std::uint32_t root_group_count() { return static_cast<std::uint
 /// Up to here each group adds to every copy and waits for no answer, which takes one trip to the cache.
 /// Beyond, that is too many additions to one address, and a second trip through a team's counter is faster.
 inline constexpr std::uint32_t max_groups_without_teams = 800;
+
+COHORT_PRIMITIVE bool uses_teams() { return root_group_count() > max_groups_without_teams; }
 
 COHORT_PRIMITIVE void report_fault(fault_kind kind, std::uint64_t detail = 0) {
   volatile fault_report& report = *this_launch().fault;
@@ -38,7 +40,8 @@ COHORT_PRIMITIVE void report_fault(fault_kind kind, std::uint64_t detail = 0) {
 COHORT_PRIMITIVE void note_return() {
   constexpr auto relaxed = memory_order::relaxed;
   root_group_state& state = root_state();
-  if (local_linear_id() == 0) state.first_has_returned = 1;
+  if (local_linear_id() < root_counters::copy_count)
+    atomic_store(&state.needs_stand_in, 1U, relaxed, memory_scope::work_group);
   if (atomic_fetch<operation::plus>(&state.returned, 1U, memory_order::acq_rel, memory_scope::work_group) !=
       work_group_size() - 1) {
     return;
@@ -50,7 +53,10 @@ COHORT_PRIMITIVE void note_return() {
                                    memory_scope::device);
 }
 
-COHORT_PRIMITIVE void end_work_item() { asm volatile("exit;" ::: "memory"); }
+COHORT_PRIMITIVE void end_work_item() {
+  asm volatile("exit;" ::: "memory");
+  __builtin_unreachable();
+}
 
 COHORT_PRIMITIVE void require_root_sync() {
   if (this_launch().root != nullptr) return;
@@ -58,39 +64,27 @@ COHORT_PRIMITIVE void require_root_sync() {
   end_work_item();
 }
 
-/// A work-group barrier that is true for one work-item: the first, or any other if that has returned.
-COHORT_PRIMITIVE bool gather_and_choose_speaker() {
-  work_group_barrier();
-  if (local_linear_id() == 0) return true;
-  if (root_state().first_has_returned == 0) [[likely]]
-    return false;
-  std::uint32_t* const stand_in = &root_state().stand_in;
-  atomic_exchange(stand_in, local_linear_id(), memory_order::relaxed, memory_scope::work_group);
-  work_group_barrier();
-  return *stand_in == local_linear_id();
+// `inc` and `.global` are spelled out: ptxas would wrap an `add` in code that merges the lanes' additions,
+// and look up a generic address, and here every cycle is on the critical path.
+
+COHORT_PRIMITIVE void raise_all_copies() {
+  fence(memory_order::acq_rel, memory_scope::device);
+#pragma unroll
+  for (lone_counter& copy : this_launch().root->copies) {
+    asm volatile("red.relaxed.gpu.global.inc.u32 [%0], -1;" ::"l"(&copy.value) : "memory");
+  }
 }
 
-/// Returns the number of the barrier, counted from 1.
-COHORT_PRIMITIVE std::uint32_t announce_arrival() {
-  root_counters& root = *this_launch().root;
-  const std::uint32_t barrier = root_state().barriers + 1;
-  std::uint32_t arrivals = 1;
-  fence(memory_order::release, memory_scope::device);
-  root_state().barriers = barrier;
-  if (root_group_count() > max_groups_without_teams) {
-    const auto team = static_cast<std::uint32_t>(group_linear_id()) % root.team_count;
-    arrivals = (root_group_count() + root.team_count - 1 - team) / root.team_count;
-    const std::uint32_t before = atomic_fetch<operation::plus>(&root.teams[team].value, 1U,
-                                                               memory_order::relaxed, memory_scope::device);
-    if (before + 1 != barrier * arrivals) return barrier;
-    fence(memory_order::acq_rel,
-          memory_scope::device);  // The last of a team passes on what the others released.
-  }
-#pragma unroll
-  for (lone_counter& copy : root.copies) {
-    asm volatile("red.relaxed.gpu.global.add.u32 [%0], %1;" ::"l"(&copy.value), "r"(arrivals) : "memory");
-  }
-  return barrier;
+/// The last of a team passes on what the others released.
+COHORT_PRIMITIVE void arrive_in_team(std::uint32_t barrier) {
+  constexpr std::uint32_t teams = root_counters::team_count;
+  const auto team = static_cast<std::uint32_t>(group_linear_id()) % teams;
+  std::uint32_t before;
+  asm volatile("atom.release.gpu.global.inc.u32 %0, [%1], -1;"
+               : "=r"(before)
+               : "l"(&this_launch().root->teams[team].value)
+               : "memory");
+  if (before + 1 == barrier * ((root_group_count() + teams - 1 - team) / teams)) raise_all_copies();
 }
 
 /// If a work-group has returned without reaching the barrier, this reports it and ends the speaker. The
@@ -98,14 +92,15 @@ COHORT_PRIMITIVE std::uint32_t announce_arrival() {
 COHORT_PRIMITIVE void await_arrivals(std::uint32_t barrier) {
   root_counters& root = *this_launch().root;
   const std::uint32_t* const count = &root.copies[group_linear_id() % root.copy_count].value;
-  const std::uint32_t goal = barrier * root_group_count();
-  // The difference stays right when the counter wraps.
-  const auto has_passed = [&](memory_order order) {
-    return static_cast<std::int32_t>(atomic_load(count, order, memory_scope::device) - goal) >= 0;
+  const std::uint32_t goal = barrier * (uses_teams() ? root.team_count : root_group_count());
+  const auto has_passed = [&] {
+    std::uint32_t seen;
+    asm volatile("ld.relaxed.gpu.global.u32 %0, [%1];" : "=r"(seen) : "l"(count) : "memory");
+    return static_cast<std::int32_t>(seen - goal) >= 0;  // Right even when the counter wraps.
   };
   constexpr std::uint32_t polls_between_checks = 256;
 #pragma unroll 1
-  for (std::uint32_t polls = 1; !has_passed(memory_order::relaxed); ++polls) {
+  for (std::uint32_t polls = 1; !has_passed(); ++polls) {
     if (polls % polls_between_checks != 0) [[likely]]
       continue;
     const std::uint64_t departure =
@@ -118,26 +113,46 @@ COHORT_PRIMITIVE void await_arrivals(std::uint32_t barrier) {
 #if COHORT_CUDA_ARCH >= 900
   asm volatile("fence.acquire.gpu;" ::: "memory");
 #else
-  has_passed(memory_order::acquire);  // Cheaper than the only fence there, which also releases.
+  atomic_load(count, memory_order::acquire,
+              memory_scope::device);  // Cheaper than the only fence there, which also releases.
 #endif
 }
 
-COHORT_PRIMITIVE void root_barrier() {
+/// Arrives, waits, or both. The first work-items raise a copy each, in one instruction, and the very first
+/// waits.
+template <bool Arrives, bool Waits>
+COHORT_PRIMITIVE void speak_for_group() {
   require_root_sync();
-  if (gather_and_choose_speaker()) await_arrivals(announce_arrival());
+  root_group_state& state = root_state();
+  const std::uint32_t own = local_linear_id();
   work_group_barrier();
+  const bool needs_stand_in = state.needs_stand_in != 0;
+  std::uint32_t speaker = 0;
+  if (needs_stand_in) [[unlikely]] {
+    atomic_exchange(&state.stand_in, own, memory_order::relaxed, memory_scope::work_group);
+    work_group_barrier();
+    speaker = state.stand_in;
+  }
+  if (Arrives && !needs_stand_in && !uses_teams() && own < root_counters::copy_count) {
+    asm volatile("red.release.gpu.global.inc.u32 [%0], -1;" ::"l"(&this_launch().root->copies[own].value)
+                 : "memory");
+  }
+  if (own == speaker) {
+    const std::uint32_t barrier = state.barriers + (Arrives ? 1 : 0);
+    if (Arrives && uses_teams()) {
+      arrive_in_team(barrier);
+    } else if (Arrives && needs_stand_in) [[unlikely]] {
+      raise_all_copies();
+    }
+    state.barriers = barrier;
+    if (Waits) await_arrivals(barrier);
+  }
+  if (Waits) work_group_barrier();
 }
 
-COHORT_PRIMITIVE void root_arrive() {
-  require_root_sync();
-  if (gather_and_choose_speaker()) announce_arrival();
-}
-
-COHORT_PRIMITIVE void root_wait() {
-  require_root_sync();
-  if (gather_and_choose_speaker()) await_arrivals(root_state().barriers);
-  work_group_barrier();
-}
+COHORT_PRIMITIVE void root_barrier() { speak_for_group<true, true>(); }
+COHORT_PRIMITIVE void root_arrive() { speak_for_group<true, false>(); }
+COHORT_PRIMITIVE void root_wait() { speak_for_group<false, true>(); }
 
 /// How many root barriers this work-group has passed.
 COHORT_PRIMITIVE std::uint32_t root_barriers_passed() {
@@ -154,8 +169,8 @@ COHORT_PRIMITIVE std::uint32_t root_items_left() {
 /// Runs the body of a root-synchronised kernel.
 template <class Body>
 COHORT_PRIMITIVE void take_part_in_root(const Body& body) {
-  __builtin_assume(this_launch().root != nullptr);
-  if (local_linear_id() == 0) root_state() = {};
+  if (this_launch().root == nullptr) end_work_item();  // It never is; this spares every barrier the test.
+  if (local_linear_id() == 0) root_state() = {0, 0, work_group_size() < root_counters::copy_count, 0};
   work_group_barrier();
   body();
   note_return();

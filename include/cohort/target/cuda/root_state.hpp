@@ -17,7 +17,7 @@ struct root_counters {
   static constexpr std::uint32_t copy_count = 8;
   static constexpr std::uint32_t team_count = 16;
 
-  lone_counter copies[copy_count];  ///< Each counts all arrivals, and is polled by an eighth of the groups.
+  lone_counter copies[copy_count];  ///< Each counts every group or team, and an eighth poll it.
   lone_counter teams[team_count];   ///< In a large launch, groups gather in teams first.
   /// The complement of (barriers passed << 32 | group) for the work-group that returned soonest.
   alignas(256) std::uint64_t first_departure;

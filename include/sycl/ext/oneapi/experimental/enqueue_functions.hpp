@@ -7,14 +7,9 @@
 
 namespace sycl::detail {
 
-// An event that nobody keeps is never recorded on the device, so dropping it is all that is needed.
-template <class Action>
-void enqueue(queue& q, const Action& action) {
-  q.submit(action);
-}
 template <class Action>
 void enqueue(const queue& q, const Action& action) {
-  queue(q).submit(action);
+  queue_access::submit_without_event(q, action);
 }
 template <class Action>
 void enqueue(handler& h, const Action& action) {

@@ -19,6 +19,9 @@ struct property_key {
   static constexpr int order = Order;
 };
 
+template <class T>
+concept has_key = requires { typename T::key_t; };
+
 template <class... Values>
 struct property_types {};
 
@@ -104,7 +107,7 @@ template <class... Values>
 class properties<sycl::detail::property_types<Values...>> {
  public:
   template <class... Given>
-    requires((requires { typename Given::key_t; } && ...) &&
+    requires((sycl::detail::has_key<Given> && ...) &&
              (std::is_same_v<typename sycl::detail::sorted_properties<Given...>::type,
                              sycl::detail::property_types<Values...>> ||
               sizeof...(Given) == 0))
@@ -123,7 +126,7 @@ class properties<sycl::detail::property_types<Values...>> {
 };
 
 template <class... Values>
-  requires(requires { typename Values::key_t; } && ...)
+  requires(sycl::detail::has_key<Values> && ...)
 properties(Values...) -> properties<typename sycl::detail::sorted_properties<Values...>::type>;
 
 using empty_properties_t = properties<sycl::detail::property_types<>>;
