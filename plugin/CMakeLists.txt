@@ -3,6 +3,7 @@ add_library(cohort-plugin MODULE
   allow_unrolling.cpp
   define_string_functions.cpp
   embed_gpu_image.cpp
+  inline_library.cpp
   isolate_kernels.cpp
   link_what_is_called.cpp
   map_library_calls.cpp

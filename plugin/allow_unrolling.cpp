@@ -11,12 +11,12 @@
 namespace cohort::plugin {
 namespace {
 
-/// Not `activemask`, whose answer depends on which copy a lane is in.
+/// Not `activemask`, whose answer depends on which copy a lane is in, unless that is only a hint.
 bool names_its_members(const llvm::CallInst& call) {
   if (!call.isInlineAsm()) return false;
   const llvm::StringRef text = llvm::cast<llvm::InlineAsm>(call.getCalledOperand())->getAsmString();
   return llvm::any_of(llvm::ArrayRef<llvm::StringRef>{"shfl.sync", "vote.sync", "redux.sync",
-                                                      "match.any.sync", "bar.warp.sync", "@p fence"},
+                                                      "match.any.sync", "bar.warp.sync", "// a hint"},
                       [&](llvm::StringRef name) { return text.contains(name); });
 }
 
@@ -31,6 +31,20 @@ void for_each_named_collective(llvm::Module& module, Change change) {
 }
 
 }  // namespace
+
+void free_plain_assembly(llvm::Module& module) {
+  for (llvm::Function& function : module) {
+    for (llvm::Instruction& instruction : llvm::instructions(function)) {
+      auto* const call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+      if (call == nullptr || !call->isInlineAsm() || !call->doesNotAccessMemory()) continue;
+      const llvm::StringRef text = llvm::cast<llvm::InlineAsm>(call->getCalledOperand())->getAsmString();
+      if (!text.contains("%lane") && !text.starts_with("bfind") && !text.contains("@p add")) continue;
+      if (text.contains(".sync")) continue;
+      call->setNotConvergent();
+      call->addFnAttr(llvm::Attribute::WillReturn);
+    }
+  }
+}
 
 void allow_unrolling(llvm::Module& module) {
   for_each_named_collective(module, [](llvm::CallInst& call) { call.setNotConvergent(); });

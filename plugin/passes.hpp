@@ -6,8 +6,9 @@
 #include <memory>
 
 namespace llvm {
+class Function;
 class Module;
-}
+}  // namespace llvm
 
 namespace cohort::plugin {
 
@@ -27,6 +28,13 @@ void reject_unsupported(llvm::Module& module);
 
 /// Hands the kernel's launch_info parameter down to every function that asks for it.
 void pass_launch_info(llvm::Module& module);
+
+/// Has Cohort's own functions inlined, except at -O0.
+void inline_library(llvm::Module& module);
+bool is_cohort_function(const llvm::Function& function);
+
+/// clang takes all assembly for a collective. This lets lane ids and bit searches move like other arithmetic.
+void free_plain_assembly(llvm::Module& module);
 
 /// Around the late loop passes: lets them copy collectives that name their members.
 void allow_unrolling(llvm::Module& module);

@@ -22,6 +22,8 @@ void prepare(llvm::Module& module) {
     define_string_functions(module);
     reject_unsupported(module);
     pass_launch_info(module);
+    free_plain_assembly(module);
+    inline_library(module);
     return;
   }
   for (const auto& [source, image] : llvm::zip(sources, images)) {

@@ -114,11 +114,9 @@ std::string place_of(const Instruction& instruction) {
 }
 
 bool is_library_code(const Function& function) {
-  const StringRef name = function.getName();
-  return llvm::any_of(
-      llvm::ArrayRef<StringRef>{"_ZTS", "_ZSt", "_ZNSt", "_ZNKSt", "_ZN9__gnu_cxx", "_ZN4sycl", "_ZNK4sycl",
-                                "_ZZN4sycl", "_ZZNK4sycl", "_ZN6cohort", "_ZZN6cohort"},
-      [&](StringRef prefix) { return name.starts_with(prefix); });
+  return is_cohort_function(function) ||
+         llvm::any_of(llvm::ArrayRef<StringRef>{"_ZTS", "_ZSt", "_ZNSt", "_ZNKSt", "_ZN9__gnu_cxx"},
+                      [&](StringRef prefix) { return function.getName().starts_with(prefix); });
 }
 
 /// Searches breadth first, so that each report shows a shortest chain of calls.

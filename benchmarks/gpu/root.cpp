@@ -10,8 +10,9 @@ constexpr unsigned rounds = 4000;
 constexpr exp::properties root_sync{exp::use_root_sync};
 
 void print_row(const char* name, sycl::nd_range<1> shape, const std::vector<double>& seconds, bool is_right) {
-  std::printf("%-8s %5zu x %-5zu %10.3f %10.3f %8.3f  %s\n", name, shape.get_group_range()[0], shape.get_local_range()[0],
-              seconds[0] / rounds * 1e6, seconds[1] / rounds * 1e6, seconds[1] / seconds[0], verdict(is_right));
+  std::printf("%-8s %5zu x %-5zu %10.3f %10.3f %8.3f  %s\n", name, shape.get_group_range()[0],
+              shape.get_local_range()[0], seconds[0] / rounds * 1e6, seconds[1] / rounds * 1e6,
+              seconds[1] / seconds[0], verdict(is_right));
 }
 
 void barriers(unsigned groups, unsigned size) {
@@ -19,8 +20,10 @@ void barriers(unsigned groups, unsigned size) {
   const device_array<unsigned> batons(std::vector<unsigned>(2, 0));
   unsigned launches = 0;
   const auto kernel = [baton = batons.data(), count = rounds](sycl::nd_item<1> item) {
+    const auto group = static_cast<unsigned>(item.get_group(0));
+    const bool is_last = item.get_local_id(0) == item.get_local_range(0) - 1;
     for (unsigned round = 0; round < count; ++round) {
-      if (round == item.get_group(0) && item.get_local_id(0) == item.get_local_range(0) - 1) ++*baton;
+      if (round == group && is_last) ++*baton;
       sycl::group_barrier(item.ext_oneapi_get_root_group());
     }
   };
@@ -29,8 +32,10 @@ void barriers(unsigned groups, unsigned size) {
     queue().wait();
     ++launches;
   };
-  const auto seconds = median_seconds({ours, [&] { twin::barriers(groups, size, rounds, batons.data() + 1); }});
-  print_row("barrier", shape, seconds, batons.read() == std::vector<unsigned>(2, launches * std::min(groups, rounds)));
+  const auto seconds =
+      median_seconds({ours, [&] { twin::barriers(groups, size, rounds, batons.data() + 1); }});
+  print_row("barrier", shape, seconds,
+            batons.read() == std::vector<unsigned>(2, launches * std::min(groups, rounds)));
 }
 
 void reductions(unsigned groups, unsigned size) {
@@ -44,8 +49,9 @@ void reductions(unsigned groups, unsigned size) {
     }
     results[item.get_global_id(0)] = total;
   };
-  const auto seconds = median_seconds({[&] { queue().parallel_for(shape, root_sync, kernel).wait(); },
-                                       [&] { twin::reductions(groups, size, rounds, partials.data(), theirs.data()); }});
+  const auto seconds =
+      median_seconds({[&] { queue().parallel_for(shape, root_sync, kernel).wait(); },
+                      [&] { twin::reductions(groups, size, rounds, partials.data(), theirs.data()); }});
   const std::vector<float> expected(groups * size, static_cast<float>((rounds - 1) % 4 * groups * size));
   print_row("reduce", shape, seconds, ours.read() == expected && theirs.read() == expected);
 }
@@ -54,7 +60,8 @@ void print_all() {
   const unsigned cores = queue().get_device().get_info<sycl::info::device::max_compute_units>();
   std::printf("%-8s %-13s %10s %10s %8s\n", "", "groups x size", "Cohort, us", "CUDA, us", "speed-up");
   for (const auto measure : {barriers, reductions}) {
-    for (const auto& [per_core, size] : {std::pair{1U, 256U}, {2U, 1024U}, {4U, 256U}, {8U, 256U}, {16U, 128U}}) {
+    for (const auto& [per_core, size] :
+         {std::pair{1U, 256U}, {2U, 1024U}, {4U, 256U}, {8U, 256U}, {16U, 128U}}) {
       measure(per_core * cores, size);
     }
   }

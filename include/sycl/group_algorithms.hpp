@@ -54,9 +54,13 @@ COHORT_IN_KERNEL T inclusive_scan_over_group(Group g, V x, BinaryOperation op, T
 template <detail::any_group Group, class T, class BinaryOperation>
 COHORT_IN_KERNEL T exclusive_scan_over_group(Group g, T x, BinaryOperation op,
                                              detail::call_site site = detail::call_site::current()) {
-  const auto earlier = detail::collective(
-      g, site, [&](auto team) { return exclusive_scan(team, detail::shuffleable(x), op); });
-  return earlier.first ? detail::required_identity<BinaryOperation, T>() : earlier.value;
+  if constexpr (cohort::detail::is_integer_sum<BinaryOperation, T>) {
+    return cohort::detail::subtract(inclusive_scan_over_group(g, x, op, site), x);
+  } else {
+    const auto earlier = detail::collective(
+        g, site, [&](auto team) { return exclusive_scan(team, detail::shuffleable(x), op); });
+    return earlier.first ? detail::required_identity<BinaryOperation, T>() : earlier.value;
+  }
 }
 
 template <detail::any_group Group, class V, class T, detail::operator_on<T> BinaryOperation>

@@ -15,7 +15,7 @@ COHORT_IN_KERNEL void barrier(Team team) {
 /// Makes what the members wrote before a collective visible to each other after it.
 template <lane_team Team>
 COHORT_IN_KERNEL void order_memory(Team team) {
-  std::is_same_v<Team, whole_sub_group> ? target::order_sub_group() : target::order_lanes(team.members());
+  target::order_lanes(team.callers());
 }
 
 template <lane_team Team>
@@ -30,7 +30,7 @@ COHORT_COLLECTIVE T read_lane(Team team, const T& value, std::uint32_t lane) {
 
 template <shuffle_mode Mode, dense_team Team, class T>
 COHORT_COLLECTIVE T shuffle(Team team, const T& value, std::uint32_t operand) {
-  return target::shuffle<Mode>(team.members(), value, operand, team.width());
+  return target::shuffle<Mode>(team.callers(), value, operand, team.width());
 }
 
 template <shuffle_mode Mode>

@@ -33,8 +33,8 @@ COHORT_IN_KERNEL T scan_dense(Team team, T value, Op op, std::uint32_t count) {
   for (std::uint32_t distance = 1; distance < team.width() && distance < count; distance *= 2) {
     if constexpr (operation_of<Op, T> == operation::plus &&
                   requires { target::overrides<T>::add_from_below(0, value, 1, 1); }) {
-      value = target::overrides<T>::add_from_below(team.members(), value, distance, team.width());
-    } else if (T earlier = value; target::take_from_below(team.members(), earlier, distance, team.width())) {
+      value = target::overrides<T>::add_from_below(team.callers(), value, distance, team.width());
+    } else if (T earlier = value; target::take_from_below(team.callers(), earlier, distance, team.width())) {
       copy_value(value, combine(op, earlier, value));
     }
   }
@@ -95,8 +95,8 @@ COHORT_IN_KERNEL T scan_present(Team team, lane_mask present, const T& value, Op
 
 template <class Team>
 inline constexpr bool is_small_chunk = false;
-template <std::uint32_t Size>
-inline constexpr bool is_small_chunk<lane_chunk<Size>> = 2 * Size < target::static_sub_group_width;
+template <std::uint32_t Size, bool InStep>
+inline constexpr bool is_small_chunk<lane_chunk<Size, InStep>> = 2 * Size < target::static_sub_group_width;
 
 template <class T, class Op>
 concept has_native_reduce = requires(T value, Op op) {
@@ -140,7 +140,7 @@ COHORT_IN_KERNEL prefix<T> exclude_own_dense(Team team, T inclusive, const T& va
   if constexpr (is_integer_sum<Op, T>) {
     return {subtract(inclusive, value), team.rank() == 0};
   } else {
-    const bool has_earlier = target::take_from_below(team.members(), inclusive, 1, team.width());
+    const bool has_earlier = target::take_from_below(team.callers(), inclusive, 1, team.width());
     return {inclusive, !has_earlier};
   }
 }

@@ -44,13 +44,17 @@ COHORT_IN_KERNEL inline lane_mask block_around(std::uint32_t lane, std::uint32_t
 /// A sub-group. It names every lane: those that a short one lacks count as having returned.
 struct whole_sub_group {
   COHORT_IN_KERNEL lane_mask members() const { return all_lanes(); }
+  COHORT_IN_KERNEL lane_mask callers() const { return members(); }
   COHORT_IN_KERNEL std::uint32_t width() const { return target::sub_group_width(); }
   COHORT_IN_KERNEL std::uint32_t rank() const { return target::lane_id(); }
 };
 
-/// An aligned run of Size lanes.
-template <std::uint32_t Size>
+/// An aligned run of Size lanes. `InStep` says that its siblings are known to be making the same call.
+template <std::uint32_t Size, bool InStep = false>
 struct lane_chunk {
+  COHORT_IN_KERNEL lane_chunk<Size, true> in_step() const { return {}; }
+  /// The lanes that a shuffle names.
+  COHORT_IN_KERNEL lane_mask callers() const { return InStep ? all_lanes() : members(); }
   COHORT_IN_KERNEL lane_mask members() const { return block_around(target::lane_id(), Size); }
   COHORT_IN_KERNEL std::uint32_t width() const { return Size; }
   COHORT_IN_KERNEL std::uint32_t rank() const { return target::lane_id() % Size; }
@@ -62,6 +66,7 @@ struct lane_set {
   std::uint64_t lanes;
 
   COHORT_IN_KERNEL lane_mask members() const { return static_cast<lane_mask>(lanes); }
+  COHORT_IN_KERNEL lane_mask callers() const { return members(); }
   COHORT_IN_KERNEL std::uint32_t rank() const {
     return target::count_bits(members() & target::lanes_below());
   }

@@ -44,10 +44,17 @@ struct group_access {
 template <class Group, class Body>
 COHORT_COLLECTIVE auto collective(const Group& group, call_site site, const Body& body) {
   cohort::target::enter_collective(site);
+  const auto run = [&](auto team) __attribute__((always_inline)) {
+    const auto result = body(team);
+    order_memory(team);
+    return result;
+  };
   const auto team = group_access::team(group);
-  const auto result = body(team);
-  order_memory(team);
-  return result;
+  if constexpr (cohort::target::static_sub_group_width != 0 && requires { team.in_step(); }) {
+    if (cohort::target::are_all_lanes_here()) [[likely]]
+      return run(team.in_step());
+  }
+  return run(team);
 }
 
 template <class Group>

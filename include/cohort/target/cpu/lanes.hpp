@@ -35,7 +35,9 @@ COHORT_PRIMITIVE void lane_barrier(lane_mask members) { wait_for_lanes(members, 
 
 /// The lanes share a thread, so every collective orders memory already.
 COHORT_PRIMITIVE void order_lanes(lane_mask) {}
-COHORT_PRIMITIVE void order_sub_group() {}
+
+/// A hint that only a GPU has a use for.
+COHORT_PRIMITIVE constexpr bool are_all_lanes_here() { return false; }
 
 template <class Request>
 COHORT_PRIMITIVE Request meet_lanes(lane_mask members, Request request) {

@@ -25,7 +25,8 @@ COHORT_PRIMITIVE void for_each_work_item(const Body& body) {
 template <int Dimensions, class Body>
 COHORT_PRIMITIVE void for_each_index(const Body& body) {
   const range_index index = this_range_index(Dimensions);
-  for (int axis = 0; axis < Dimensions; ++axis) {
+  // A flattened range runs over in its slowest axis, whatever its dimensions.
+  for (int axis = 0; axis < (Dimensions == 1 ? 1 : 3); ++axis) {
     if (index.axes[axis] >= this_launch().extent[axis]) return;
   }
   body(index);

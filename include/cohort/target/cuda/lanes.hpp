@@ -35,20 +35,20 @@ COHORT_ANYWHERE constexpr std::uint32_t mask_width() { return COHORT_CUDA_ARCH !
 
 COHORT_PRIMITIVE std::uint32_t lane_id() {
   std::uint32_t lane;
-  COHORT_PURE_ASM("mov.u32 %0, %%laneid;" : "=r"(lane));
+  asm("mov.u32 %0, %%laneid;" : "=r"(lane));
   __builtin_assume(lane < 32);
   return lane;
 }
 
 COHORT_PRIMITIVE lane_mask lanes_below() {
   lane_mask lanes;
-  COHORT_PURE_ASM("mov.u32 %0, %%lanemask_lt;" : "=r"(lanes));
+  asm("mov.u32 %0, %%lanemask_lt;" : "=r"(lanes));
   return lanes;
 }
 
 COHORT_PRIMITIVE std::uint32_t highest_lane(lane_mask lanes) {
   std::uint32_t lane;
-  COHORT_PURE_ASM("bfind.u32 %0, %1;" : "=r"(lane) : "r"(lanes));
+  asm("bfind.u32 %0, %1;" : "=r"(lane) : "r"(lanes));
   return lane;
 }
 
@@ -62,15 +62,15 @@ COHORT_PRIMITIVE void lane_barrier(lane_mask members) {
   asm volatile("bar.warp.sync %0;" ::"r"(members) : "memory");
 }
 
-// Votes and shuffles do not order memory, so one of these follows each. A warp's accesses are performed in
-// the order of issue, and the members have just met, so it is enough that ptxas moves no access across.
+/// Votes and shuffles do not order memory, so this follows each. In converged code it costs no instruction.
+COHORT_PRIMITIVE void order_lanes(lane_mask members) { lane_barrier(members); }
 
-/// In converged code this costs no instruction.
-COHORT_PRIMITIVE void order_sub_group() { lane_barrier(~lane_mask{0}); }
-
-/// A fence that never runs, since no group is empty. A barrier would take sibling groups one at a time.
-COHORT_PRIMITIVE void order_lanes(lane_mask members) {
-  asm volatile("{ .reg .pred p; setp.eq.u32 p, %0, 0; @p fence.acq_rel.cta; }" ::"r"(members) : "memory");
+/// True only if all 32 lanes are here. They can then name each other, which spares the hardware a slow
+/// comparison of masks that differ from lane to lane.
+COHORT_PRIMITIVE bool are_all_lanes_here() {
+  lane_mask lanes;
+  asm volatile("activemask.b32 %0; // a hint" : "=r"(lanes));
+  return lanes == ~lane_mask{0};
 }
 
 COHORT_PRIMITIVE lane_mask ballot(lane_mask members, bool vote) {
@@ -152,10 +152,10 @@ struct native_lane_collectives {
                                            std::uint32_t width) {
     T earlier = value;
     const std::uint32_t exists = take_from_below(members, earlier, distance, width);
-#define COHORT_ADD_IF(type, kind)                                      \
-  COHORT_PURE_ASM("{ .reg .pred p; setp.ne.u32 p, %2, 0; @p add." type \
-                  " %0, %1, %0; }" : "+" kind(value) : kind(earlier),  \
-                  "r"(exists))
+#define COHORT_ADD_IF(type, kind)                                           \
+  asm("{ .reg .pred p; setp.ne.u32 p, %2, 0; @p add." type " %0, %1, %0; }" \
+      : "+" kind(value)                                                     \
+      : kind(earlier), "r"(exists))
     if constexpr (std::is_same_v<T, float>) {
       COHORT_ADD_IF("f32", "f");
     } else if constexpr (std::is_floating_point_v<T>) {

@@ -16,12 +16,9 @@
 #define COHORT_BLOCK_SIZE(axis) blockDim.axis
 #define COHORT_BLOCK_ID(axis) blockIdx.axis
 #define COHORT_GRID_SIZE(axis) gridDim.axis
-#define COHORT_PURE_ASM asm
 #else
 #define COHORT_THREAD_ID(axis) static_cast<unsigned>(__nvvm_read_ptx_sreg_tid_##axis())
 #define COHORT_BLOCK_SIZE(axis) static_cast<unsigned>(__nvvm_read_ptx_sreg_ntid_##axis())
 #define COHORT_BLOCK_ID(axis) static_cast<unsigned>(__nvvm_read_ptx_sreg_ctaid_##axis())
 #define COHORT_GRID_SIZE(axis) static_cast<unsigned>(__nvvm_read_ptx_sreg_nctaid_##axis())
-// clang takes all assembly for a collective, and would not lift it out of a loop.
-#define COHORT_PURE_ASM [[clang::noconvergent]] asm
 #endif

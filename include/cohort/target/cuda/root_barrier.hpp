@@ -4,6 +4,7 @@
 // group's reads, because a work-group barrier stands on each side.
 #pragma once
 
+#include <cohort/target/bits.hpp>
 #include <cohort/target/cuda/atomics.hpp>
 #include <cohort/target/cuda/root_state.hpp>
 #include <cohort/target/cuda/work_group.hpp>
@@ -12,8 +13,8 @@ namespace cohort::target {
 
 struct root_group_state {
   std::uint32_t barriers;  ///< How many this work-group has arrived at.
+  std::uint32_t absent;    ///< A bit for each of the usual speakers that has returned, or never existed.
   std::uint32_t returned;
-  std::uint32_t needs_stand_in;  ///< One of the usual speakers has returned, or never existed.
   std::uint32_t stand_in;
 };
 
@@ -40,8 +41,10 @@ COHORT_PRIMITIVE void report_fault(fault_kind kind, std::uint64_t detail = 0) {
 COHORT_PRIMITIVE void note_return() {
   constexpr auto relaxed = memory_order::relaxed;
   root_group_state& state = root_state();
-  if (local_linear_id() < root_counters::copy_count)
-    atomic_store(&state.needs_stand_in, 1U, relaxed, memory_scope::work_group);
+  if (local_linear_id() < root_counters::copy_count) {
+    atomic_fetch<operation::bit_or>(&state.absent, 1U << local_linear_id(), relaxed,
+                                    memory_scope::work_group);
+  }
   if (atomic_fetch<operation::plus>(&state.returned, 1U, memory_order::acq_rel, memory_scope::work_group) !=
       work_group_size() - 1) {
     return;
@@ -67,16 +70,21 @@ COHORT_PRIMITIVE void require_root_sync() {
 // `inc` and `.global` are spelled out: ptxas would wrap an `add` in code that merges the lanes' additions,
 // and look up a generic address, and here every cycle is on the critical path.
 
-COHORT_PRIMITIVE void raise_all_copies() {
+inline constexpr std::uint32_t all_copies = (1U << root_counters::copy_count) - 1;
+
+COHORT_PRIMITIVE void raise_copies(std::uint32_t which) {
   fence(memory_order::acq_rel, memory_scope::device);
 #pragma unroll
-  for (lone_counter& copy : this_launch().root->copies) {
-    asm volatile("red.relaxed.gpu.global.inc.u32 [%0], -1;" ::"l"(&copy.value) : "memory");
+  for (std::uint32_t i = 0; i < root_counters::copy_count; ++i) {
+    asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; @p red.relaxed.gpu.global.inc.u32 [%0], -1; }" ::"l"(
+                     &this_launch().root->copies[i].value),
+                 "r"(which & 1U << i)
+                 : "memory");
   }
 }
 
-/// The last of a team passes on what the others released.
-COHORT_PRIMITIVE void arrive_in_team(std::uint32_t barrier) {
+/// Arrives in the group's team. The last to do so passes on what the others released.
+COHORT_PRIMITIVE bool is_last_of_team(std::uint32_t barrier) {
   constexpr std::uint32_t teams = root_counters::team_count;
   const auto team = static_cast<std::uint32_t>(group_linear_id()) % teams;
   std::uint32_t before;
@@ -84,7 +92,22 @@ COHORT_PRIMITIVE void arrive_in_team(std::uint32_t barrier) {
                : "=r"(before)
                : "l"(&this_launch().root->teams[team].value)
                : "memory");
-  if (before + 1 == barrier * ((root_group_count() + teams - 1 - team) / teams)) raise_all_copies();
+  return before + 1 == barrier * ((root_group_count() + teams - 1 - team) / teams);
+}
+
+/// Returns whether `*count` reached `goal`. It compares the difference, which stays right when the counter
+/// wraps.
+COHORT_PRIMITIVE bool poll_for_a_while(const std::uint32_t* count, std::uint32_t goal) {
+  std::int32_t lead;
+  asm volatile(
+      "{ .reg .pred again; .reg .u32 polls; mov.u32 polls, 256;\n"
+      "poll: .pragma \"nounroll\";\n"
+      "ld.relaxed.gpu.global.u32 %0, [%1]; sub.u32 polls, polls, 1; setp.ne.u32 again, polls, 0;\n"
+      "sub.s32 %0, %0, %2; setp.lt.and.s32 again, %0, 0, again; @again bra poll; }"
+      : "=&r"(lead)
+      : "l"(count), "r"(goal)
+      : "memory");
+  return lead >= 0;
 }
 
 /// If a work-group has returned without reaching the barrier, this reports it and ends the speaker. The
@@ -93,16 +116,7 @@ COHORT_PRIMITIVE void await_arrivals(std::uint32_t barrier) {
   root_counters& root = *this_launch().root;
   const std::uint32_t* const count = &root.copies[group_linear_id() % root.copy_count].value;
   const std::uint32_t goal = barrier * (uses_teams() ? root.team_count : root_group_count());
-  const auto has_passed = [&] {
-    std::uint32_t seen;
-    asm volatile("ld.relaxed.gpu.global.u32 %0, [%1];" : "=r"(seen) : "l"(count) : "memory");
-    return static_cast<std::int32_t>(seen - goal) >= 0;  // Right even when the counter wraps.
-  };
-  constexpr std::uint32_t polls_between_checks = 256;
-#pragma unroll 1
-  for (std::uint32_t polls = 1; !has_passed(); ++polls) {
-    if (polls % polls_between_checks != 0) [[likely]]
-      continue;
+  while (!poll_for_a_while(count, goal)) [[unlikely]] {
     const std::uint64_t departure =
         ~atomic_load(&root.first_departure, memory_order::relaxed, memory_scope::device);
     if (departure == ~std::uint64_t{0} || static_cast<std::uint32_t>(departure >> 32) == barrier) continue;
@@ -118,41 +132,45 @@ COHORT_PRIMITIVE void await_arrivals(std::uint32_t barrier) {
 #endif
 }
 
-/// Arrives, waits, or both. The first work-items raise a copy each, in one instruction, and the very first
-/// waits.
+/// The part of a barrier that one work-item does for its group.
 template <bool Arrives, bool Waits>
-COHORT_PRIMITIVE void speak_for_group() {
+COHORT_PRIMITIVE void speak(std::uint32_t passed, std::uint32_t absent) {
+  const std::uint32_t barrier = passed + (Arrives ? 1 : 0);
+  if (Arrives && (uses_teams() || absent != 0)) [[unlikely]] {
+    const std::uint32_t copies = !uses_teams() ? absent : is_last_of_team(barrier) ? all_copies : 0;
+    if (copies != 0) raise_copies(copies);
+  }
+  root_state().barriers = barrier;
+  if (Waits) await_arrivals(barrier);
+}
+
+/// Arrives, waits, or both. The first work-items raise a copy each, in one instruction, and the very first
+/// speaks.
+template <bool Arrives, bool Waits>
+COHORT_PRIMITIVE void meet_root() {
   require_root_sync();
   root_group_state& state = root_state();
   const std::uint32_t own = local_linear_id();
   work_group_barrier();
-  const bool needs_stand_in = state.needs_stand_in != 0;
+  if (Arrives && !uses_teams() && own < root_counters::copy_count) {
+    asm volatile("red.release.gpu.global.inc.u32 [%0], -1;" ::"l"(&this_launch().root->copies[own].value)
+                 : "memory");
+  }
+  // What follows overlaps the additions' way to the cache.
+  const std::uint32_t absent = state.absent;
   std::uint32_t speaker = 0;
-  if (needs_stand_in) [[unlikely]] {
+  if ((absent & 1) != 0) [[unlikely]] {
     atomic_exchange(&state.stand_in, own, memory_order::relaxed, memory_scope::work_group);
     work_group_barrier();
     speaker = state.stand_in;
   }
-  if (Arrives && !needs_stand_in && !uses_teams() && own < root_counters::copy_count) {
-    asm volatile("red.release.gpu.global.inc.u32 [%0], -1;" ::"l"(&this_launch().root->copies[own].value)
-                 : "memory");
-  }
-  if (own == speaker) {
-    const std::uint32_t barrier = state.barriers + (Arrives ? 1 : 0);
-    if (Arrives && uses_teams()) {
-      arrive_in_team(barrier);
-    } else if (Arrives && needs_stand_in) [[unlikely]] {
-      raise_all_copies();
-    }
-    state.barriers = barrier;
-    if (Waits) await_arrivals(barrier);
-  }
+  if (own == speaker) speak<Arrives, Waits>(state.barriers, absent);
   if (Waits) work_group_barrier();
 }
 
-COHORT_PRIMITIVE void root_barrier() { speak_for_group<true, true>(); }
-COHORT_PRIMITIVE void root_arrive() { speak_for_group<true, false>(); }
-COHORT_PRIMITIVE void root_wait() { speak_for_group<false, true>(); }
+COHORT_PRIMITIVE void root_barrier() { meet_root<true, true>(); }
+COHORT_PRIMITIVE void root_arrive() { meet_root<true, false>(); }
+COHORT_PRIMITIVE void root_wait() { meet_root<false, true>(); }
 
 /// How many root barriers this work-group has passed.
 COHORT_PRIMITIVE std::uint32_t root_barriers_passed() {
@@ -170,7 +188,8 @@ COHORT_PRIMITIVE std::uint32_t root_items_left() {
 template <class Body>
 COHORT_PRIMITIVE void take_part_in_root(const Body& body) {
   if (this_launch().root == nullptr) end_work_item();  // It never is; this spares every barrier the test.
-  if (local_linear_id() == 0) root_state() = {0, 0, work_group_size() < root_counters::copy_count, 0};
+  if (local_linear_id() == 0)
+    root_state() = {0, all_copies & ~low_bits<std::uint32_t>(work_group_size()), 0, 0};
   work_group_barrier();
   body();
   note_return();
