@@ -52,19 +52,20 @@ COHORT_PRIMITIVE range_index this_range_index(int dimensions = 3) {
   return {{along(0), along(1), along(2)}};
 }
 
-// `barrier`, not `bar`: the latter is undefined in a warp that has diverged, as one with returned lanes has.
-COHORT_PRIMITIVE void work_group_barrier() { asm volatile("barrier.sync 0;" ::: "memory"); }
+// `bar`, as __syncthreads is. After a `barrier`, which lets a warp stay diverged, its shuffles can be far
+// slower.
+COHORT_PRIMITIVE void work_group_barrier() { asm volatile("bar.sync 0;" ::: "memory"); }
 
 /// A barrier that tells how many work-items came to it.
 COHORT_PRIMITIVE std::uint32_t work_group_roll_call() {
   std::uint32_t present;
-  asm volatile("barrier.red.popc.u32 %0, 0, 1;" : "=r"(present)::"memory");
+  asm volatile("bar.red.popc.u32 %0, 0, 1;" : "=r"(present)::"memory");
   return present;
 }
 
 COHORT_PRIMITIVE bool work_group_any(bool vote) {
   std::uint32_t result;
-  asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; barrier.red.or.pred p, 0, p; selp.u32 %0, 1, 0, p; }"
+  asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; bar.red.or.pred p, 0, p; selp.u32 %0, 1, 0, p; }"
                : "=r"(result)
                : "r"(std::uint32_t{vote})
                : "memory");
