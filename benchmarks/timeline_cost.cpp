@@ -1,5 +1,5 @@
-// What recording costs: one kernel with work-groups of about 20 us, with and without the timeline's code, in one
-// program. Run it with COHORT_TIMELINE set.
+// What recording costs: one kernel with work-groups of about 20 us, with and without the timeline's code, in
+// one program. Run it with COHORT_TIMELINE set.
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
@@ -18,7 +18,8 @@ inline std::uint32_t chain(std::uint32_t value, int steps) {
 void launch_recorded(sycl::queue& q, std::uint32_t* out, std::size_t items, int steps);
 void launch_plain(sycl::queue& q, std::uint32_t* out, std::size_t items, int steps);
 
-// The file is compiled twice: with --timeline for the first of these, and without for the second and for main.
+// The file is compiled twice: with --timeline for the first of these, and without for the second and for
+// main.
 #ifdef COHORT_WITH_TIMELINE
 #define LAUNCH launch_recorded
 #else
@@ -41,17 +42,20 @@ int main() {
   sycl::queue q(sycl::property::queue::in_order{});
   const bool is_gpu = q.get_backend() == sycl::backend::ext_oneapi_cuda;
   constexpr std::size_t waves = 100;
-  const std::size_t resident = q.get_device().get_info<sycl::info::device::max_compute_units>() * (is_gpu ? 8 : 1);
+  const std::size_t resident =
+      q.get_device().get_info<sycl::info::device::max_compute_units>() * (is_gpu ? 8 : 1);
   const std::size_t items = waves * resident * group_size;
   auto* const out = sycl::malloc_device<std::uint32_t>(items, q);
   const auto microseconds_a_group = [&](auto launch, int steps) {
     const auto start = std::chrono::steady_clock::now();
     launch(q, out, items, steps);
-    return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count() / waves;
+    return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count() /
+           waves;
   };
 
   int steps = 100;
-  for (int round = 0; round < 6; ++round) steps = std::max(1, static_cast<int>(steps * 20 / microseconds_a_group(launch_plain, steps)));
+  for (int round = 0; round < 6; ++round)
+    steps = std::max(1, static_cast<int>(steps * 20 / microseconds_a_group(launch_plain, steps)));
   std::vector<double> plain;
   std::vector<double> recorded;
   bool is_right = true;

@@ -33,7 +33,8 @@ struct solver {
   double sum_own(item1 item, const Term& term) const {
     double sum = 0;
     const auto step = static_cast<std::uint32_t>(item.get_global_range(0));
-    for (auto i = static_cast<std::uint32_t>(item.get_global_id(0)); i < side * side; i += step) sum += term(i);
+    for (auto i = static_cast<std::uint32_t>(item.get_global_id(0)); i < side * side; i += step)
+      sum += term(i);
     return sum;
   }
 
@@ -67,24 +68,27 @@ struct progress {
 
 progress solve_in_one_kernel(sycl::queue& q, const solver& s, std::size_t items, double first_norm) {
   const example::host_value<progress> result(q);
-  cohort::launch_resident<class persistent_solver>(q, {group_size, items}, [=, out = result.data()](item1 item) {
-    const auto root = item.ext_oneapi_get_root_group();
-    progress now{first_norm, 0};
-    for (double beta = 0; now.norm > s.goal; ++now.iterations) {
-      const double curvature = sycl::reduce_over_group(root, s.search(item, now.iterations, beta), sycl::plus<>{});
-      const double norm = sycl::reduce_over_group(root, s.advance(item, now.iterations, now.norm / curvature), sycl::plus<>{});
-      beta = norm / now.norm;
-      now.norm = norm;
-    }
-    if (root.leader()) *out = now;
-  });
+  cohort::launch_resident<class persistent_solver>(
+      q, {group_size, items}, [=, out = result.data()](item1 item) {
+        const auto root = item.ext_oneapi_get_root_group();
+        progress now{first_norm, 0};
+        for (double beta = 0; now.norm > s.goal; ++now.iterations) {
+          const double curvature =
+              sycl::reduce_over_group(root, s.search(item, now.iterations, beta), sycl::plus<>{});
+          const double norm = sycl::reduce_over_group(
+              root, s.advance(item, now.iterations, now.norm / curvature), sycl::plus<>{});
+          beta = norm / now.norm;
+          now.norm = norm;
+        }
+        if (root.leader()) *out = now;
+      });
   return result.read();
 }
 
 /// The same steps, a launch for each. Scalars stay on the device: each launch sums the partial results of the
 /// one before. The host asks for the norm after every `batch` iterations.
-progress solve_by_launches(sycl::queue& q, const solver& s, std::size_t items, double first_norm, std::uint32_t batch,
-                           double* scratch, progress* report) {
+progress solve_by_launches(sycl::queue& q, const solver& s, std::size_t items, double first_norm,
+                           std::uint32_t batch, double* scratch, progress* report) {
   const sycl::nd_range<1> shape{items, group_size};
   const std::size_t groups = items / group_size;
   double* const norm_parts = scratch;
@@ -108,7 +112,8 @@ progress solve_by_launches(sycl::queue& q, const solver& s, std::size_t items, d
     });
     q.parallel_for<class advance_step>(shape, [=](item1 item) {
       const double norm = norms[iteration % 2];
-      if (norm > s.goal) leave(item, norm_parts, s.advance(item, iteration, norm / total(item, curvature_parts)));
+      if (norm > s.goal)
+        leave(item, norm_parts, s.advance(item, iteration, norm / total(item, curvature_parts)));
     });
     if (!asks) continue;
     q.wait_and_throw();
@@ -127,10 +132,12 @@ bool compare(sycl::queue& q, const example::flags& given) {
 
   constexpr double tolerance = 1e-8;
   const std::size_t items = example::cores(q) * group_size;
-  const example::device_array<double> x(q, size), r(q, size), directions(q, 2 * std::size_t{size}), product(q, size);
+  const example::device_array<double> x(q, size), r(q, size), directions(q, 2 * std::size_t{size}),
+      product(q, size);
   const example::device_array<double> scratch(q, 2 * items / group_size + 2);
   const example::host_value<progress> report(q);
-  const solver s{x.data(), r.data(), directions.data(), product.data(), side, tolerance * tolerance * first_norm};
+  const solver s{x.data(),       r.data(), directions.data(),
+                 product.data(), side,     tolerance * tolerance * first_norm};
 
   bool all_right = true;
   double persistent_time = 0;
@@ -141,7 +148,8 @@ bool compare(sycl::queue& q, const example::flags& given) {
       q.copy(b.data(), r.data(), size);
     };
     progress end{};
-    const double time = example::milliseconds(q, given.number("--runs", 3, 1000), prepare, [&] { end = solve(); });
+    const double time =
+        example::milliseconds(q, given.number("--runs", 3, 1000), prepare, [&] { end = solve(); });
     if (persistent_time == 0) persistent_time = time;
     const std::vector<double> solution = x.read();
     double norm = 0;
@@ -150,11 +158,13 @@ bool compare(sycl::queue& q, const example::flags& given) {
     }
     const double residual = std::sqrt(norm / first_norm);
     all_right = all_right && residual < 2 * tolerance;
-    std::printf("  %-46s %8.2f ms %6.2fx  %u iterations, true residual %.1e%s\n", name, time, time / persistent_time,
-                end.iterations, residual, residual < 2 * tolerance ? "" : " WRONG");
+    std::printf("  %-46s %8.2f ms %6.2fx  %u iterations, true residual %.1e%s\n", name, time,
+                time / persistent_time, end.iterations, residual, residual < 2 * tolerance ? "" : " WRONG");
   };
   const auto by_launches = [&](std::uint32_t batch) {
-    return [&, batch] { return solve_by_launches(q, s, items, first_norm, batch, scratch.data(), report.data()); };
+    return [&, batch] {
+      return solve_by_launches(q, s, items, first_norm, batch, scratch.data(), report.data());
+    };
   };
   measure("one persistent kernel", [&] { return solve_in_one_kernel(q, s, items, first_norm); });
   measure("a launch per step", by_launches(1));
@@ -164,4 +174,6 @@ bool compare(sycl::queue& q, const example::flags& given) {
 
 }  // namespace
 
-int main(int argc, char** argv) { return example::run(argc, argv, "conjugate_gradients [--unknowns=N] [--runs=N]", compare); }
+int main(int argc, char** argv) {
+  return example::run(argc, argv, "conjugate_gradients [--unknowns=N] [--runs=N]", compare);
+}

@@ -18,7 +18,8 @@ __global__ void keep_positive(const int* in, int* out, int* kept, unsigned* mult
     if (keepers.leader()) atomicAdd(&kept[blockIdx.x], keepers.get_local_linear_range());
   }
   if (item.get_group().leader()) {
-    multiprocessor[blockIdx.x] = sycl::khr::execution_location_id<sycl::khr::execution_locations::device_core>();
+    multiprocessor[blockIdx.x] =
+        sycl::khr::execution_location_id<sycl::khr::execution_locations::device_core>();
   }
 }
 
@@ -60,9 +61,11 @@ int main() {
   for (int block = 0; block < blocks; ++block) {
     const auto first = values.begin() + block * threads;
     const auto end = std::remove_if(first, first + threads, [](int value) { return value <= 0; });
-    const bool is_right = end - first == counts[block] && std::equal(first, end, packed.begin() + block * threads);
+    const bool is_right =
+        end - first == counts[block] && std::equal(first, end, packed.begin() + block * threads);
     all_right = all_right && is_right;
-    std::printf("block %d kept %d values on multiprocessor %u: %s\n", block, counts[block], ran_on[block], is_right ? "ok" : "WRONG");
+    std::printf("block %d kept %d values on multiprocessor %u: %s\n", block, counts[block], ran_on[block],
+                is_right ? "ok" : "WRONG");
   }
   return all_right ? 0 : 1;
 }

@@ -19,7 +19,8 @@ bool compare(sycl::queue& q, const example::flags& given) {
   bool all_right = true;
   const auto measure = [&](const char* name, auto add_one) {
     const auto count = [&] {
-      q.parallel_for(size, [=, in = input.data(), out = counts.data()](sycl::id<1> i) { add_one(out[in[i]]); });
+      q.parallel_for(size,
+                     [=, in = input.data(), out = counts.data()](sycl::id<1> i) { add_one(out[in[i]]); });
     };
     const double time = example::milliseconds(q, 3, [&] { counts.fill(0); }, count);
     const bool is_right = counts.read() == expected;

@@ -122,8 +122,12 @@ double milliseconds(sycl::queue& q, unsigned runs, const Prepare& prepare, const
   return shortest;
 }
 
-inline bool is_real_gpu(const sycl::queue& q) { return q.get_device().is_gpu() && !q.get_device().has(sycl::aspect::emulated); }
-inline std::size_t cores(const sycl::queue& q) { return q.get_device().get_info<sycl::info::device::max_compute_units>(); }
+inline bool is_real_gpu(const sycl::queue& q) {
+  return q.get_device().is_gpu() && !q.get_device().has(sycl::aspect::emulated);
+}
+inline std::size_t cores(const sycl::queue& q) {
+  return q.get_device().get_info<sycl::info::device::max_compute_units>();
+}
 
 inline std::uint32_t hash(std::uint64_t key) {
   key = (key + 1) * 0x9E3779B97F4A7C15;

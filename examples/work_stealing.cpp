@@ -1,5 +1,5 @@
-// An unbalanced kernel and its cure. Both draw the upper half of the Mandelbrot set in tiles, whose costs differ a hundredfold.
-// Build with --timeline and set COHORT_TIMELINE to see the two side by side.
+// An unbalanced kernel and its cure. Both draw the upper half of the Mandelbrot set in tiles, whose costs
+// differ a hundredfold. Build with --timeline and set COHORT_TIMELINE to see the two side by side.
 #include <cohort/timeline.hpp>
 
 #include "support.hpp"
@@ -46,7 +46,8 @@ struct picture {
 void draw_in_fixed_shares(sycl::queue& q, const picture& p, std::size_t groups) {
   q.parallel_for<class fixed_shares>(sycl::nd_range<1>{groups * group_size, group_size}, [=](item1 item) {
     const std::uint32_t end = p.first_tile_of(item.get_group(0) + 1, groups);
-    for (std::uint32_t tile = p.first_tile_of(item.get_group(0), groups); tile < end; ++tile) p.draw(item, tile);
+    for (std::uint32_t tile = p.first_tile_of(item.get_group(0), groups); tile < end; ++tile)
+      p.draw(item, tile);
   });
 }
 
@@ -55,12 +56,14 @@ void draw_with_stealing(sycl::queue& q, const picture& p, std::size_t groups, st
   q.parallel_for<class work_stealing>(sycl::nd_range<1>{groups * group_size, group_size}, [=](item1 item) {
     const sycl::group<1> team = item.get_group();
     const auto count_of = [&](std::size_t band) {
-      return sycl::atomic_ref<std::uint32_t, sycl::memory_order::relaxed, sycl::memory_scope::device>(taken[band]);
+      return sycl::atomic_ref<std::uint32_t, sycl::memory_order::relaxed, sycl::memory_scope::device>(
+          taken[band]);
     };
     const auto finish = [&](std::size_t band) {
       const std::uint32_t end = p.first_tile_of(band + 1, groups);
       while (true) {
-        const std::uint32_t tile = p.first_tile_of(band, groups) + sycl::group_broadcast(team, team.leader() ? count_of(band)++ : 0);
+        const std::uint32_t tile =
+            p.first_tile_of(band, groups) + sycl::group_broadcast(team, team.leader() ? count_of(band)++ : 0);
         if (tile >= end) return;
         p.draw(item, tile);
       }
@@ -73,7 +76,8 @@ void draw_with_stealing(sycl::queue& q, const picture& p, std::size_t groups, st
       std::size_t nearest = groups;
       for (std::size_t distance = item.get_local_id(0); distance < nearest; distance += group_size) {
         const std::size_t band = (item.get_group(0) + distance) % groups;
-        if (p.first_tile_of(band, groups) + count_of(band).load() < p.first_tile_of(band + 1, groups)) nearest = distance;
+        if (p.first_tile_of(band, groups) + count_of(band).load() < p.first_tile_of(band + 1, groups))
+          nearest = distance;
       }
       nearest = sycl::reduce_over_group(team, nearest, sycl::minimum<>{});
       if (nearest == groups) return;
@@ -86,29 +90,32 @@ bool compare(sycl::queue& q, const example::flags& given) {
   const std::uint32_t tiles_per_side = given.number("--tiles", example::is_real_gpu(q) ? 256 : 32, 2048);
   const std::size_t side = std::size_t{tiles_per_side} * tile_side;
   const std::size_t groups = example::cores(q) * (example::is_real_gpu(q) ? 4 : 1);
-  const example::device_array<std::uint32_t> steps(q, side * side), taken(q, groups);
-  const picture p{steps.data(), tiles_per_side};
+  const example::device_array<std::uint32_t> fixed(q, side * side), stolen(q, side * side), taken(q, groups);
+  const picture first{fixed.data(), tiles_per_side};
+  const picture second{stolen.data(), tiles_per_side};
+  fixed.fill(0);
+  stolen.fill(0);
 
-  bool all_right = true;
-  const auto measure = [&](const char* name, const auto& draw) {
-    const auto prepare = [&] {
-      steps.fill(0);
-      taken.fill(0);
-    };
-    const double time = example::milliseconds(q, given.number("--runs", 2, 1000), prepare, draw);
-    const std::vector<std::uint32_t> drawn = steps.read();
-    bool is_right = std::find(drawn.begin(), drawn.end(), 0) == drawn.end();
-    for (std::size_t i = 0; i < drawn.size(); i += 101) {
-      is_right = is_right && drawn[i] == p.escape_time(static_cast<std::uint32_t>(i % side), static_cast<std::uint32_t>(i / side));
-    }
-    all_right = all_right && is_right;
-    std::printf("  %-14s %8.2f ms  %s\n", name, time, is_right ? "ok" : "WRONG");
-  };
-  measure("fixed shares", [&] { draw_in_fixed_shares(q, p, groups); });
-  measure("work stealing", [&] { draw_with_stealing(q, p, groups, taken.data()); });
-  return all_right;
+  const unsigned runs = given.number("--runs", 2, 1000);
+  const auto clear = [&] { taken.fill(0); };
+  const double fixed_time =
+      example::milliseconds(q, runs, clear, [&] { draw_in_fixed_shares(q, first, groups); });
+  const double stealing_time =
+      example::milliseconds(q, runs, clear, [&] { draw_with_stealing(q, second, groups, taken.data()); });
+
+  const std::vector<std::uint32_t> drawn = fixed.read();
+  bool is_right = drawn == stolen.read() && std::find(drawn.begin(), drawn.end(), 0) == drawn.end();
+  for (std::size_t i = 0; i < drawn.size() && is_right; i += 101) {
+    is_right = drawn[i] ==
+               first.escape_time(static_cast<std::uint32_t>(i % side), static_cast<std::uint32_t>(i / side));
+  }
+  std::printf("  fixed shares  %8.2f ms\n  work stealing %8.2f ms\n%s\n", fixed_time, stealing_time,
+              is_right ? "Both pictures are right." : "WRONG");
+  return is_right;
 }
 
 }  // namespace
 
-int main(int argc, char** argv) { return example::run(argc, argv, "work_stealing [--tiles=PER_SIDE] [--runs=N]", compare); }
+int main(int argc, char** argv) {
+  return example::run(argc, argv, "work_stealing [--tiles=PER_SIDE] [--runs=N]", compare);
+}

@@ -15,7 +15,8 @@ using twin::group;
 using twin::job;
 using twin::operation;
 
-constexpr const char* operation_names[] = {"reduce", "inclusive scan", "exclusive scan", "broadcast", "shift by one", "select"};
+constexpr const char* operation_names[] = {"reduce",    "inclusive scan", "exclusive scan",
+                                           "broadcast", "shift by one",   "select"};
 constexpr const char* group_names[] = {"sub-group", "chunk of 8", "work-group", "fragment"};
 
 template <operation What, class T, class Group>
@@ -24,15 +25,18 @@ void repeat(const job<T>& work, unsigned item, const Group& g) {
     const auto size = static_cast<unsigned>(g.get_local_linear_range());
     const auto rank = static_cast<unsigned>(g.get_local_linear_id());
     if constexpr (What == operation::reduce) return sycl::reduce_over_group(g, x, sycl::plus<T>{});
-    if constexpr (What == operation::inclusive_scan) return sycl::inclusive_scan_over_group(g, x, sycl::plus<T>{});
+    if constexpr (What == operation::inclusive_scan)
+      return sycl::inclusive_scan_over_group(g, x, sycl::plus<T>{});
     if constexpr (What == operation::exclusive_scan && sycl::has_known_identity_v<sycl::plus<T>, T>) {
       return sycl::exclusive_scan_over_group(g, x, sycl::plus<T>{});
     } else if constexpr (What == operation::exclusive_scan) {
       return sycl::exclusive_scan_over_group(g, x, T{}, sycl::plus<T>{});
     }
-    if constexpr (What == operation::broadcast) return sycl::group_broadcast(g, x, twin::some_rank(round, size));
+    if constexpr (What == operation::broadcast)
+      return sycl::group_broadcast(g, x, twin::some_rank(round, size));
     if constexpr (What == operation::shift) return sycl::shift_group_right(g, x, 1);
-    if constexpr (What == operation::select) return sycl::select_from_group(g, x, twin::some_rank(round + rank, size));
+    if constexpr (What == operation::select)
+      return sycl::select_from_group(g, x, twin::some_rank(round + rank, size));
   });
 }
 
@@ -42,7 +46,8 @@ void launch(const job<T>& work) {
     const auto own = static_cast<unsigned>(item.get_global_id(0));
     const sycl::sub_group lanes = item.get_sub_group();
     if constexpr (Where == group::sub_group) repeat<What>(work, own, lanes);
-    if constexpr (Where == group::chunk) repeat<What>(work, own, exp::chunked_partition<twin::chunk_size>(lanes));
+    if constexpr (Where == group::chunk)
+      repeat<What>(work, own, exp::chunked_partition<twin::chunk_size>(lanes));
     if constexpr (Where == group::work_group) repeat<What>(work, own, item.get_group());
     if constexpr (Where == group::fragment) {
       const bool is_member = work.eighths[own] < work.density;
@@ -77,7 +82,9 @@ class table {
   template <int... Row>
   void print(std::integer_sequence<int, Row...>) {
     constexpr int operations = static_cast<int>(operation::count);
-    (print_rows(operation{Row % operations}, group{Row / operations}, launch<operation{Row % operations}, group{Row / operations}, T>), ...);
+    (print_rows(operation{Row % operations}, group{Row / operations},
+                launch<operation{Row % operations}, group{Row / operations}, T>),
+     ...);
   }
 
  private:
@@ -92,7 +99,9 @@ class table {
   /// The last round, done serially. The first member's shift is unspecified.
   bool is_right(operation what, group where, const job<T>& work) const {
     const std::vector<T> got = out_.read();
-    const unsigned span = where == group::work_group ? twin::group_size : where == group::chunk ? twin::chunk_size : 32;
+    const unsigned span = where == group::work_group ? twin::group_size
+                          : where == group::chunk    ? twin::chunk_size
+                                                     : 32;
     const auto round = static_cast<unsigned>(work.rounds - 1);
     std::vector<unsigned> members;
     for (unsigned start = 0; start < items_; start += span) {
@@ -133,7 +142,8 @@ class table {
     out_.poison();
     ours(work);
     bool all_right = is_right(what, where, work);
-    for (const auto& [peer, name] : {std::pair{twin::library::cooperative_groups, "cg"}, {twin::library::cub, "CUB"}}) {
+    for (const auto& [peer, name] :
+         {std::pair{twin::library::cooperative_groups, "cg"}, {twin::library::cub, "CUB"}}) {
       out_.poison();
       if (!twin::run(peer, what, where, work)) continue;
       all_right = all_right && is_right(what, where, work);
@@ -141,13 +151,16 @@ class table {
       names.push_back(name);
     }
     const std::vector<double> seconds = median_seconds(contenders, 7);
-    const std::string shape = group_names[static_cast<int>(where)] + (density < 8 ? " " + std::to_string(density) + "/8" : "");
-    std::printf("%-7s %-13s %-15s %8.3f", type_, shape.c_str(), operation_names[static_cast<int>(what)], seconds[0] * 1e3);
+    const std::string shape =
+        group_names[static_cast<int>(where)] + (density < 8 ? " " + std::to_string(density) + "/8" : "");
+    std::printf("%-7s %-13s %-15s %8.3f", type_, shape.c_str(), operation_names[static_cast<int>(what)],
+                seconds[0] * 1e3);
     if (seconds.size() == 1) {
       std::printf(" %8s %-3s %6s  %s\n", "no peer", "", "", verdict(all_right));
       return;
     }
-    const auto best = static_cast<std::size_t>(std::min_element(seconds.begin() + 1, seconds.end()) - seconds.begin());
+    const auto best =
+        static_cast<std::size_t>(std::min_element(seconds.begin() + 1, seconds.end()) - seconds.begin());
     const double ratio = seconds[0] / seconds[best];
     std::printf(" %8.3f %-3s %6.3f  %s\n", seconds[best] * 1e3, names[best], ratio, verdict(all_right));
     if (where != group::fragment) {
@@ -164,7 +177,8 @@ class table {
   /// Enough to fill every multiprocessor twice.
   const unsigned items_ = 2 * 2048 * queue().get_device().get_info<sycl::info::device::max_compute_units>();
   const std::vector<T> values_ = random_array<T>(100, whole_number<T>);
-  const std::vector<std::uint8_t> eighths_ = random_array<std::uint8_t>(8, [](unsigned x) { return static_cast<std::uint8_t>(x); });
+  const std::vector<std::uint8_t> eighths_ =
+      random_array<std::uint8_t>(8, [](unsigned x) { return static_cast<std::uint8_t>(x); });
   const device_array<T> in_{values_};
   const device_array<std::uint8_t> on_device_eighths_{eighths_};
   const device_array<T> out_{items_};
@@ -172,8 +186,10 @@ class table {
 
 void print_all() {
   queue();
-  std::printf("%-7s %-13s %-15s %8s %8s %-3s %6s\n", "type", "group", "operation", "ms", "peer, ms", "", "ratio");
-  constexpr auto rows = std::make_integer_sequence<int, static_cast<int>(operation::count) * static_cast<int>(group::count)>{};
+  std::printf("%-7s %-13s %-15s %8s %8s %-3s %6s\n", "type", "group", "operation", "ms", "peer, ms", "",
+              "ratio");
+  constexpr auto rows =
+      std::make_integer_sequence<int, static_cast<int>(operation::count) * static_cast<int>(group::count)>{};
   totals sums;
   table<int>("int", sums).print(rows);
   table<float>("float", sums).print(rows);
@@ -182,11 +198,12 @@ void print_all() {
   for (const auto& [what, speedups] : sums.sparse_float_speedups) {
     double product = 1;
     for (const double each : speedups) product *= each;
-    std::printf("float %s on fragments: %.2f times as fast, in the geometric mean\n", operation_names[static_cast<int>(what)],
+    std::printf("float %s on fragments: %.2f times as fast, in the geometric mean\n",
+                operation_names[static_cast<int>(what)],
                 std::pow(product, 1.0 / static_cast<double>(speedups.size())));
   }
-  std::printf("Other groups: %d of %d rows are over 3%% slower; the worst ratio is %.3f\n", sums.dense_rows_behind,
-              sums.dense_rows, sums.worst_dense_ratio);
+  std::printf("Other groups: %d of %d rows are over 3%% slower; the worst ratio is %.3f\n",
+              sums.dense_rows_behind, sums.dense_rows, sums.worst_dense_ratio);
 }
 
 }  // namespace

@@ -33,9 +33,12 @@ __device__ void with_cooperative_groups(const job<T>& work, const Group& g) {
 template <operation What, group Where, class T>
 __global__ void cooperative_groups_kernel(job<T> work) {
   const cg::thread_block block = cg::this_thread_block();
-  if constexpr (Where == group::sub_group) with_cooperative_groups<What>(work, cg::tiled_partition<32>(block));
-  if constexpr (Where == group::chunk) with_cooperative_groups<What>(work, cg::tiled_partition<chunk_size>(block));
-  if constexpr (Where == group::work_group) with_cooperative_groups<What>(work, cg::tiled_partition<group_size>(block));
+  if constexpr (Where == group::sub_group)
+    with_cooperative_groups<What>(work, cg::tiled_partition<32>(block));
+  if constexpr (Where == group::chunk)
+    with_cooperative_groups<What>(work, cg::tiled_partition<chunk_size>(block));
+  if constexpr (Where == group::work_group)
+    with_cooperative_groups<What>(work, cg::tiled_partition<group_size>(block));
   if constexpr (Where == group::fragment) {
     const bool is_member = work.eighths[item()] < work.density;
     const cg::coalesced_group members = cg::binary_partition(cg::tiled_partition<32>(block), is_member);
@@ -93,7 +96,7 @@ kernel<T> kernel_for(library peer) {
   } else if constexpr (Where == group::work_group) {
     if constexpr (is_fold) return cub_block_kernel<What, T>;
   } else if constexpr (Where != group::fragment && What <= operation::broadcast) {
-    return cub_warp_kernel<What, Where == group::chunk ? chunk_size : 32, T>;
+    return cub_warp_kernel < What, Where == group::chunk ? chunk_size : 32, T > ;
   }
   return nullptr;
 }
@@ -110,8 +113,9 @@ kernel<T> find_kernel(library peer, int row, std::integer_sequence<int, Row...>)
 
 template <class T>
 bool run(library peer, operation what, group where, const job<T>& work) {
-  const kernel<T> found = find_kernel<T>(peer, static_cast<int>(what) * groups + static_cast<int>(where),
-                                         std::make_integer_sequence<int, static_cast<int>(operation::count) * groups>{});
+  const kernel<T> found =
+      find_kernel<T>(peer, static_cast<int>(what) * groups + static_cast<int>(where),
+                     std::make_integer_sequence<int, static_cast<int>(operation::count) * groups>{});
   if (found == nullptr) return false;
   found<<<work.items / group_size, group_size, 0, stream()>>>(work);
   wait();

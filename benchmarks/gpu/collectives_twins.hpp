@@ -54,13 +54,16 @@ struct job {
   BENCH_SHARED void repeat(unsigned item, Collective collective) const {
     const T start = in[item];
     T result = start;
-    for (int round = 0; round < rounds; ++round) result = collective(feed_back(result, start, limit), static_cast<unsigned>(round));
+    for (int round = 0; round < rounds; ++round)
+      result = collective(feed_back(result, start, limit), static_cast<unsigned>(round));
     out[item] = result;
   }
 };
 
 /// A rank below `size` that differs from round to round, without a division.
-BENCH_SHARED inline unsigned some_rank(unsigned salt, unsigned size) { return (salt * 40503U & 0xFFFF) * size >> 16; }
+BENCH_SHARED inline unsigned some_rank(unsigned salt, unsigned size) {
+  return (salt * 40503U & 0xFFFF) * size >> 16;
+}
 
 /// Launches and waits. Returns false, and does nothing, if that library has no such collective.
 template <class T>

@@ -28,7 +28,9 @@ inline sycl::queue& queue() {
 template <class T>
 class device_array {
  public:
-  explicit device_array(std::size_t size) : size_(size), data_(sycl::malloc_device<T>(size, queue())) { poison(); }
+  explicit device_array(std::size_t size) : size_(size), data_(sycl::malloc_device<T>(size, queue())) {
+    poison();
+  }
   explicit device_array(const std::vector<T>& values) : device_array(values.size()) {
     queue().copy(values.data(), data_, size_).wait();
   }
@@ -50,8 +52,10 @@ class device_array {
   T* data_;
 };
 
-/// Each contender launches and waits. Returns the median seconds of each, over rounds in which they take turns.
-inline std::vector<double> median_seconds(const std::vector<std::function<void()>>& contenders, std::size_t rounds = 9) {
+/// Each contender launches and waits. Returns the median seconds of each, over rounds in which they take
+/// turns.
+inline std::vector<double> median_seconds(const std::vector<std::function<void()>>& contenders,
+                                          std::size_t rounds = 9) {
   std::vector<std::vector<double>> times(contenders.size());
   for (std::size_t round = 0; round <= rounds; ++round) {
     for (std::size_t i = 0; i < contenders.size(); ++i) {

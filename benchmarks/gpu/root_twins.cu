@@ -19,7 +19,8 @@ __global__ void barrier_kernel(unsigned rounds, unsigned* baton) {
 }
 
 template <unsigned Size>
-__global__ void __launch_bounds__(Size, 2048 / Size) reduction_kernel(unsigned rounds, float* partials, float* results) {
+__global__ void __launch_bounds__(Size, 2048 / Size)
+    reduction_kernel(unsigned rounds, float* partials, float* results) {
   using block_reduce = cub::BlockReduce<float, Size>;
   __shared__ typename block_reduce::TempStorage storage;
   __shared__ float shared_total;
@@ -54,8 +55,10 @@ void barriers(unsigned groups, unsigned size, unsigned rounds, unsigned* baton) 
 }
 
 void reductions(unsigned groups, unsigned size, unsigned rounds, float* partials, float* results) {
-  launch(size == 128 ? reduction_kernel<128> : size == 256 ? reduction_kernel<256> : reduction_kernel<1024>, groups, size,
-         rounds, partials, results);
+  launch(size == 128   ? reduction_kernel<128>
+         : size == 256 ? reduction_kernel<256>
+                       : reduction_kernel<1024>,
+         groups, size, rounds, partials, results);
 }
 
 }  // namespace twin

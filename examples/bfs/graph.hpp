@@ -40,7 +40,9 @@ inline graph road_network(std::uint32_t vertices) {
   const auto width = static_cast<std::uint32_t>(std::ceil(std::sqrt(vertices)));
   return from_edges(vertices, [=](auto add) {
     for (std::uint32_t v = 0; v < vertices; ++v) {
-      const auto is_open = [&](std::uint64_t way) { return v < width || example::hash(2ULL * v + way) % 6 != 0; };
+      const auto is_open = [&](std::uint64_t way) {
+        return v < width || example::hash(2ULL * v + way) % 6 != 0;
+      };
       if ((v + 1) % width != 0 && v + 1 < vertices && is_open(0)) add(v, v + 1);
       if (v + width < vertices && is_open(1)) add(v, v + width);
     }

@@ -42,13 +42,17 @@ void search_by_launches(sycl::queue& q, const search& s, std::size_t items, std:
 /// A bar for each core, or for each run of cores if there are many.
 void print_balance(const std::vector<std::uint64_t>& edges) {
   const std::size_t run = (edges.size() + 11) / 12;
-  const auto most = static_cast<double>(std::max<std::uint64_t>(1, *std::max_element(edges.begin(), edges.end())));
+  const auto most =
+      static_cast<double>(std::max<std::uint64_t>(1, *std::max_element(edges.begin(), edges.end())));
   std::printf("\nEdges taken by each core of the persistent kernel%s:\n", run > 1 ? ", on average" : "");
   for (std::size_t first = 0; first < edges.size(); first += run) {
     const std::size_t count = std::min(run, edges.size() - first);
-    const double mean = std::accumulate(&edges[first], &edges[first] + count, 0.0) / static_cast<double>(count);
-    const std::string ids = std::to_string(first) + (count > 1 ? "-" + std::to_string(first + count - 1) : "");
-    std::printf("  %8s %12.0f %s\n", ids.c_str(), mean, std::string(static_cast<std::size_t>(50 * mean / most), '#').c_str());
+    const double mean =
+        std::accumulate(&edges[first], &edges[first] + count, 0.0) / static_cast<double>(count);
+    const std::string ids =
+        std::to_string(first) + (count > 1 ? "-" + std::to_string(first + count - 1) : "");
+    std::printf("  %8s %12.0f %s\n", ids.c_str(), mean,
+                std::string(static_cast<std::size_t>(50 * mean / most), '#').c_str());
   }
 }
 
@@ -56,18 +60,21 @@ bool showcase(sycl::queue& q, const example::flags& given) {
   const std::string kind = given.text("--graph", "road");
   if (kind != "road" && kind != "power-law") given.reject("--graph=" + kind + ": use road or power-law");
   const bool is_road = kind == "road";
-  const std::uint32_t vertices = given.number("--vertices", example::is_real_gpu(q) ? 1'000'000 : 250'000, 400'000'000);
+  const std::uint32_t vertices =
+      given.number("--vertices", example::is_real_gpu(q) ? 1'000'000 : 250'000, 400'000'000);
   const unsigned runs = given.number("--runs", 3, 1000);
   const graph g = is_road ? road_network(vertices) : power_law(vertices);
   const std::vector<std::uint32_t> expected = serial_search(g);
   std::uint32_t levels = 0;
   for (const std::uint32_t distance : expected) levels = std::max(levels, distance + 1);
-  std::printf("%s graph: %u vertices, %zu edges, %u levels\n\n", kind.c_str(), vertices, g.neighbours.size() / 2, levels);
+  std::printf("%s graph: %u vertices, %zu edges, %u levels\n\n", kind.c_str(), vertices,
+              g.neighbours.size() / 2, levels);
 
   using array = example::device_array<std::uint32_t>;
   const array first_edge(q, g.first_edge), neighbours(q, g.neighbours);
   const array distance(q, vertices), frontiers(q, 2 * std::size_t{vertices}), sizes(q, 3);
-  const search s{first_edge.data(), neighbours.data(), distance.data(), frontiers.data(), sizes.data(), vertices, is_road ? 4U : 8U};
+  const search s{first_edge.data(), neighbours.data(), distance.data(),  frontiers.data(),
+                 sizes.data(),      vertices,          is_road ? 4U : 8U};
   // A barrier costs more with more groups, so narrow frontiers get one group for each core.
   const std::size_t items = example::cores(q) * group_size * (is_road || !example::is_real_gpu(q) ? 1 : 8);
   cohort::per_core<std::uint64_t> edges_by_core(q);

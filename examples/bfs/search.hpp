@@ -30,7 +30,8 @@ struct search {
     frontier(level)[sycl::group_broadcast(finders, start) + finders.get_local_linear_id()] = vertex;
   }
 
-  /// Visits the neighbours of the frontier, which has `size` vertices. Returns how many edges the caller took.
+  /// Visits the neighbours of the frontier, which has `size` vertices. Returns how many edges the caller
+  /// took.
   std::uint32_t expand(sycl::nd_item<1> item, std::uint32_t level, std::uint32_t size) const {
     const sycl::sub_group lanes = item.get_sub_group();
     const auto own = static_cast<std::uint32_t>(item.get_global_id(0));

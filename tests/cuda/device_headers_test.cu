@@ -64,7 +64,8 @@ TEST(Warp, VotesAndMatchesAsCudaDoes) {
   std::mt19937 engine(5);
   for (unsigned trial = 0; trial < 200; ++trial) {
     const unsigned votes[] = {0, ~0U, static_cast<unsigned>(engine())};
-    compare_votes<<<1, 32>>>(trial < 12 ? ~0U : static_cast<unsigned>(engine()), votes[trial % 3], 1 + trial % 4);
+    compare_votes<<<1, 32>>>(trial < 12 ? ~0U : static_cast<unsigned>(engine()), votes[trial % 3],
+                             1 + trial % 4);
   }
   EXPECT_EQ(failing_line(), 0);
 }
@@ -74,13 +75,17 @@ __global__ void use_every_group(int* scratch) {
   const auto rank = static_cast<int>(item.get_local_linear_id());
   const int lane = rank % 32;
   const sycl::sub_group lanes = sycl::khr::this_sub_group();
-  CHECK(item.get_local_id(1) == threadIdx.x && item.get_group(0) == blockIdx.y && __spirv_BuiltInSubgroupId() == rank / 32U);
+  CHECK(item.get_local_id(1) == threadIdx.x && item.get_group(0) == blockIdx.y &&
+        __spirv_BuiltInSubgroupId() == rank / 32U);
   CHECK(sycl::reduce_over_group(item.get_group(), sycl::half(1), sycl::plus<>{}) == 72);
-  CHECK(sycl::inclusive_scan_over_group(item.get_group(), sycl::int2(1, 2), sycl::plus<>{})[1] == 2 * rank + 2);
+  CHECK(sycl::inclusive_scan_over_group(item.get_group(), sycl::int2(1, 2), sycl::plus<>{})[1] ==
+        2 * rank + 2);
   CHECK(sycl::exclusive_scan_over_group(lanes, 2.F, sycl::maximum<>{}) == (lane == 0 ? -INFINITY : 2.F));
-  CHECK(oneapi::group_ballot(lanes, lane < 3).count() == 3 && sycl::group_broadcast(item.get_group(), rank, 70) == 70);
+  CHECK(oneapi::group_ballot(lanes, lane < 3).count() == 3 &&
+        sycl::group_broadcast(item.get_group(), rank, 70) == 70);
   CHECK(sycl::reduce_over_group(ext::chunked_partition<8>(lanes), lane % 8, sycl::plus<>{}) == 28);
-  CHECK(sycl::inclusive_scan_over_group(ext::binary_partition(lanes, lane % 2 == 0), 1, sycl::plus<>{}) == lane / 2 + 1);
+  CHECK(sycl::inclusive_scan_over_group(ext::binary_partition(lanes, lane % 2 == 0), 1, sycl::plus<>{}) ==
+        lane / 2 + 1);
   CHECK(cohort::labeled_partition(lanes, lane % 4).get_group_linear_range() == 4);
   if (lane < 5) CHECK(ext::entangle(lanes).get_local_linear_range() == 5);
   int* const own = scratch + 73 * item.get_group_linear_id();
@@ -89,7 +94,8 @@ __global__ void use_every_group(int* scratch) {
   CHECK(cohort::aggregated_add(own + 72, 1) < 72);
   using level = sycl::khr::execution_locations;
   CHECK(sycl::khr::execution_location_id<level::core_lane>() == static_cast<unsigned>(lane));
-  CHECK(sycl::khr::execution_location_id<level::device_core>() < sycl::khr::execution_location_range<level::device_core>());
+  CHECK(sycl::khr::execution_location_id<level::device_core>() <
+        sycl::khr::execution_location_range<level::device_core>());
 }
 
 TEST(DeviceHeaders, GiveEveryGroupToAGlobalFunction) {

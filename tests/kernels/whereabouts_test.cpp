@@ -110,13 +110,13 @@ TEST(WorkItemQueries, WorkInAPlainRange) {
 template <level Level>
 void check_location() {
   using reading = std::array<std::uint32_t, 3>;
-  const auto seen =
-      per_item<reading>(sycl::nd_range<1>{on_cuda() ? 1U << 20 : 1U << 13, 128}, [](item1 item, reading& own) {
-        own[0] = khr::execution_location_id<Level>();
-        sycl::group_barrier(item.get_group());
-        own[1] = khr::execution_location_id<Level>();
-        own[2] = khr::execution_location_range<Level>();
-      });
+  const auto seen = per_item<reading>(sycl::nd_range<1>{on_cuda() ? 1U << 20 : 1U << 13, 128},
+                                      [](item1 item, reading& own) {
+                                        own[0] = khr::execution_location_id<Level>();
+                                        sycl::group_barrier(item.get_group());
+                                        own[1] = khr::execution_location_id<Level>();
+                                        own[2] = khr::execution_location_range<Level>();
+                                      });
   const std::uint32_t range =
       queue().get_device().get_info<khr::info::device::execution_location_range<Level>>();
   for (std::size_t i = 0; i < seen.size(); ++i) {

@@ -14,20 +14,22 @@ void pass_time(std::uint64_t nanoseconds) {
 
 TEST(RecordedProgram, StillGivesItsResults) {
   const device_array<int> counts(12);
-  queue().parallel_for<class late_finisher>(sycl::nd_range<2>{{2, 64 * 6}, {1, 64}}, [out = counts.data()](sycl::nd_item<2> item) {
-    if (item.get_local_linear_id() == 63) {
-      pass_time(200'000);
-      out[item.get_group_linear_id()] = 1;
-    }
-  });
-  queue().parallel_for<class with_spans>(sycl::nd_range<1>{64 * 12, 64}, [out = counts.data()](sycl::nd_item<1> item) {
-    if (item.get_local_id(0) % 4 == 3) return;
-    const cohort::timeline::span marked(item.get_group(), "</script><b>\"quoted\"\\");
-    const int left = sycl::reduce_over_group(item.get_group(), 1, sycl::plus<>{});
-    if (!item.get_group().leader()) return;
-    pass_time(50'000);
-    out[item.get_group(0)] += left;
-  });
+  queue().parallel_for<class late_finisher>(sycl::nd_range<2>{{2, 64 * 6}, {1, 64}},
+                                            [out = counts.data()](sycl::nd_item<2> item) {
+                                              if (item.get_local_linear_id() == 63) {
+                                                pass_time(200'000);
+                                                out[item.get_group_linear_id()] = 1;
+                                              }
+                                            });
+  queue().parallel_for<class with_spans>(
+      sycl::nd_range<1>{64 * 12, 64}, [out = counts.data()](sycl::nd_item<1> item) {
+        if (item.get_local_id(0) % 4 == 3) return;
+        const cohort::timeline::span marked(item.get_group(), "</script><b>\"quoted\"\\");
+        const int left = sycl::reduce_over_group(item.get_group(), 1, sycl::plus<>{});
+        if (!item.get_group().leader()) return;
+        pass_time(50'000);
+        out[item.get_group(0)] += left;
+      });
   EXPECT_EQ(counts.read(), std::vector<int>(12, 49));
 }
 
