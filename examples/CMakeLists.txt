@@ -38,3 +38,9 @@ endforeach()
 example_test(conjugate_gradients 32 conjugate_gradients --unknowns=2000 --runs=1)
 example_test(histogram 32 histogram --values=20000)
 example_test(work_stealing 32 work_stealing --tiles=9 --runs=1)
+
+foreach(program bfs conjugate_gradients histogram work_stealing)
+  add_test(NAME example.${program}.cuda COMMAND ${program})
+  set_tests_properties(example.${program}.cuda PROPERTIES
+    ENVIRONMENT COHORT_DEVICE=cuda SKIP_REGULAR_EXPRESSION "^COHORT_DEVICE=cuda: " TIMEOUT 300)
+endforeach()

@@ -60,7 +60,9 @@ struct match_request {
     for_each_request<match_request>(requests, count, [&](auto, match_request& each) {
       for_each_request<match_request>(requests, count, [&](std::uint32_t lane, const match_request& other) {
         // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): keys match by their bits, as on a GPU.
-        each.equal |= lane_mask{__builtin_memcmp(&each.key, &other.key, sizeof(T)) == 0} << lane;
+        each.equal |= lane_mask{__builtin_memcmp(static_cast<const void*>(&each.key),
+                                                 static_cast<const void*>(&other.key), sizeof(T)) == 0}
+                      << lane;
       });
     });
   }
