@@ -107,7 +107,8 @@ class atomic_ref {
   COHORT_IN_KERNEL T operator+=(difference_type operand) const noexcept {
     const T old = fetch_add(operand);
     if constexpr (std::is_integral_v<T>) {
-      return static_cast<T>(static_cast<std::uint64_t>(old) + static_cast<std::uint64_t>(operand));
+      const std::uint64_t wrapped = static_cast<std::uint64_t>(old) + static_cast<std::uint64_t>(operand);
+      return static_cast<T>(wrapped);
     } else {
       return old + operand;
     }

@@ -70,7 +70,7 @@ class handler {
   void memcpy(void* destination, const void* source, std::size_t bytes);
   template <class T>
   void copy(const T* source, T* destination, std::size_t count) {
-    memcpy(destination, source, count * sizeof(T));
+    memcpy(static_cast<void*>(destination), static_cast<const void*>(source), count * sizeof(T));
   }
   void memset(void* destination, int value, std::size_t bytes);
   template <class T>

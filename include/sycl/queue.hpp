@@ -144,7 +144,7 @@ class queue : public detail::handle<queue, std::shared_ptr<cohort::runtime::queu
 
   template <class T>
   event copy(const T* source, T* destination, std::size_t count, detail::dependencies after = {}) {
-    return memcpy(destination, source, count * sizeof(T), after);
+    return submit_after(after, [&](handler& h) { h.copy(source, destination, count); });
   }
   template <class T>
   event fill(void* destination, const T& pattern, std::size_t count, detail::dependencies after = {}) {

@@ -19,7 +19,7 @@ void check_updates() {
   constexpr int least = std::is_signed_v<T> ? -7 : 0;
   const device_array<T> cells({0, 3 * items, 100, 0, 0, 0, 0, 0});
   queue().parallel_for(sycl::nd_range<1>{items, 128}, [cell = cells.data()](item1 item) {
-    const auto own = static_cast<T>(static_cast<int>(item.get_global_id(0)) + least);
+    const auto own = static_cast<T>(item.get_global_id(0)) + T{least};
     const auto at = [&](int i) { return atomic<T, Order, Scope>(cell[i]); };
     at(0) += 2;
     at(1).fetch_sub(1);

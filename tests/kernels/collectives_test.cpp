@@ -129,10 +129,7 @@ std::vector<std::size_t> ranks_around(std::size_t own, const trial& t, const std
 template <class T>
 bool same(const T& a, const T& b) {
   if constexpr (requires { a.size(); }) {
-    for (unsigned char i = 0; i < a.size(); ++i) {
-      if (a[i] != b[i]) return false;
-    }
-    return true;
+    return std::equal(&a[0], &a[0] + a.size(), &b[0]);
   } else {
     return a == b;
   }
@@ -262,8 +259,8 @@ void check_operator(T (*make)(std::size_t)) {
     T of_lanes, of_group, before;
   };
   constexpr std::size_t size = 70;
-  std::vector<T> values;
-  for (std::size_t i = 0; i < size; ++i) values.push_back(make(i));
+  std::vector<T> values(size);
+  for (std::size_t i = 0; i < size; ++i) values[i] = make(i);
   const device_array<T> in(values);
   const auto out = per_item<folds>(one_group(size), [all = in.data()](sycl::nd_item<1> item, folds& own) {
     const T x = all[item.get_local_id(0)];
@@ -320,7 +317,8 @@ TEST(Collectives, CoverTheLargestWorkGroup) {
 TEST(Collectives, FindEveryRankInAMask) {
   std::mt19937_64 engine(1);
   for (int trial = 0; trial < 3000; ++trial) {
-    const std::uint64_t dense = engine() | engine();
+    const std::uint64_t half = engine();
+    const std::uint64_t dense = half | engine();
     const std::uint64_t masks[] = {dense, ~dense & engine(), dense << (engine() % 64), ~std::uint64_t{0}};
     const std::uint64_t mask = masks[trial % 4];
     for (std::uint32_t lane = 0, rank = 0; lane < 64; ++lane) {

@@ -65,11 +65,15 @@ TEST(RootBarrier, LosesNoWriteInALongRunAtTheLimit) {
 }
 
 TEST(RootLimit, FallsWithLocalMemoryAndIsExact) {
+  const std::size_t cores = queue().get_device().get_info<sycl::info::device::max_compute_units>();
+  const std::size_t local_bytes = queue().get_device().get_info<sycl::info::device::local_mem_size>();
   std::size_t before = limit_for(256);
   for (const std::size_t kib : {16UL, 32UL, 64UL, 128UL}) {
-    if (kib * 1024 > queue().get_device().get_info<sycl::info::device::local_mem_size>() - 1024) break;
+    if (kib * 1024 > local_bytes - 1024) break;
     const std::size_t limit = limit_for(256, kib * 1024);
-    EXPECT_TRUE(limit < before || (kib == 16 && limit == before)) << limit << " at " << kib << " KiB";
+    // It stays only while something else, such as registers, allows no more groups than fit in memory.
+    const bool all_still_fit = on_cuda() && before / cores * kib * 1024 <= local_bytes;
+    EXPECT_TRUE(all_still_fit ? limit == before : limit < before) << limit << " at " << kib << " KiB";
     before = limit;
     if (on_cuda() || (runs_at_the_limit() && kib == 128)) {
       EXPECT_EQ(missed_writes(limit, 256, 1, kib * 1024), 0U);

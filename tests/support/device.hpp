@@ -35,7 +35,7 @@ class device_array {
   device_array& operator=(const device_array&) = delete;
   ~device_array() {
     queue().wait();
-    sycl::free(data_, queue());
+    sycl::free(static_cast<void*>(data_), queue());
   }
 
   T* data() const { return data_; }
