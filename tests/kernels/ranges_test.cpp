@@ -53,6 +53,7 @@ TEST(JointAlgorithms, AgreeWithTheStandardLibrary) {
     for (const std::size_t count : {0UL, 1UL, 31UL, 72UL, 203UL}) {
       const std::vector<int> numbers = random_numbers(count + 1, 100);
       std::vector<affine> maps;
+      maps.reserve(numbers.size());
       for (const int each : numbers) maps.push_back(affine_from(static_cast<unsigned>(each)));
       const device_array<int> in_place(numbers);
       const device_array<affine> in(maps);

@@ -94,13 +94,15 @@ constexpr T mul_hi(T x, T y) {
 
 template <class T>
 constexpr T mad_hi(T a, T b, T c) {
-  return static_cast<T>(bits_of(mul_hi(a, b)) + bits_of(c));
+  const auto wrapped = bits_of(mul_hi(a, b)) + bits_of(c);
+  return static_cast<T>(wrapped);
 }
 
 // Forms the double-width result, which fits if its high word only extends the sign of the low one.
 template <class T>
 constexpr T mad_sat(T a, T b, T c) {
-  const auto low = static_cast<T>(bits_of(a) * bits_of(b) + bits_of(c));
+  const auto wrapped = bits_of(a) * bits_of(b) + bits_of(c);
+  const auto low = static_cast<T>(wrapped);
   const bool carry = bits_of(low) < bits_of(c);
   const auto high = static_cast<T>(mul_hi(a, b) + T{carry} - T{is_negative(c)});
   return high == static_cast<T>(is_negative(low) ? -1 : 0) ? low : saturated<T>(!is_negative(high));

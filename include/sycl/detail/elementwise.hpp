@@ -77,7 +77,7 @@ COHORT_ANYWHERE constexpr T* append_elements(T* out, const Part& part) {
     using source = evaluated_t<Part>;
     for (element_index_t<source> i = 0; i < element_count_v<source>; ++i) *out++ = part[i];
   } else {
-    *out++ = static_cast<T>(part);
+    *out++ = static_cast<T>(part);  // NOLINT(bugprone-signed-char-misuse): here it is a number.
   }
   return out;
 }

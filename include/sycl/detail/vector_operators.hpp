@@ -59,7 +59,7 @@ COHORT_ANYWHERE constexpr void write(Vector& result, element_index_t<Vector> i, 
 template <class Target, class Vector>
 COHORT_ANYWHERE constexpr Target& assign(Target& target, const Vector& value) {
   for (element_index_t<Vector> i = 0; i < element_count_v<Vector>; ++i) target[i] = value[i];
-  return target;
+  return target;  // NOLINT(bugprone-return-const-ref-from-parameter): as every assignment does.
 }
 
 // A swizzle is a view, so writing through it gives back a const reference.
