@@ -29,6 +29,8 @@ Function* widen(Function& narrow) {
   Function* const wide = Function::Create(llvm::FunctionType::get(narrow.getReturnType(), parameters, false),
                                           narrow.getLinkage(), "", narrow.getParent());
   wide->copyAttributesFrom(&narrow);
+  // A real call would need a copy of the launch_info in each thread's slow memory.
+  if (!wide->hasFnAttribute(llvm::Attribute::NoInline)) wide->addFnAttr(llvm::Attribute::AlwaysInline);
   wide->copyMetadata(&narrow, 0);
   wide->takeName(&narrow);
   wide->splice(wide->begin(), &narrow);
