@@ -8,19 +8,18 @@
 namespace cohort::cuda {
 
 // cuda.h renames some of these to their current versions, for the members and the symbols alike.
-#define COHORT_DRIVER_FUNCTIONS(X)                                                                           \
-  X(cuCtxGetCurrent)                                                                                         \
-  X(cuCtxSetCurrent)                                                                                         \
-  X(cuDeviceGet) X(cuDeviceGetAttribute) X(cuDeviceGetCount) X(cuDeviceGetName) X(cuDevicePrimaryCtxRetain)  \
-      X(cuDeviceTotalMem) X(cuDriverGetVersion) X(cuEventCreate) X(cuEventDestroy) X(cuEventElapsedTime)     \
-          X(cuEventQuery) X(cuEventRecord) X(cuEventSynchronize) X(cuFuncGetAttribute) X(cuFuncSetAttribute) \
-              X(cuGetErrorName) X(cuGetErrorString) X(cuInit) X(cuLaunchCooperativeKernel) X(cuLaunchKernel) \
-                  X(cuMemAlloc) X(cuMemAllocManaged) X(cuMemFree) X(cuMemFreeHost) X(cuMemGetInfo)           \
-                      X(cuMemHostAlloc) X(cuMemPrefetchAsync) X(cuMemcpyAsync) X(cuMemsetD16Async)           \
-                          X(cuMemsetD32Async) X(cuMemsetD8Async) X(cuModuleGetFunction) X(cuModuleLoadData)  \
-                              X(cuModuleUnload) X(cuOccupancyMaxActiveBlocksPerMultiprocessor)               \
-                                  X(cuPointerGetAttribute) X(cuStreamCreate) X(cuStreamDestroy)              \
-                                      X(cuStreamQuery) X(cuStreamSynchronize) X(cuStreamWaitEvent)
+// clang-format off
+#define COHORT_DRIVER_FUNCTIONS(X) \
+  X(cuCtxGetCurrent) X(cuCtxSetCurrent) X(cuDeviceGet) X(cuDeviceGetAttribute) X(cuDeviceGetCount) \
+  X(cuDeviceGetName) X(cuDevicePrimaryCtxRetain) X(cuDeviceTotalMem) X(cuDriverGetVersion) \
+  X(cuEventCreate) X(cuEventDestroy) X(cuEventElapsedTime) X(cuEventQuery) X(cuEventRecord) \
+  X(cuEventSynchronize) X(cuFuncGetAttribute) X(cuFuncSetAttribute) X(cuGetErrorName) X(cuGetErrorString) \
+  X(cuInit) X(cuLaunchCooperativeKernel) X(cuLaunchKernel) X(cuMemAlloc) X(cuMemAllocManaged) X(cuMemFree) \
+  X(cuMemFreeHost) X(cuMemGetInfo) X(cuMemHostAlloc) X(cuMemPrefetchAsync) X(cuMemcpyAsync) \
+  X(cuMemsetD16Async) X(cuMemsetD32Async) X(cuMemsetD8Async) X(cuModuleGetFunction) X(cuModuleLoadData) \
+  X(cuModuleUnload) X(cuOccupancyMaxActiveBlocksPerMultiprocessor) X(cuPointerGetAttribute) \
+  X(cuStreamCreate) X(cuStreamDestroy) X(cuStreamQuery) X(cuStreamSynchronize) X(cuStreamWaitEvent)
+// clang-format on
 
 struct driver_functions {
 #define COHORT_DECLARE(name) decltype(&::name) name;
