@@ -40,6 +40,14 @@ else()
                  "llvm-22-dev (or set COHORT_LLVM_CONFIG), with COHORT_ENABLE_PLUGIN=ON")
 endif()
 
+set(COHORT_HAS_FRONT_END FALSE)
+if(COHORT_CLANG AND EXISTS "${COHORT_LLVM_INCLUDE_DIR}/clang/Frontend/FrontendPluginRegistry.h")
+  set(COHORT_HAS_FRONT_END TRUE)
+elseif(COHORT_CLANG)
+  message(STATUS "Cohort: kernel attributes are off, and the compiler will warn of each. To turn them on, install "
+                 "libclang-22-dev")
+endif()
+
 set(COHORT_CUDA_ROOT "")
 if(COHORT_ENABLE_CUDA)
   find_program(COHORT_PTXAS ptxas HINTS ${CUDAToolkit_ROOT} ENV CUDA_HOME PATHS /usr/local/cuda PATH_SUFFIXES bin)

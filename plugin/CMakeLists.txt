@@ -1,6 +1,7 @@
 # clang supplies every LLVM symbol when it loads the plugin, so nothing is linked.
 add_library(cohort-plugin MODULE
   allow_unrolling.cpp
+  apply_kernel_attributes.cpp
   define_string_functions.cpp
   embed_gpu_image.cpp
   inline_library.cpp
@@ -11,6 +12,10 @@ add_library(cohort-plugin MODULE
   plugin.cpp
   protect_float_bits.cpp
   reject_unsupported.cpp)
+if(COHORT_HAS_FRONT_END)
+  target_sources(cohort-plugin PRIVATE front_end/kernel_attributes.cpp)
+endif()
+target_include_directories(cohort-plugin PRIVATE .)
 target_include_directories(cohort-plugin SYSTEM PRIVATE "${COHORT_LLVM_INCLUDE_DIR}")
 target_link_libraries(cohort-plugin PRIVATE cohort_build_settings)
 target_compile_options(cohort-plugin PRIVATE -fno-rtti -fno-exceptions -O1 -g0)

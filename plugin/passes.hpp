@@ -12,6 +12,10 @@ class Module;
 
 namespace cohort::plugin {
 
+/// Both compiler passes: moves what the front end made of a kernel's attributes into the kernel's record.
+void apply_kernel_attributes(llvm::Module& module);
+inline constexpr llvm::StringLiteral demands_annotation = "cohort.demands";
+
 // The GPU's compiler pass runs these in order, before any optimisation.
 
 /// Leaves only kernels visible, and drops exception handling, which nothing on a GPU can trigger.
@@ -25,6 +29,8 @@ void define_string_functions(llvm::Module& module);
 
 /// Reports what a kernel reaches that a GPU cannot run, with the calls that lead there.
 void reject_unsupported(llvm::Module& module);
+/// Cohort's or the standard library's.
+bool is_library_function(const llvm::Function& function);
 
 /// Hands the kernel's launch_info parameter down to every function that asks for it.
 void pass_launch_info(llvm::Module& module);

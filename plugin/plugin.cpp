@@ -16,6 +16,7 @@ llvm::cl::list<std::string> sources("cohort-source", llvm::cl::desc("A source fi
 llvm::cl::list<std::string> images("cohort-gpu-image", llvm::cl::desc("The image of the matching source"));
 
 void prepare(llvm::Module& module) {
+  apply_kernel_attributes(module);
   if (module.getTargetTriple().isNVPTX()) {
     isolate_kernels(module);
     map_library_calls(module, libdevice);

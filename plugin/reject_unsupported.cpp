@@ -113,12 +113,6 @@ std::string place_of(const Instruction& instruction) {
   return file.string() + ":" + std::to_string(place.getLine());
 }
 
-bool is_library_code(const Function& function) {
-  return is_cohort_function(function) ||
-         llvm::any_of(llvm::ArrayRef<StringRef>{"_ZTS", "_ZSt", "_ZNSt", "_ZNKSt", "_ZN9__gnu_cxx"},
-                      [&](StringRef prefix) { return function.getName().starts_with(prefix); });
-}
-
 /// Searches breadth first, so that each report shows a shortest chain of calls.
 class reach_checker {
  public:
@@ -173,9 +167,9 @@ class reach_checker {
       chain.push_back(step);
     }
     // The chain starts at the user's kernel, and the caret goes on the user's last line.
-    while (chain.size() > 1 && is_library_code(*chain.back()->getFunction())) chain.pop_back();
+    while (chain.size() > 1 && is_library_function(*chain.back()->getFunction())) chain.pop_back();
     const auto* const own =
-        llvm::find_if(chain, [](auto* step) { return !is_library_code(*step->getFunction()); });
+        llvm::find_if(chain, [](auto* step) { return !is_library_function(*step->getFunction()); });
     const Instruction& marked = own == chain.end() ? culprit : **own;
     if (!reported_.insert(place_of(marked)).second) return;
 
@@ -195,6 +189,12 @@ class reach_checker {
 };
 
 }  // namespace
+
+bool is_library_function(const Function& function) {
+  return is_cohort_function(function) ||
+         llvm::any_of(llvm::ArrayRef<StringRef>{"_ZTS", "_ZSt", "_ZNSt", "_ZNKSt", "_ZN9__gnu_cxx"},
+                      [&](StringRef prefix) { return function.getName().starts_with(prefix); });
+}
 
 void reject_unsupported(llvm::Module& module) {
   if (!reach_checker(module).found_problems()) return;

@@ -5,7 +5,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
 # shellcheck disable=SC2034  # The scripts use it.
 product_packages=(g++ cmake ninja-build libboost-context-dev libhwloc-dev)
-plugin_packages=(clang-22 clang-tools-22 llvm-22-dev)
+plugin_packages=(clang-22 clang-tools-22 libclang-22-dev llvm-22-dev)
 
 say() { printf '==> %s\n' "$*" >&2; }
 

@@ -12,6 +12,10 @@ cohort_test_program(runtime_test ROUTE plugin LEVEL O2 SOURCES
   ${device_code_sources})
 cohort_test_on(runtime_test cpu sim:nvidia sim:amd sim:intel cuda)
 
+if(COHORT_HAS_FRONT_END)
+  target_sources(runtime_test PRIVATE attribute_test.cpp)
+endif()
+
 # Only an empty COHORT_DEVICE shows both kinds of device.
 add_test(NAME runtime_test.cpu_and_gpu COMMAND runtime_test --gtest_filter=CpuAndGpu.*)
 set_tests_properties(runtime_test.cpu_and_gpu PROPERTIES

@@ -17,12 +17,7 @@ arguments build_gpu_images(const arguments& architectures, const fs::path& direc
   std::string list;
   for (const std::string& each : architectures) list += (list.empty() ? "" : ",") + each;
   // Host mode numbers lambdas as device mode does, so a kernel has one name in both passes.
-  arguments flags{"-Xclang",
-                  "-fsycl-is-host",
-                  "-DCOHORT_WITH_GPU_IMAGE",
-                  "-fplugin=" + tools.plugin.string(),
-                  "-fpass-plugin=" + tools.plugin.string(),
-                  "-mllvm",
+  arguments flags{"-Xclang", "-fsycl-is-host", "-DCOHORT_WITH_GPU_IMAGE", "-mllvm",
                   "-cohort-gpu-architectures=" + list};
   for (std::size_t i = 0; i < given.sources.size(); ++i) {
     const std::string& source = given.sources[i];
@@ -63,6 +58,11 @@ void build(const options& given, const installation& tools) {
   std::optional<temporary_directory> scratch;
   if (!given.sources.empty()) {
     append(command, shared);
+    if (given.library_compiler.empty() && !tools.plugin.empty()) {
+      append(command, {"-fplugin=" + tools.plugin.string(), "-fpass-plugin=" + tools.plugin.string(),
+                       // SYCL allows a kernel's attributes before a lambda's parameters.
+                       "-Wno-c++23-lambda-attributes"});
+    }
     // At -O2, g++ vectorises no loop that needs a run-time check, and the loop over work-items does.
     if (is_gcc(command.front())) command.emplace_back("-fvect-cost-model=dynamic");
     const arguments architectures = choose_architectures(given, tools);

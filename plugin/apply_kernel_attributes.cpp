@@ -1,0 +1,111 @@
+// The front end leaves each kernel attribute as an annotation of the call operator, whose argument is a
+// constant kernel_demands. This pass merges it into the record of each kernel that Cohort's code calls it
+// for.
+#include <llvm/ADT/SetVector.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/InstrTypes.h>
+#include <llvm/IR/Module.h>
+
+#include "passes.hpp"
+
+namespace cohort::plugin {
+namespace {
+
+using llvm::Constant;
+using llvm::Function;
+
+using annotations = llvm::DenseMap<const llvm::Value*, llvm::SmallVector<Constant*, 1>>;
+
+Constant* pointee(const Constant& entry, unsigned field) {
+  return llvm::cast<llvm::GlobalVariable>(entry.getOperand(field)->stripPointerCasts())->getInitializer();
+}
+
+/// Takes ours out of the module's list, where they would keep the functions alive.
+annotations take_annotations(llvm::Module& module) {
+  enum : unsigned { function = 0, text = 1, arguments = 4 };
+  llvm::GlobalVariable* const list = module.getNamedGlobal("llvm.global.annotations");
+  if (list == nullptr) return annotations();
+  annotations ours;
+  llvm::SmallVector<Constant*> others;
+  for (llvm::Value* const operand : list->getInitializer()->operand_values()) {
+    auto* const entry = llvm::cast<Constant>(operand);
+    const auto* const name = llvm::dyn_cast<llvm::ConstantDataArray>(pointee(*entry, text));
+    if (name != nullptr && name->getAsString().drop_back() == demands_annotation) {
+      ours[entry->getOperand(function)->stripPointerCasts()].push_back(
+          pointee(*entry, arguments)->getAggregateElement(0U));
+    } else {
+      others.push_back(entry);
+    }
+  }
+  if (others.empty()) {
+    list->eraseFromParent();
+  } else {
+    list->replaceInitializer(
+        llvm::ConstantArray::get(llvm::ArrayType::get(others.front()->getType(), others.size()), others));
+  }
+  return ours;
+}
+
+/// Cohort's functions that the record leads to, and the user's functions that those call.
+llvm::SetVector<const Function*> functions_behind(const Constant& record) {
+  llvm::SetVector<const Function*> reached;
+  for (const llvm::Value* const field : record.operand_values()) {
+    if (const auto* const function = llvm::dyn_cast<Function>(field)) reached.insert(function);
+  }
+  for (std::size_t i = 0; i < reached.size(); ++i) {
+    if (!is_library_function(*reached[i])) continue;
+    for (const llvm::Instruction& instruction : llvm::instructions(*reached[i])) {
+      const auto* const call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+      if (call != nullptr && call->getCalledFunction() != nullptr) reached.insert(call->getCalledFunction());
+    }
+  }
+  return reached;
+}
+
+llvm::SmallVector<Constant*> fields_of(const Constant& structure) {
+  llvm::SmallVector<Constant*> fields;
+  for (unsigned i = 0; i < structure.getType()->getStructNumElements(); ++i)
+    fields.push_back(structure.getAggregateElement(i));
+  return fields;
+}
+
+/// Says what is wrong, or nothing. The record's demands are found by their type, and zero means no demand.
+llvm::StringRef merge(llvm::GlobalVariable& record, const Constant& demands) {
+  if (demands.isNullValue()) return {};
+  llvm::SmallVector<Constant*> fields = fields_of(*record.getInitializer());
+  auto* const old = llvm::find_if(fields, [&](auto* field) { return field->getType() == demands.getType(); });
+  if (old == fields.end()) return "cannot be applied. Use the headers that came with this plugin";
+  llvm::SmallVector<Constant*> merged = fields_of(**old);
+  for (auto [field, wanted] : llvm::zip(merged, fields_of(demands))) {
+    if (wanted->isNullValue()) continue;
+    if (!field->isNullValue() && field != wanted)
+      return "contradicts another attribute or a property of the kernel. Keep one of them";
+    field = wanted;
+  }
+  *old = llvm::ConstantStruct::get(llvm::cast<llvm::StructType>(demands.getType()), merged);
+  record.setInitializer(
+      llvm::ConstantStruct::get(llvm::cast<llvm::StructType>(record.getValueType()), fields));
+  return {};
+}
+
+}  // namespace
+
+void apply_kernel_attributes(llvm::Module& module) {
+  const annotations attributes = take_annotations(module);
+  if (attributes.empty()) return;
+  for (llvm::GlobalVariable& record : module.globals()) {
+    if (!record.hasInitializer() || !record.getName().starts_with("_ZN4sycl6detail9record_ofI")) continue;
+    for (const Function* const function : functions_behind(*record.getInitializer())) {
+      for (const Constant* const demands : attributes.lookup(function)) {
+        const llvm::StringRef problem = merge(record, *demands);
+        if (problem.empty()) continue;
+        module.getContext().emitError("an attribute of '" + llvm::demangle(function->getName()) + "' " +
+                                      problem);
+      }
+    }
+  }
+}
+
+}  // namespace cohort::plugin
