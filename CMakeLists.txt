@@ -1,12 +1,16 @@
 cmake_minimum_required(VERSION 3.25)
 project(Cohort VERSION 0.1.0 LANGUAGES CXX)
 
-option(BUILD_TESTING "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})
+# In another project's build, this option is that project's.
+if(PROJECT_IS_TOP_LEVEL)
+  option(BUILD_TESTING "Build the tests and examples" ON)
+endif()
 option(COHORT_BUILD_EXAMPLES "Build the examples even without the tests" OFF)
 option(COHORT_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(COHORT_ENABLE_PLUGIN "Build the clang plugin, if LLVM 22 is found" ON)
 option(COHORT_ENABLE_CUDA "Build the CUDA back end, if a toolkit is found" ON)
 option(COHORT_TEST_GPU_AT_O0 "Give the -O0 kernel tests GPU code even if COHORT_TEST_GPU is not native" OFF)
+option(COHORT_PACKAGE "Configure CPack" ${PROJECT_IS_TOP_LEVEL})
 option(COHORT_WERROR "Treat warnings as errors" OFF)
 set(COHORT_TEST_GPU sm_90 CACHE STRING "The architecture that tests, examples and benchmarks are built for")
 
@@ -17,6 +21,8 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+# Another project that names no build type still gets a fast runtime.
+add_compile_options($<$<CONFIG:>:-O2>)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/FindDependencies.cmake)
@@ -43,13 +49,7 @@ if(COHORT_CLANG)
 endif()
 add_subdirectory(tools)
 
-include(CMakePackageConfigHelpers)
-write_basic_package_version_file(CohortConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
-install(DIRECTORY include/ DESTINATION include)
-install(FILES LICENSE DESTINATION share/doc/cohort)
-install(EXPORT CohortTargets NAMESPACE Cohort:: DESTINATION lib/cmake/Cohort)
-install(FILES cmake/CohortConfig.cmake cmake/AddSyclToTarget.cmake "${PROJECT_BINARY_DIR}/CohortConfigVersion.cmake"
-        DESTINATION lib/cmake/Cohort)
+include(cmake/Packaging.cmake)
 
 if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
   enable_testing()

@@ -28,6 +28,9 @@ def flags_by_source(build: Path) -> dict[str, list[str]]:
     built: dict[Path, list[str]] = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
         words = shlex.split(entry["command"])
+        if "-Winvalid-pch" in words:  # With "-include" and a header that another compiler has precompiled.
+            start = words.index("-Winvalid-pch")
+            del words[start : start + 3]
         built.setdefault(Path(entry["file"]).resolve(), words[1 : words.index("-o")])
     has_cuda = ROOT / "src/cuda/driver.cpp" in built
     flags = {}

@@ -1,11 +1,13 @@
 # clang supplies every LLVM symbol when it loads the plugin, so nothing is linked.
 add_library(cohort-plugin MODULE
   allow_unrolling.cpp
+  annotations.cpp
   apply_kernel_attributes.cpp
   define_string_functions.cpp
   embed_gpu_image.cpp
   inline_library.cpp
   isolate_kernels.cpp
+  link_across_files.cpp
   link_what_is_called.cpp
   map_library_calls.cpp
   pass_launch_info.cpp
@@ -13,12 +15,16 @@ add_library(cohort-plugin MODULE
   protect_float_bits.cpp
   reject_unsupported.cpp)
 if(COHORT_HAS_FRONT_END)
-  target_sources(cohort-plugin PRIVATE front_end/kernel_attributes.cpp)
+  target_sources(cohort-plugin PRIVATE front_end/attributes.cpp)
 endif()
 target_include_directories(cohort-plugin PRIVATE .)
 target_include_directories(cohort-plugin SYSTEM PRIVATE "${COHORT_LLVM_INCLUDE_DIR}")
 target_link_libraries(cohort-plugin PRIVATE cohort_build_settings)
 target_compile_options(cohort-plugin PRIVATE -fno-rtti -fno-exceptions -O1 -g0)
+# Parsing LLVM's headers is most of the time that each pass takes to compile. But this would defeat ccache.
+if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  target_precompile_headers(cohort-plugin PRIVATE <llvm/IR/IRBuilder.h> <llvm/IR/InstIterator.h> <llvm/IR/Module.h>)
+endif()
 set_target_properties(cohort-plugin PROPERTIES
   PREFIX ""
   CXX_VISIBILITY_PRESET hidden

@@ -16,38 +16,6 @@ namespace {
 using llvm::Constant;
 using llvm::Function;
 
-using annotations = llvm::DenseMap<const llvm::Value*, llvm::SmallVector<Constant*, 1>>;
-
-Constant* pointee(const Constant& entry, unsigned field) {
-  return llvm::cast<llvm::GlobalVariable>(entry.getOperand(field)->stripPointerCasts())->getInitializer();
-}
-
-/// Takes ours out of the module's list, where they would keep the functions alive.
-annotations take_annotations(llvm::Module& module) {
-  enum : unsigned { function = 0, text = 1, arguments = 4 };
-  llvm::GlobalVariable* const list = module.getNamedGlobal("llvm.global.annotations");
-  if (list == nullptr) return annotations();
-  annotations ours;
-  llvm::SmallVector<Constant*> others;
-  for (llvm::Value* const operand : list->getInitializer()->operand_values()) {
-    auto* const entry = llvm::cast<Constant>(operand);
-    const auto* const name = llvm::dyn_cast<llvm::ConstantDataArray>(pointee(*entry, text));
-    if (name != nullptr && name->getAsString().drop_back() == demands_annotation) {
-      ours[entry->getOperand(function)->stripPointerCasts()].push_back(
-          pointee(*entry, arguments)->getAggregateElement(0U));
-    } else {
-      others.push_back(entry);
-    }
-  }
-  if (others.empty()) {
-    list->eraseFromParent();
-  } else {
-    list->replaceInitializer(
-        llvm::ConstantArray::get(llvm::ArrayType::get(others.front()->getType(), others.size()), others));
-  }
-  return ours;
-}
-
 /// Cohort's functions that the record leads to, and the user's functions that those call.
 llvm::SetVector<const Function*> functions_behind(const Constant& record) {
   llvm::SetVector<const Function*> reached;
@@ -93,7 +61,9 @@ llvm::StringRef merge(llvm::GlobalVariable& record, const Constant& demands) {
 }  // namespace
 
 void apply_kernel_attributes(llvm::Module& module) {
-  const annotations attributes = take_annotations(module);
+  llvm::DenseMap<const llvm::Value*, llvm::SmallVector<Constant*, 1>> attributes;
+  for (const annotation& each : take_annotations(module, demands_annotation))
+    attributes[each.subject].push_back(each.arguments->getAggregateElement(0U));
   if (attributes.empty()) return;
   for (llvm::GlobalVariable& record : module.globals()) {
     if (!record.hasInitializer() || !record.getName().starts_with("_ZN4sycl6detail9record_ofI")) continue;

@@ -13,6 +13,7 @@ void isolate_kernels(llvm::Module& module) {
        {"llvm.global_ctors", "llvm.global_dtors", "llvm.used", "llvm.compiler.used"}) {
     if (llvm::GlobalVariable* const variable = module.getNamedGlobal(list)) variable->eraseFromParent();
   }
+  const bool is_linked = llvm::any_of(module, is_external);
   for (llvm::GlobalObject& object : module.global_objects()) {
     object.setComdat(nullptr);
     const auto* const function = llvm::dyn_cast<llvm::Function>(&object);
@@ -20,7 +21,11 @@ void isolate_kernels(llvm::Module& module) {
     if (is_kernel) object.setLinkage(llvm::GlobalValue::ExternalLinkage);
     if (is_kernel || object.isDeclaration() || object.hasAppendingLinkage()) continue;
     object.setVisibility(llvm::GlobalValue::DefaultVisibility);
-    object.setLinkage(llvm::GlobalValue::InternalLinkage);
+    // A kernel and the functions that it is linked with see one copy of the collectives' local memory.
+    if (is_linked && object.getAddressSpace() == shared_address_space && object.hasLinkOnceLinkage())
+      continue;
+    const bool is_export = function != nullptr && is_external(*function);
+    object.setLinkage(is_export ? llvm::GlobalValue::WeakODRLinkage : llvm::GlobalValue::InternalLinkage);
   }
   for (llvm::Function& function : module) {
     if (!function.hasPersonalityFn()) continue;

@@ -57,10 +57,13 @@ void redirect(CallInst& call, Function& wide) {
 
 void pass_launch_info(llvm::Module& module) {
   Function* const query = module.getFunction(launch_info_query);
-  if (query == nullptr) return;
-
   llvm::SetVector<Function*> askers;
-  askers.insert(query);
+  if (query != nullptr) askers.insert(query);
+  // One file cannot know whether another's function asks, so every SYCL_EXTERNAL one counts.
+  for (Function& function : module) {
+    if (is_external(function) && !(function.isDeclaration() && function.use_empty()))
+      askers.insert(&function);
+  }
   for (std::size_t i = 0; i < askers.size(); ++i) {
     for (CallInst* const call : calls_of(*askers[i])) {
       if (!call->getFunction()->hasKernelCallingConv()) askers.insert(call->getFunction());
@@ -71,8 +74,8 @@ void pass_launch_info(llvm::Module& module) {
     if (!asker->hasAddressTaken() && !asker->isVarArg()) continue;
     module.getContext().diagnose(llvm::DiagnosticInfoUnsupported(
         *asker,
-        "on a GPU, a function that asks for its work-item or root group can be neither variadic nor called "
-        "through a pointer. Call it directly, or pass it the nd_item"));
+        "on a GPU, a function that is SYCL_EXTERNAL, or asks for its work-item or root group, can be neither "
+        "variadic nor called through a pointer. Call it directly, or pass it the nd_item"));
     for (Function& function : module) function.deleteBody();
     return;
   }
@@ -83,6 +86,14 @@ void pass_launch_info(llvm::Module& module) {
     for (CallInst* const call : calls_of(*narrow)) redirect(*call, *wide);
     narrow->eraseFromParent();
   }
+  // The address of a grid constant needs no copy in each thread.
+  if (llvm::any_of(widened, [](const Function* wide) { return wide->isDeclaration(); })) {
+    for (Function& kernel : module) {
+      if (kernel.hasKernelCallingConv())
+        kernel.addParamAttr(0, llvm::Attribute::get(module.getContext(), "nvvm.grid_constant"));
+    }
+  }
+  if (query == nullptr) return;
   for (CallInst* const call : calls_of(*query)) {
     call->replaceAllUsesWith(launch_info_in(*call->getFunction()));
     call->eraseFromParent();

@@ -4,10 +4,13 @@
 #include <llvm/ADT/StringRef.h>
 
 #include <memory>
+#include <vector>
 
 namespace llvm {
+class Constant;
 class Function;
 class Module;
+class Value;
 }  // namespace llvm
 
 namespace cohort::plugin {
@@ -18,7 +21,18 @@ inline constexpr llvm::StringLiteral demands_annotation = "cohort.demands";
 
 // The GPU's compiler pass runs these in order, before any optimisation.
 
-/// Leaves only kernels visible, and drops exception handling, which nothing on a GPU can trigger.
+/// Marks the SYCL_EXTERNAL functions that the image is to export or import. It exports them only if the file
+/// has no kernels, or if the driver asks for the functions alone.
+void mark_external_functions(llvm::Module& module, bool wants_functions_alone);
+bool is_external(const llvm::Function& function);
+inline constexpr llvm::StringLiteral external_annotation = "cohort.external";
+
+/// Reaches each device_global through a constant, its slot, which the runtime sets when it loads the image.
+void redirect_device_globals(llvm::Module& module);
+/// The variable's symbol, or nothing if `slot` names no slot.
+llvm::StringRef variable_of_slot(llvm::StringRef slot);
+
+/// Leaves only kernels and exports visible, and drops exception handling, which nothing on a GPU can trigger.
 void isolate_kernels(llvm::Module& module);
 
 /// Points calls of the C library at libdevice, or at the driver's printf and assert.
@@ -49,12 +63,24 @@ void end_unrolling(llvm::Module& module);
 /// After optimisation: keeps ptxas from converting a floating-point value whose bits are stored.
 void protect_float_bits(llvm::Module& module);
 
-/// The CPU's compiler pass: puts the GPU's finished code into the object file.
+/// Last of all: appends to the image's manifest.
+void write_manifest(llvm::Module& module, llvm::StringRef path);
+
+/// The CPU's compiler pass: puts the GPU's finished code into the object file. The kernels' image comes
+/// first.
 void embed_gpu_image(llvm::Module& module, llvm::StringRef image_path, llvm::StringRef architectures);
+
+struct annotation {
+  llvm::Value* subject;
+  llvm::Constant* arguments;  ///< A structure, or null.
+};
+/// Takes those with this text out of the module's list, where they would keep their subjects alive.
+std::vector<annotation> take_annotations(llvm::Module& module, llvm::StringRef wanted);
 
 /// Copies in, as internal functions, those of `library` that `module` declares.
 void link_what_is_called(llvm::Module& module, std::unique_ptr<llvm::Module> library);
 
+inline constexpr unsigned shared_address_space = 3;
 inline constexpr llvm::StringLiteral launch_info_query = "__cohort_launch_info";
 
 }  // namespace cohort::plugin

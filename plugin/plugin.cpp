@@ -12,13 +12,18 @@ namespace {
 llvm::cl::opt<std::string> libdevice("cohort-libdevice", llvm::cl::desc("Path of CUDA's libdevice"));
 llvm::cl::opt<std::string> architectures("cohort-gpu-architectures",
                                          llvm::cl::desc("What the images were built for"));
+llvm::cl::opt<std::string> manifest("cohort-manifest", llvm::cl::desc("Where the GPU's pass lists symbols"));
+llvm::cl::opt<bool> functions_alone("cohort-functions-alone",
+                                    llvm::cl::desc("Compile the SYCL_EXTERNAL functions, and no kernels"));
 llvm::cl::list<std::string> sources("cohort-source", llvm::cl::desc("A source file that has a GPU image"));
 llvm::cl::list<std::string> images("cohort-gpu-image", llvm::cl::desc("The image of the matching source"));
 
 void prepare(llvm::Module& module) {
   apply_kernel_attributes(module);
   if (module.getTargetTriple().isNVPTX()) {
+    mark_external_functions(module, functions_alone);
     isolate_kernels(module);
+    redirect_device_globals(module);
     map_library_calls(module, libdevice);
     define_string_functions(module);
     reject_unsupported(module);
@@ -28,7 +33,7 @@ void prepare(llvm::Module& module) {
     return;
   }
   for (const auto& [source, image] : llvm::zip(sources, images)) {
-    if (source == module.getSourceFileName()) return embed_gpu_image(module, image, architectures);
+    if (source == module.getSourceFileName()) embed_gpu_image(module, image, architectures);
   }
 }
 
@@ -40,6 +45,7 @@ void finish(llvm::Module& module) {
   if (!module.getTargetTriple().isNVPTX()) return;
   end_unrolling(module);
   protect_float_bits(module);
+  if (!manifest.empty()) write_manifest(module, manifest);
 }
 
 template <void (*Transform)(llvm::Module&)>

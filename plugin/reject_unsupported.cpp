@@ -20,8 +20,6 @@ using llvm::Function;
 using llvm::Instruction;
 using llvm::StringRef;
 
-constexpr unsigned shared_address_space = 3;
-
 std::string quoted(const llvm::Value& value) { return "'" + llvm::demangle(value.getName()) + "'"; }
 
 /// clang loads the table from the object, the function from the table, and then passes that same object.
@@ -51,6 +49,7 @@ std::string problem_with_declaration(const Function& function) {
     if (!function.isTargetIntrinsic() || name.starts_with("llvm.nvvm.")) return {};
     return "uses the CPU instruction " + quoted(function) + ". Keep it under #ifndef __SYCL_DEVICE_ONLY__";
   }
+  if (is_external(function)) return {};
   if (llvm::is_contained<StringRef>({"vprintf", "__assertfail", "__nvvm_reflect", launch_info_query}, name))
     return {};
   if (name == "__cxa_allocate_exception" || name == "__cxa_throw" || name == "__cxa_rethrow") {
@@ -65,7 +64,8 @@ std::string problem_with_declaration(const Function& function) {
       name == "malloc" || name == "free") {
     return "manages the heap, through " + quoted(function) + ". Allocate with sycl::malloc_device beforehand";
   }
-  return "calls " + quoted(function) + ", which has no body in this file. Define it here or in a header";
+  return "calls " + quoted(function) +
+         ", which has no body in this file. Define it here or in a header, or declare it SYCL_EXTERNAL";
 }
 
 std::string problem_with_variable(const llvm::GlobalVariable& variable) {
@@ -82,7 +82,7 @@ std::string problem_with_variable(const llvm::GlobalVariable& variable) {
     return "uses " + quoted(variable) + ", which has no value in this file. Capture a copy";
   if (variable.isConstant()) return {};
   return "uses the host's variable " + quoted(variable) +
-         ". Make it constexpr, or capture a copy or a USM pointer";
+         ". Make it constexpr or a device_global, or capture a copy or a USM pointer";
 }
 
 std::string problem_with_instruction(const Instruction& instruction) {
@@ -118,7 +118,7 @@ class reach_checker {
  public:
   explicit reach_checker(const llvm::Module& module) {
     for (const Function& function : module) {
-      if (function.hasKernelCallingConv()) reach(function, nullptr);
+      if (function.hasKernelCallingConv() || is_external(function)) reach(function, nullptr);
     }
     for (; !pending_.empty(); pending_.pop_front()) check(*pending_.front());
   }

@@ -31,12 +31,14 @@ add_library(cohort STATIC
   cpu/worker_pool.cpp
   runtime/command.cpp
   runtime/device.cpp
+  runtime/device_globals.cpp
   runtime/discovery.cpp
   runtime/error_log.cpp
   runtime/host_threads.cpp
   runtime/launch_check.cpp
   runtime/process_exit.cpp
   runtime/queue.cpp
+  runtime/rank.cpp
   runtime/settings.cpp
   runtime/text.cpp
   timeline/recorder.cpp
@@ -50,6 +52,7 @@ if(COHORT_CUDA_ROOT)
     cuda/cuda_executor.cpp
     cuda/device_facts.cpp
     cuda/driver.cpp
+    cuda/module_table.cpp
     cuda/stream.cpp)
   target_include_directories(cohort SYSTEM PRIVATE "${COHORT_CUDA_ROOT}/include")
 else()
@@ -62,7 +65,7 @@ target_include_directories(cohort PUBLIC
   "$<INSTALL_INTERFACE:include>")
 target_include_directories(cohort SYSTEM PRIVATE "${COHORT_BOOST_INCLUDE_DIR}" "${COHORT_HWLOC_INCLUDE_DIR}")
 target_link_libraries(cohort PRIVATE
-  "$<BUILD_INTERFACE:cohort_build_settings>" "${COHORT_HWLOC_LIBRARY}" -pthread ${CMAKE_DL_LIBS})
+  "$<BUILD_INTERFACE:cohort_build_settings>" "$<BUILD_INTERFACE:${COHORT_HWLOC_LIBRARY}>" -pthread ${CMAKE_DL_LIBS})
 set_target_properties(cohort PROPERTIES
   POSITION_INDEPENDENT_CODE ON
   ARCHIVE_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/lib>")

@@ -8,6 +8,7 @@
 
 #include "cpu/kernel_run.hpp"
 #include "runtime/discovery.hpp"
+#include "runtime/rank.hpp"
 #include "runtime/text.hpp"
 
 namespace {
@@ -62,6 +63,10 @@ int main(int argc, char** argv) {
   cohort::target::__cohort_register_gpu_image(&any_gpu);
   try {
     const std::vector<cohort::runtime::device*> devices = cohort::runtime::visible_devices();
+    if (const auto rank = cohort::runtime::this_rank()) {
+      std::cout << "Rank " << rank->in_job << ", local rank " << rank->on_machine << " of "
+                << rank->ranks_on_machine << "\n\n";
+    }
     for (cohort::runtime::device* const device : devices) describe(*device);
     if (devices.front()->facts.device_type != sycl::info::device_type::gpu) {
       std::cout << "No GPU: " << cohort::runtime::why_no_gpu() << ".\n";

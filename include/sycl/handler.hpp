@@ -3,6 +3,7 @@
 #include <cstring>
 #include <vector>
 
+#include <sycl/detail/device_global_fwd.hpp>
 #include <sycl/detail/kernel_entry.hpp>
 #include <sycl/event.hpp>
 #include <sycl/exception.hpp>
@@ -72,6 +73,31 @@ class handler {
   void copy(const T* source, T* destination, std::size_t count) {
     memcpy(static_cast<void*>(destination), static_cast<const void*>(source), count * sizeof(T));
   }
+  // A copy to or from a device_global, or a part of one.
+  template <class T, class Properties>
+  void copy(const std::remove_all_extents_t<T>* source,
+            detail::oneapi::device_global<T, Properties>& destination,
+            std::size_t count = detail::element_count<T>, std::size_t start = 0) {
+    memcpy(detail::part_of(destination, sizeof *source, count, start), source, count * sizeof *source);
+  }
+  template <class T, class Properties>
+  void copy(const detail::oneapi::device_global<T, Properties>& source,
+            std::remove_cv_t<std::remove_all_extents_t<T>>* destination,
+            std::size_t count = detail::element_count<T>, std::size_t start = 0) {
+    memcpy(destination, detail::part_of(source, sizeof *destination, count, start),
+           count * sizeof *destination);
+  }
+  template <class T, class Properties>
+  void memcpy(detail::oneapi::device_global<T, Properties>& destination, const void* source,
+              std::size_t bytes = sizeof(T), std::size_t offset = 0) {
+    memcpy(detail::part_of(destination, 1, bytes, offset), source, bytes);
+  }
+  template <class T, class Properties>
+  void memcpy(void* destination, const detail::oneapi::device_global<T, Properties>& source,
+              std::size_t bytes = sizeof(T), std::size_t offset = 0) {
+    memcpy(destination, detail::part_of(source, 1, bytes, offset), bytes);
+  }
+
   void memset(void* destination, int value, std::size_t bytes);
   template <class T>
   void fill(void* destination, const T& pattern, std::size_t count) {

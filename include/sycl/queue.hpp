@@ -151,6 +151,31 @@ class queue : public detail::handle<queue, std::shared_ptr<cohort::runtime::queu
     return submit_after(after, [&](handler& h) { h.fill(destination, pattern, count); });
   }
 
+  template <class T, class Properties>
+  event copy(const std::remove_all_extents_t<T>* source,
+             detail::oneapi::device_global<T, Properties>& destination,
+             std::size_t count = detail::element_count<T>, std::size_t start = 0,
+             detail::dependencies after = {}) {
+    return submit_after(after, [&](handler& h) { h.copy(source, destination, count, start); });
+  }
+  template <class T, class Properties>
+  event copy(const detail::oneapi::device_global<T, Properties>& source,
+             std::remove_cv_t<std::remove_all_extents_t<T>>* destination,
+             std::size_t count = detail::element_count<T>, std::size_t start = 0,
+             detail::dependencies after = {}) {
+    return submit_after(after, [&](handler& h) { h.copy(source, destination, count, start); });
+  }
+  template <class T, class Properties>
+  event memcpy(detail::oneapi::device_global<T, Properties>& destination, const void* source,
+               std::size_t bytes = sizeof(T), std::size_t offset = 0, detail::dependencies after = {}) {
+    return submit_after(after, [&](handler& h) { h.memcpy(destination, source, bytes, offset); });
+  }
+  template <class T, class Properties>
+  event memcpy(void* destination, const detail::oneapi::device_global<T, Properties>& source,
+               std::size_t bytes = sizeof(T), std::size_t offset = 0, detail::dependencies after = {}) {
+    return submit_after(after, [&](handler& h) { h.memcpy(destination, source, bytes, offset); });
+  }
+
   event ext_oneapi_submit_barrier();
   event ext_oneapi_submit_barrier(const std::vector<event>& dependencies);
 

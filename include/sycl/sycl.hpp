@@ -17,6 +17,7 @@
 
 #include <cohort/device.hpp>
 #include <sycl/builtins.hpp>
+#include <sycl/ext/oneapi/experimental/device_global.hpp>
 #include <sycl/ext/oneapi/experimental/enqueue_functions.hpp>
 #include <sycl/ext/oneapi/experimental/group_sort.hpp>
 #include <sycl/ext/oneapi/experimental/root_group.hpp>

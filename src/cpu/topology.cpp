@@ -1,6 +1,7 @@
 #include "cpu/topology.hpp"
 
 #include <hwloc.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
@@ -9,6 +10,7 @@
 #include <map>
 #include <memory>
 
+#include "cpu/rank_share.hpp"
 #include "runtime/text.hpp"
 
 namespace cohort::cpu {
@@ -31,12 +33,32 @@ std::uint32_t ancestor_index(hwloc_topology_t machine, hwloc_obj_type_t type, hw
   return ancestor == nullptr ? 0 : ancestor->logical_index;
 }
 
+using owned_bitmap = std::unique_ptr<hwloc_bitmap_s, void (*)(hwloc_bitmap_t)>;
+
+/// A launcher gives its ranks a process group, and a wrapper script stays in that. So it is the leader's
+/// parent.
+pid_t launcher_process() {
+  std::ifstream status(text("/proc/", getpgrp(), "/status"));
+  pid_t parent = 0;
+  for (std::string word; status >> word && word != "PPid:";) {
+  }
+  return status >> parent && parent != 0 ? parent : getppid();
+}
+
+std::size_t processors_of_launcher(hwloc_topology_t machine, hwloc_const_bitmap_t own) {
+  const owned_bitmap mask(hwloc_bitmap_alloc(), hwloc_bitmap_free);
+  if (hwloc_get_proc_cpubind(machine, launcher_process(), mask.get(), 0) != 0 ||
+      hwloc_bitmap_isincluded(own, mask.get()) == 0) {
+    hwloc_bitmap_fill(mask.get());
+  }
+  return static_cast<std::size_t>(hwloc_get_nbobjs_inside_cpuset_by_type(machine, mask.get(), HWLOC_OBJ_PU));
+}
+
 topology load_topology() {
   hwloc_topology_t machine = nullptr;
   const bool is_loaded = hwloc_topology_init(&machine) == 0 && hwloc_topology_load(machine) == 0;
   const std::unique_ptr<hwloc_topology, void (*)(hwloc_topology_t)> owner(machine, hwloc_topology_destroy);
-  const std::unique_ptr<hwloc_bitmap_s, void (*)(hwloc_bitmap_t)> allowed(hwloc_bitmap_alloc(),
-                                                                          hwloc_bitmap_free);
+  const owned_bitmap allowed(hwloc_bitmap_alloc(), hwloc_bitmap_free);
   if (!is_loaded || hwloc_get_cpubind(machine, allowed.get(), HWLOC_CPUBIND_PROCESS) != 0) {
     throw runtime::error(sycl::errc::runtime,
                          "hwloc could not read the processors. See that /sys and /proc are mounted");
@@ -49,6 +71,12 @@ topology load_topology() {
     found.processors.push_back({unit->os_index, ancestor_index(machine, HWLOC_OBJ_CORE, unit),
                                 ancestor_index(machine, HWLOC_OBJ_PACKAGE, unit),
                                 static_cast<std::uint32_t>(std::max(0, hwloc_bitmap_first(unit->nodeset)))});
+  }
+  found.threads = static_cast<std::uint32_t>(found.processors.size());
+  if (const std::optional<runtime::rank> self = runtime::rank_sharing_machine()) {
+    rank_share share = share_for(*self, found.processors, processors_of_launcher(machine, allowed.get()));
+    found.processors = std::move(share.processors);
+    found.threads = static_cast<std::uint32_t>(share.threads);
   }
   hwloc_obj_t first = hwloc_get_obj_by_type(machine, HWLOC_OBJ_PU, 0);
   found.model = info_of(first, "CPUModel", "CPU");
@@ -109,8 +137,9 @@ const topology& the_topology() {
 }
 
 std::uint32_t default_thread_count() {
-  const auto allowed = static_cast<double>(the_topology().processors.size());
-  return static_cast<std::uint32_t>(std::max(1.0, std::min(allowed, std::ceil(cpu_quota()))));
+  const std::optional<runtime::rank> self = runtime::rank_sharing_machine();
+  const double quota = std::ceil(cpu_quota() / (self ? self->ranks_on_machine : 1));
+  return static_cast<std::uint32_t>(std::max(1.0, std::min<double>(the_topology().threads, quota)));
 }
 
 std::vector<std::string> describe_processors() {

@@ -21,12 +21,13 @@ struct topology {
   std::uint64_t last_cache_bytes;
   std::uint32_t cache_line_bytes;
   std::uint32_t numa_nodes;
-  std::vector<processor> processors;  ///< Those in the affinity mask.
+  std::vector<processor> processors;  ///< Those in the affinity mask, or this rank's share of them.
+  std::uint32_t threads;              ///< Fewer than the processors if other ranks have them too.
 };
 
 const topology& the_topology();
 
-/// One for each processor in the affinity mask, but no more than the control group's CPU quota.
+/// The topology's threads, but no more than this rank's part of the control group's CPU quota.
 std::uint32_t default_thread_count();
 
 /// A line for each processor, with its APIC id where it has one.

@@ -10,7 +10,6 @@
 namespace cohort::cuda {
 
 using runtime::kernel_record;
-using runtime::text;
 
 CUcontext cuda_device::context() {
   std::call_once(has_context_, [this] {
@@ -92,23 +91,6 @@ void cuda_device::zero_now(void* destination, std::size_t bytes) {
   check(driver.cuStreamSynchronize(nullptr), "a fill");
 }
 
-CUmodule cuda_device::module_of(const kernel_record& kernel) {
-  const auto refuse = [&](const std::string& why) {
-    return runtime::error(sycl::errc::kernel_not_supported, "kernel ", runtime::kernel_name(kernel),
-                          " cannot run on ", facts.name, ": ", why,
-                          ". Compile its file with cohort++ --gpu=sm_", architecture());
-  };
-  if (kernel.gpu_image == nullptr) throw refuse("it was built without GPU code");
-  CUmodule& module = modules_[kernel.gpu_image];
-  if (module != nullptr) return module;
-  const CUresult result = driver.cuModuleLoadData(&module, kernel.gpu_image->data);
-  if (result == CUDA_ERROR_NO_BINARY_FOR_GPU || result == CUDA_ERROR_UNSUPPORTED_PTX_VERSION) {
-    throw refuse(text("it was built for ", kernel.gpu_image->architectures));
-  }
-  check(result, "loading the program's GPU code");
-  return module;
-}
-
 const loaded_kernel& cuda_device::load(kernel_record& kernel) {
   const std::atomic_ref head(kernel.loaded_on_gpu);
   const auto find = [&]() -> const loaded_kernel* {
@@ -119,9 +101,8 @@ const loaded_kernel& cuda_device::load(kernel_record& kernel) {
   if (const loaded_kernel* const found = find()) return *found;
 
   const context_scope scope(context());
-  const std::lock_guard lock(mutex_);
   CUfunction function = nullptr;
-  const CUresult result = driver.cuModuleGetFunction(&function, module_of(kernel), kernel.gpu_symbol);
+  const CUresult result = driver.cuModuleGetFunction(&function, modules.module_of(kernel), kernel.gpu_symbol);
   if (result == CUDA_ERROR_NOT_FOUND) {
     throw runtime::error(
         sycl::errc::kernel_not_supported, "kernel ", runtime::kernel_name(kernel),

@@ -6,11 +6,10 @@
 #include <mutex>
 
 #include "cuda/driver.hpp"
+#include "cuda/module_table.hpp"
 #include "runtime/device.hpp"
 
 namespace cohort::cuda {
-
-class cuda_device;
 
 /// A kernel on one GPU. A kernel_record heads the list of these.
 struct loaded_kernel {
@@ -55,9 +54,10 @@ class cuda_device final : public runtime::device {
   int architecture() const;
   CUdevice handle() const { return handle_; }
 
+  module_table modules{*this};
+
  private:
   void describe();
-  CUmodule module_of(const runtime::kernel_record& kernel);
 
   CUdevice handle_ = 0;
   std::once_flag has_context_;
@@ -66,7 +66,6 @@ class cuda_device final : public runtime::device {
   std::array<std::uint32_t, 4> location_ranges_{};
 
   std::mutex mutex_;
-  std::map<const target::gpu_image*, CUmodule> modules_;
   std::multimap<spare, void*> spares_;
   /// Managed memory takes room only once it is touched, so the driver's count of free bytes is not enough.
   std::map<void*, std::size_t> allocation_sizes_;

@@ -84,8 +84,8 @@ void cuda_executor::enqueue(const operation& work, runtime::launch_plan& plan, s
   }
   if (work.bytes == 0) return;
   if (work.kind == operation_kind::copy) {
-    check(driver.cuMemcpyAsync(device_address(work.destination), device_address(work.source), work.bytes,
-                               handle),
+    check(driver.cuMemcpyAsync(gpu_.modules.address_for(work.destination),
+                               gpu_.modules.address_for(work.source), work.bytes, handle),
           "a copy");
   }
   if (work.kind == operation_kind::fill) fill(work, handle);

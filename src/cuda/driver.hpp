@@ -18,7 +18,8 @@ namespace cohort::cuda {
   X(cuMemFreeHost) X(cuMemGetInfo) X(cuMemHostAlloc) X(cuMemPrefetchAsync) X(cuMemcpyAsync) \
   X(cuMemsetD16Async) X(cuMemsetD32Async) X(cuMemsetD8Async) X(cuModuleGetFunction) X(cuModuleLoadData) \
   X(cuModuleUnload) X(cuOccupancyMaxActiveBlocksPerMultiprocessor) X(cuPointerGetAttribute) \
-  X(cuStreamCreate) X(cuStreamDestroy) X(cuStreamQuery) X(cuStreamSynchronize) X(cuStreamWaitEvent)
+  X(cuStreamCreate) X(cuStreamDestroy) X(cuStreamQuery) X(cuStreamSynchronize) X(cuStreamWaitEvent) \
+  X(cuLinkAddData) X(cuLinkComplete) X(cuLinkCreate) X(cuLinkDestroy) X(cuModuleGetGlobal)
 // clang-format on
 
 struct driver_functions {

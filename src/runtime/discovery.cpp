@@ -8,6 +8,8 @@
 
 #include "cpu/cpu_device.hpp"
 #include "cuda/gpus.hpp"
+#include "runtime/device_globals.hpp"
+#include "runtime/rank.hpp"
 #include "runtime/settings.hpp"
 #include "runtime/text.hpp"
 
@@ -26,6 +28,13 @@ std::vector<device*> usable_gpus() {
     if (each.architecture >= oldest_architecture) usable.push_back(each.handle);
   }
   return usable;
+}
+
+/// Ranks on one machine take its GPUs in turn.
+std::vector<device*> share_of(std::vector<device*> gpus) {
+  const std::optional<rank> self = rank_sharing_machine();
+  if (!self || gpus.empty()) return gpus;
+  return {gpus[self->on_machine % gpus.size()]};
 }
 
 std::string why_no_usable_gpu() {
@@ -50,7 +59,7 @@ std::vector<device*> chosen_gpus(const settings& chosen) {
             : "";
     throw error(sycl::errc::runtime, "COHORT_DEVICE=", chosen.device_text, ": ", why_no_usable_gpu(), also);
   }
-  if (!chosen.cuda_index) return gpus;
+  if (!chosen.cuda_index) return share_of(gpus);
   const std::string wanted = text("cuda:", *chosen.cuda_index);
   std::string offered;
   for (device* gpu : gpus) {
@@ -73,7 +82,7 @@ std::vector<device*> visible_devices() {
   const settings& chosen = the_settings();
   if (chosen.device == device_choice::cuda) return chosen_gpus(chosen);
   std::vector<device*> devices;
-  if (chosen.device == device_choice::any) devices = usable_gpus();
+  if (chosen.device == device_choice::any) devices = share_of(usable_gpus());
   devices.push_back(&cpu::the_cpu_device());
   return devices;
 }
@@ -85,11 +94,17 @@ std::string why_no_gpu() {
   return why_no_usable_gpu();
 }
 
+int oldest_architecture_in(const target::gpu_image& image) {
+  int oldest = no_gpu_code;
+  for (const char* at = image.architectures; (at = std::strchr(at, '_')) != nullptr;)
+    oldest = std::min(oldest, static_cast<int>(std::strtol(++at, nullptr, 10)));
+  return oldest;
+}
+
 extern "C" void __cohort_register_gpu_image(const target::gpu_image* image) {
-  for (const char* at = image->architectures; (at = std::strchr(at, '_')) != nullptr;) {
-    const auto architecture = static_cast<int>(std::strtol(++at, nullptr, 10));
-    oldest_architecture = std::min(oldest_architecture.load(), architecture);
-  }
+  for (const target::gpu_variable* each = image->variables; each != nullptr && each->slot != nullptr; ++each)
+    register_device_global(each->on_host, each->bytes);
+  oldest_architecture = std::min(oldest_architecture.load(), oldest_architecture_in(*image));
 }
 
 }  // namespace cohort::runtime

@@ -1,4 +1,5 @@
-// Which devices a program sees: those that it has code for and that COHORT_DEVICE allows.
+// Which devices a program sees: those that it has code for, that COHORT_DEVICE allows and that fall to
+// its rank.
 #pragma once
 
 #include <string>
@@ -23,6 +24,9 @@ const platform& platform_of(const device& member);
 
 /// GPUs first. Throws if COHORT_DEVICE names one that cannot be used.
 std::vector<device*> visible_devices();
+
+/// 80 for an image of sm_80 and sm_90.
+int oldest_architecture_in(const target::gpu_image& image);
 
 /// Why the program sees no GPU, and what would change that.
 std::string why_no_gpu();

@@ -108,7 +108,7 @@ void write_named(text_output& out, const std::vector<Item>& items, GetName get_n
 void write_metadata(text_output& out, const trace& recorded) {
   out << R"({"format":"cohort-timeline","version":)" << format_version << R"(,"dropped_work_groups":)"
       << recorded.dropped_work_groups << R"(,"dropped_spans":)" << recorded.dropped_spans;
-  out << ",\n\"devices\":";
+  out << place_in_job(recorded) << ",\n\"devices\":";
   write_named(out, recorded.devices, &device::name, [&](const device& used) {
     out << R"(,"cores":)" << used.cores << R"(,"clock_step_ns":)" << used.clock_step;
   });

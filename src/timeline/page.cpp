@@ -68,7 +68,7 @@ void write_names(text_output& out, const trace& recorded, const kernel_table& ke
   write_name_list(out, R"({"devices":)", devices);
   write_name_list(out, R"(,"kernels":)", kernels.names);
   write_name_list(out, R"(,"spans":)", {recorded.span_names.begin(), recorded.span_names.end()});
-  out << "}";
+  out << place_in_job(recorded) << "}";
 }
 
 void write_statistics(number_writer& numbers, const statistics& measured) {

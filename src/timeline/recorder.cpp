@@ -1,6 +1,8 @@
 // Gives each launch room for its records in its device's memory, and collects them all when the process
 // exits.
 #include <cerrno>
+#include <chrono>
+#include <cohort/target/location.hpp>
 #include <cstring>
 #include <fstream>
 #include <map>
@@ -8,6 +10,7 @@
 #include <utility>
 
 #include "runtime/process_exit.hpp"
+#include "runtime/rank.hpp"
 #include "runtime/text.hpp"
 #include "runtime/timeline_recorder.hpp"
 #include "timeline/summary.hpp"
@@ -60,19 +63,22 @@ void move_origin_to_first_start(timeline_data::trace& recorded) {
     for (const auto& group : each.work_groups) origin = std::min(origin, group.start);
     for (const auto& span : each.spans) origin = std::min(origin, span.start);
   }
-  for (timeline_data::launch& each : recorded.launches) {
-    for (auto& group : each.work_groups) {
-      for (std::uint64_t* time : {&group.start, &group.first_end, &group.last_end}) *time -= origin;
-    }
-    for (auto& span : each.spans) {
-      for (std::uint64_t* time : {&span.start, &span.end}) *time -= origin;
-    }
-  }
+  if (origin == UINT64_MAX) return;
+  shift_times(recorded, 0 - origin);
+  const std::chrono::nanoseconds now = std::chrono::system_clock::now().time_since_epoch();
+  recorded.origin_since_1970 = static_cast<std::uint64_t>(now.count()) - (target::device_clock() - origin);
+}
+
+/// run.html becomes run.rank3.html.
+std::string path_for(const std::optional<rank>& self) {
+  std::string path = the_settings().timeline_path;
+  if (self) path.insert(path.rfind('.'), text(".rank", self->in_job));
+  return path;
 }
 
 class recorder final : public timeline_recorder {
  public:
-  recorder() : path_(the_settings().timeline_path), file_(path_, std::ios::binary) {
+  recorder() : path_(path_for(rank_)), file_(path_, std::ios::binary) {
     if (!file_) {
       throw error(sycl::errc::invalid, "COHORT_TIMELINE: cannot write ", path_, " (", std::strerror(errno),
                   "). Name a writable place");
@@ -158,6 +164,7 @@ class recorder final : public timeline_recorder {
     try {
       timeline_data::trace recorded;
       recorded.dropped_work_groups = dropped_groups_;
+      if (rank_) recorded.rank = rank_->in_job;
       collect_groups(recorded);
       for (const device_buffer& buffer : buffers_) collect_spans(buffer, recorded);
       move_origin_to_first_start(recorded);
@@ -173,6 +180,7 @@ class recorder final : public timeline_recorder {
     }
   }
 
+  const std::optional<rank> rank_ = this_rank();
   const std::string path_;
   const std::uint32_t capacity_ = the_settings().timeline_records;
   std::ofstream file_;

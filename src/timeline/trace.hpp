@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -47,6 +48,21 @@ struct trace {
   std::vector<std::string> span_names;
   std::uint64_t dropped_work_groups = 0;  ///< Records lost to a full buffer.
   std::uint64_t dropped_spans = 0;
+  std::optional<std::uint32_t> rank{};  ///< In a parallel job.
+  std::optional<nanoseconds>
+      origin_since_1970{};  ///< By the machine's clock, to align traces with each other.
 };
+
+/// Adds `shift`, modulo 2^64, to the time of every record.
+inline void shift_times(trace& recorded, nanoseconds shift) {
+  for (launch& each : recorded.launches) {
+    for (work_group& group : each.work_groups) {
+      for (nanoseconds* time : {&group.start, &group.first_end, &group.last_end}) *time += shift;
+    }
+    for (span& marked : each.spans) {
+      for (nanoseconds* time : {&marked.start, &marked.end}) *time += shift;
+    }
+  }
+}
 
 }  // namespace cohort::timeline_data

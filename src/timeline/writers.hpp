@@ -16,4 +16,13 @@ void write_chrome_trace(const trace& recorded, std::ostream& out);
 /// Writes one HTML page that needs no other file.
 void write_page(const trace& recorded, std::ostream& out);
 
+/// The JSON members, each after a comma, that both files have for a merge.
+inline std::string place_in_job(const trace& recorded) {
+  std::string members;
+  if (recorded.rank) members += R"(,"rank":)" + std::to_string(*recorded.rank);
+  if (recorded.origin_since_1970)
+    members += R"(,"origin_unix_ns":)" + std::to_string(*recorded.origin_since_1970);
+  return members;
+}
+
 }  // namespace cohort::timeline_data

@@ -1,61 +1,18 @@
 #include "gpu_code.hpp"
 
-#include <algorithm>
-#include <charconv>
+#include <fstream>
+#include <iomanip>
 #include <set>
-#include <sstream>
 
-#include "cuda/gpus.hpp"
+#include "architectures.hpp"
+#include "flags.hpp"
+#include "manifest.hpp"
 #include "process.hpp"
 
 namespace cohort::driver {
 namespace {
 
-/// Lanes that wait for each other across a branch need Volta's independent scheduling.
-constexpr int oldest_architecture = 70;
-
-/// 90 for "sm_90" and "sm_90a"; 0 if it is no such name.
-int number_of(const std::string& architecture) {
-  int number = 0;
-  if (!architecture.starts_with("sm_")) return 0;
-  const char* const end = architecture.data() + architecture.size();
-  const std::string suffix(std::from_chars(architecture.data() + 3, end, number).ptr, end);
-  return suffix.empty() || suffix == "a" || suffix == "f" ? number : 0;
-}
-
-arguments present_architectures() {
-  std::set<std::string> distinct;
-  for (const cuda::gpu& each : cuda::find_gpus().gpus) {
-    if (each.architecture >= oldest_architecture) distinct.insert("sm_" + std::to_string(each.architecture));
-  }
-  return {distinct.begin(), distinct.end()};
-}
-
-arguments listed_architectures(const std::string& list) {
-  std::set<std::string> distinct;
-  std::istringstream items(list);
-  for (std::string item; std::getline(items, item, ',');) {
-    if (number_of(item) < oldest_architecture) {
-      throw usage_error("--gpu: '" + item +
-                        "' is not an architecture that Cohort supports. Use native, none, or a " +
-                        "list of sm_70 and later, such as sm_80,sm_90");
-    }
-    distinct.insert(item);
-  }
-  return {distinct.begin(), distinct.end()};
-}
-
-/// Why no GPU code can be built, or nothing.
-std::string obstacle(const options& given, const installation& tools) {
-  if (!given.library_compiler.empty())
-    return "--cxx takes the library route, which runs on the CPU only. Drop one of the two";
-  if (tools.plugin.empty())
-    return "Cohort was built without its plugin. Install clang-22 and llvm-22-dev, and build it again";
-  if (tools.cuda.empty()) {
-    return "no CUDA toolkit. Install one and set CUDA_HOME; build Cohort again if it was built without CUDA";
-  }
-  return {};
-}
+namespace fs = std::filesystem;
 
 // clang's own SYCL device mode compiles just what kernels reach, with no annotations. Its driver knows only
 // SPIR-V, so the target is replaced underneath it.
@@ -66,14 +23,16 @@ arguments device_mode(const std::string& architecture, const installation& tools
                           : number > 90  ? "+ptx88"
                           : number == 90 ? "+ptx86"
                                          : "+ptx81";
-  for (const char* const option : {"-S", "-triple", "nvptx64-nvidia-cuda", "-target-cpu",
-                                   architecture.c_str(), "-target-feature", ptx}) {
+  for (const char* const option :
+       {"-triple", "nvptx64-nvidia-cuda", "-target-cpu", architecture.c_str(), "-target-feature", ptx}) {
     append(flags, {"-Xclang", option});
   }
   append(flags, {"-fpass-plugin=" + tools.plugin.string(), "-fplugin=" + tools.plugin.string(), "-mllvm",
                  "-cohort-libdevice=" + (tools.cuda / "nvvm/libdevice/libdevice.10.bc").string(),
                  // Otherwise long double is double: structs would differ from the host's, without a word.
                  "-Xclang", "-mlong-double-128",
+                 // PTX has no weak aliases.
+                 "-Xclang", "-mno-constructor-aliases",
                  // Nearer to how far nvcc unrolls.
                  "-mllvm", "-unroll-partial-threshold=250",
                  // Libraries take __CUDA_ARCH__ to mean that CUDA's keywords exist.
@@ -83,51 +42,139 @@ arguments device_mode(const std::string& architecture, const installation& tools
   return flags;
 }
 
-}  // namespace
-
-arguments choose_architectures(const options& given, const installation& tools) {
-  if (given.gpu == "none") return {};
-  const std::string why_not = obstacle(given, tools);
-  if (!given.gpu) return why_not.empty() ? present_architectures() : arguments{};
-  if (!why_not.empty()) throw usage_error("--gpu=" + *given.gpu + ": " + why_not);
-  if (given.gpu != "native") return listed_architectures(*given.gpu);
-  arguments present = present_architectures();
-  if (present.empty()) {
-    const std::string& why = cuda::find_gpus().why_none;
-    throw usage_error("--gpu=native: " + (why.empty() ? "every GPU here is older than sm_70" : why) +
-                      ". Name an architecture, such as --gpu=sm_90, or use --gpu=none");
-  }
-  return present;
+std::string file_for(const std::string& stem, const std::string& architecture, const char* extension = "") {
+  return stem + "." + architecture + extension;
 }
 
-std::filesystem::path build_gpu_image(const std::string& source, const std::string& stem,
-                                      const arguments& architectures, const arguments& shared,
-                                      const options& given, const installation& tools) {
-  std::filesystem::path image = stem + ".fatbin";
-  arguments bundle{tools.cuda / "bin/fatbinary", "-64", "--create=" + image.string()};
-  for (const std::string& architecture : architectures) {
-    const std::string ptx = std::string(stem).append(".").append(architecture).append(".ptx");
-    const std::string cubin = std::filesystem::path(ptx).replace_extension("cubin");
-    arguments compile{tools.clang};
-    append(compile, device_mode(architecture, tools));
-    append(compile, shared);
-    append(compile, given.for_gpu);
-    if (given.has_debug_info) {
-      // ptxas cannot parse a .file directive that names the directory apart.
-      append(compile, {"-fno-dwarf-directory-asm", "-Xclang", "-debug-info-kind=line-directives-only"});
-    }
-    append(compile, {"-U_FORTIFY_SOURCE", "-x", "c++", source, "-o", ptx});
-    run(compile, given.verbose);
+}  // namespace
 
-    arguments assemble{tools.cuda / "bin/ptxas", "--gpu-name=" + architecture, ptx, "-o", cubin};
-    if (given.has_debug_info) assemble.emplace_back("-lineinfo");
-    run(assemble, given.verbose);
+gpu_compiler::gpu_compiler(const options& given, const installation& tools, arguments architectures,
+                           arguments shared, fs::path directory)
+    : given_(given),
+      tools_(tools),
+      architectures_(std::move(architectures)),
+      shared_(std::move(shared)),
+      directory_(std::move(directory)) {}
+
+arguments gpu_compiler::run() const {
+  fs::remove(header_list_);
+  std::string list;
+  for (const std::string& each : architectures_) list += (list.empty() ? "" : ",") + each;
+  // Host mode numbers lambdas as device mode does, so a kernel has one name in both passes.
+  arguments flags{"-Xclang", "-fsycl-is-host", "-DCOHORT_WITH_GPU_IMAGE", "-mllvm",
+                  "-cohort-gpu-architectures=" + list};
+  if (given_.phase == last_phase::preprocess) flags.clear();
+
+  for (std::size_t i = 0; i < given_.sources.size(); ++i) {
+    const std::string& source = given_.sources[i];
+    if (source == "-")
+      throw usage_error("GPU code needs two passes over the source. Put it in a file, or use --gpu=none");
+    if (given_.phase == last_phase::preprocess) {
+      for (const std::string& each : architectures_)
+        compile(each, {"-Xclang", "-Eonly", "-x", "c++", source, "-o", "/dev/null"});
+    } else if (given_.precompiles) {
+      const std::string output = given_.output.empty() ? source + ".pch" : given_.output;
+      for (const std::string& each : architectures_)
+        compile(each, {"-Xclang", "-emit-pch", "-x", "c++", source, "-o", file_for(output, each)});
+    } else {
+      const std::string name = fs::path(source).stem().string() + (i == 0 ? "" : "." + std::to_string(i));
+      for (const std::string& image : build_images(source, directory_ / name))
+        append(flags, {"-mllvm", "-cohort-source=" + source, "-mllvm", "-cohort-gpu-image=" + image});
+    }
+  }
+  append(flags, dependency_flags());
+  return flags;
+}
+
+arguments gpu_compiler::build_images(const std::string& source, const std::string& stem) const {
+  arguments images{build_image(source, stem, {})};
+  if (manifest::read(images.front()).contains(manifest::withholds))
+    images.push_back(build_image(source, stem + ".external", {"-mllvm", "-cohort-functions-alone"}));
+  return images;
+}
+
+std::string gpu_compiler::build_image(const std::string& source, const std::string& stem,
+                                      const arguments& extra) const {
+  std::string image = stem + ".fatbin";
+  fs::remove(manifest::path_for(image));
+  for (const std::string& architecture : architectures_) {
+    arguments flags = extra;
+    append(flags, {"-Xclang", "-S", "-mllvm", "-cohort-manifest=" + manifest::path_for(image), "-x", "c++",
+                   source, "-o", file_for(stem, architecture, ".ptx")});
+    compile(architecture, flags);
+  }
+  // Only an image that has to be is left for the runtime to link.
+  const manifest::names_by_kind symbols = manifest::read(image);
+  const bool is_relocatable = symbols.contains(manifest::defines) || symbols.contains(manifest::needs);
+
+  arguments bundle{tools_.cuda / "bin/fatbinary", "-64", "--create=" + image};
+  if (is_relocatable) append(bundle, {"--device-c", "--cmdline=--compile-only"});
+  for (const std::string& architecture : architectures_) {
+    const std::string ptx = file_for(stem, architecture, ".ptx");
+    const std::string cubin = file_for(stem, architecture, ".cubin");
+    arguments assemble{tools_.cuda / "bin/ptxas", "--gpu-name=" + architecture, ptx, "-o", cubin};
+    if (given_.has_debug_info) assemble.emplace_back("-lineinfo");
+    if (is_relocatable) assemble.emplace_back("--compile-only");
+    append(assemble, given_.for_ptxas);
+    driver::run(assemble, given_.verbose);
     const std::string number = architecture.substr(3);
     bundle.push_back(std::string("--image3=kind=elf,sm=").append(number).append(",file=").append(cubin));
     bundle.push_back(std::string("--image3=kind=ptx,sm=").append(number).append(",file=").append(ptx));
   }
-  run(bundle, given.verbose);
+  driver::run(bundle, given_.verbose);
   return image;
+}
+
+void gpu_compiler::compile(const std::string& architecture, const arguments& extra) const {
+  arguments command{tools_.clang};
+  append(command, device_mode(architecture, tools_));
+  append(command, shared_);
+  append(command, given_.for_gpu);
+  append(command, forced_includes(architecture));
+  if (given_.has_debug_info) {
+    // ptxas cannot parse a .file directive that names the directory apart.
+    append(command, {"-fno-dwarf-directory-asm", "-Xclang", "-debug-info-kind=line-directives-only"});
+  }
+  if (given_.listed_headers != header_scope::none)
+    append(command, {"-Xclang", "-header-include-file", "-Xclang", header_list_});
+  if (given_.listed_headers == header_scope::all) append(command, {"-Xclang", "-sys-header-deps"});
+  command.emplace_back("-U_FORTIFY_SOURCE");
+  append(command, extra);
+  driver::run(command, given_.verbose);
+}
+
+/// A precompiled header has a twin for each architecture. clang must not find the host's for itself.
+arguments gpu_compiler::forced_includes(const std::string& architecture) const {
+  std::string precompiled = given_.precompiled_header;
+  arguments flags;
+  for (const std::string& header : given_.forced_includes) {
+    for (const char* const extension : {".pch", ".gch"}) {
+      const bool is_usable = flags.empty() && fs::exists(file_for(header + extension, architecture));
+      if (precompiled.empty() && is_usable) precompiled = header + extension;
+    }
+    append(flags, {"-Xclang", "-include", "-Xclang", header});
+  }
+  if (precompiled.empty()) return flags;
+  if (!fs::exists(file_for(precompiled, architecture))) {
+    throw usage_error(precompiled + " has no twin for " + architecture +
+                      ". Precompile the header with cohort++ and the same --gpu");
+  }
+  append(flags, {"-include-pch", file_for(precompiled, architecture)});
+  return flags;
+}
+
+/// Has the host's pass list what the GPU's included, wherever and however it writes dependencies.
+arguments gpu_compiler::dependency_flags() const {
+  if (given_.listed_headers == header_scope::none) return {};
+  const fs::path path = directory_ / "dependencies.rsp";
+  std::ofstream flags(path);
+  std::ifstream list(header_list_);
+  std::set<std::string> seen;
+  for (std::string header; std::getline(list, header);) {
+    if (seen.insert(header).second && fs::exists(header))
+      flags << "-Xclang " << std::quoted("-fdepfile-entry=" + header) << '\n';
+  }
+  return {"@" + path.string()};
 }
 
 }  // namespace cohort::driver

@@ -1,4 +1,4 @@
-// The GPU's compiler pass: from a source file to a CUDA fat binary.
+// The GPU's compiler pass: from a source file to CUDA fat binaries.
 #pragma once
 
 #include "installation.hpp"
@@ -6,12 +6,30 @@
 
 namespace cohort::driver {
 
-/// The architectures to build for, such as "sm_90". None if the program is for the CPU alone.
-arguments choose_architectures(const options& given, const installation& tools);
+class gpu_compiler {
+ public:
+  /// `shared` are flags for both passes. Files are made in `directory`.
+  gpu_compiler(const options& given, const installation& tools, arguments architectures, arguments shared,
+               std::filesystem::path directory);
 
-/// Builds `stem`.fatbin, with machine code and PTX for each architecture. `shared` are flags for both passes.
-std::filesystem::path build_gpu_image(const std::string& source, const std::string& stem,
-                                      const arguments& architectures, const arguments& shared,
-                                      const options& given, const installation& tools);
+  /// Does the GPU's part of the command, and returns the flags that make the host's pass take in the results.
+  arguments run() const;
+
+ private:
+  arguments build_images(const std::string& source, const std::string& stem) const;
+  /// Makes `stem`.fatbin, with machine code and PTX for each architecture, and returns its path.
+  std::string build_image(const std::string& source, const std::string& stem, const arguments& extra) const;
+  /// `extra` names the action, the source and the output.
+  void compile(const std::string& architecture, const arguments& extra) const;
+  arguments forced_includes(const std::string& architecture) const;
+  arguments dependency_flags() const;
+
+  const options& given_;
+  const installation& tools_;
+  arguments architectures_;
+  arguments shared_;
+  std::filesystem::path directory_;
+  std::filesystem::path header_list_ = directory_ / "headers.txt";
+};
 
 }  // namespace cohort::driver

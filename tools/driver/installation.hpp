@@ -17,7 +17,7 @@ struct installation {
 };
 
 /// Cohort's files are found from the executable, so the tree can be moved. Other tools are looked for where
-/// they were when Cohort was built, and then in the usual places.
-installation find_installation();
+/// they were when Cohort was built, and then in the usual places. `cuda_path`, if given, comes first.
+installation find_installation(const std::string& cuda_path);
 
 }  // namespace cohort::driver

@@ -3,6 +3,8 @@
 #include <cstdio>
 #include <optional>
 
+#include "architectures.hpp"
+#include "flags.hpp"
 #include "gpu_code.hpp"
 #include "process.hpp"
 
@@ -10,26 +12,6 @@ namespace cohort::driver {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Builds the images, and returns the flags that make the host's pass embed them.
-arguments build_gpu_images(const arguments& architectures, const fs::path& directory, const arguments& shared,
-                           const options& given, const installation& tools) {
-  std::string list;
-  for (const std::string& each : architectures) list += (list.empty() ? "" : ",") + each;
-  // Host mode numbers lambdas as device mode does, so a kernel has one name in both passes.
-  arguments flags{"-Xclang", "-fsycl-is-host", "-DCOHORT_WITH_GPU_IMAGE", "-mllvm",
-                  "-cohort-gpu-architectures=" + list};
-  for (std::size_t i = 0; i < given.sources.size(); ++i) {
-    const std::string& source = given.sources[i];
-    if (source == "-")
-      throw usage_error("GPU code needs two passes over the source. Put it in a file, or use --gpu=none");
-    const std::string stem =
-        directory / (fs::path(source).stem().string() + (i == 0 ? "" : "." + std::to_string(i)));
-    const fs::path image = build_gpu_image(source, stem, architectures, shared, given, tools);
-    append(flags, {"-mllvm", "-cohort-source=" + source, "-mllvm", "-cohort-gpu-image=" + image.string()});
-  }
-  return flags;
-}
 
 fs::path make_keep_directory(const std::string& directory) {
   std::error_code failure;
@@ -47,7 +29,7 @@ bool is_gcc(const fs::path& compiler) {
 }
 
 void build(const options& given, const installation& tools) {
-  if (!given.has_inputs) throw usage_error("no input files. See cohort++ --help");
+  if (!given.has_inputs && !given.asks_compiler) throw usage_error("no input files. See cohort++ --help");
   arguments shared;
   if (!given.is_launcher) append(shared, {"-isystem", tools.include_directory});
   if (given.timeline) shared.emplace_back("-DCOHORT_WITH_TIMELINE");
@@ -66,15 +48,19 @@ void build(const options& given, const installation& tools) {
     // At -O2, g++ vectorises no loop that needs a run-time check, and the loop over work-items does.
     if (is_gcc(command.front())) command.emplace_back("-fvect-cost-model=dynamic");
     const arguments architectures = choose_architectures(given, tools);
-    if (!architectures.empty() && given.phase != last_phase::preprocess) {
+    const bool only_reads =
+        given.phase == last_phase::preprocess && given.listed_headers == header_scope::none;
+    if (!architectures.empty() && !only_reads) {
       const fs::path directory =
           given.keep_directory.empty() ? scratch.emplace().path() : make_keep_directory(given.keep_directory);
-      append(command, build_gpu_images(architectures, directory, shared, given, tools));
+      append(command, gpu_compiler(given, tools, architectures, shared, directory).run());
     }
   }
   append(command, given.for_host);
-  if (given.phase == last_phase::link) {
-    append(command, {"-x", "none", tools.runtime_library, tools.hwloc_library, "-pthread", "-ldl"});
+  // Editors learn the include path from the compiler's own answer to -E -v.
+  if (given.verbose && given.phase == last_phase::preprocess) command.emplace_back("-v");
+  if (given.phase == last_phase::link && given.has_inputs) {
+    append(command, {"-x", "none", tools.runtime_library, tools.hwloc_library, "-lpthread", "-ldl"});
   }
   run(command, given.verbose);
 }
@@ -86,7 +72,7 @@ int main(int argc, char** argv) {
   using namespace cohort::driver;
   try {
     const options given = parse_options({argv + 1, argv + argc});
-    const installation tools = find_installation();
+    const installation tools = find_installation(given.cuda_path);
     if (given.wants_help) {
       std::fputs(help_text, stdout);
     } else if (given.wants_version || (given.verbose && !given.has_inputs)) {

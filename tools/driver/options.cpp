@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
-#include <initializer_list>
 #include <iomanip>
-#include <string_view>
+
+#include "dpcpp_flags.hpp"
+#include "flags.hpp"
 
 namespace cohort::driver {
 
@@ -18,32 +19,17 @@ Compiles and links SYCL programs. Options that are not listed here go to the com
   --cxx=COMPILER       Take the library route: any C++20 compiler, for the CPU only.
   --timeline           Record work-groups to the file that COHORT_TIMELINE names.
   --keep=DIRECTORY     Keep the GPU's PTX and cubin files there.
+  --cuda-path=ROOT     Use this CUDA toolkit.
+  -Xptxas FLAG         Pass a flag to ptxas, such as -v for each kernel's registers.
   -v                   Print each command that is run.
   --version, --help
 
+DPC++'s flags work too, such as -fsycl, -fsycl-targets=nvptx64-nvidia-cuda and
+-Xsycl-target-backend --cuda-gpu-arch=sm_90. --gpu overrides their targets.
 The standard is C++20 or later. With neither -O nor -g, the level is -O2.
 )";
 
 namespace {
-
-using names = std::initializer_list<std::string_view>;
-
-bool is_one_of(std::string_view argument, names candidates) {
-  return std::ranges::find(candidates, argument) != candidates.end();
-}
-
-bool starts_with_one_of(std::string_view argument, names prefixes) {
-  return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return argument.starts_with(prefix); });
-}
-
-bool takes_separate_value(std::string_view flag) {
-  return is_one_of(flag, {"-o",        "-x",       "-D",       "-U",          "-I",
-                          "-L",        "-l",       "-u",       "-z",          "-T",
-                          "-MF",       "-MT",      "-MQ",      "-MJ",         "-include",
-                          "-imacros",  "-isystem", "-iquote",  "-idirafter",  "-isysroot",
-                          "--sysroot", "-Xclang",  "-Xlinker", "-Xassembler", "-Xpreprocessor",
-                          "-mllvm",    "--param"});
-}
 
 /// Sanitizers, profiling, hardening, outputs and the linker's options are for the host alone.
 bool applies_to_gpu(std::string_view flag) {
@@ -51,7 +37,6 @@ bool applies_to_gpu(std::string_view flag) {
                                    "-U",
                                    "-I",
                                    "-O",
-                                   "-include",
                                    "-imacros",
                                    "-isystem",
                                    "-iquote",
@@ -102,6 +87,11 @@ bool is_cpp_source(const std::filesystem::path& file, std::string_view language)
   return is_one_of(file.extension().native(), {".cpp", ".cc", ".cxx", ".c++", ".C", ".CPP", ".cp"});
 }
 
+bool is_cpp_header(const std::filesystem::path& file, std::string_view language) {
+  if (language != "none") return language == "c++-header";
+  return is_one_of(file.extension().native(), {".hpp", ".hh", ".hxx", ".H"});
+}
+
 /// Older standards become C++20, which the headers need.
 std::string at_least_cpp20(const std::string& flag) {
   const std::size_t year = flag.find("++") + 2;
@@ -143,14 +133,50 @@ bool take_own_option(const std::string& flag, options& parsed) {
   if (flag == "-v") parsed.verbose = true;
   if (flag == "--help") parsed.wants_help = true;
   if (flag == "--version") parsed.wants_version = true;
-  return is_one_of(flag, {"--timeline", "-v", "--help", "--version", "-fsycl"});
+  return is_one_of(flag, {"--timeline", "-v", "--help", "--version"});
+}
+
+/// Notes what a flag of the compiler's, with its value, means for the GPU's pass and for linking.
+void observe(const std::string& flag, const std::string& value, options& parsed) {
+  if (flag.starts_with("-g")) parsed.has_debug_info = flag != "-g0";
+  if (is_one_of(flag, {"-c", "-S"})) parsed.phase = std::min(parsed.phase, last_phase::compile);
+  if (is_one_of(flag, {"-E", "-M", "-MM", "-fsyntax-only"})) parsed.phase = last_phase::preprocess;
+  if (is_one_of(flag, {"-M", "-MD"}) || flag.starts_with("-Wp,-MD,"))
+    parsed.listed_headers = header_scope::all;
+  if (is_one_of(flag, {"-MM", "-MMD"}) || flag.starts_with("-Wp,-MMD,"))
+    parsed.listed_headers = header_scope::user;
+  if (starts_with_one_of(flag, {"-dump", "-print-", "--print-"})) parsed.asks_compiler = true;
+  if (flag.starts_with("-o")) parsed.output = flag == "-o" ? value : flag.substr(2);
+  if (flag == "-include-pch") {
+    parsed.precompiled_header = value;
+  } else if (flag.starts_with("-include")) {
+    parsed.forced_includes.push_back(flag == "-include" ? value : flag.substr(8));
+  }
+}
+
+void add_input(const std::string& file, std::string_view language, options& parsed) {
+  parsed.has_inputs = true;
+  if (is_cpp_header(file, language)) {
+    parsed.precompiles = true;
+    parsed.phase = std::min(parsed.phase, last_phase::compile);
+  }
+  if (is_cpp_header(file, language) || is_cpp_source(file, language)) parsed.sources.push_back(file);
 }
 
 }  // namespace
 
+bool takes_separate_value(std::string_view flag) {
+  return is_one_of(flag, {"-o",        "-x",       "-D",           "-U",          "-I",
+                          "-L",        "-l",       "-u",           "-z",          "-T",
+                          "-MF",       "-MT",      "-MQ",          "-MJ",         "-include",
+                          "-imacros",  "-isystem", "-iquote",      "-idirafter",  "-isysroot",
+                          "--sysroot", "-Xclang",  "-Xlinker",     "-Xassembler", "-Xpreprocessor",
+                          "-mllvm",    "--param",  "-include-pch", "-B",          "-target"});
+}
+
 options parse_options(const arguments& given) {
-  const arguments all = expand_response_files(given);
   options parsed;
+  const arguments all = translate_dpcpp_flags(expand_response_files(given), parsed);
   std::string language = "none";
   bool has_standard = false;
   bool has_level = false;
@@ -170,16 +196,18 @@ options parse_options(const arguments& given) {
     if (takes_separate_value(flag) && i + 1 < all.size()) words.push_back(all[++i]);
     if (flag.starts_with("-x")) language = flag == "-x" ? words.back() : flag.substr(2);
     if (flag.starts_with("-O")) has_level = true;
-    if (flag.starts_with("-g")) parsed.has_debug_info = flag != "-g0";
-    if (is_one_of(flag, {"-c", "-S"})) parsed.phase = std::min(parsed.phase, last_phase::compile);
-    if (is_one_of(flag, {"-E", "-M", "-MM", "-fsyntax-only"})) parsed.phase = last_phase::preprocess;
-    if (!flag.starts_with('-') || flag == "-") {
-      parsed.has_inputs = true;
-      if (is_cpp_source(flag, language)) parsed.sources.push_back(flag);
+    // CMake passes precompiled headers as -Xclang FLAG -Xclang VALUE.
+    if (flag == "-Xclang" && words.back().starts_with("-include") && i + 2 < all.size()) {
+      observe(words.back(), all[i + 2], parsed);
+    } else {
+      observe(flag, words.back(), parsed);
     }
-    std::ranges::copy(words, std::back_inserter(parsed.for_host));
-    if (applies_to_gpu(flag)) std::ranges::copy(words, std::back_inserter(parsed.for_gpu));
+    if (!flag.starts_with('-') || flag == "-") add_input(flag, language, parsed);
+    append(parsed.for_host, words);
+    if (applies_to_gpu(flag)) append(parsed.for_gpu, words);
   }
+  append(parsed.for_host, parsed.for_host_alone);
+  append(parsed.for_gpu, parsed.for_gpu_alone);
   for (arguments* const list : {&parsed.for_host, &parsed.for_gpu}) {
     if (!has_standard) list->insert(list->begin(), "-std=c++20");
     if (!has_level) list->insert(list->begin(), parsed.has_debug_info ? "-O0" : "-O2");

@@ -29,8 +29,4 @@ class temporary_directory {
   std::filesystem::path path_;
 };
 
-inline void append(arguments& list, const arguments& more) {
-  list.insert(list.end(), more.begin(), more.end());
-}
-
 }  // namespace cohort::driver

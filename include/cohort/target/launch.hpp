@@ -13,12 +13,30 @@
 #include <cohort/target/cpu/root_barrier.hpp>
 #endif
 
+#if !COHORT_TARGET_CUDA
+#define SYCL_EXTERNAL
+#elif __has_attribute(cohort_external)
+#define SYCL_EXTERNAL __attribute__((cohort_external))
+#else
+// The plugin has no front end. This form must come first in a declaration, and only in a function's.
+#define SYCL_EXTERNAL [[clang::sycl_external, clang::annotate("cohort.external")]]
+#endif
+
 namespace cohort::target {
 
-/// The GPU code of one source file: a CUDA fat binary.
+/// A device_global that an image uses.
+struct gpu_variable {
+  const char* slot;  ///< The image's constant that must point to the GPU's copy.
+  const void* on_host;
+  std::size_t bytes;
+};
+
+/// The kernels, or the SYCL_EXTERNAL functions, of one source file: a CUDA fat binary.
 struct gpu_image {
   const void* data;
-  const char* architectures;  ///< As given to --gpu.
+  const char* architectures;                 ///< As given to --gpu.
+  const gpu_image* const* needed = nullptr;  ///< Those that define what it calls, up to a null one.
+  const gpu_variable* variables = nullptr;   ///< Up to a null slot.
 };
 
 /// The plugin has each object file call this before main.

@@ -73,6 +73,9 @@ class LaunchList {
     const name = this.trace.kernelNames[launch.kernel];
     const facts = [`#${launch.index}`, counted(workGroups, 'group'), formatDuration(duration)];
     if (duration > 0) facts.push(`${Math.round(100 * utilisation)}% busy`);
+    // A merge puts the rank before each device's name.
+    const [rank, device] = this.trace.devices[launch.device].name.split(': ');
+    if (device) facts.splice(1, 0, shortened(rank, 12));
     const title = element('div', '', swatch(colourOf(this.theme.kernels, launch.kernel)), name);
     const entry = element('button', 'launch', title, element('div', '', facts.join(' · ')));
     entry.title = name;

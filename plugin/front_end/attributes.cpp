@@ -78,6 +78,27 @@ class demands_attribute : public clang::ParsedAttrInfo {
   }
 };
 
+/// What SYCL_EXTERNAL stands for. Unlike clang's own attribute, it may come anywhere among the specifiers,
+/// and on a device_global, which needs nothing.
+class external_attribute : public clang::ParsedAttrInfo {
+ public:
+  external_attribute() {
+    static constexpr Spelling names[] = {{clang::ParsedAttr::AS_GNU, "cohort_external"}};
+    Spellings = names;
+  }
+
+  AttrHandling handleDeclAttribute(clang::Sema&, clang::Decl* declared,
+                                   const clang::ParsedAttr& attribute) const override {
+    clang::ASTContext& context = declared->getASTContext();
+    if (context.getLangOpts().SYCLIsDevice && llvm::isa<clang::FunctionDecl>(declared)) {
+      declared->addAttr(clang::SYCLExternalAttr::Create(context, attribute.getRange()));
+      declared->addAttr(
+          clang::AnnotateAttr::Create(context, external_annotation, nullptr, 0, attribute.getRange()));
+    }
+    return AttributeApplied;
+  }
+};
+
 /// clang neither instantiates nor emits an annotation of a type, so it is copied to the function.
 void copy_from_type(clang::Decl& declared) {
   clang::FunctionDecl* const function = declared.getAsFunction();
@@ -130,6 +151,7 @@ class front_end : public clang::PluginASTAction {
 
 const clang::ParsedAttrInfoRegistry::Add<written_attribute> written("cohort-written", "SYCL's attributes");
 const clang::ParsedAttrInfoRegistry::Add<demands_attribute> added("cohort-demands", "Their meaning");
+const clang::ParsedAttrInfoRegistry::Add<external_attribute> external("cohort-external", "SYCL_EXTERNAL");
 const clang::FrontendPluginRegistry::Add<front_end> action("cohort", "SYCL's kernel attributes");
 
 }  // namespace

@@ -1,0 +1,35 @@
+// The program's images on one GPU, and that GPU's copy of each device_global.
+#pragma once
+
+#include <map>
+#include <mutex>
+
+#include "cuda/driver.hpp"
+#include "runtime/device.hpp"
+
+namespace cohort::cuda {
+
+class cuda_device;
+
+/// Its members need the GPU's context to be current.
+class module_table {
+ public:
+  explicit module_table(cuda_device& gpu) : gpu_(gpu) {}
+
+  /// Loads the kernel's image on first use, linked with the SYCL_EXTERNAL functions that it calls.
+  CUmodule module_of(const runtime::kernel_record& kernel);
+
+  /// An address within a device_global stands for the same place in this GPU's copy. Any other is itself.
+  CUdeviceptr address_for(const void* address);
+
+ private:
+  void point_to_variables(CUmodule module, const target::gpu_image& image);
+
+  cuda_device& gpu_;
+  std::mutex modules_mutex_;
+  std::map<const target::gpu_image*, CUmodule> modules_;
+  std::mutex copies_mutex_;
+  std::map<const void*, CUdeviceptr> copies_;
+};
+
+}  // namespace cohort::cuda
