@@ -6,6 +6,8 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 # shellcheck disable=SC2034  # The scripts use it.
 product_packages=(g++ cmake ninja-build libboost-context-dev libhwloc-dev)
 plugin_packages=(clang-22 clang-tools-22 libclang-22-dev llvm-22-dev)
+# shellcheck disable=SC2034
+mpi_packages=(libopenmpi-dev openmpi-bin)
 
 say() { printf '==> %s\n' "$*" >&2; }
 

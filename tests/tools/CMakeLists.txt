@@ -1,9 +1,10 @@
-set(names cohort_info device_mode driver environment gpu_programs install layering rejections static_asserts)
+set(names cohort_info device_mode dpcpp_flags driver environment external gpu_programs install layering
+          rejections static_asserts)
 if(COHORT_HAS_FRONT_END)
   list(APPEND names attributes)
 endif()
 foreach(name IN LISTS names)
   add_test(NAME tools.${name} COMMAND "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py")
   set_tests_properties(tools.${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT
-    "BUILD_DIRECTORY=${PROJECT_BINARY_DIR};CMAKE=${CMAKE_COMMAND};CXX=${CMAKE_CXX_COMPILER};CMAKE_GENERATOR=${CMAKE_GENERATOR}")
+    "BUILD_DIRECTORY=${PROJECT_BINARY_DIR};CMAKE=${CMAKE_COMMAND};CPACK=${CMAKE_CPACK_COMMAND};CXX=${CMAKE_CXX_COMPILER};CMAKE_GENERATOR=${CMAKE_GENERATOR}")
 endforeach()

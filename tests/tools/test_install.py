@@ -1,8 +1,11 @@
 """An installed tree works after it has been moved."""
 
 import os
+import shlex
+import shutil
+import unittest
 
-from support import BUILD, HERE, PROGRAMS, ToolTest, can_build_gpu_code, main, run
+from support import BUILD, CXX, HERE, PROGRAMS, ToolTest, can_build_gpu_code, main, run
 
 CMAKE = os.environ.get("CMAKE", "cmake")
 
@@ -32,6 +35,23 @@ class MovedInstallation(ToolTest):
         self.succeeds(run(CMAKE, "--build", build))
         self.assertEqual(self.succeeds(run(build / "squares")), "cpu 285\n")
         self.assertEqual(b".nv_fatbin" in (build / "squares").read_bytes(), can_build_gpu_code())
+
+    @unittest.skipUnless(shutil.which("clangd-22"), "needs clangd-22")
+    def test_clangd_reads_the_compile_commands(self) -> None:
+        build = self.scratch / "edited"
+        options = [f"-DCMAKE_PREFIX_PATH={self.prefix}", f"-DCOHORT_OPTIONS={self.gpu}"]
+        self.succeeds(run(CMAKE, "-S", HERE / "consumer", "-B", build, "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", *options))
+        result = run("clangd-22", f"--compile-commands-dir={build}", f"--check={PROGRAMS / 'squares.cpp'}", "--tweaks=")
+        self.succeeds(result)
+        self.assertIn("Compile command from CDB", result.stderr)
+        self.assertIn("All checks completed, 0 errors", result.stderr)
+
+    @unittest.skipUnless(shutil.which("pkg-config"), "needs pkg-config")
+    def test_pkg_config(self) -> None:
+        flags = run("pkg-config", "--cflags", "--libs", "cohort", PKG_CONFIG_PATH=str(self.prefix / "lib/pkgconfig"))
+        program = self.scratch / "configured"
+        self.succeeds(run(CXX, PROGRAMS / "squares.cpp", *shlex.split(self.succeeds(flags)), "-o", program))
+        self.assertEqual(self.succeeds(run(program)), "cpu 285\n")
 
 
 if __name__ == "__main__":

@@ -1,0 +1,16 @@
+# CMake's own link line joins a program to a static library of device code, which is built at another level.
+add_library(device_library STATIC branches.cpp leaves.cpp)
+target_compile_options(device_library PRIVATE -O0)
+set_property(TARGET device_library PROPERTY LINK_LIBRARIES cohort_warnings)
+set(gpu "")
+if(COHORT_CLANG AND COHORT_CUDA_ROOT)
+  set(gpu "--gpu=${COHORT_TEST_GPU}")
+endif()
+add_sycl_to_target(TARGET device_library OPTIONS ${gpu})
+
+cohort_test_program(linking_test ROUTE plugin LEVEL O2 SOURCES device_global_test.cpp external_test.cpp)
+target_link_libraries(linking_test PRIVATE device_library)
+cohort_test_on(linking_test cpu sim:amd cuda)
+# Only an empty COHORT_DEVICE shows both kinds of device.
+add_test(NAME linking_test.every_device COMMAND linking_test --gtest_filter=DeviceGlobal.EachDeviceHasItsOwn)
+set_tests_properties(linking_test.every_device PROPERTIES ENVIRONMENT "COHORT_DEVICE=")

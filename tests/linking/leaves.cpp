@@ -1,0 +1,26 @@
+// Functions that call no other file's, beside a kernel.
+#include "library.hpp"
+
+static library::exp::device_global<int> same_name{11};
+
+namespace library {
+
+exp::device_global<int> shared_count{100};
+
+int triple(int value) { return 3 * value; }
+int private_of_leaves() { return same_name; }
+
+template <class T>
+SYCL_EXTERNAL T root_of(T value) {
+  return sycl::sqrt(value);
+}
+template float root_of(float);
+
+interval::interval(int middle, int radius) : low(middle - radius), high(middle + radius) {}
+interval interval::widened() const { return {(low + high) / 2, high - low}; }
+
+void launch_in_library(sycl::queue& q, int* out) {
+  q.single_task([=] { *out = triple_plus_one(triple(shared_count)); });
+}
+
+}  // namespace library
