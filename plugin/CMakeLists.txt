@@ -13,7 +13,8 @@ add_library(cohort-plugin MODULE
   pass_launch_info.cpp
   plugin.cpp
   protect_float_bits.cpp
-  reject_unsupported.cpp)
+  reject_unsupported.cpp
+  share_group_scope.cpp)
 if(COHORT_HAS_FRONT_END)
   target_sources(cohort-plugin PRIVATE front_end/attributes.cpp)
 endif()

@@ -35,6 +35,9 @@ llvm::StringRef variable_of_slot(llvm::StringRef slot);
 /// Leaves only kernels and exports visible, and drops exception handling, which nothing on a GPU can trigger.
 void isolate_kernels(llvm::Module& module);
 
+/// Lets the work-items of a hierarchical kernel reach the variables of the one that leads them.
+void share_group_scope(llvm::Module& module);
+
 /// Points calls of the C library at libdevice, or at the driver's printf and assert.
 void map_library_calls(llvm::Module& module, llvm::StringRef libdevice_path);
 

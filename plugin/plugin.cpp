@@ -24,6 +24,7 @@ void prepare(llvm::Module& module) {
     mark_external_functions(module, functions_alone);
     isolate_kernels(module);
     redirect_device_globals(module);
+    share_group_scope(module);
     map_library_calls(module, libdevice);
     define_string_functions(module);
     reject_unsupported(module);

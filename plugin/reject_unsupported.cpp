@@ -52,6 +52,9 @@ std::string problem_with_declaration(const Function& function) {
   if (is_external(function)) return {};
   if (llvm::is_contained<StringRef>({"vprintf", "__assertfail", "__nvvm_reflect", launch_info_query}, name))
     return {};
+  if (name == "__cohort_task_number")
+    return "calls parallel_for_work_item outside a work-group's own code. Launch with "
+           "parallel_for_work_group";
   if (name == "__cxa_allocate_exception" || name == "__cxa_throw" || name == "__cxa_rethrow") {
     return "has a 'throw'. Report the error through memory, or use assert";
   }

@@ -10,18 +10,24 @@ execute_process(COMMAND "${CMAKE_AR}" xo "${COHORT_BOOST_CONTEXT_LIBRARY}" ${con
 list(TRANSFORM context_objects PREPEND "${context_directory}/")
 
 add_library(cohort STATIC
+  api/buffer.cpp
   api/context.cpp
   api/device.cpp
   api/event.cpp
   api/exception.cpp
   api/handler.cpp
+  api/handler_buffers.cpp
+  api/interop.cpp
   api/kernel.cpp
   api/platform.cpp
   api/queue.cpp
+  api/reduction.cpp
+  api/stream.cpp
   api/usm.cpp
   cpu/cpu_device.cpp
   cpu/cpu_executor.cpp
   cpu/fiber.cpp
+  cpu/hardware_facts.cpp
   cpu/scheduler.cpp
   cpu/stack_pool.cpp
   cpu/topology.cpp
@@ -29,6 +35,8 @@ add_library(cohort STATIC
   cpu/work_group.cpp
   cpu/work_item_calls.cpp
   cpu/worker_pool.cpp
+  runtime/access_order.cpp
+  runtime/buffer.cpp
   runtime/command.cpp
   runtime/device.cpp
   runtime/device_globals.cpp

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <type_traits>
+
 namespace sycl {
 
 enum class aspect : unsigned {
@@ -35,6 +37,23 @@ enum class aspect : unsigned {
   khr_execution_location_core,
   khr_execution_location_lane,
 };
+
+/// These are for skipping code at compile time, so they err towards keeping it.
+template <aspect Aspect>
+struct any_device_has : std::bool_constant<Aspect != aspect::accelerator && Aspect != aspect::custom &&
+                                           Aspect != aspect::image && Aspect != aspect::online_compiler &&
+                                           Aspect != aspect::online_linker> {};
+template <aspect Aspect>
+inline constexpr bool any_device_has_v = any_device_has<Aspect>::value;
+
+template <aspect Aspect>
+struct all_devices_have
+    : std::bool_constant<Aspect == aspect::fp16 || Aspect == aspect::fp64 || Aspect == aspect::atomic64 ||
+                         Aspect == aspect::queue_profiling || Aspect == aspect::usm_device_allocations ||
+                         Aspect == aspect::usm_host_allocations || Aspect == aspect::usm_shared_allocations> {
+};
+template <aspect Aspect>
+inline constexpr bool all_devices_have_v = all_devices_have<Aspect>::value;
 
 namespace khr {
 using sycl::aspect;

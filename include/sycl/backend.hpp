@@ -5,6 +5,7 @@
 
 namespace sycl {
 
-enum class backend { ext_cohort_cpu, ext_oneapi_cuda };
+/// No device has one of the last three. Programs compare with them.
+enum class backend { ext_cohort_cpu, ext_oneapi_cuda, opencl, ext_oneapi_level_zero, ext_oneapi_hip };
 
 }  // namespace sycl

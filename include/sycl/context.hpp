@@ -17,9 +17,14 @@ struct platform {
 struct devices {
   using return_type = std::vector<sycl::device>;
 };
+struct atomic_fence_order_capabilities : detail::all_orders {};
+struct atomic_fence_scope_capabilities : detail::all_scopes {};
+struct atomic_memory_order_capabilities : detail::all_orders {};
+struct atomic_memory_scope_capabilities : detail::all_scopes {};
 }  // namespace info::context
 
-class context : public detail::handle<context, std::shared_ptr<const cohort::runtime::context>> {
+class context : public detail::handle<context, std::shared_ptr<const cohort::runtime::context>>,
+                public detail::with_properties<context> {
  public:
   using handle::handle;
   explicit context(const property_list& properties = {});
@@ -40,18 +45,15 @@ class context : public detail::handle<context, std::shared_ptr<const cohort::run
   typename Param::return_type get_info() const {
     return query(Param{});
   }
-  template <class Property>
-  bool has_property() const noexcept {
-    return properties().has_property<Property>();
-  }
-  template <class Property>
-  Property get_property() const {
-    return properties().get_property<Property>();
-  }
 
  private:
   platform query(info::context::platform) const { return get_platform(); }
   std::vector<device> query(info::context::devices) const { return get_devices(); }
+  template <class T, auto... Values>
+  T query(detail::common_fact<T, Values...>) const {
+    return T{Values...};
+  }
+  friend with_properties;
   const property_list& properties() const;
 };
 

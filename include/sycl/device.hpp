@@ -11,7 +11,7 @@ class device : public detail::handle<device, cohort::runtime::device*> {
   using handle::handle;
   device();
   template <detail::device_selector Selector>
-  explicit device(const Selector& selector) : device(select(selector)) {}
+  explicit device(const Selector& selector) : device(select(std::cref(selector))) {}
 
   backend get_backend() const noexcept;
   platform get_platform() const;
@@ -29,6 +29,14 @@ class device : public detail::handle<device, cohort::runtime::device*> {
     }
   }
 
+  bool has_extension(const std::string&) const { return false; }
+
+  /// Throws errc::feature_not_supported.
+  template <info::partition_property, class How>
+  std::vector<device> create_sub_devices(const How&) const {
+    throw_indivisible();
+  }
+
   static std::vector<device> get_devices(info::device_type type = info::device_type::all);
 
  private:
@@ -38,6 +46,11 @@ class device : public detail::handle<device, cohort::runtime::device*> {
   const detail::device_facts& facts() const;
 
   platform query(info::device::platform) const { return get_platform(); }
+  std::size_t query(info::device::printf_buffer_size) const;
+  device query(info::device::parent_device) const;
+  bool query(info::device::preferred_interop_user_sync) const;
+  std::string query(info::device::profile) const;
+  [[noreturn]] static void throw_indivisible();
   template <khr::execution_locations Level>
   std::uint32_t query(khr::info::device::execution_location_range<Level>) const {
     return location_range(Level);

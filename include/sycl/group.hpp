@@ -1,12 +1,12 @@
 #pragma once
 
-#include <sycl/detail/group_access.hpp>
+#include <sycl/device_event.hpp>
 
 namespace sycl {
 
 /// A work-group, as one of its work-items sees it.
 template <int Dimensions = 1>
-class group {
+class group : public detail::group_copies<group<Dimensions>> {
  public:
   using id_type = id<Dimensions>;
   using range_type = range<Dimensions>;
@@ -41,6 +41,21 @@ class group {
   COHORT_ANYWHERE std::size_t get_local_linear_range() const noexcept { return local_range_.size(); }
   COHORT_ANYWHERE bool leader() const noexcept { return get_local_linear_id() == 0; }
 
+  /// These two are for hierarchical kernels, and are defined in hierarchical.hpp.
+  template <class Function>
+  void parallel_for_work_item(const Function& function) const noexcept;
+  template <class Function>
+  void parallel_for_work_item(range_type logical_range, const Function& function) const noexcept;
+
+  // SYCL 1.2.1's spellings.
+  COHORT_ANYWHERE id_type get_id() const noexcept { return group_id_; }
+  COHORT_ANYWHERE std::size_t get_id(int dimension) const noexcept { return group_id_[dimension]; }
+  COHORT_ANYWHERE std::size_t get_linear_id() const noexcept { return get_group_linear_id(); }
+  COHORT_ANYWHERE range_type get_global_range() const noexcept { return group_range_ * local_range_; }
+  COHORT_ANYWHERE std::size_t get_global_range(int dimension) const noexcept {
+    return get_global_range()[dimension];
+  }
+
   COHORT_ANYWHERE friend bool operator==(const group& a, const group& b) noexcept {
     return a.group_id_ == b.group_id_ && a.group_range_ == b.group_range_ && a.local_range_ == b.local_range_;
   }
@@ -48,12 +63,18 @@ class group {
  private:
   friend detail::factory;
   friend detail::group_access;
+  friend detail::group_copies<group>;
 
-  COHORT_ANYWHERE explicit group(const cohort::target::position& at)
+  COHORT_ANYWHERE explicit group(const cohort::target::position& at, bool is_hierarchical = false)
       : group_id_(detail::from_axes<id_type>(at.group_id)),
         group_range_(detail::from_axes<range_type>(at.group_count)),
         local_id_(detail::from_axes<id_type>(at.local_id)),
-        local_range_(detail::from_axes<range_type>(at.local_size)) {}
+        local_range_(detail::from_axes<range_type>(at.local_size)),
+        is_hierarchical_(is_hierarchical) {}
+
+  COHORT_IN_KERNEL cohort::detail::share copiers() const {
+    return is_hierarchical_ ? cohort::detail::share{0, 1} : detail::share_of(*this);
+  }
 
   COHORT_ANYWHERE cohort::detail::work_group_team team() const {
     return {static_cast<std::uint32_t>(get_local_linear_id()),
@@ -64,6 +85,7 @@ class group {
   range_type group_range_;
   id_type local_id_;
   range_type local_range_;
+  bool is_hierarchical_;  ///< One work-item stands for the whole group.
 };
 
 template <int Dimensions>

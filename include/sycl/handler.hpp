@@ -4,22 +4,31 @@
 #include <vector>
 
 #include <sycl/detail/device_global_fwd.hpp>
-#include <sycl/detail/kernel_entry.hpp>
+#include <sycl/detail/reducing_kernel.hpp>
+#include <sycl/detail/transfer.hpp>
+#include <sycl/device_copyable.hpp>
 #include <sycl/event.hpp>
 #include <sycl/exception.hpp>
+#include <sycl/hierarchical.hpp>
+#include <sycl/interop.hpp>
+
+namespace cohort::runtime {
+struct buffer_use;
+}
 
 namespace sycl {
 
-template <class T>
-struct is_device_copyable : std::is_trivially_copyable<T> {};
-template <class T>
-inline constexpr bool is_device_copyable_v = is_device_copyable<T>::value;
+enum class bundle_state { input, object, executable };
+template <bundle_state State>
+class kernel_bundle;
 
 namespace detail {
 struct handler_access;
 
 template <class T>
 concept kernel_properties = oneapi::is_property_list_v<T>;
+template <class T>
+concept reduction_argument = is_reduction<T>;
 }  // namespace detail
 
 /// Collects one action and what it depends on.
@@ -31,6 +40,14 @@ class handler {
   void depends_on(event dependency);
   void depends_on(const std::vector<event>& dependencies);
 
+  template <class DataT, int Dimensions, access_mode Mode, target Target, access::placeholder IsPlaceholder>
+  void require(const accessor<DataT, Dimensions, Mode, Target, IsPlaceholder>& memory) {
+    if constexpr (Target != target::local) use(detail::accessor_access::view(memory), Mode, Target);
+  }
+
+  /// Every kernel is built already, so this only checks that the bundle is of the queue's context.
+  void use_kernel_bundle(const kernel_bundle<bundle_state::executable>& bundle);
+
   template <class Name = detail::unnamed_kernel, class Kernel>
   void single_task(const Kernel& kernel) {
     single_task<Name>(detail::oneapi::empty_properties_t{}, kernel);
@@ -41,8 +58,8 @@ class handler {
                                                             kernel);
   }
 
-  // After the range come an optional property list and the kernel. One overload for each number of
-  // dimensions lets a range be written as `n` or `{rows, columns}`.
+  // After the range come an optional property list, any reductions, and the kernel. One overload for each
+  // number of dimensions lets a range be written as `n` or `{rows, columns}`.
   template <class Name = detail::unnamed_kernel, class... Rest>
   void parallel_for(range<1> extent, const Rest&... rest) {
     launch<Name>(extent, rest...);
@@ -60,12 +77,30 @@ class handler {
     launch<Name>(extent, rest...);
   }
 
+  template <class Name = detail::unnamed_kernel, int Dimensions, class Kernel>
+  void parallel_for_work_group(range<Dimensions> groups, range<Dimensions> group_size, const Kernel& kernel) {
+    set_kernel<Name, detail::hierarchical_shape<Dimensions>, detail::oneapi::empty_properties_t>(
+        detail::launch_kind::hierarchical, groups, kernel);
+    detail::to_axes(group_size, operation_.launch.local);
+  }
+  template <class Name = detail::unnamed_kernel, int Dimensions, class Kernel>
+  void parallel_for_work_group(range<Dimensions> groups, const Kernel& kernel) {
+    parallel_for_work_group<Name>(groups, groups, kernel);
+    choose_work_group_size();
+  }
+
   template <class Task>
   void host_task(Task&& task) {
     using stored = std::decay_t<Task>;
-    begin(detail::operation_kind::host_task);
-    operation_.payload = detail::own(new stored(std::forward<Task>(task)));
-    operation_.run_host_task = [](void* erased) { (*static_cast<stored*>(erased))(); };
+    if constexpr (std::is_invocable_v<stored&>) {
+      begin(detail::operation_kind::host_task);
+      keep(new stored(std::forward<Task>(task)));
+      operation_.run_host_task = [](void* erased) { (*static_cast<stored*>(erased))(); };
+    } else {
+      host_task([task = std::forward<Task>(task),
+                 handle = detail::factory::make<interop_handle>(owner_)]() mutable { task(handle); });
+      operation_.may_use_stream = true;
+    }
   }
 
   void memcpy(void* destination, const void* source, std::size_t bytes);
@@ -107,25 +142,84 @@ class handler {
   /// Cohort defines no advice; the command only keeps its place in the order.
   void mem_advise(const void* address, std::size_t bytes, int advice);
 
+  /// One side is an accessor, and the other an accessor, a pointer or a shared pointer.
+  template <class Source, class Destination>
+    requires(detail::is_accessor<Source> || detail::is_accessor<Destination>)
+  void copy(Source source, Destination destination) {
+    static_assert(detail::is_readable<Source>, "the source of a copy needs read or read_write access");
+    static_assert(detail::is_writable<Destination>, "the destination of a copy needs write access");
+    copy_region(region_of(destination), region_of(source));
+    if constexpr (requires { source.use_count(); }) keep(new Source(source));
+    if constexpr (requires { destination.use_count(); }) keep(new Destination(destination));
+  }
+  template <class T, int Dimensions, access_mode Mode, target Target, access::placeholder IsPlaceholder>
+  void fill(const accessor<T, Dimensions, Mode, Target, IsPlaceholder>& destination,
+            const std::type_identity_t<T>& value) {
+    static_assert(Mode != access_mode::read, "the destination of a fill needs write access");
+    fill_region(region_of(destination), &value, sizeof(T));
+  }
+  template <class T, int Dimensions, access_mode Mode, target Target, access::placeholder IsPlaceholder>
+  void update_host(const accessor<T, Dimensions, Mode, Target, IsPlaceholder>& memory) {
+    bring_to_host(detail::accessor_access::view(memory));
+  }
+
   /// Later commands of the queue wait for all earlier ones.
   void ext_oneapi_barrier();
   void ext_oneapi_barrier(const std::vector<event>& dependencies);
 
+  template <auto&, class... Arguments>
+  COHORT_REFUSED void set_specialization_constant(Arguments&&...);
+  template <class... Arguments>
+  COHORT_REFUSED void set_args(Arguments&&...);
+  template <class Argument>
+  COHORT_REFUSED void set_arg(int, Argument&&);
+
  private:
   friend class queue;
+  friend class stream;
   friend detail::handler_access;
-  handler();
+  explicit handler(cohort::runtime::queue& owner);
   ~handler();
 
   /// Throws if the command group has an action already.
   void begin(detail::operation_kind kind);
+  template <class Payload>
+  void keep(Payload* payload) {
+    operation_.payload = detail::own(payload);
+    operation_.payload_bytes = sizeof(Payload);
+  }
+  /// Submits the command group, and what must come before and after it.
+  std::shared_ptr<cohort::runtime::command> submit();
+  void submit_without_event();
+
+  /// Makes the command wait for the buffer, and returns the address of the accessor's first element.
+  void* use(const detail::buffer_view& view, access_mode mode, target where);
+  void bring_to_host(const detail::buffer_view& view);
+  void bind_placeholders();
+
+  template <class DataT, int Dimensions, access_mode Mode, target Target, access::placeholder IsPlaceholder>
+  detail::region region_of(const accessor<DataT, Dimensions, Mode, Target, IsPlaceholder>& memory) {
+    return detail::region::of(use(detail::accessor_access::view(memory), Mode, Target),
+                              detail::accessor_access::box(memory));
+  }
+  static detail::region region_of(const void* pointer) { return {pointer}; }
+  template <class T>
+  static detail::region region_of(const std::shared_ptr<T>& pointer) {
+    return {pointer.get()};
+  }
+  void copy_region(const detail::region& destination, const detail::region& source);
+  void fill_region(const detail::region& destination, const void* pattern, std::size_t pattern_bytes);
   void fill_bytes(void* destination, const void* pattern, std::size_t pattern_bytes, std::size_t count);
+  void fill_beforehand(void* destination, const void* pattern, std::size_t pattern_bytes, std::size_t count);
+
   /// Returns the offset of the new block, in units of target::local_memory_unit.
   std::uint32_t reserve_local_memory(std::size_t count, std::size_t element_bytes, std::size_t alignment);
+  void choose_work_group_size();
 
-  template <class Name, class Extent, class Kernel>
-  void launch(const Extent& extent, const Kernel& kernel) {
-    launch<Name>(extent, detail::oneapi::empty_properties_t{}, kernel);
+  template <class Name, class Extent, class First, class... Rest>
+    requires(sizeof...(Rest) == 0 || detail::reduction_argument<First>)
+  void launch(const Extent& extent, const First& first, const Rest&... rest) {
+    launch<Name>(extent, detail::oneapi::empty_properties_t{}, first, rest...);
   }
 
   template <class Name, int Dimensions, detail::kernel_properties Properties, class Kernel>
@@ -140,30 +234,75 @@ class handler {
     detail::to_axes(offset, operation_.launch.offset);
   }
 
-  template <class Name, int Dimensions, detail::kernel_properties Properties, class Kernel>
-  void launch(const nd_range<Dimensions>& extent, Properties, const Kernel& kernel) {
-    set_kernel<Name, detail::nd_range_shape<Dimensions>, Properties>(detail::launch_kind::nd_range,
-                                                                     extent.get_global_range(), kernel);
+  template <class Name, class Shape = void, int Dimensions, detail::kernel_properties Properties,
+            class Kernel>
+  auto& launch(const nd_range<Dimensions>& extent, Properties, const Kernel& kernel) {
+    using shape = std::conditional_t<std::is_void_v<Shape>, detail::nd_range_shape<Dimensions>, Shape>;
+    auto& stored =
+        set_kernel<Name, shape, Properties>(detail::launch_kind::nd_range, extent.get_global_range(), kernel);
     detail::to_axes(extent.get_local_range(), operation_.launch.local);
     detail::to_axes(extent.get_offset(), operation_.launch.offset);
+    return stored;
+  }
+
+  template <class Name, class Extent, detail::kernel_properties Properties, detail::reduction_argument First,
+            class... Rest>
+  void launch(const Extent& extent, Properties, const First& first, const Rest&... rest) {
+    const auto arguments = std::tie(first, rest...);
+    [&]<std::size_t... I>(std::index_sequence<I...>) {
+      launch_reducing<Name, Properties>(extent, std::get<sizeof...(I)>(arguments), std::get<I>(arguments)...);
+    }(std::index_sequence_for<Rest...>{});
+  }
+
+  template <class Name, class Properties, class Extent, class Kernel, class... Variables>
+  void launch_reducing(const Extent& extent, const Kernel& kernel, const Variables&... variables) {
+    using name = std::conditional_t<std::is_same_v<Name, detail::unnamed_kernel>, Kernel, Name>;
+    using properties = detail::all_properties_t<Kernel, Properties>;
+    using whole = detail::reducing_kernel<Kernel, std::index_sequence_for<Variables...>, Variables...>;
+    constexpr int dimensions = Extent::dimensions;
+    const whole reducing{{variables}..., kernel, {}};
+    if constexpr (std::is_same_v<Extent, range<dimensions>>) {
+      operation_.launch.scratch = &set_kernel<name, detail::reducing_range_shape<dimensions>, properties>(
+                                       detail::launch_kind::shares, extent, reducing)
+                                       .scratch;
+    } else {
+      operation_.launch.scratch =
+          &launch<name, detail::reducing_nd_range_shape<dimensions>>(extent, properties{}, reducing).scratch;
+    }
+    operation_.launch.partial_bytes = sizeof(typename whole::state);
+    (discard_old_value(variables), ...);
+  }
+
+  /// The kernel does this itself, unless it is empty or adds straight to the variable.
+  template <class Variable>
+  void discard_old_value(const Variable& variable) {
+    const std::size_t (&global)[3] = operation_.launch.global;
+    const bool is_empty = global[0] == 0 || global[1] == 0 || global[2] == 0;
+    if (!variable.discards_old_value || !(Variable::is_direct || is_empty)) return;
+    fill_beforehand(variable.target, &variable.nothing.value, sizeof *variable.target, Variable::count);
   }
 
   template <class Name, class Shape, class Properties, int Dimensions, class Kernel>
-  void set_kernel(detail::launch_kind kind, const range<Dimensions>& global, const Kernel& kernel) {
+  Kernel& set_kernel(detail::launch_kind kind, const range<Dimensions>& global, const Kernel& kernel) {
     using entry = detail::kernel_entry<Name, Kernel, Shape, detail::all_properties_t<Kernel, Properties>>;
     static_cast<void>(detail::is_registered<entry>);
     begin(detail::operation_kind::kernel);
     auto* const stored = new entry{kernel};
-    operation_.payload = detail::own(stored);
+    keep(stored);
     cohort::target::include_in_gpu_image(*stored);
     operation_.launch.kernel = &detail::record_of<entry>;
     operation_.launch.kind = kind;
     operation_.launch.dimensions = Dimensions;
     detail::to_axes(global, operation_.launch.global);
+    return stored->kernel;
   }
 
+  cohort::runtime::queue* owner_;
   detail::operation operation_;
   std::vector<event> dependencies_;
+  std::vector<cohort::runtime::buffer_use> buffers_;
+  std::vector<detail::operation> before_;
+  std::vector<detail::operation> after_;
 };
 
 namespace detail {
@@ -172,6 +311,9 @@ struct handler_access {
   static std::uint32_t reserve_local_memory(handler& h, std::size_t count, std::size_t element_bytes,
                                             std::size_t alignment) {
     return h.reserve_local_memory(count, element_bytes, alignment);
+  }
+  static void* use(handler& h, const buffer_view& view, access_mode mode, target where) {
+    return h.use(view, mode, where);
   }
   static kernel_launch& launch(handler& h) { return h.operation_.launch; }
 };

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include <sycl/info/kernel.hpp>
 #include <sycl/queue.hpp>
 
 #define SYCL_EXT_ONEAPI_LAUNCH_QUERIES 1
@@ -10,14 +11,6 @@
 namespace sycl {
 
 namespace detail {
-
-/// A kernel's limits on one device. Both sizes are 0 if it cannot run there.
-struct kernel_limits {
-  std::size_t work_group_size;
-  std::uint32_t sub_group_size;
-};
-
-kernel_limits limits_of(kernel_record& kernel, const device& target);
 
 /// How many work-groups can be resident at once. Throws errc::invalid for an empty work-group.
 std::size_t resident_groups(kernel_record& kernel, const device& target, std::size_t work_group_size,
@@ -31,33 +24,7 @@ kernel_record& kernel_named() {
   return *record_named<Name>;
 }
 
-/// The size of a work-group given as a range of any dimensions, or as a number.
-struct group_size {
-  group_size(std::size_t items) : value(items) {}
-  template <int Dimensions>
-  group_size(const range<Dimensions>& extent) : value(extent.size()) {}
-  std::size_t value;
-};
-
 }  // namespace detail
-
-namespace info::kernel_device_specific {
-
-struct work_group_size {
-  using return_type = std::size_t;
-  static return_type read(detail::kernel_record& kernel, const sycl::device& target) {
-    return detail::limits_of(kernel, target).work_group_size;
-  }
-};
-
-struct max_sub_group_size {
-  using return_type = std::uint32_t;
-  static return_type read(detail::kernel_record& kernel, const sycl::device& target, detail::group_size = 1) {
-    return detail::limits_of(kernel, target).sub_group_size;
-  }
-};
-
-}  // namespace info::kernel_device_specific
 
 namespace ext::oneapi::experimental::info {
 namespace kernel_queue_specific {
@@ -124,6 +91,12 @@ class kernel : public detail::handle<kernel, detail::kernel_record*> {
   backend get_backend() const noexcept { return context_.get_backend(); }
   context get_context() const { return context_; }
 
+  kernel_bundle<bundle_state::executable> get_kernel_bundle() const;
+
+  template <class Param>
+  typename Param::return_type get_info() const {
+    return Param::read(*state_);
+  }
   template <class Param>
   typename Param::return_type get_info(const device& target) const {
     return Param::read(*state_, target);

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstddef>
-#include <iterator>
 
+#include <sycl/detail/element_access.hpp>
 #include <sycl/handler.hpp>
 #include <sycl/property_list.hpp>
 
@@ -10,117 +10,94 @@ namespace sycl {
 
 namespace detail {
 
-/// What `accessor[i]` gives while Remaining indices are still to come.
-template <class T, int Dimensions, int Remaining>
-struct subscript {
-  T* base;
-  range<Dimensions> extent;
-  std::size_t linear;
-
-  decltype(auto) operator[](std::size_t index) const {
-    const std::size_t next = linear * extent[Dimensions - Remaining] + index;
-    if constexpr (Remaining == 1) {
-      return base[next];
-    } else {
-      return subscript<T, Dimensions, Remaining - 1>{base, extent, next};
-    }
-  }
-};
-
-}  // namespace detail
-
-/// Memory that the work-items of a work-group share. It starts uninitialised.
-template <class DataT, int Dimensions = 1>
-class local_accessor {
-  static constexpr int rank = Dimensions == 0 ? 1 : Dimensions;
+/// A block of local memory, which is at the same offset in every work-group.
+template <class Derived, class DataT, int Dimensions, access_mode Mode>
+class local_access : public element_access<Derived, DataT, Dimensions,
+                                           element_reference<DataT, Mode, addrspace_local>, false>,
+                     public without_properties {
+  static constexpr int rank = rank_of<Dimensions>;
 
  public:
-  using value_type = DataT;
-  using reference = DataT&;
-  using const_reference = const DataT&;
-  using iterator = DataT*;
-  using const_iterator = const DataT*;
-  using reverse_iterator = std::reverse_iterator<iterator>;
-  using const_reverse_iterator = std::reverse_iterator<const_iterator>;
-  using difference_type = std::ptrdiff_t;
-  using size_type = std::size_t;
+  template <access::decorated IsDecorated>
+  using accessor_ptr = local_ptr<DataT, IsDecorated>;
 
-  local_accessor() = default;
-  local_accessor(handler& h, const property_list& = {})
+  local_access() = default;
+  local_access(handler& h, const property_list& = {})
     requires(Dimensions == 0)
       : extent_(1), offset_(reserve(h)) {}
-  local_accessor(range<rank> extent, handler& h, const property_list& = {})
+  local_access(range<rank> extent, handler& h, const property_list& = {})
     requires(Dimensions > 0)
       : extent_(extent), offset_(reserve(h)) {}
-  template <class Other>
-    requires(std::is_same_v<const Other, DataT> && !std::is_const_v<Other>)
-  local_accessor(const local_accessor<Other, Dimensions>& other)
+
+  using local_access::element_access::operator=;
+
+  local_ptr<DataT> get_pointer() const noexcept { return box().first; }
+  template <access::decorated IsDecorated>
+  accessor_ptr<IsDecorated> get_multi_ptr() const noexcept {
+    return accessor_ptr<IsDecorated>(box().first);
+  }
+
+  friend bool operator==(const Derived& a, const Derived& b) {
+    return a.extent_ == b.extent_ && a.offset_ == b.offset_;
+  }
+
+ protected:
+  template <class Other, class OtherData>
+  explicit local_access(const local_access<Other, OtherData, Dimensions, Mode>& other)
       : extent_(other.extent_), offset_(other.offset_) {}
 
-  void swap(local_accessor& other) noexcept { std::swap(*this, other); }
-
-  size_type size() const noexcept { return extent_.size(); }
-  size_type byte_size() const noexcept { return size() * sizeof(DataT); }
-  size_type max_size() const noexcept { return PTRDIFF_MAX / sizeof(DataT); }
-  bool empty() const noexcept { return size() == 0; }
-  range<rank> get_range() const { return extent_; }
-
-  operator reference() const
-    requires(Dimensions == 0)
-  {
-    return *begin();
-  }
-  const local_accessor& operator=(const std::remove_const_t<DataT>& value) const
-    requires(Dimensions == 0 && !std::is_const_v<DataT>)
-  {
-    *begin() = value;
-    return *this;
-  }
-
-  template <class Index>
-    requires(Dimensions == 1 && detail::index_scalar<Index>)
-  reference operator[](Index index) const {
-    return begin()[index];
-  }
-  reference operator[](id<rank> index) const
-    requires(Dimensions > 0)
-  {
-    return begin()[detail::linearize(index, extent_)];
-  }
-  auto operator[](std::size_t index) const
-    requires(Dimensions > 1)
-  {
-    return detail::subscript<DataT, rank, rank - 1>{begin(), extent_, index};
-  }
-
-  iterator begin() const noexcept {
-    return reinterpret_cast<DataT*>(cohort::target::local_memory() +
-                                    offset_ * cohort::target::local_memory_unit);
-  }
-  iterator end() const noexcept { return begin() + size(); }
-  const_iterator cbegin() const noexcept { return begin(); }
-  const_iterator cend() const noexcept { return end(); }
-  reverse_iterator rbegin() const noexcept { return reverse_iterator(end()); }
-  reverse_iterator rend() const noexcept { return reverse_iterator(begin()); }
-  const_reverse_iterator crbegin() const noexcept { return rbegin(); }
-  const_reverse_iterator crend() const noexcept { return rend(); }
-
-  friend bool operator==(const local_accessor&, const local_accessor&) = default;
-
  private:
-  template <class, int>
-  friend class local_accessor;
+  template <class, class, int, access_mode>
+  friend class local_access;
+  friend accessor_access;
+  friend std::hash<Derived>;
+
+  element_box<DataT, rank> box() const {
+    std::byte* const start = cohort::target::local_memory() + offset_ * cohort::target::local_memory_unit;
+    return {reinterpret_cast<DataT*>(start), extent_, extent_};
+  }
+  std::size_t identity() const { return offset_; }
 
   std::uint32_t reserve(handler& h) const {
-    std::size_t count = 1;
-    for (int d = 0; d < rank; ++d) {
-      if (__builtin_mul_overflow(count, extent_[d], &count)) count = SIZE_MAX;
-    }
-    return detail::handler_access::reserve_local_memory(h, count, sizeof(DataT), alignof(DataT));
+    return handler_access::reserve_local_memory(h, saturated_size(extent_), sizeof(DataT), alignof(DataT));
   }
 
   range<rank> extent_;
   std::uint32_t offset_ = 0;
 };
 
+}  // namespace detail
+
+/// Memory that the work-items of a work-group share. It starts uninitialised.
+template <class DataT, int Dimensions>
+class local_accessor : public detail::local_access<local_accessor<DataT, Dimensions>, DataT, Dimensions,
+                                                   access_mode::read_write> {
+  using base = typename local_accessor::local_access;
+
+ public:
+  using base::base;
+  using base::operator=;
+
+  template <class Mutable>
+    requires(std::is_same_v<const Mutable, DataT> && !std::is_const_v<Mutable>)
+  local_accessor(const local_accessor<Mutable, Dimensions>& other) : base(other) {}
+};
+
+/// SYCL 1.2.1's spelling.
+template <class DataT, int Dimensions, access_mode Mode, access::placeholder IsPlaceholder>
+class accessor<DataT, Dimensions, Mode, target::local, IsPlaceholder>
+    : public detail::local_access<accessor<DataT, Dimensions, Mode, target::local, IsPlaceholder>, DataT,
+                                  Dimensions, Mode> {
+  using base = typename accessor::local_access;
+
+ public:
+  using base::base;
+  using base::operator=;
+};
+
 }  // namespace sycl
+
+template <class DataT, int Dimensions>
+struct std::hash<sycl::local_accessor<DataT, Dimensions>> {
+  std::size_t operator()(const sycl::local_accessor<DataT, Dimensions>& key) const { return key.identity(); }
+};

@@ -13,7 +13,7 @@ class root_group;
 }
 
 template <int Dimensions = 1>
-class nd_item {
+class nd_item : public detail::group_copies<nd_item<Dimensions>> {
  public:
   static constexpr int dimensions = Dimensions;
 
@@ -73,6 +73,9 @@ class nd_item {
 
  private:
   friend detail::factory;
+  friend detail::group_copies<nd_item>;
+
+  COHORT_IN_KERNEL cohort::detail::share copiers() const { return detail::share_of(group_); }
 
   COHORT_ANYWHERE explicit nd_item(const cohort::target::position& at)
       : group_(detail::factory::make<group<Dimensions>>(at)),

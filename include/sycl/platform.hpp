@@ -22,6 +22,9 @@ struct vendor {
 struct version {
   using return_type = std::string;
 };
+struct extensions {
+  using return_type = std::vector<std::string>;
+};
 }  // namespace info::platform
 
 namespace detail {
@@ -37,11 +40,12 @@ class platform : public detail::handle<platform, const cohort::runtime::platform
   using handle::handle;
   platform();
   template <detail::device_selector Selector>
-  explicit platform(const Selector& selector) : platform(select(selector)) {}
+  explicit platform(const Selector& selector) : platform(select(std::cref(selector))) {}
 
   backend get_backend() const noexcept;
   std::vector<device> get_devices(info::device_type type = info::device_type::all) const;
   bool has(aspect wanted) const;
+  bool has_extension(const std::string&) const { return false; }
   context khr_get_default_context() const;
 
   template <class Param>
@@ -56,6 +60,7 @@ class platform : public detail::handle<platform, const cohort::runtime::platform
   std::string query(info::platform::name) const;
   std::string query(info::platform::vendor) const;
   std::string query(info::platform::version) const;
+  std::vector<std::string> query(info::platform::extensions) const { return {}; }
 };
 
 }  // namespace sycl

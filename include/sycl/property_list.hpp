@@ -10,17 +10,23 @@ namespace sycl {
 
 class queue;
 
+namespace detail {
+/// A property names the class that it is for. For class templates it names void, and declares `applies_to`.
+template <class T>
+concept property_type = requires { typename T::property_of; };
+
+template <class T, class SyclObject>
+concept property_for = std::is_same_v<typename T::property_of, SyclObject> ||
+                       requires(const SyclObject* object) { T::applies_to(object); };
+}  // namespace detail
+
 template <class Property>
-    struct is_property : std::bool_constant < requires {
-  typename Property::property_of;
-}>{};
+struct is_property : std::bool_constant<detail::property_type<Property>> {};
 template <class Property>
 inline constexpr bool is_property_v = is_property<Property>::value;
 
 template <class Property, class SyclObject>
-    struct is_property_of : std::bool_constant < requires {
-  requires std::is_same_v<typename Property::property_of, SyclObject>;
-}>{};
+struct is_property_of : std::bool_constant<detail::property_for<Property, SyclObject>> {};
 template <class Property, class SyclObject>
 inline constexpr bool is_property_of_v = is_property_of<Property, SyclObject>::value;
 
@@ -75,5 +81,38 @@ class property_list {
 
   std::shared_ptr<const node> first_;
 };
+
+namespace detail {
+
+/// The property interface of a class that has `properties()`.
+template <class Derived>
+class with_properties {
+ public:
+  template <class Property>
+  bool has_property() const noexcept {
+    return list().template has_property<Property>();
+  }
+  template <class Property>
+  Property get_property() const {
+    return list().template get_property<Property>();
+  }
+
+ private:
+  const property_list& list() const { return static_cast<const Derived&>(*this).properties(); }
+};
+
+/// The same for a class to which no property applies.
+struct without_properties {
+  template <class Property>
+  bool has_property() const noexcept {
+    return false;
+  }
+  template <class Property>
+  Property get_property() const {
+    return property_list().get_property<Property>();
+  }
+};
+
+}  // namespace detail
 
 }  // namespace sycl

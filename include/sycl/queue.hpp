@@ -46,7 +46,8 @@ concept not_dependencies =
 
 }  // namespace detail
 
-class queue : public detail::handle<queue, std::shared_ptr<cohort::runtime::queue>> {
+class queue : public detail::handle<queue, std::shared_ptr<cohort::runtime::queue>>,
+              public detail::with_properties<queue> {
  public:
   using handle::handle;
   explicit queue(const property_list& properties = {});
@@ -81,20 +82,12 @@ class queue : public detail::handle<queue, std::shared_ptr<cohort::runtime::queu
   typename Param::return_type get_info() const {
     return query(Param{});
   }
-  template <class Property>
-  bool has_property() const noexcept {
-    return properties().has_property<Property>();
-  }
-  template <class Property>
-  Property get_property() const {
-    return properties().get_property<Property>();
-  }
 
   template <class CommandGroup>
   event submit(CommandGroup group) {  // NOLINT(performance-unnecessary-value-param): it may be mutable.
-    handler h;
+    handler h(*state_);
     group(h);
-    return finish(h);
+    return detail::handle_access::wrap<event>(h.submit());
   }
 
   /// Tries `fallback` if this queue refuses the command group.
@@ -176,6 +169,23 @@ class queue : public detail::handle<queue, std::shared_ptr<cohort::runtime::queu
     return submit_after(after, [&](handler& h) { h.memcpy(destination, source, bytes, offset); });
   }
 
+  // These take placeholder accessors.
+  template <class Source, class Destination>
+    requires(detail::is_accessor<Source> || detail::is_accessor<Destination>)
+  event copy(Source source, Destination destination) {
+    return submit([&](handler& h) { h.copy(source, destination); });
+  }
+  template <class Accessor>
+    requires detail::is_accessor<Accessor>
+  event fill(const Accessor& destination, const typename Accessor::value_type& value) {
+    return submit([&](handler& h) { h.fill(destination, value); });
+  }
+  template <class Accessor>
+    requires detail::is_accessor<Accessor>
+  event update_host(const Accessor& memory) {
+    return submit([&](handler& h) { h.update_host(memory); });
+  }
+
   event ext_oneapi_submit_barrier();
   event ext_oneapi_submit_barrier(const std::vector<event>& dependencies);
 
@@ -191,20 +201,18 @@ class queue : public detail::handle<queue, std::shared_ptr<cohort::runtime::queu
   friend detail::queue_access;
   template <class CommandGroup>
   void submit_without_event(const CommandGroup& group) const {
-    handler h;
+    handler h(*state_);
     group(h);
-    finish_without_event(h);
+    h.submit_without_event();
   }
 
-  event finish(handler& h);
-  void finish_without_event(handler& h) const;
   context query(info::queue::context) const { return get_context(); }
   device query(info::queue::device) const { return get_device(); }
+  friend with_properties;
   const property_list& properties() const;
 };
 
 }  // namespace sycl
-
 #define SYCL_EXT_ONEAPI_ENQUEUE_BARRIER 1
 
 template <>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <sycl/detail/group_access.hpp>
+#include <sycl/group_functions.hpp>
 
 namespace sycl {
 
@@ -21,6 +21,21 @@ class sub_group : public detail::lane_group_interface<sub_group> {
     return cohort::target::sub_group_width();
   }
 
+  // oneAPI's older spellings of the group functions.
+  COHORT_IN_KERNEL void barrier(access::fence_space = access::fence_space::global_and_local,
+                                detail::call_site site = detail::call_site::current()) const;
+#define COHORT_OLDER_SHUFFLE(name, function)                                                           \
+  template <class T>                                                                                   \
+  COHORT_IN_KERNEL T name(T x, id_type operand, detail::call_site site = detail::call_site::current()) \
+      const {                                                                                          \
+    return function(*this, x, static_cast<linear_id_type>(operand[0]), site);                          \
+  }
+  COHORT_OLDER_SHUFFLE(shuffle, select_from_group)
+  COHORT_OLDER_SHUFFLE(shuffle_down, shift_group_left)
+  COHORT_OLDER_SHUFFLE(shuffle_up, shift_group_right)
+  COHORT_OLDER_SHUFFLE(shuffle_xor, permute_group_by_xor)
+#undef COHORT_OLDER_SHUFFLE
+
   COHORT_ANYWHERE friend bool operator==(const sub_group& a, const sub_group& b) noexcept {
     return a.work_group_.rank == b.work_group_.rank && a.work_group_.size == b.work_group_.size;
   }
@@ -38,5 +53,9 @@ template <>
 struct is_group<sub_group> : std::true_type {};
 template <>
 struct ext::oneapi::experimental::is_fixed_topology_group<sub_group> : std::true_type {};
+
+COHORT_IN_KERNEL inline void sub_group::barrier(access::fence_space, detail::call_site site) const {
+  group_barrier(*this, memory_scope::sub_group, site);
+}
 
 }  // namespace sycl

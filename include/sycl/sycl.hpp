@@ -14,15 +14,25 @@
 #include <cstdio>
 #include <cstring>
 #include <iostream>
+#include <unordered_map>
 
 #include <cohort/device.hpp>
+#include <sycl/accessor.hpp>
 #include <sycl/builtins.hpp>
+#include <sycl/device_selectors.hpp>
+#include <sycl/ext/oneapi/experimental/builtins.hpp>
 #include <sycl/ext/oneapi/experimental/device_global.hpp>
 #include <sycl/ext/oneapi/experimental/enqueue_functions.hpp>
 #include <sycl/ext/oneapi/experimental/group_sort.hpp>
 #include <sycl/ext/oneapi/experimental/root_group.hpp>
 #include <sycl/ext/oneapi/get_kernel_info.hpp>
+#include <sycl/ext/oneapi/group_local_memory.hpp>
+#include <sycl/ext/oneapi/older_names.hpp>
+#include <sycl/host_accessor.hpp>
 #include <sycl/kernel_bundle.hpp>
 #include <sycl/local_accessor.hpp>
 #include <sycl/queue.hpp>
+#include <sycl/reduction.hpp>
+#include <sycl/scalar_aliases.hpp>
+#include <sycl/stream.hpp>
 #include <sycl/usm.hpp>

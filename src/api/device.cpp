@@ -22,6 +22,27 @@ std::uint32_t device::location_range(khr::execution_locations level) const {
   return state_->location_range(level);
 }
 
+std::size_t device::query(info::device::printf_buffer_size) const { return state_->printf_buffer_bytes(); }
+
+device device::query(info::device::parent_device) const {
+  throw exception(errc::invalid, "this device has no parent: Cohort makes no sub-devices");
+}
+
+bool device::query(info::device::preferred_interop_user_sync) const {
+  throw exception(errc::invalid,
+                  "preferred_interop_user_sync is only for OpenCL devices, and Cohort has none");
+}
+
+std::string device::query(info::device::profile) const {
+  throw exception(errc::invalid, "only OpenCL devices have a profile, and Cohort has none. Ask for aspects");
+}
+
+void device::throw_indivisible() {
+  throw exception(
+      errc::feature_not_supported,
+      "Cohort makes no sub-devices. To use part of the CPU, set COHORT_THREADS or an affinity mask");
+}
+
 bool device::has(aspect wanted) const {
   return std::ranges::find(facts().aspects, wanted) != facts().aspects.end();
 }

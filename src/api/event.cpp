@@ -8,7 +8,7 @@ namespace {
 using cohort::runtime::command;
 
 command& profiled(command& asked) {
-  if (asked.owner && asked.owner->options.profiling) return asked;
+  if (asked.owner && asked.owner->options.profiling) return asked.profiled ? *asked.profiled : asked;
   throw exception(errc::invalid,
                   "this event has no times: make its queue with property::queue::enable_profiling");
 }
@@ -38,9 +38,7 @@ void event::wait_and_throw() { wait_and_throw({*this}); }
 
 void event::wait_and_throw(const std::vector<event>& events) {
   wait(events);
-  for (const event& each : events) {
-    if (each.state_->owner) each.state_->owner->errors->deliver();
-  }
+  for (const event& each : events) each.state_->deliver_errors();
 }
 
 info::event_command_status event::query(info::event::command_execution_status) const {

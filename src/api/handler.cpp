@@ -1,7 +1,11 @@
+#include <algorithm>
 #include <cstdlib>
 #include <new>
 #include <sycl/handler.hpp>
+#include <sycl/kernel_bundle.hpp>
 
+#include "runtime/launch_check.hpp"
+#include "runtime/queue.hpp"
 #include "runtime/text.hpp"
 
 namespace sycl {
@@ -23,10 +27,61 @@ void require_address(const void* address, std::size_t bytes, const char* role) {
               " bytes is a null pointer. Did an allocation fail?");
 }
 
+detail::operation fill_of(void* destination, const void* pattern, std::size_t pattern_bytes,
+                          std::size_t count) {
+  detail::operation fill;
+  fill.kind = operation_kind::fill;
+  fill.bytes = checked_size(count, pattern_bytes, "fill");
+  require_address(destination, fill.bytes, "destination of a fill");
+  fill.payload = {::operator new(pattern_bytes), [](void* bytes) { ::operator delete(bytes); }};
+  std::memcpy(fill.payload.get(), pattern, pattern_bytes);
+  fill.destination = destination;
+  fill.pattern_bytes = pattern_bytes;
+  return fill;
+}
+
 }  // namespace
 
-handler::handler() = default;
+handler::handler(cohort::runtime::queue& owner) : owner_(&owner) {}
 handler::~handler() = default;
+
+std::shared_ptr<cohort::runtime::command> handler::submit() {
+  using detail::handle_access;
+  bind_placeholders();
+  // A launch that the device refuses must leave everything as it was.
+  if (!before_.empty() && operation_.kind == operation_kind::kernel)
+    cohort::runtime::plan_launch(owner_->target, operation_.launch);
+  for (detail::operation& each : before_)
+    depends_on(handle_access::wrap<event>(owner_->submit(std::move(each), dependencies_, buffers_)));
+  const auto action = owner_->submit(std::move(operation_), dependencies_, buffers_);
+  auto last = action;
+  for (detail::operation& each : after_) {
+    last = owner_->submit(std::move(each), {handle_access::wrap<event>(last)});
+    last->profiled = action;
+  }
+  return last;
+}
+
+void handler::submit_without_event() {
+  if (!buffers_.empty() || !before_.empty() || !after_.empty()) {
+    submit();
+    return;
+  }
+  bind_placeholders();
+  owner_->submit_without_event(std::move(operation_), dependencies_);
+}
+
+void handler::use_kernel_bundle(const kernel_bundle<bundle_state::executable>& bundle) {
+  if (bundle.get_context() == owner_->context) return;
+  throw exception(errc::invalid, "a kernel bundle must be of the queue's context: get it for that one");
+}
+
+void handler::choose_work_group_size() {
+  std::ranges::fill(operation_.launch.local, 1);
+  if (!owner_->target.is_cpu_backend()) operation_.launch.local[0] = 128;
+  const auto& required = operation_.launch.kernel->demands.work_group_size;
+  if (required[0] != 0) std::ranges::copy(required, operation_.launch.local);
+}
 
 void handler::depends_on(event dependency) { dependencies_.push_back(std::move(dependency)); }
 
@@ -57,14 +112,14 @@ void handler::memset(void* destination, int value, std::size_t bytes) {
 
 void handler::fill_bytes(void* destination, const void* pattern, std::size_t pattern_bytes,
                          std::size_t count) {
-  const std::size_t bytes = checked_size(count, pattern_bytes, "fill");
-  require_address(destination, bytes, "destination of a fill");
+  detail::operation fill = fill_of(destination, pattern, pattern_bytes, count);
   begin(operation_kind::fill);
-  operation_.bytes = bytes;
-  operation_.payload = {::operator new(pattern_bytes), [](void* bytes) { ::operator delete(bytes); }};
-  std::memcpy(operation_.payload.get(), pattern, pattern_bytes);
-  operation_.destination = destination;
-  operation_.pattern_bytes = pattern_bytes;
+  operation_ = std::move(fill);
+}
+
+void handler::fill_beforehand(void* destination, const void* pattern, std::size_t pattern_bytes,
+                              std::size_t count) {
+  before_.push_back(fill_of(destination, pattern, pattern_bytes, count));
 }
 
 void handler::prefetch(const void* address, std::size_t bytes) {

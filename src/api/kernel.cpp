@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <map>
 #include <mutex>
 #include <sycl/kernel_bundle.hpp>
@@ -8,6 +9,92 @@
 namespace sycl {
 
 namespace runtime = cohort::runtime;
+using detail::handle_access;
+
+namespace {
+
+struct kernel_list {
+  std::mutex mutex;
+  std::vector<detail::kernel_record*> records;
+};
+
+kernel_list& all_kernels() {
+  static auto* const list = new kernel_list;
+  return *list;
+}
+
+}  // namespace
+
+bool detail::register_kernel(kernel_record* record) {
+  const std::lock_guard lock(all_kernels().mutex);
+  all_kernels().records.push_back(record);
+  return true;
+}
+
+std::vector<kernel_id> get_kernel_ids() {
+  std::vector<kernel_id> names;
+  const std::lock_guard lock(all_kernels().mutex);
+  for (detail::kernel_record* record : all_kernels().records)
+    names.push_back(handle_access::wrap<kernel_id>(record));
+  return names;
+}
+
+bool is_compatible(const std::vector<kernel_id>& names, const device& target) {
+  return std::ranges::all_of(names, [&](const kernel_id& name) {
+    return detail::limits_of(*handle_access::state(name), target).work_group_size != 0;
+  });
+}
+
+bool detail::can_bundle(bundle_state state, const context& owner, const std::vector<device>& devices,
+                        const std::vector<kernel_id>& names) {
+  const std::vector<device> members = owner.get_devices();
+  const auto is_member = [&](const device& each) {
+    return std::ranges::find(members, each) != members.end();
+  };
+  if (devices.empty() || !std::ranges::all_of(devices, is_member)) {
+    throw exception(errc::invalid,
+                    "a kernel bundle needs devices of its context: take them from get_devices");
+  }
+  return state == bundle_state::executable && std::ranges::all_of(names, [&](const kernel_id& name) {
+           return std::ranges::any_of(devices,
+                                      [&](const device& each) { return is_compatible({name}, each); });
+         });
+}
+
+void detail::throw_no_bundle(bundle_state state) {
+  throw runtime::error(errc::invalid, "Cohort compiles ahead of time, so there is no ",
+                       state == bundle_state::input ? "input" : "object",
+                       " bundle. Ask for bundle_state::executable");
+}
+
+kernel_bundle<bundle_state::executable> kernel::get_kernel_bundle() const {
+  return sycl::get_kernel_bundle<bundle_state::executable>(context_);
+}
+
+void detail::throw_not_for_own_kernels(const char* descriptor) {
+  throw runtime::error(errc::invalid, descriptor,
+                       " is only for built-in and imported kernels, and Cohort has none");
+}
+
+std::string info::kernel::attributes::read(detail::kernel_record& kernel) {
+  const detail::kernel_demands& demands = kernel.demands;
+  std::string spelled;
+  if (demands.work_group_size[0] != 0) {
+    spelled = runtime::text("reqd_work_group_size(", demands.work_group_size[2], ',',
+                            demands.work_group_size[1], ',', demands.work_group_size[0], ')');
+  }
+  if (demands.sub_group_size == 0) return spelled;
+  return runtime::text(spelled, spelled.empty() ? "" : " ", "reqd_sub_group_size(", demands.sub_group_size,
+                       ')');
+}
+
+std::size_t info::kernel_device_specific::private_mem_size::read(detail::kernel_record& kernel,
+                                                                 const sycl::device& target) {
+  if (const auto bytes = handle_access::state(target)->resources_of(kernel).private_memory_bytes)
+    return *bytes;
+  throw exception(errc::feature_not_supported,
+                  "the CPU does not know a kernel's private memory. Compile with -fstack-usage to see it");
+}
 
 detail::kernel_limits detail::limits_of(kernel_record& kernel, const device& target) {
   try {

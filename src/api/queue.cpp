@@ -42,14 +42,6 @@ device queue::get_device() const { return handle_access::wrap<device>(&state_->t
 bool queue::is_in_order() const { return state_->options.in_order; }
 const property_list& queue::properties() const { return state_->properties; }
 
-event queue::finish(handler& h) {
-  return handle_access::wrap<event>(state_->submit(std::move(h.operation_), h.dependencies_));
-}
-
-void queue::finish_without_event(handler& h) const {
-  state_->submit_without_event(std::move(h.operation_), h.dependencies_);
-}
-
 void queue::wait() { state_->wait(); }
 void queue::throw_asynchronous() { state_->errors->deliver(); }
 

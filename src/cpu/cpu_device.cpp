@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "cpu/cpu_executor.hpp"
+#include "cpu/hardware_facts.hpp"
 #include "cpu/kernel_run.hpp"
 #include "cpu/topology.hpp"
 #include "runtime/settings.hpp"
@@ -128,7 +129,10 @@ class cpu_device final : public runtime::device {
     facts.vendor_id = limits.vendor_id;
     if (facts.vendor == "GenuineIntel") facts.vendor_id = 0x8086;
     if (facts.vendor == "AuthenticAMD") facts.vendor_id = 0x1022;
-    facts.version = facts.driver_version = COHORT_VERSION;
+    facts.version = facts.driver_version = facts.backend_version = COHORT_VERSION;
+    facts.host_unified_memory = !is_posing;
+    describe_hardware(facts);
+    if (is_posing) facts.vector_bytes = 0;
     facts.aspects = runtime::common_aspects();
     facts.aspects.insert(facts.aspects.end(), {is_posing ? gpu : cpu, host_debuggable,
                                                usm_atomic_host_allocations, usm_atomic_shared_allocations});
@@ -152,6 +156,7 @@ class cpu_device final : public runtime::device {
     facts.max_work_group_axes[0] = limits.max_fastest_groups;
     facts.max_work_group_axes[1] = facts.max_work_group_axes[2] = limits.max_slower_groups;
     facts.max_work_group_range_size = PTRDIFF_MAX;
+    facts.max_parameter_size = machine.memory_bytes;  // A kernel's captures are on the heap.
     facts.execution_location_depth = machine.numa_nodes > 1 ? 4 : 3;
   }
 

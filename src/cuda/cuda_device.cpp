@@ -79,6 +79,29 @@ void cuda_device::give_back(spare kind, void* memory) {
   spares_.emplace(kind, memory);
 }
 
+cuda_device::scratch_block cuda_device::borrow_scratch(std::size_t half_bytes) {
+  std::unique_lock lock(mutex_);
+  if (const auto found = spare_scratch_.lower_bound(half_bytes); found != spare_scratch_.end()) {
+    const auto node = spare_scratch_.extract(found);
+    return {node.mapped(), node.key()};
+  }
+  lock.unlock();
+  half_bytes = std::bit_ceil(std::max<std::size_t>(half_bytes, 1 << 16));
+  void* const memory = allocate(sycl::usm::alloc::device, 2 * half_bytes);
+  if (memory == nullptr) {
+    throw runtime::error(
+        sycl::errc::memory_allocation, facts.name, " lacks ", 2 * half_bytes,
+        " bytes for a reduction's partial results. Use fewer work-groups, or free some memory");
+  }
+  zero_now(memory, half_bytes);
+  return {static_cast<std::byte*>(memory), half_bytes};
+}
+
+void cuda_device::give_back(scratch_block block) {
+  const std::lock_guard lock(mutex_);
+  spare_scratch_.emplace(block.half_bytes, block.start);
+}
+
 void cuda_device::copy_now(void* destination, const void* source, std::size_t bytes) {
   const context_scope scope(context());
   check(driver.cuMemcpyAsync(device_address(destination), device_address(source), bytes, nullptr), "a copy");
@@ -116,6 +139,9 @@ const loaded_kernel& cuda_device::load(kernel_record& kernel) {
         "loading a kernel");
   check(driver.cuFuncGetAttribute(&static_bytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, function),
         "loading a kernel");
+  int private_bytes = 0;
+  check(driver.cuFuncGetAttribute(&private_bytes, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, function),
+        "loading a kernel");
   // Local accessors follow the static part at their own alignment. Beyond 48 KiB, a kernel has to opt in.
   constexpr int alignment = target::max_local_alignment;
   static_bytes = (static_bytes + alignment - 1) / alignment * alignment;
@@ -126,7 +152,8 @@ const loaded_kernel& cuda_device::load(kernel_record& kernel) {
   auto* const loaded =
       new loaded_kernel{this,
                         function,
-                        {static_cast<std::size_t>(max_threads), static_cast<std::size_t>(static_bytes)},
+                        {static_cast<std::size_t>(max_threads), static_cast<std::size_t>(static_bytes),
+                         static_cast<std::size_t>(private_bytes)},
                         nullptr};
   void* first = head.load();
   do {

@@ -40,6 +40,9 @@ class cuda_device final : public runtime::device {
   std::uint32_t location_range(sycl::khr::execution_locations level) override;
   runtime::clock_reading read_clock() override;
   std::vector<std::string> topology() const override;
+  int native_device() const override { return handle_; }
+  void* native_context() override { return context(); }
+  std::size_t printf_buffer_bytes() override;
 
   /// The primary context, which CUDA libraries share. It is created on first use.
   CUcontext context();
@@ -49,6 +52,14 @@ class cuda_device final : public runtime::device {
   enum class spare { fault_report, root_memory };
   void* borrow(spare kind);
   void give_back(spare kind, void* memory);
+
+  /// The same for reductions. The first half of a block is counters, which are zero between launches.
+  struct scratch_block {
+    std::byte* start = nullptr;
+    std::size_t half_bytes = 0;
+  };
+  scratch_block borrow_scratch(std::size_t half_bytes);
+  void give_back(scratch_block block);
 
   std::uint32_t attribute(CUdevice_attribute which) const;
   int architecture() const;
@@ -67,6 +78,7 @@ class cuda_device final : public runtime::device {
 
   std::mutex mutex_;
   std::multimap<spare, void*> spares_;
+  std::multimap<std::size_t, std::byte*> spare_scratch_;
   /// Managed memory takes room only once it is touched, so the driver's count of free bytes is not enough.
   std::map<void*, std::size_t> allocation_sizes_;
   std::size_t unpromised_bytes_ = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "runtime/host_threads.hpp"
 #include "runtime/queue.hpp"
 
 namespace cohort::cuda {
@@ -26,23 +27,50 @@ void launch(CUfunction function, const operation& work, runtime::launch_plan& pl
         "launching a kernel");
 }
 
-void fill(const operation& work, CUstream handle) {
-  const CUdeviceptr start = device_address(work.destination);
+void fill(const operation& work, CUdeviceptr start, std::size_t bytes, CUstream handle) {
   const std::size_t size = work.pattern_bytes;
   std::uint32_t word = 0;
   std::memcpy(&word, work.payload.get(), std::min(size, sizeof word));
   CUresult result = CUDA_ERROR_NOT_SUPPORTED;
-  if (size == 1) result = driver.cuMemsetD8Async(start, static_cast<unsigned char>(word), work.bytes, handle);
+  if (size == 1) result = driver.cuMemsetD8Async(start, static_cast<unsigned char>(word), bytes, handle);
   if (size == 2 && start % 2 == 0) {
-    result = driver.cuMemsetD16Async(start, static_cast<unsigned short>(word), work.bytes / 2, handle);
+    result = driver.cuMemsetD16Async(start, static_cast<unsigned short>(word), bytes / 2, handle);
   }
-  if (size == 4 && start % 4 == 0) result = driver.cuMemsetD32Async(start, word, work.bytes / 4, handle);
+  if (size == 4 && start % 4 == 0) result = driver.cuMemsetD32Async(start, word, bytes / 4, handle);
   if (result != CUDA_ERROR_NOT_SUPPORTED) return check(result, "a fill");
 
   // Any other pattern doubles itself. The driver has read pageable memory by the time it returns.
   check(driver.cuMemcpyAsync(start, device_address(work.payload.get()), size, handle), "a fill");
-  for (std::size_t done = size; done < work.bytes; done *= 2) {
-    check(driver.cuMemcpyAsync(start + done, start, std::min(done, work.bytes - done), handle), "a fill");
+  for (std::size_t done = size; done < bytes; done *= 2) {
+    check(driver.cuMemcpyAsync(start + done, start, std::min(done, bytes - done), handle), "a fill");
+  }
+}
+
+void copy_rows(const sycl::detail::strided_rows& rows, CUstream handle) {
+  CUDA_MEMCPY2D copy{};
+  copy.srcMemoryType = copy.dstMemoryType = CU_MEMORYTYPE_UNIFIED;
+  copy.srcDevice = device_address(rows.source);
+  copy.dstDevice = device_address(rows.destination);
+  copy.srcPitch = rows.source_pitch;
+  copy.dstPitch = rows.destination_pitch;
+  copy.WidthInBytes = rows.bytes;
+  copy.Height = rows.count;
+  if (rows.count > 1 && driver.cuMemcpy2DAsync(&copy, handle) == CUDA_SUCCESS) return;
+  // The driver refuses some pitches.
+  for (std::size_t row = 0; row < rows.count; ++row) {
+    check(driver.cuMemcpyAsync(copy.dstDevice + row * copy.dstPitch, copy.srcDevice + row * copy.srcPitch,
+                               rows.bytes, handle),
+          "a copy");
+  }
+}
+
+void fill_rows(const operation& work, const sycl::detail::strided_rows& rows, CUstream handle) {
+  fill(work, device_address(rows.destination), rows.bytes, handle);
+  const std::size_t pitch = rows.destination_pitch;
+  for (std::size_t done = 1; done < rows.count; done *= 2) {
+    copy_rows({rows.destination + done * pitch, rows.destination, rows.bytes,
+               std::min(done, rows.count - done), pitch, pitch},
+              handle);
   }
 }
 
@@ -69,7 +97,7 @@ cuda_executor::cuda_executor(cuda_device& gpu, runtime::queue_options options,
 
 /// Behind a dependency if it can, since that needs no event; otherwise each in turn.
 stream& cuda_executor::choose_stream(const runtime::command& ready) {
-  if (streams_.size() == 1) return *streams_.front();
+  if (streams_.size() == 1 || is_shared_) return *streams_.front();
   for (const auto& each : streams_) {
     if (!ready.after.empty() && each->ends_with(ready.after.back().get())) return *each;
   }
@@ -80,15 +108,19 @@ void cuda_executor::enqueue(const operation& work, runtime::launch_plan& plan, s
                             CUstream handle) {
   if (work.kind == operation_kind::kernel) {
     lane.prepare(plan.info, *work.launch.kernel);
+    if (work.launch.scratch != nullptr)
+      lane.provide(*work.launch.scratch, plan.group_count(), work.launch.partial_bytes);
     launch(gpu_.load(*work.launch.kernel).function, work, plan, handle);
   }
+  for (const sycl::detail::strided_rows& rows : work.rows)
+    work.kind == operation_kind::fill ? fill_rows(work, rows, handle) : copy_rows(rows, handle);
   if (work.bytes == 0) return;
   if (work.kind == operation_kind::copy) {
     check(driver.cuMemcpyAsync(gpu_.modules.address_for(work.destination),
                                gpu_.modules.address_for(work.source), work.bytes, handle),
           "a copy");
   }
-  if (work.kind == operation_kind::fill) fill(work, handle);
+  if (work.kind == operation_kind::fill) fill(work, device_address(work.destination), work.bytes, handle);
   if (work.kind == operation_kind::prefetch) prefetch(work, gpu_.handle(), handle);
 }
 
@@ -110,6 +142,19 @@ void cuda_executor::start(std::shared_ptr<runtime::command> ready) {
 void cuda_executor::start_directly(const operation& work, runtime::launch_plan& plan) {
   stream& lane = *streams_.front();
   lane.add_without_event([&](CUstream handle) { enqueue(work, plan, lane, handle); });
+}
+
+void* cuda_executor::share_stream() {
+  // A CUDA library works in its thread's current context.
+  CUcontext current = nullptr;
+  driver.cuCtxGetCurrent(&current);
+  if (current == nullptr || runtime::is_runtime_thread) driver.cuCtxSetCurrent(gpu_.context());
+  if (!is_shared_.exchange(true)) {
+    std::vector<std::shared_ptr<runtime::device_event>> ends;
+    for (const auto& each : streams_) ends.push_back(each->add({}, [](CUstream) {}));
+    streams_.front()->add(ends, [](CUstream) {});
+  }
+  return streams_.front()->handle();
 }
 
 void cuda_executor::drain() {

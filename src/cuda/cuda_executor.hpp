@@ -16,6 +16,7 @@ class cuda_executor final : public runtime::executor {
   void start(std::shared_ptr<runtime::command> ready) override;
   void start_directly(const sycl::detail::operation& work, runtime::launch_plan& plan) override;
   void drain() override;
+  void* share_stream() override;
 
  private:
   stream& choose_stream(const runtime::command& ready);
@@ -25,6 +26,7 @@ class cuda_executor final : public runtime::executor {
   cuda_device& gpu_;
   std::vector<std::shared_ptr<stream>> streams_;
   std::atomic<std::size_t> next_stream_ = 0;
+  std::atomic<bool> is_shared_ = false;  ///< The program has the first stream, so only that is used.
 };
 
 }  // namespace cohort::cuda

@@ -141,6 +141,12 @@ void cuda_device::describe() {
     facts.max_work_group_range_size *= facts.max_work_group_axes[axis];
   }
   facts.execution_location_depth = 3;
+  facts.backend_version = facts.version;
+  facts.max_clock_frequency = attribute(CU_DEVICE_ATTRIBUTE_CLOCK_RATE) / 1000;
+  facts.max_parameter_size = 4096 - sizeof(target::launch_info);
+  facts.profiling_timer_resolution = 500;  // What NVIDIA gives for cuEventElapsedTime.
+  facts.error_correction_support = attribute(CU_DEVICE_ATTRIBUTE_ECC_ENABLED) != 0;
+  facts.host_unified_memory = attribute(CU_DEVICE_ATTRIBUTE_INTEGRATED) != 0;
 
   using enum sycl::aspect;
   facts.aspects = runtime::common_aspects();
@@ -160,6 +166,13 @@ std::uint32_t cuda_device::location_range(sycl::khr::execution_locations level) 
     location_ranges_ = {1, seen.core_bound, seen.slot_bound, default_sub_group_size};
   });
   return location_ranges_.at(static_cast<std::size_t>(level));
+}
+
+std::size_t cuda_device::printf_buffer_bytes() {
+  const context_scope scope(context());
+  std::size_t bytes = 0;
+  check(driver.cuCtxGetLimit(&bytes, CU_LIMIT_PRINTF_FIFO_SIZE), "asking for the size of printf's buffer");
+  return bytes;
 }
 
 runtime::clock_reading cuda_device::read_clock() {

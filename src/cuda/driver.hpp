@@ -18,8 +18,9 @@ namespace cohort::cuda {
   X(cuMemFreeHost) X(cuMemGetInfo) X(cuMemHostAlloc) X(cuMemPrefetchAsync) X(cuMemcpyAsync) \
   X(cuMemsetD16Async) X(cuMemsetD32Async) X(cuMemsetD8Async) X(cuModuleGetFunction) X(cuModuleLoadData) \
   X(cuModuleUnload) X(cuOccupancyMaxActiveBlocksPerMultiprocessor) X(cuPointerGetAttribute) \
-  X(cuStreamCreate) X(cuStreamDestroy) X(cuStreamQuery) X(cuStreamSynchronize) X(cuStreamWaitEvent) \
-  X(cuLinkAddData) X(cuLinkComplete) X(cuLinkCreate) X(cuLinkDestroy) X(cuModuleGetGlobal)
+  X(cuLinkAddData) X(cuLinkComplete) X(cuLinkCreate) X(cuLinkDestroy) X(cuModuleGetGlobal) \
+  X(cuStreamCreate) X(cuStreamDestroy) X(cuStreamSynchronize) X(cuStreamWaitEvent) X(cuCtxGetLimit) \
+  X(cuMemcpy2DAsync)
 // clang-format on
 
 struct driver_functions {

@@ -1,5 +1,6 @@
 #include "cuda/stream.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <cohort/target/location.hpp>
 #include <utility>
@@ -48,6 +49,7 @@ stream::~stream() {
   driver.cuStreamDestroy(handle_);
   gpu_.give_back(cuda_device::spare::fault_report, fault_);
   if (root_memory_ != nullptr) gpu_.give_back(cuda_device::spare::root_memory, root_memory_);
+  for (const cuda_device::scratch_block& block : scratch_) gpu_.give_back(block);
 }
 
 std::vector<CUevent> stream::foreign_events(
@@ -97,6 +99,15 @@ void stream::prepare(target::launch_info& info, const runtime::kernel_record& ke
   info.root_scratch = root_memory_ + sizeof(target::root_counters);
   check(driver.cuMemsetD32Async(device_address(info.root), 0, sizeof(target::root_counters) / 4, handle_),
         "clearing the root barrier");
+}
+
+void stream::provide(sycl::detail::reduction_scratch& scratch, std::size_t groups,
+                     std::size_t partial_bytes) {
+  const std::size_t needed = std::max(scratch.counter_bytes(groups), 2 * groups * partial_bytes);
+  if (scratch_.empty() || scratch_.back().half_bytes < needed)
+    scratch_.push_back(gpu_.borrow_scratch(needed));
+  const auto [start, half_bytes] = scratch_.back();
+  scratch = {reinterpret_cast<std::uint32_t*>(start), start + half_bytes};
 }
 
 void stream::synchronize() {

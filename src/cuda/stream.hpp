@@ -56,6 +56,9 @@ class stream : public std::enable_shared_from_this<stream> {
 
   /// Inside add(): lets a kernel report a fault, and gives a root-synchronised one zeroed counters.
   void prepare(target::launch_info& info, const runtime::kernel_record& kernel);
+  void provide(sycl::detail::reduction_scratch& scratch, std::size_t groups, std::size_t partial_bytes);
+
+  CUstream handle() const { return handle_; }
 
  private:
   friend stream_event;
@@ -75,6 +78,8 @@ class stream : public std::enable_shared_from_this<stream> {
   time_origin origin_{};
   target::fault_report* fault_;
   std::byte* root_memory_ = nullptr;
+  /// Each is larger than the one before, which a kernel may still be using.
+  std::vector<cuda_device::scratch_block> scratch_;
 
   std::mutex mutex_;
   std::weak_ptr<stream_event> tail_;

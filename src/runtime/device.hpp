@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <sycl/kernel.hpp>
 #include <sycl/usm.hpp>
@@ -28,6 +29,7 @@ struct launch_plan {
 struct kernel_resources {
   std::size_t max_work_group_size;
   std::size_t local_memory_bytes;  ///< What the kernel's collectives use themselves.
+  std::optional<std::size_t> private_memory_bytes{};
 };
 
 /// The end of a command that a device is running on its own.
@@ -53,6 +55,8 @@ class executor {
   virtual void start_directly(const sycl::detail::operation& work, launch_plan& plan) = 0;
   /// Waits for all settled commands to end.
   virtual void drain() = 0;
+  /// The back end's stream, which all later commands then use. Null if it has none.
+  virtual void* share_stream() { return nullptr; }
 };
 
 struct queue_options {
@@ -83,12 +87,20 @@ class device {
   /// Chooses the work-groups for `plan.info.extent`.
   virtual void divide_range(launch_plan& plan, std::size_t max_group_size) const = 0;
 
+  /// The back end's own objects for the device and its context. Only for a GPU.
+  virtual int native_device() const { return -1; }
+  virtual void* native_context() { return nullptr; }
+  virtual std::size_t printf_buffer_bytes() { return SIZE_MAX; }
+
   virtual std::unique_ptr<executor> make_executor(queue_options options,
                                                   const std::shared_ptr<error_log>& errors) = 0;
   virtual std::uint32_t location_range(sycl::khr::execution_locations level) = 0;
   virtual clock_reading read_clock() = 0;
   /// Lines for cohort-info.
   virtual std::vector<std::string> topology() const = 0;
+
+  /// A sim: device is a CPU too.
+  bool is_cpu_backend() const { return backend == sycl::backend::ext_cohort_cpu; }
 
   /// allocate() aligns to this.
   static constexpr std::size_t allocation_alignment = 256;

@@ -26,7 +26,7 @@ template <class... Parts>
 
 void check_local_memory(const device& target, const kernel_launch& launch, std::size_t used_by_collectives) {
   if (launch.local_memory_bytes == 0) return;
-  if (launch.kind == launch_kind::range) {
+  if (launch.kind == launch_kind::range || launch.kind == launch_kind::shares) {
     reject(errc::kernel_argument, *launch.kernel,
            "a local_accessor needs work-groups. Launch with an nd_range");
   }
@@ -82,6 +82,26 @@ void fill_device(device& target, const kernel_launch& launch, launch_plan& plan)
   plan.groups[0] = std::clamp<std::size_t>(resident, 1, covering);
   plan.groups[1] = plan.groups[2] = 1;
   plan.work_items = plan.groups[0] * launch.local[0];
+}
+
+/// The number of shares does not depend on the CPU's threads, so neither does the order of a sum.
+void divide_into_shares(device& target, const kernel_launch& launch, launch_plan& plan) {
+  const std::size_t items = target.is_cpu_backend() ? 1 : sycl::detail::work_items_per_gpu_share;
+  const std::size_t most = target.is_cpu_backend() ? 1024 : target.resident_groups(*launch.kernel, items, 0);
+  plan.local[0] = items;
+  plan.groups[0] = std::min(most, (plan.work_items - 1) / items + 1);
+  plan.local[1] = plan.local[2] = plan.groups[1] = plan.groups[2] = 1;
+  plan.work_items = plan.groups[0] * items;
+}
+
+/// On the CPU one work-item does all the work of a group.
+void divide_hierarchically(const device& target, const kernel_launch& launch, launch_plan& plan) {
+  std::ranges::copy(launch.global, plan.groups);
+  if (target.is_cpu_backend()) {
+    std::ranges::copy(launch.local, plan.info.extent);
+    std::ranges::fill(plan.local, 1);
+  }
+  plan.work_items = plan.group_count() * plan.group_size();
 }
 
 void check_group_count(device& target, const kernel_launch& launch, const launch_plan& plan) {
@@ -150,13 +170,18 @@ launch_plan plan_launch(device& target, const kernel_launch& launch) {
            " has more work-items than the limit, ", PTRDIFF_MAX, ". Look for a negative size");
   }
 
-  if (launch.kind == launch_kind::range) {
+  if (launch.kind == launch_kind::range || launch.kind == launch_kind::shares) {
     std::ranges::copy(launch.global, plan.info.extent);
-    target.divide_range(plan, resources.max_work_group_size);
   } else {
     check_work_group(target, launch, resources.max_work_group_size);
     std::ranges::copy(launch.local, plan.local);
-    launch.kind == launch_kind::resident ? fill_device(target, launch, plan) : divide_nd_range(launch, plan);
+  }
+  switch (launch.kind) {
+    case launch_kind::range: target.divide_range(plan, resources.max_work_group_size); break;
+    case launch_kind::nd_range: divide_nd_range(launch, plan); break;
+    case launch_kind::resident: fill_device(target, launch, plan); break;
+    case launch_kind::shares: divide_into_shares(target, launch, plan); break;
+    case launch_kind::hierarchical: divide_hierarchically(target, launch, plan); break;
   }
   check_group_count(target, launch, plan);
   return plan;

@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "runtime/buffer.hpp"
 #include "runtime/host_threads.hpp"
 
 namespace cohort::runtime {
@@ -31,10 +32,12 @@ void carry_out() {
   std::unique_lock lock(duties().mutex);
   const auto queues = duties().queues;
   lock.unlock();
+  release_host_accessors();
   for (const watched_queue& each : queues) {
     if (const auto live = each.state.lock(); live && !is_runtime_thread) live->wait();
     each.errors->print_uncollected();
   }
+  if (!is_runtime_thread) bring_buffers_home();
   lock.lock();
   for (const auto& task : duties().last_tasks) task();
 }

@@ -52,17 +52,21 @@ void queue::submit_without_event(sycl::detail::operation&& action,
 }
 
 std::shared_ptr<command> queue::submit(sycl::detail::operation&& action,
-                                       const std::vector<sycl::event>& dependencies) {
+                                       const std::vector<sycl::event>& dependencies,
+                                       const std::vector<buffer_use>& buffers) {
   auto next = std::make_shared<command>(shared_from_this(), std::move(action));
   next->plan = prepare(next->work);
   if (options.profiling) next->submit_time = target::device_clock();
 
+  access_order order(errors);
   std::unique_lock lock(the_graph().mutex);
   wait_for_room(lock);
+  order.place(next, buffers);
   for (const sycl::event& dependency : dependencies) command::follow(next, handle_access::state(dependency));
   place(next);
-  const bool is_ready = next->unsettled_predecessors_ == 0;
+  const bool is_ready = next->is_ready();
   lock.unlock();
+  order.start_transfers();
   if (is_ready) command::dispatch(next);
   return next;
 }

@@ -4,6 +4,7 @@
 #include <list>
 #include <memory>
 
+#include "runtime/access_order.hpp"
 #include "runtime/command.hpp"
 #include "runtime/error_log.hpp"
 
@@ -17,7 +18,8 @@ class queue : public std::enable_shared_from_this<queue> {
 
   /// Throws if the device cannot run `action`.
   std::shared_ptr<command> submit(sycl::detail::operation&& action,
-                                  const std::vector<sycl::event>& dependencies);
+                                  const std::vector<sycl::event>& dependencies,
+                                  const std::vector<buffer_use>& buffers = {});
   void submit_without_event(sycl::detail::operation&& action, const std::vector<sycl::event>& dependencies);
   void wait();
 

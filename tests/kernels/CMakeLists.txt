@@ -2,8 +2,10 @@ set(sources
   atomics_test.cpp
   collectives_test.cpp
   field_cases_test.cpp
+  group_memory_test.cpp
   lanes_test.cpp
   ranges_test.cpp
+  reduction_test.cpp
   root_test.cpp
   whereabouts_test.cpp)
 

@@ -1,13 +1,16 @@
 set(device_code_sources device_code_test.cpp device_math_test.cpp)
 
 cohort_test_program(runtime_test ROUTE plugin LEVEL O2 SOURCES
+  accessor_test.cpp
   async_error_test.cpp
   bad_input_test.cpp
+  buffer_test.cpp
   dependency_test.cpp
   device_test.cpp
   event_test.cpp
   kernel_query_test.cpp
   launch_test.cpp
+  stream_test.cpp
   usm_test.cpp
   ${device_code_sources})
 cohort_test_on(runtime_test cpu sim:nvidia sim:amd sim:intel cuda)

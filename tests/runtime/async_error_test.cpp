@@ -25,6 +25,18 @@ sycl::async_handler collect_into(messages& collected) {
   };
 }
 
+TEST(AsyncError, OfAnEarlierCommandInAnotherQueueComesWithTheEvent) {
+  messages first;
+  messages last;
+  sycl::queue first_queue(collect_into(first));
+  sycl::queue last_queue(collect_into(last));
+  const sycl::event failed = fail_later(first_queue, "earlier");
+  const sycl::event between = last_queue.ext_oneapi_submit_barrier({failed});
+  last_queue.ext_oneapi_submit_barrier({between}).wait_and_throw();
+  EXPECT_EQ(first, messages{"earlier"});
+  EXPECT_EQ(last, messages{});
+}
+
 TEST(AsyncError, ReachesTheHandlerOnceAndOnlyWhenAskedFor) {
   messages collected;
   sycl::queue q(collect_into(collected), sycl::property::queue::in_order{});

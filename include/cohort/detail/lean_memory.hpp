@@ -5,6 +5,7 @@
 
 #if defined(_GLIBCXX_RELEASE) && _GLIBCXX_RELEASE <= 14
 #include <bits/shared_ptr.h>
+#include <bits/stl_uninitialized.h>
 #include <bits/unique_ptr.h>
 #else
 #include <memory>

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <type_traits>
 
-#include <cohort/target/qualifiers.hpp>
+#include <cohort/target/types.hpp>
 
 namespace sycl::detail {
 
@@ -136,6 +136,16 @@ COHORT_ANYWHERE constexpr std::size_t linearize(const Id& index, const Range& ex
   return linear;
 }
 
+/// The number of elements, or SIZE_MAX if that overflows.
+template <class Range>
+constexpr std::size_t saturated_size(const Range& extent) {
+  std::size_t count = 1;
+  for (int d = 0; d < Range::dimensions; ++d) {
+    if (__builtin_mul_overflow(count, extent[d], &count)) count = ~std::size_t{0};
+  }
+  return count;
+}
+
 /// Turns axes, fastest first, into SYCL's dimensions, slowest first.
 template <class Index>
 COHORT_ANYWHERE constexpr Index from_axes(const std::size_t (&axes)[3]) {
@@ -147,6 +157,13 @@ COHORT_ANYWHERE constexpr Index from_axes(const std::size_t (&axes)[3]) {
 template <class Index>
 constexpr void to_axes(const Index& index, std::size_t (&axes)[3]) {
   for (int d = 0; d < Index::dimensions; ++d) axes[Index::dimensions - 1 - d] = index[d];
+}
+
+template <class Range>
+constexpr cohort::target::range_index axes_of(const Range& extent) {
+  cohort::target::range_index result{{1, 1, 1}};
+  to_axes(extent, result.axes);
+  return result;
 }
 
 }  // namespace sycl::detail

@@ -137,7 +137,10 @@ inline constinit kernel_record record_of = Entry::describe();
 template <class Name>
 inline constinit kernel_record* record_named = nullptr;
 
+/// Adds it to what get_kernel_ids gives.
+bool register_kernel(kernel_record* record);
+
 template <class Entry>
-inline const bool is_registered = (record_named<typename Entry::name> = &record_of<Entry>) != nullptr;
+inline const bool is_registered = register_kernel(record_named<typename Entry::name> = &record_of<Entry>);
 
 }  // namespace sycl::detail

@@ -4,6 +4,7 @@
 #include <cohort/detail/lean_memory.hpp>
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
 #include <cohort/target/launch.hpp>
 
@@ -37,7 +38,23 @@ struct kernel_record {
 enum class launch_kind {
   range,
   nd_range,
-  resident,  ///< As many work-groups as can be resident, but no more than cover `global`.
+  resident,      ///< As many work-groups as can be resident, but no more than cover `global`.
+  shares,        ///< A plain range, over which a few work-groups loop.
+  hierarchical,  ///< `global` counts work-groups.
+};
+
+/// A GPU's work-groups have this size in a launch by shares, and the CPU's have one work-item.
+inline constexpr std::size_t work_items_per_gpu_share = 256;
+
+/// Memory that a kernel with reductions has to itself.
+struct reduction_scratch {
+  static constexpr std::size_t locks = 1024;
+
+  /// The locks, and then two for each work-group. They start as zeros, and a GPU's kernel leaves them so.
+  std::uint32_t* counters;
+  void* partials;  ///< Two for each work-group.
+
+  static std::size_t counter_bytes(std::size_t groups) { return (locks + 2 * groups) * sizeof *counters; }
 };
 
 struct kernel_launch {
@@ -48,6 +65,18 @@ struct kernel_launch {
   std::size_t local[3] = {1, 1, 1};
   std::size_t offset[3] = {0, 0, 0};
   std::size_t local_memory_bytes = 0;
+  reduction_scratch* scratch = nullptr;  ///< Within the payload, for the executor to fill in.
+  std::size_t partial_bytes = 0;
+};
+
+/// Evenly spaced rows of a copy or a fill.
+struct strided_rows {
+  std::byte* destination;
+  const std::byte* source;
+  std::size_t bytes;
+  std::size_t count;
+  std::size_t destination_pitch;
+  std::size_t source_pitch;
 };
 
 enum class operation_kind { none, kernel, copy, fill, prefetch, barrier, partial_barrier, host_task };
@@ -62,12 +91,15 @@ owned_object own(T* object) {
 struct operation {
   operation_kind kind = operation_kind::none;
   owned_object payload{nullptr, nullptr};  ///< A kernel's entry, a fill's pattern or a host task.
+  std::size_t payload_bytes = 0;
   kernel_launch launch;
   void (*run_host_task)(void* payload) = nullptr;
+  bool may_use_stream = false;  ///< The host task has an interop_handle.
   void* destination = nullptr;
   const void* source = nullptr;
   std::size_t bytes = 0;
   std::size_t pattern_bytes = 0;
+  std::vector<strided_rows> rows;  ///< If there are gaps. `bytes` is then 0.
 };
 
 }  // namespace sycl::detail

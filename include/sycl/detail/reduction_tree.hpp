@@ -1,0 +1,128 @@
+// Combines one value from every work-item of a launch, in the launch itself.
+//
+// The values meet in a tree of fixed shape: a sub-group, a work-group, and then 32 at a time. At each node
+// the last to arrive combines all of the node's values in order and goes up, and the others leave. So nobody
+// waits, a work-item that leaves is as good as returned, and the result has the same bits in every run.
+#pragma once
+
+#include <cohort/detail/work_group_collectives.hpp>
+#include <sycl/detail/reduction_variable.hpp>
+
+namespace sycl::detail {
+
+/// Combiner has `State merge(State earlier, const State& later)` and `finish(const State& total)`.
+template <class State, class Combiner>
+class reduction_tree {
+  using memory_order = cohort::target::memory_order;
+  using memory_scope = cohort::target::memory_scope;
+  /// The work-items of a group take turns on one thread.
+  static constexpr bool takes_turns = cohort::detail::has_native_work_group<State>;
+
+ public:
+  /// Every work-item of the work-group makes one before it runs the kernel.
+  COHORT_COLLECTIVE reduction_tree(const Combiner& combiner, const reduction_scratch& scratch)
+      : combiner_(combiner), scratch_(scratch) {
+    if constexpr (!takes_turns) {
+      const cohort::detail::work_group_team team = cohort::detail::this_work_group_team();
+      group_node& node = cohort::target::work_group_scratch<group_node>();
+      if (team.ends_sub_group()) node.lock[team.sub_group()] = node.lanes_in[team.sub_group()] = 0;
+      if (team.rank == 0) node.items_in = 0;
+      cohort::target::enter_collective(cohort::target::call_site::current());
+      barrier(team);
+    }
+  }
+
+  COHORT_COLLECTIVE void contribute(State own) const {
+    if constexpr (takes_turns) {
+      if (gather_in_turn(own)) climb(own);
+    } else {
+      if (gather_by_lanes(own)) climb(own);
+    }
+  }
+
+ private:
+  struct group_node {
+    State sum[cohort::target::max_sub_groups];
+    std::uint32_t lock[cohort::target::max_sub_groups];
+    std::uint32_t lanes_in[cohort::target::max_sub_groups];
+    std::uint32_t items_in;
+  };
+
+  State* slots() const { return static_cast<State*>(scratch_.partials); }
+  std::uint32_t* tickets() const { return scratch_.counters + reduction_scratch::locks; }
+
+  // These two return true for the last work-item of the group, with the group's total in `own`.
+
+  /// One thread needs no atomics, which a race detector cannot know.
+  __attribute__((no_sanitize("thread"))) bool gather_in_turn(State& own) const {
+    const std::size_t group = cohort::target::group_linear_id();
+    const std::uint32_t earlier = tickets()[group]++;
+    if (earlier != 0) own = combiner_.merge(slots()[group], own);
+    slots()[group] = own;
+    return earlier + 1 == cohort::target::work_group_size();
+  }
+
+  COHORT_COLLECTIVE bool gather_by_lanes(State& own) const {
+    const cohort::detail::work_group_team team = cohort::detail::this_work_group_team();
+    const auto merge = [this](const State& a, const State& b) { return combiner_.merge(a, b); };
+    cohort::target::enter_collective(cohort::target::call_site::current());
+    const cohort::target::lane_mask here = cohort::target::active_lanes();
+    own = here == cohort::detail::all_lanes() ? reduce(cohort::detail::whole_sub_group{}, own, merge)
+                                              : reduce(cohort::detail::lane_set{here}, own, merge);
+    if ((here & cohort::target::lanes_below()) != 0) return false;
+
+    group_node& node = cohort::target::work_group_scratch<group_node>();
+    const std::uint32_t lanes = cohort::target::count_bits(here);
+    const std::uint32_t mine = team.sub_group();
+    if (lanes == team.sub_group_size()) {
+      node.sum[mine] = own;
+    } else {
+      with_lock(&node.lock[mine], memory_scope::work_group, [&] {
+        node.sum[mine] = node.lanes_in[mine] == 0 ? own : merge(node.sum[mine], own);
+        node.lanes_in[mine] += lanes;
+      });
+    }
+    if (!is_last(&node.items_in, lanes, team.size, memory_scope::work_group)) return false;
+    own = fold(node.sum, team.sub_groups());
+    return true;
+  }
+
+  void climb(State own) const {
+    constexpr std::size_t fan_in = 32;
+    std::size_t index = cohort::target::group_linear_id();
+    std::size_t count = cohort::target::work_group_count();
+    State* level = slots();
+    std::uint32_t* level_tickets = tickets();
+    while (count > 1) {
+      const std::size_t first = index / fan_in * fan_in;
+      const auto siblings = static_cast<std::uint32_t>(count - first < fan_in ? count - first : fan_in);
+      level[index] = own;
+      level_tickets += count;
+      index /= fan_in;
+      if (!is_last(level_tickets + index, 1, siblings, memory_scope::device)) return;
+      level_tickets[index] = 0;  // For the next launch.
+      own = fold(level + first, siblings);
+      level += count;
+      count = (count - 1) / fan_in + 1;
+    }
+    combiner_.finish(own);
+  }
+
+  static bool is_last(std::uint32_t* arrived, std::uint32_t arriving, std::uint32_t expected,
+                      memory_scope scope) {
+    constexpr auto plus = cohort::target::operation::plus;
+    return cohort::detail::atomic_fetch<plus>(arrived, arriving, memory_order::acq_rel, scope) + arriving ==
+           expected;
+  }
+
+  State fold(const State* values, std::uint32_t count) const {
+    State sum = values[0];
+    for (std::uint32_t i = 1; i < count; ++i) sum = combiner_.merge(sum, values[i]);
+    return sum;
+  }
+
+  const Combiner& combiner_;
+  const reduction_scratch& scratch_;
+};
+
+}  // namespace sycl::detail

@@ -1,0 +1,46 @@
+// Local memory that a kernel declares for itself.
+#pragma once
+
+#include <new>
+#include <utility>
+
+#include <sycl/group.hpp>
+#include <sycl/group_functions.hpp>
+#include <sycl/multi_ptr.hpp>
+
+#define SYCL_EXT_ONEAPI_LOCAL_MEMORY 1
+
+namespace sycl::detail {
+/// `Place` is a new type at each call in the source, so each gets memory of its own.
+template <class T, class Place>
+struct declared_local {
+  static_assert(std::is_trivially_destructible_v<T>, "nothing destroys an object in local memory");
+  T value;
+};
+}  // namespace sycl::detail
+
+namespace sycl::ext::oneapi {
+
+/// Every work-item of the group must call it. A T that needs a constructor gets its default one.
+template <class T, class Group, class Place = decltype([] {})>
+  requires(Group::fence_scope == memory_scope::work_group)
+local_ptr<T> group_local_memory_for_overwrite(Group g) {
+  auto& memory = cohort::target::work_group_scratch<sycl::detail::declared_local<T, Place>>();
+  if constexpr (!std::is_trivially_default_constructible_v<T>) {
+    if (g.leader()) new (&memory) sycl::detail::declared_local<T, Place>;
+    group_barrier(g);
+  }
+  return &memory.value;
+}
+
+/// The same, and the leader initialises the object from its `arguments`.
+template <class T, class Group, class... Arguments, class Place = decltype([] {})>
+  requires(Group::fence_scope == memory_scope::work_group)
+local_ptr<T> group_local_memory(Group g, Arguments&&... arguments) {
+  T* const object = &cohort::target::work_group_scratch<sycl::detail::declared_local<T, Place>>().value;
+  if (g.leader()) new (object) T{std::forward<Arguments>(arguments)...};
+  group_barrier(g);
+  return object;
+}
+
+}  // namespace sycl::ext::oneapi

@@ -1,0 +1,66 @@
+// The state behind sycl::buffer: its memory in each place, and what happens when its last handle goes.
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <sycl/detail/buffer_state.hpp>
+
+#include "runtime/access_order.hpp"
+
+namespace cohort::runtime {
+
+struct buffer_memory;
+
+class buffer : public std::enable_shared_from_this<buffer> {
+ public:
+  buffer(std::size_t size, sycl::detail::host_data source, sycl::detail::host_allocator allocate,
+         const sycl::property_list& given);
+  buffer(std::shared_ptr<buffer> whole, std::size_t first_byte, std::size_t size);
+  buffer& operator=(const buffer&) = delete;
+  ~buffer();
+
+  /// Lets `find` see it.
+  static std::shared_ptr<buffer> enrol(std::shared_ptr<buffer> made);
+  /// Null if that buffer has been destroyed.
+  static std::shared_ptr<buffer> find(std::uint64_t key);
+  static bool looks_like_key(std::uint64_t word);
+
+  /// Allocates memory on `runner`, or on the host if it is null. Throws errc::memory_allocation.
+  buffer_use use(device* runner, bool writes, bool needs_contents);
+  /// Waits until the host may use it, and returns its first byte. Commands wait until `held` is released.
+  std::byte* hold(const std::shared_ptr<command>& held, bool writes, bool needs_contents);
+
+  void set_final_data(sycl::detail::final_data destination);
+  void set_write_back(bool is_wanted);
+  /// Brings the contents to the host now, if the destructor will need them there.
+  void bring_home();
+
+  const std::shared_ptr<buffer> parent;
+  const std::size_t begin = 0;
+  const std::size_t bytes;
+  const std::uint64_t key;
+  const sycl::property_list properties;
+
+ private:
+  buffer(const buffer&) = default;
+
+  buffer_place place_on(device* runner);
+  bool must_write_back();
+  const std::byte* contents_on_host();
+  void write_back_and_wait();
+
+  std::shared_ptr<buffer_memory> memory_;  ///< Shared with the parent.
+  sycl::detail::final_data final_data_;
+  bool is_write_back_wanted_ = true;
+  bool is_final_data_the_source_ = false;
+};
+
+/// A hold that lasts as long as the result, or until the process exits.
+std::shared_ptr<void> release_with_last_copy(std::shared_ptr<command> held, std::shared_ptr<buffer> source);
+
+// For when the process exits. Static buffers may be destroyed after the GPU's driver has shut down.
+void release_host_accessors();
+void bring_buffers_home();
+
+}  // namespace cohort::runtime
