@@ -16,3 +16,4 @@ find_library(COHORT_CUDA_RUNTIME libcudart_static.a HINTS "${COHORT_CUDA_ROOT}" 
 gpu_benchmark(kernels)
 gpu_benchmark(collectives)
 gpu_benchmark(root)
+gpu_benchmark(sycl_features)
