@@ -1,4 +1,4 @@
-// Reduction variables of a parallel_for. docs/reductions.md gives their order and cost.
+// Reduction variables of a parallel_for. docs/kernels.md gives their order and cost.
 #pragma once
 
 #include <sycl/accessor.hpp>
