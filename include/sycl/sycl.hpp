@@ -9,8 +9,10 @@
 // Programs written for other implementations count on these.
 #include <array>
 #include <cassert>
+#include <climits>
 #include <cmath>
 #include <cohort/detail/lean_algorithm.hpp>
+#include <cohort/detail/lean_chrono.hpp>
 #include <cstdio>
 #include <cstring>
 #include <iostream>

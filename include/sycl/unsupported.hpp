@@ -47,7 +47,7 @@ using kernel_handler COHORT_REFUSED = detail::refused<>;
 
 #define COHORT_REFUSE_IMPORT(name)               \
   template <backend Backend, class... Arguments> \
-  COHORT_REFUSED detail::refused<> name(Arguments&&...);
+  detail::refused<detail::refused_value<Backend>, Arguments...> name(Arguments&&...);
 COHORT_REFUSE_IMPORT(make_buffer)
 COHORT_REFUSE_IMPORT(make_context)
 COHORT_REFUSE_IMPORT(make_device)

@@ -30,6 +30,11 @@ class vec : public detail::vec_interface<vec<DataT, NumElements>, DataT, NumElem
 
   COHORT_ANYWHERE explicit(NumElements > 1) constexpr vec(const DataT& value) : elements_{} { *this = value; }
 
+  /// Code translated from CUDA narrows in braces, as in `vec<float, 1>{a_double}`.
+  template <detail::builtin_number T>
+    requires(NumElements == 1 && std::is_convertible_v<T, DataT>)
+  COHORT_ANYWHERE constexpr vec(T value) : elements_{static_cast<DataT>(value)} {}
+
   template <class First, class... Rest>
     requires(NumElements > 1 || std::is_same_v<detail::evaluated_t<First>, vec>) &&
             detail::filled_exactly_by<vec, First, Rest...>

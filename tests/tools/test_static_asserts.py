@@ -10,20 +10,35 @@ MISUSES = {
     "sycl::ext::oneapi::experimental::chunked_partition<3>(lanes);": "must be a power of two",
     "sycl::select_from_group(lanes, owner(), 0);": "only a trivially copyable type",
     "sycl::exclusive_scan_over_group(lanes, 1, [](int a, int b) { return a - b; });": "no known identity",
+    "sycl::accessor<const int, 1, sycl::access_mode::write>{sycl::buffer<int>(1)};": "can only have",
+    "sycl::queue().copy(sycl::accessor<int, 1, sycl::access_mode::write>(), new int);": "needs read or",
 }
+OUT_OF_SCOPE = [
+    "sycl::image<2> picture(nullptr, 0);",
+    "sycl::unsampled_image<1> plain(nullptr);",
+    "sycl::sampler how(0);",
+    "constexpr sycl::specialization_id<int> tuned(3);",
+    "[](sycl::kernel_handler) {};",
+    "sycl::get_native<sycl::backend::opencl>(sycl::queue());",
+    "sycl::make_queue<sycl::backend::opencl>(0, sycl::context());",
+]
 
 
 class StaticAsserts(ToolTest):
+    def errors_of(self, statements: list[str], route: str) -> list[str]:
+        (self.scratch / "misuse.cpp").write_text(PROLOGUE + "\n".join(statements) + "\n}\n")
+        result = self.cohort(route, "-fsyntax-only", "misuse.cpp")
+        self.fails(result)
+        return [line for line in result.stderr.splitlines() if " error: " in line]
+
     def test_each_misuse_is_one_error(self) -> None:
-        (self.scratch / "misuse.cpp").write_text(PROLOGUE + "\n".join(MISUSES) + "\n}\n")
         for route in ("--gpu=none", f"--cxx={CXX}"):
             with self.subTest(route):
-                result = self.cohort(route, "-fsyntax-only", "misuse.cpp")
-                self.fails(result)
-                errors = [line for line in result.stderr.splitlines() if " error: " in line]
-                self.assertEqual(len(errors), len(MISUSES), "\n".join(errors))
+                errors = self.errors_of([*MISUSES, *OUT_OF_SCOPE], route)
+                self.assertEqual(len(errors), len(MISUSES) + len(OUT_OF_SCOPE), "\n".join(errors))
                 for message in MISUSES.values():
                     self.assertIn(message, "\n".join(errors))
+                self.assertEqual(sum("Cohort has no images" in line for line in errors), len(OUT_OF_SCOPE))
 
 
 if __name__ == "__main__":

@@ -53,6 +53,8 @@ TEST(Vec, ConstructsFromAnyMixOfParts) {
   const int2 pair(2, 3);
   EXPECT_EQ(elements(sycl::int8(1, pair, pair.yx(), vec{4}, 5.0, 'a')), (list{1, 2, 3, 3, 2, 4, 5, 97}));
   EXPECT_EQ(elements(int3{}), (list{0, 0, 0}));
+  const double wider = 6.5;
+  EXPECT_EQ(elements(vec<int, 1>{wider}), list{6});
 }
 
 // `truth` is what the vec holds where the scalar operator gives 1.

@@ -41,9 +41,6 @@ template <class Derived, class DataT, int Dimensions, access_mode Mode>
 class buffer_access
     : public element_access<Derived, accessed_t<DataT, Mode>, Dimensions,
                             element_reference<accessed_t<DataT, Mode>, Mode, addrspace_global>, true> {
-  static_assert(!std::is_const_v<DataT> || Mode == access_mode::read,
-                "an accessor of const elements can only have access_mode::read");
-
   static constexpr int rank = rank_of<Dimensions>;
   using element = accessed_t<DataT, Mode>;
 
@@ -74,7 +71,10 @@ class buffer_access
       : view_(view_of(*from.state, box_of(sizeof(DataT), from.whole, extent, offset), Mode, properties)),
         extent_(extent),
         whole_(from.whole),
-        offset_(offset) {}
+        offset_(offset) {
+    static_assert(!std::is_const_v<DataT> || Mode == access_mode::read,
+                  "an accessor of const elements can only have access_mode::read");
+  }
   template <class Other, class OtherData, access_mode OtherMode>
   explicit buffer_access(const buffer_access<Other, OtherData, Dimensions, OtherMode>& other)
       : view_(other.view_), extent_(other.extent_), whole_(other.whole_), offset_(other.offset_) {}
