@@ -27,6 +27,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/FindDependencies.cmake)
 include(cmake/AddSyclToTarget.cmake)
+include(cmake/CohortCheckedTest.cmake)
 
 add_library(cohort_warnings INTERFACE)
 target_compile_options(cohort_warnings INTERFACE -Wall -Wextra $<$<BOOL:${COHORT_WERROR}>:-Werror>)

@@ -10,7 +10,7 @@ configure_file(cmake/cohort.pc.in package/cohort.pc @ONLY)
 install(DIRECTORY include/ DESTINATION include)
 install(FILES LICENSE DESTINATION share/doc/cohort)
 install(EXPORT CohortTargets NAMESPACE Cohort:: DESTINATION lib/cmake/Cohort)
-install(FILES cmake/AddSyclToTarget.cmake "${PROJECT_BINARY_DIR}/package/CohortConfig.cmake"
+install(FILES cmake/AddSyclToTarget.cmake cmake/CohortCheckedTest.cmake "${PROJECT_BINARY_DIR}/package/CohortConfig.cmake"
               "${PROJECT_BINARY_DIR}/CohortConfigVersion.cmake" DESTINATION lib/cmake/Cohort)
 install(FILES "${PROJECT_BINARY_DIR}/package/cohort.pc" DESTINATION lib/pkgconfig)
 

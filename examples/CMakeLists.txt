@@ -47,6 +47,15 @@ example_test(conjugate_gradients 32 conjugate_gradients --unknowns=2000 --runs=1
 example_test(histogram 32 histogram --values=20000)
 example_test(work_stealing 32 work_stealing --tiles=9 --runs=1)
 
+function(checked_example program)
+  cohort_add_checked_test(NAME example.${program}.checked COMMAND ${program} ${ARGN} SUB_GROUP_SIZES 32 SEEDS 1
+                          PROPERTIES TIMEOUT 300)
+endfunction()
+checked_example(bfs --vertices=3000 --runs=1)
+checked_example(conjugate_gradients --unknowns=500 --runs=1)
+checked_example(histogram --values=20000)
+checked_example(work_stealing --tiles=9 --runs=1)
+
 foreach(program bfs conjugate_gradients histogram work_stealing)
   add_test(NAME example.${program}.cuda COMMAND ${program})
   set_tests_properties(example.${program}.cuda PROPERTIES

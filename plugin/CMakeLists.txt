@@ -14,7 +14,8 @@ add_library(cohort-plugin MODULE
   plugin.cpp
   protect_float_bits.cpp
   reject_unsupported.cpp
-  share_group_scope.cpp)
+  share_group_scope.cpp
+  split_index_checks.cpp)
 if(COHORT_HAS_FRONT_END)
   target_sources(cohort-plugin PRIVATE front_end/attributes.cpp)
 endif()

@@ -5,6 +5,7 @@
 #include <llvm/Support/CommandLine.h>
 
 #include "passes.hpp"
+#include "split_index_checks.hpp"
 
 namespace cohort::plugin {
 namespace {
@@ -58,6 +59,21 @@ struct required_pass : llvm::PassInfoMixin<required_pass<Transform>> {
   static bool isRequired() { return true; }
 };
 
+/// What has lost its bounds checks is simplified again, to end up as if it had never had them.
+struct split_and_simplify : llvm::PassInfoMixin<split_and_simplify> {
+  llvm::FunctionPassManager simplify;
+
+  llvm::PreservedAnalyses run(llvm::Module& module, llvm::ModuleAnalysisManager& analyses) {
+    auto& of_functions = analyses.getResult<llvm::FunctionAnalysisManagerModuleProxy>(module).getManager();
+    const std::vector<llvm::Function*> changed = split_index_checks(module);
+    for (llvm::Function* const function : changed) {
+      of_functions.invalidate(*function, llvm::PreservedAnalyses::none());
+      simplify.run(*function, of_functions);
+    }
+    return changed.empty() ? llvm::PreservedAnalyses::all() : llvm::PreservedAnalyses::none();
+  }
+};
+
 void add_passes(llvm::PassBuilder& builder) {
   builder.registerPipelineStartEPCallback(
       [&builder](llvm::ModulePassManager& passes, llvm::OptimizationLevel) {
@@ -69,6 +85,12 @@ void add_passes(llvm::PassBuilder& builder) {
       [](llvm::ModulePassManager& passes, llvm::OptimizationLevel, llvm::ThinOrFullLTOPhase) {
         passes.addPass(required_pass<before_loop_passes>{});
       });
+  builder.registerOptimizerEarlyEPCallback([&builder](llvm::ModulePassManager& passes,
+                                                      llvm::OptimizationLevel level,
+                                                      llvm::ThinOrFullLTOPhase phase) {
+    if (level == llvm::OptimizationLevel::O0 || !libdevice.empty()) return;
+    passes.addPass(split_and_simplify{{}, builder.buildFunctionSimplificationPipeline(level, phase)});
+  });
   builder.registerOptimizerLastEPCallback(
       [](llvm::ModulePassManager& passes, llvm::OptimizationLevel, llvm::ThinOrFullLTOPhase) {
         passes.addPass(required_pass<finish>{});

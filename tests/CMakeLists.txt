@@ -13,6 +13,7 @@ add_test(NAME values COMMAND values_test)
 
 include(timeline/recording.cmake)
 include(timeline/writers.cmake)
+add_subdirectory(check)
 add_subdirectory(cuda)
 add_subdirectory(kernels)
 add_subdirectory(linking)

@@ -5,10 +5,14 @@ add_executable(cohort++
   driver/installation.cpp
   driver/main.cpp
   driver/options.cpp
-  driver/process.cpp)
+  driver/process.cpp
+  driver/races.cpp)
 set_source_files_properties(driver/installation.cpp PROPERTIES COMPILE_DEFINITIONS
   "COHORT_CLANG=\"${COHORT_CLANG}\";COHORT_BUILD_COMPILER=\"${CMAKE_CXX_COMPILER}\";COHORT_HWLOC=\"${COHORT_HWLOC_LIBRARY}\";COHORT_CUDA_ROOT=\"${COHORT_CUDA_ROOT}\"")
 target_include_directories(cohort++ PRIVATE "${PROJECT_SOURCE_DIR}/plugin")
+set_source_files_properties(driver/races.cpp PROPERTIES COMPILE_DEFINITIONS
+  "COHORT_RACES_LINK_OPTION=\"${COHORT_RACES_LINK_OPTION}\"")
+add_dependencies(cohort++ cohort_races)
 add_executable(Cohort::cohort++ ALIAS cohort++)
 if(TARGET cohort-plugin)
   add_dependencies(cohort++ cohort-plugin)

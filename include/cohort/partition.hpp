@@ -12,6 +12,7 @@ namespace cohort {
 template <sycl::detail::group_of_lanes Group, class Key>
 COHORT_IN_KERNEL sycl::ext::oneapi::experimental::fragment<Group> labeled_partition(
     Group group, const Key& key, target::call_site site = target::call_site::current()) {
+  sycl::detail::declare<Key>(group, "labeled_partition", site);
   return sycl::detail::collective(group, site, [&](auto team) {
     const detail::lane_set same{detail::match(team, key)};
     const detail::lane_mask leaders =

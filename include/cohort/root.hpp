@@ -38,8 +38,9 @@ class [[nodiscard]] arrival {
 /// The first half of a root barrier. It publishes the caller's earlier writes, and waits only for its own
 /// work-group. Until the matching `wait`, make no other call on the root group.
 template <int Dimensions>
-arrival arrive(sycl::ext::oneapi::experimental::root_group<Dimensions>,
+arrival arrive(sycl::ext::oneapi::experimental::root_group<Dimensions> root,
                target::call_site site = target::call_site::current()) {
+  sycl::detail::declare(root, "cohort::arrive", site);
   target::enter_collective(site);
   target::root_arrive();
   return sycl::detail::factory::make<arrival>();
@@ -47,8 +48,9 @@ arrival arrive(sycl::ext::oneapi::experimental::root_group<Dimensions>,
 
 /// The second half. On return, what every work-item wrote before its `arrive` is visible.
 template <int Dimensions>
-void wait(sycl::ext::oneapi::experimental::root_group<Dimensions>, arrival,
+void wait(sycl::ext::oneapi::experimental::root_group<Dimensions> root, arrival,
           target::call_site site = target::call_site::current()) {
+  sycl::detail::declare(root, "cohort::wait", site);
   target::enter_collective(site);
   target::root_wait();
 }

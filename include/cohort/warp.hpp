@@ -30,20 +30,26 @@ COHORT_IN_KERNEL inline std::int32_t lane() { return static_cast<std::int32_t>(t
 
 namespace detail {
 
-COHORT_IN_KERNEL inline target::lane_mask enter(mask_type mask, call_site site) {
+template <class... Types>
+COHORT_PRIMITIVE target::lane_mask enter(const char* name, mask_type mask, call_site site,
+                                         target::call_rules rules = target::call_rules::warp) {
+  if (target::is_checked())
+    target::declare_call<Types...>(name, site, {target::call_level::lanes, rules, mask});
   target::enter_collective(site);
   return static_cast<target::lane_mask>(mask);
 }
 
 template <target::shuffle_mode Mode, class T>
 COHORT_IN_KERNEL T shuffle(mask_type mask, const T& value, std::uint32_t operand, std::int32_t width,
-                           call_site site) {
+                           const char* name, call_site site) {
   static_assert(std::is_trivially_copyable_v<T>, "only a trivially copyable type can be shuffled");
   const std::uint32_t lanes = target::sub_group_width();
   constexpr bool is_shift = Mode == target::shuffle_mode::up || Mode == target::shuffle_mode::down;
   if (is_shift && operand >= lanes) operand = 0;  // The hardware would take it modulo the size.
   const auto segment = static_cast<std::uint32_t>(width);
-  return target::shuffle<Mode>(enter(mask, site), value, operand,
+  if (target::is_checked() && (segment & (segment - 1)) != 0)
+    target::reject(target::bad_argument::warp_width, segment, lanes, site);
+  return target::shuffle<Mode>(enter<T>(name, mask, site), value, operand,
                                segment == 0 || segment > lanes ? lanes : segment);
 }
 
@@ -56,23 +62,23 @@ COHORT_IN_KERNEL inline mask_type activemask(call_site site = call_site::current
 
 /// A barrier that also orders memory among the lanes.
 COHORT_IN_KERNEL inline void sync(mask_type mask = full_mask, call_site site = call_site::current()) {
-  target::lane_barrier(detail::enter(mask, site));
+  target::lane_barrier(detail::enter("warp::sync", mask, site, target::call_rules::warp_barrier));
 }
 
 COHORT_IN_KERNEL inline mask_type ballot_sync(mask_type mask, std::int32_t predicate,
                                               call_site site = call_site::current()) {
-  return target::ballot(detail::enter(mask, site), predicate != 0);
+  return target::ballot(detail::enter("warp::ballot", mask, site), predicate != 0);
 }
 
 /// Exactly 0 or 1.
 COHORT_IN_KERNEL inline std::int32_t any_sync(mask_type mask, std::int32_t predicate,
                                               call_site site = call_site::current()) {
-  return target::any(detail::enter(mask, site), predicate != 0) ? 1 : 0;
+  return target::any(detail::enter("warp::any", mask, site), predicate != 0) ? 1 : 0;
 }
 
 COHORT_IN_KERNEL inline std::int32_t all_sync(mask_type mask, std::int32_t predicate,
                                               call_site site = call_site::current()) {
-  return target::any(detail::enter(mask, site), predicate == 0) ? 0 : 1;
+  return target::any(detail::enter("warp::all", mask, site), predicate == 0) ? 0 : 1;
 }
 
 // `width`, a power of two, cuts the warp into segments; 0 means the whole warp.
@@ -82,21 +88,21 @@ template <class T>
 COHORT_IN_KERNEL T shfl_sync(mask_type mask, const T& value, std::int32_t source, std::int32_t width = 0,
                              call_site site = call_site::current()) {
   return detail::shuffle<target::shuffle_mode::index>(mask, value, static_cast<std::uint32_t>(source), width,
-                                                      site);
+                                                      "warp::shfl", site);
 }
 
 /// The value `delta` lanes below, or the caller's own if that is outside its segment.
 template <class T>
 COHORT_IN_KERNEL T shfl_up_sync(mask_type mask, const T& value, std::uint32_t delta, std::int32_t width = 0,
                                 call_site site = call_site::current()) {
-  return detail::shuffle<target::shuffle_mode::up>(mask, value, delta, width, site);
+  return detail::shuffle<target::shuffle_mode::up>(mask, value, delta, width, "warp::shfl_up", site);
 }
 
 /// The value `delta` lanes above, or the caller's own if that is outside its segment.
 template <class T>
 COHORT_IN_KERNEL T shfl_down_sync(mask_type mask, const T& value, std::uint32_t delta, std::int32_t width = 0,
                                   call_site site = call_site::current()) {
-  return detail::shuffle<target::shuffle_mode::down>(mask, value, delta, width, site);
+  return detail::shuffle<target::shuffle_mode::down>(mask, value, delta, width, "warp::shfl_down", site);
 }
 
 /// The value of lane `lane() ^ bits`, or the caller's own if that is in a later segment.
@@ -104,14 +110,14 @@ template <class T>
 COHORT_IN_KERNEL T shfl_xor_sync(mask_type mask, const T& value, std::int32_t bits, std::int32_t width = 0,
                                  call_site site = call_site::current()) {
   return detail::shuffle<target::shuffle_mode::butterfly>(mask, value, static_cast<std::uint32_t>(bits),
-                                                          width, site);
+                                                          width, "warp::shfl_xor", site);
 }
 
 /// The lanes whose value has the same bits as the caller's.
 template <class T>
 COHORT_IN_KERNEL mask_type match_any_sync(mask_type mask, const T& value,
                                           call_site site = call_site::current()) {
-  return cohort::detail::match(cohort::detail::lane_set{detail::enter(mask, site)}, value);
+  return cohort::detail::match(cohort::detail::lane_set{detail::enter<T>("warp::match", mask, site)}, value);
 }
 
 /// The lanes that took part if all their values have the same bits, else 0.

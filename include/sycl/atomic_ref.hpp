@@ -17,6 +17,7 @@ class atomic_ref {
   static_assert(DefaultOrder != memory_order::acquire && DefaultOrder != memory_order::release,
                 "the default order of an atomic_ref is relaxed, acq_rel or seq_cst");
   using operation = cohort::target::operation;
+  using call_site = cohort::target::call_site;  // For the report of an endless spin.
 
  public:
   using value_type = T;
@@ -30,7 +31,9 @@ class atomic_ref {
   static constexpr memory_order default_read_modify_write_order = DefaultOrder;
   static constexpr memory_scope default_scope = DefaultScope;
 
-  COHORT_IN_KERNEL explicit atomic_ref(T& object) : address_(&object) {}
+  COHORT_IN_KERNEL explicit atomic_ref(T& object, call_site site = call_site::current()) : address_(&object) {
+    cohort::target::enter_atomic(site);
+  }
   atomic_ref(const atomic_ref&) noexcept = default;
   atomic_ref& operator=(const atomic_ref&) = delete;
 
@@ -45,34 +48,41 @@ class atomic_ref {
     return value;
   }
 
-  COHORT_IN_KERNEL T load(memory_order order = default_read_order,
-                          memory_scope scope = default_scope) const noexcept {
+  COHORT_IN_KERNEL T load(memory_order order = default_read_order, memory_scope scope = default_scope,
+                          call_site site = call_site::current()) const noexcept {
+    cohort::target::enter_atomic(site);
     return cohort::target::atomic_load(address_, order, scope);
   }
-  COHORT_IN_KERNEL operator T() const noexcept { return load(); }
+  COHORT_IN_KERNEL operator T() const noexcept {
+    return cohort::target::atomic_load(address_, default_read_order, default_scope);
+  }
 
-  COHORT_IN_KERNEL T exchange(T value, memory_order order = DefaultOrder,
-                              memory_scope scope = default_scope) const noexcept {
+  COHORT_IN_KERNEL T exchange(T value, memory_order order = DefaultOrder, memory_scope scope = default_scope,
+                              call_site site = call_site::current()) const noexcept {
+    cohort::target::enter_atomic(site);
     return cohort::target::atomic_exchange(address_, value, order, scope);
   }
 
   COHORT_IN_KERNEL bool compare_exchange_strong(T& expected, T desired, memory_order order = DefaultOrder,
-                                                memory_scope scope = default_scope) const noexcept {
+                                                memory_scope scope = default_scope,
+                                                call_site site = call_site::current()) const noexcept {
+    cohort::target::enter_atomic(site);
     return cohort::target::atomic_compare_exchange(address_, expected, desired, order, scope);
   }
   COHORT_IN_KERNEL bool compare_exchange_strong(T& expected, T desired, memory_order success,
-                                                memory_order failure,
-                                                memory_scope scope = default_scope) const noexcept {
-    return compare_exchange_strong(expected, desired, covering(success, failure), scope);
+                                                memory_order failure, memory_scope scope = default_scope,
+                                                call_site site = call_site::current()) const noexcept {
+    return compare_exchange_strong(expected, desired, covering(success, failure), scope, site);
   }
   COHORT_IN_KERNEL bool compare_exchange_weak(T& expected, T desired, memory_order order = DefaultOrder,
-                                              memory_scope scope = default_scope) const noexcept {
-    return compare_exchange_strong(expected, desired, order, scope);
+                                              memory_scope scope = default_scope,
+                                              call_site site = call_site::current()) const noexcept {
+    return compare_exchange_strong(expected, desired, order, scope, site);
   }
   COHORT_IN_KERNEL bool compare_exchange_weak(T& expected, T desired, memory_order success,
-                                              memory_order failure,
-                                              memory_scope scope = default_scope) const noexcept {
-    return compare_exchange_strong(expected, desired, success, failure, scope);
+                                              memory_order failure, memory_scope scope = default_scope,
+                                              call_site site = call_site::current()) const noexcept {
+    return compare_exchange_strong(expected, desired, success, failure, scope, site);
   }
 
   COHORT_IN_KERNEL T fetch_add(difference_type operand, memory_order order = DefaultOrder,

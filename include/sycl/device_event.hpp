@@ -11,6 +11,10 @@ class device_event {
  public:
   COHORT_IN_KERNEL void wait(detail::call_site site = detail::call_site::current()) const noexcept {
     if (!is_shared_) return;
+    if (cohort::target::is_checked()) {
+      using namespace cohort::target;
+      declare_call("device_event::wait", site, {call_level::work_group, call_rules::core, 0});
+    }
     cohort::target::enter_collective(site);
     cohort::target::work_group_barrier();
   }
@@ -44,6 +48,9 @@ class group_copies {
     return copy(to.get(), stride, from.get(), 1, count);
   }
 
+  COHORT_IN_KERNEL void wait_for(device_event only, call_site site = call_site::current()) const noexcept {
+    only.wait(site);
+  }
   template <class... Later>
   COHORT_IN_KERNEL void wait_for(device_event first, Later...) const noexcept {
     first.wait();  // One barrier completes them all.

@@ -28,18 +28,22 @@ COHORT_IN_KERNEL T required_identity() {
 template <detail::any_group Group, class T, class BinaryOperation>
 COHORT_IN_KERNEL T reduce_over_group(Group g, T x, BinaryOperation op,
                                      detail::call_site site = detail::call_site::current()) {
+  detail::declare<T, BinaryOperation>(g, "reduce_over_group", site);
   return detail::collective(g, site, [&](auto team) { return reduce(team, detail::shuffleable(x), op); });
 }
 
 template <detail::any_group Group, class V, class T, detail::operator_on<T> BinaryOperation>
 COHORT_IN_KERNEL T reduce_over_group(Group g, V x, T init, BinaryOperation op,
                                      detail::call_site site = detail::call_site::current()) {
+  detail::declare<T, BinaryOperation>(g, "reduce_over_group", site);
+  detail::uniform("init", init);
   return cohort::detail::combine(op, init, reduce_over_group(g, static_cast<T>(x), op, site));
 }
 
 template <detail::any_group Group, class T, class BinaryOperation>
 COHORT_IN_KERNEL T inclusive_scan_over_group(Group g, T x, BinaryOperation op,
                                              detail::call_site site = detail::call_site::current()) {
+  detail::declare<T, BinaryOperation>(g, "inclusive_scan_over_group", site);
   return detail::collective(g, site,
                             [&](auto team) { return inclusive_scan(team, detail::shuffleable(x), op); });
 }
@@ -48,12 +52,15 @@ template <detail::any_group Group, class V, class BinaryOperation, class T>
   requires(!std::is_same_v<T, detail::call_site>)
 COHORT_IN_KERNEL T inclusive_scan_over_group(Group g, V x, BinaryOperation op, T init,
                                              detail::call_site site = detail::call_site::current()) {
+  detail::declare<T, BinaryOperation>(g, "inclusive_scan_over_group", site);
+  detail::uniform("init", init);
   return cohort::detail::combine(op, init, inclusive_scan_over_group(g, static_cast<T>(x), op, site));
 }
 
 template <detail::any_group Group, class T, class BinaryOperation>
 COHORT_IN_KERNEL T exclusive_scan_over_group(Group g, T x, BinaryOperation op,
                                              detail::call_site site = detail::call_site::current()) {
+  detail::declare<T, BinaryOperation>(g, "exclusive_scan_over_group", site);
   if constexpr (cohort::detail::is_integer_sum<BinaryOperation, T>) {
     return cohort::detail::subtract(inclusive_scan_over_group(g, x, op, site), x);
   } else {
@@ -66,6 +73,8 @@ COHORT_IN_KERNEL T exclusive_scan_over_group(Group g, T x, BinaryOperation op,
 template <detail::any_group Group, class V, class T, detail::operator_on<T> BinaryOperation>
 COHORT_IN_KERNEL T exclusive_scan_over_group(Group g, V x, T init, BinaryOperation op,
                                              detail::call_site site = detail::call_site::current()) {
+  detail::declare<T, BinaryOperation>(g, "exclusive_scan_over_group", site);
+  detail::uniform("init", init);
   const auto earlier = detail::collective(
       g, site, [&](auto team) { return exclusive_scan(team, detail::shuffleable(static_cast<T>(x)), op); });
   return earlier.first ? init : cohort::detail::combine(op, init, earlier.value);

@@ -19,9 +19,21 @@ COHORT_IN_KERNEL auto enter_jointly(const Group& g, call_site site) {
   return group_access::team(g);
 }
 
+template <class Group, class Ptr>
+COHORT_PRIMITIVE void declare_joint(const Group& g, const char* name, const Ptr& first, const Ptr& last,
+                                    call_site site) {
+  if (!cohort::target::is_checked()) return;
+  declare<pointee_t<Ptr>>(g, name, site);
+  uniform_iterator("first", first);
+  uniform("last - first", last - first);
+}
+
 template <bool Inclusive, class Group, class InPtr, class OutPtr, class T, class Op>
 COHORT_IN_KERNEL OutPtr joint_scan(const Group& g, InPtr first, InPtr last, OutPtr result, const T& init,
                                    bool has_init, Op op, call_site site) {
+  declare_joint(g, Inclusive ? "joint_inclusive_scan" : "joint_exclusive_scan", first, last, site);
+  uniform_iterator("result", result);
+  if (has_init) uniform("init", init);
   const auto team = enter_jointly(g, site);
   cohort::detail::scan_range<Inclusive>(team, share_of(g), first, static_cast<std::size_t>(last - first),
                                         result, cohort::detail::maybe<T>{shuffleable(init), has_init}, op);
@@ -34,6 +46,7 @@ COHORT_IN_KERNEL OutPtr joint_scan(const Group& g, InPtr first, InPtr last, OutP
 template <detail::any_group Group, class Ptr, class Predicate>
 COHORT_IN_KERNEL bool joint_any_of(Group g, Ptr first, Ptr last, Predicate predicate,
                                    detail::call_site site = detail::call_site::current()) {
+  detail::declare_joint(g, "joint_any_of", first, last, site);
   detail::enter_jointly(g, site);
   const auto step = static_cast<std::ptrdiff_t>(g.get_local_linear_range());
   bool found = false;
@@ -46,18 +59,22 @@ COHORT_IN_KERNEL bool joint_any_of(Group g, Ptr first, Ptr last, Predicate predi
 template <detail::any_group Group, class Ptr, class Predicate>
 COHORT_IN_KERNEL bool joint_all_of(Group g, Ptr first, Ptr last, Predicate predicate,
                                    detail::call_site site = detail::call_site::current()) {
+  detail::declare<detail::pointee_t<Ptr>>(g, "joint_all_of", site);
   return !joint_any_of(g, first, last, [&](auto&& x) { return !predicate(x); }, site);
 }
 
 template <detail::any_group Group, class Ptr, class Predicate>
 COHORT_IN_KERNEL bool joint_none_of(Group g, Ptr first, Ptr last, Predicate predicate,
                                     detail::call_site site = detail::call_site::current()) {
+  detail::declare<detail::pointee_t<Ptr>>(g, "joint_none_of", site);
   return !joint_any_of(g, first, last, predicate, site);
 }
 
 template <detail::any_group Group, class Ptr, class T, detail::operator_on<T> BinaryOperation>
 COHORT_IN_KERNEL T joint_reduce(Group g, Ptr first, Ptr last, T init, BinaryOperation op,
                                 detail::call_site site = detail::call_site::current()) {
+  detail::declare_joint(g, "joint_reduce", first, last, site);
+  detail::uniform("init", init);
   const auto team = detail::enter_jointly(g, site);
   if (first == last) return init;
   const auto count = static_cast<std::size_t>(last - first);
@@ -71,6 +88,7 @@ template <detail::any_group Group, class Ptr, class BinaryOperation>
 COHORT_IN_KERNEL detail::pointee_t<Ptr> joint_reduce(Group g, Ptr first, Ptr last, BinaryOperation op,
                                                      detail::call_site site = detail::call_site::current()) {
   using T = detail::pointee_t<Ptr>;
+  detail::declare_joint(g, "joint_reduce", first, last, site);
   const auto team = detail::enter_jointly(g, site);
   if (first == last) {
     if constexpr (has_known_identity_v<BinaryOperation, T>)
@@ -109,6 +127,7 @@ template <detail::any_group Group, class InPtr, class OutPtr, class BinaryOperat
 COHORT_IN_KERNEL OutPtr joint_inclusive_scan(Group g, InPtr first, InPtr last, OutPtr result,
                                              BinaryOperation op,
                                              detail::call_site site = detail::call_site::current()) {
+  detail::declare_joint(g, "joint_inclusive_scan", first, last, site);
   detail::enter_jointly(g, site);
   if (first == last) return result;
   const auto filler = static_cast<detail::pointee_t<OutPtr>>(*first);

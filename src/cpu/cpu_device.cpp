@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "cpu/cpu_executor.hpp"
+#include "cpu/dice.hpp"
 #include "cpu/hardware_facts.hpp"
 #include "cpu/kernel_run.hpp"
 #include "cpu/topology.hpp"
@@ -83,7 +84,7 @@ class cpu_device final : public runtime::device {
 
   /// Runs of linear ids: whole sub-groups, and enough runs to keep every worker busy.
   void divide_range(runtime::launch_plan& plan, std::size_t max_group_size) const override {
-    const std::size_t even_share = std::bit_floor(plan.work_items / (std::size_t{8} * pool_.size()));
+    const std::size_t even_share = std::bit_floor(plan.work_items / (std::size_t{8} * kernel_threads()));
     plan.local[0] = std::clamp<std::size_t>(even_share, plan.sub_group_size, max_group_size);
     plan.groups[0] = (plan.work_items - 1) / plan.local[0] + 1;
     plan.local[1] = plan.local[2] = plan.groups[1] = plan.groups[2] = 1;
@@ -97,9 +98,9 @@ class cpu_device final : public runtime::device {
   std::uint32_t location_range(sycl::khr::execution_locations level) override {
     // A worker holds at most its share of the resident work-items, and each may be a sub-group of its own.
     const std::size_t slots =
-        resident_memory_budget / resident_item_bytes / pool_.size() + target::max_work_group_size;
-    const std::size_t ranges[] = {target::sub_device_range(), target::core_range(), slots,
-                                  facts.sub_group_sizes.back()};
+        resident_memory_budget / resident_item_bytes / kernel_threads() + target::max_work_group_size;
+    const std::size_t cores = runtime::the_settings().seed ? dice::core_bound : target::processor_range();
+    const std::size_t ranges[] = {target::sub_device_range(), cores, slots, facts.sub_group_sizes.back()};
     return static_cast<std::uint32_t>(ranges[static_cast<int>(level)]);
   }
 
@@ -119,6 +120,8 @@ class cpu_device final : public runtime::device {
   std::vector<std::string> topology() const override { return describe_processors(); }
 
  private:
+  std::uint32_t kernel_threads() const { return runtime::the_settings().seed ? 1 : pool_.size(); }
+
   void describe_identity(const persona& limits) {
     using enum sycl::aspect;
     const cpu::topology& machine = the_topology();

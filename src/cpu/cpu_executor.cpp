@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <cstring>
 
+#include "check/report.hpp"
 #include "cpu/kernel_run.hpp"
 #include "cpu/resident_group.hpp"
 #include "runtime/queue.hpp"
+#include "runtime/settings.hpp"
 
 namespace cohort::cpu {
 namespace {
@@ -18,6 +20,8 @@ class kernel_job final : public job {
   kernel_job(std::shared_ptr<command> launch, std::uint32_t threads) : command_(std::move(launch)) {
     const sycl::detail::kernel_launch& request = command_->work.launch;
     runtime::device& runner = command_->owner->target;
+    run_.seed = runtime::the_settings().seed;
+    if (run_.seed) threads = 1;  // No seed could replay the timing of several.
     seats = static_cast<std::uint32_t>(std::min<std::size_t>(threads, command_->plan.group_count()));
     needs_every_seat = request.kernel->demands.root_sync;
     run_.kernel = request.kernel;
@@ -39,6 +43,8 @@ class kernel_job final : public job {
   }
 
   void finish() override {
+    run_.monitor.reset();
+    check::report(run_.found.take(), *run_.kernel, run_.plan, *command_->owner->errors);
     if (run_.failure) command_->owner->errors->add(run_.failure);
     command_->settle();
   }
@@ -47,6 +53,11 @@ class kernel_job final : public job {
   void begin() {
     command_->begin_running();
     if (sycl::detail::reduction_scratch* const scratch = command_->work.launch.scratch) provide(*scratch);
+    if (runtime::the_settings().checks) {
+      const std::span entry(static_cast<const std::byte*>(run_.entry), run_.kernel->entry_bytes);
+      run_.monitor =
+          std::make_unique<check::launch_monitor>(run_.plan, entry, run_.found, seats, needs_every_seat);
+    }
     if (!needs_every_seat) return;
     const std::size_t bytes = 2 * run_.plan.group_count() * target::max_root_value_bytes;
     run_.plan.info.root_scratch = root_scratch_.at_least(bytes, target::max_root_value_bytes);

@@ -22,8 +22,10 @@ inline fiber_context make_fiber(void* stack, std::size_t) {
   *return_address = nullptr;  // Ends a backtrace.
   return {static_cast<void*>(return_address), nullptr, reinterpret_cast<void*>(&fiber_main)};
 }
+inline const void* stack_address(const fiber_context& of) { return of.stack_pointer; }
 #else
 fiber_context make_fiber(void* stack, std::size_t bytes);
+inline const void* stack_address(fiber_context of) { return of; }
 #endif
 
 }  // namespace cohort::cpu

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <exception>
 
+#include "check/monitor.hpp"
 #include "runtime/device.hpp"
 
 namespace cohort::cpu {
@@ -21,6 +22,10 @@ struct kernel_run {
   std::uint32_t workers;
   std::uint32_t slot_bound;
   std::uint32_t lane_bound;
+  std::optional<std::uint64_t> seed;
+
+  check::findings found;
+  std::unique_ptr<check::launch_monitor> monitor;  ///< Null unless the run is checked.
 
   /// Without use_root_sync, workers take runs of work-groups as they go.
   alignas(64) std::atomic<std::size_t> next_group = 0;

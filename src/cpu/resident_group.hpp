@@ -34,6 +34,7 @@ struct resident_group {
   /// Until a work-item has to wait, the group runs as a plain loop and `waits` is not even set up.
   bool is_tracked = false;
   bool has_ended = false;
+  bool has_begun = false;  ///< Kept up only in a checked or seeded run.
   work_group waits;
   std::vector<fiber_context> contexts;  ///< By local linear id.
 
@@ -42,6 +43,9 @@ struct resident_group {
 
   aligned_block local_memory;
   std::vector<std::pair<const void*, aligned_block>> scratch;
+
+  std::unique_ptr<check::group_monitor> monitor;
+  std::uint32_t posed_core = 0;
 };
 
 }  // namespace cohort::cpu

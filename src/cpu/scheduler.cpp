@@ -5,6 +5,8 @@
 #include <thread>
 #include <utility>
 
+#include "cpu/overflow.hpp"
+#include "cpu/watchdog.hpp"
 #include "runtime/text.hpp"
 
 namespace cohort::cpu {
@@ -24,6 +26,8 @@ void publish(const kernel_run& launch) {
   worker.width = target::lane_count{launch.plan.sub_group_size};
   worker.slot_bound = launch.slot_bound;
   worker.lane_bound = launch.lane_bound;
+  worker.checks = launch.monitor ? target::check_state::on : target::check_state::off;
+  worker.posed_core_bound = launch.seed ? dice::core_bound : 0;
   worker.atomics_until_yield = target::atomics_between_yields;
   for (int axis = 0; axis < 3; ++axis) {
     worker.local_size[axis] = launch.plan.local[axis];
@@ -31,47 +35,97 @@ void publish(const kernel_run& launch) {
   }
 }
 
+[[gnu::noinline]] void switch_with_notes(handover to, sanitizer_notes& sanitizers) {
+  static const bool has_sanitizer = sanitizer_notes::are_wanted();
+  const call_site site = worker.site;
+  if (has_sanitizer) sanitizers.switch_to(stack_address(*to.next));
+  target::switch_fiber(to.next, to.save);
+  worker.site = site;
+}
+
 }  // namespace
 
 void take_part(kernel_run& run, std::uint32_t seat) {
-  if (this_scheduler == nullptr) this_scheduler = new scheduler;  // Workers last as long as the process.
+  if (this_scheduler == nullptr) {
+    watch_for_overflow();
+    this_scheduler = new scheduler;  // Workers last as long as the process.
+  }
   this_scheduler->run(run, seat);
 }
 
 void scheduler::run(kernel_run& launch, std::uint32_t seat) {
   launch_ = &launch;
   publish(launch);
-  claimed_next_ = claimed_end_ = 0;
+  try {
+    choose_modes(seat);
+    admit_first_groups(seat);
+    if (unfinished_ != 0) run_fibers();
+  } catch (...) {
+    launch.fail(std::current_exception());
+  }
+  clear_up();
+}
+
+void scheduler::choose_modes(std::uint32_t seat) {
+  check::launch_monitor* const monitor = launch_->monitor.get();
+  const bool finds_races = monitor != nullptr && monitor->races;
+  if (launch_->seed) dice_.emplace(*launch_->seed);
+  if (monitor != nullptr) {
+    spins_.emplace(monitor->spins, seat);
+    start_watchdog();
+  }
+  if (finds_races) monitor->races->join(stacks_);
+  is_supervised_ = monitor != nullptr || dice_;
+  makes_switches_ = finds_races || sanitizer_notes::are_wanted();
+  uses_relays_ = !makes_switches_ && !dice_;
+}
+
+void scheduler::admit_first_groups(std::uint32_t seat) {
+  const std::size_t total = launch_->plan.group_count();
+  claimed_next_ = claimed_end_ = unfinished_ = 0;
   if (has_root_sync()) {
-    const std::size_t first = launch.plan.group_count() * seat / launch.workers;
-    unfinished_ = launch.plan.group_count() * (seat + 1) / launch.workers - first;
+    const std::size_t first = total * seat / launch_->workers;
+    unfinished_ = total * (seat + 1) / launch_->workers - first;
     resident_.resize(unfinished_);
     for (std::size_t i = 0; i < unfinished_; ++i) admit(resident_[i], first + i);
     enter(resident_.front());
-  } else {
-    resident_.resize(1);
-    group_ = &resident_.front();
-    unfinished_ = begin_next_group() ? 1 : 0;
+    return;
   }
+  resident_.resize(dice_ ? std::min<std::size_t>(total, 1 + dice_->below(dice::most_resident_groups)) : 1);
+  for (resident_group& each : resident_) {
+    group_ = &each;
+    if (begin_next_group()) ++unfinished_;
+  }
+}
 
-  if (unfinished_ != 0) {
-    begin_loop(0);
-    void* const stack = stacks_.take();
-    stack != nullptr ? leave_thread(stack, stack_pool::stack_bytes)
-                     : record_failure(sycl::errc::memory_allocation, out_of_stacks);
-  }
+void scheduler::run_fibers() {
+  begin_loop(dice_ ? first_at_random().item : 0);
+  auto* const stack = static_cast<std::byte*>(stacks_.take());
+  if (stack == nullptr) return record_lack_of_stacks();
+  if (makes_switches_) sanitizers_.leave_thread(stack - 1);
+  leave_thread(stack, stack_pool::stack_bytes);
+  if (makes_switches_) sanitizers_.return_to_thread();
+}
+
+void scheduler::clear_up() {
+  if (launch_->monitor && launch_->monitor->races) launch_->monitor->races->leave();
   idle_fibers_.clear();  // They wait inside this launch's kernel, with nothing to destroy.
   stacks_.keep_at_most(stacks_kept);
   if (resident_.size() > groups_kept) resident_ = std::vector<resident_group>();
+  for (resident_group& each : resident_) each.monitor.reset();
+  dice_.reset();
+  spins_.reset();
   worker = {};
 }
 
 inline void scheduler::admit(resident_group& group, std::size_t linear_id) {
+  if (dice_) [[unlikely]]
+    linear_id = dice_->shuffled(linear_id, launch_->plan.group_count());
   const std::size_t full = launch_->plan.group_size();
   group.linear_id = linear_id;
   group.size = static_cast<std::uint32_t>(std::min(full, launch_->plan.work_items - linear_id * full));
   group.slot = static_cast<std::uint32_t>(&group - resident_.data());
-  group.is_tracked = group.has_ended = group.is_between_arrive_and_wait = false;
+  group.is_tracked = group.has_ended = group.has_begun = group.is_between_arrive_and_wait = false;
   group.root_arrivals = 0;
 }
 
@@ -90,6 +144,29 @@ inline void scheduler::enter(resident_group& group) {
           ? 0
           : group.slot * static_cast<std::uint32_t>((plan.group_size() - 1) / plan.sub_group_size + 1);
   worker.local_memory = group.local_memory.at_least(launch_->local_memory_bytes, target::max_local_alignment);
+  if (is_supervised_) [[unlikely]]
+    supervise(group);
+}
+
+void scheduler::supervise(resident_group& group) {
+  if (!std::exchange(group.has_begun, true)) {
+    if (launch_->monitor) {
+      if (!group.monitor) group.monitor = std::make_unique<check::group_monitor>(*launch_->monitor);
+      group.monitor->begin(group.linear_id, group.size, {worker.local_memory, launch_->local_memory_bytes});
+    }
+    if (dice_) {
+      track(group);
+      group.waits.make_all_runnable();
+      group.posed_core = dice_->core();
+    }
+  }
+  if (group.monitor) group.monitor->enter();
+}
+
+inline void scheduler::track(resident_group& group) {
+  group.is_tracked = true;
+  group.waits.reset(group.size, launch_->plan.sub_group_size, group.monitor.get());
+  group.contexts.resize(group.size + 1);
 }
 
 bool scheduler::claim_groups() {
@@ -139,15 +216,20 @@ void fiber_main() {
   try {
     self.run_loops();
   } catch (...) {
+    check::call_chain = 0;
     self.launch_->fail(std::current_exception());
   }
   return_to_thread();
 }
 
 void scheduler::run_loops() {
+  check::call_chain = check::kernel_call_chain;
   while (true) {
     launch_->kernel->run_on_cpu(launch_->entry);
-    target::hand_over(end_loop());
+    target::hand_over([this] {
+      const check::unwatched in_runtime;
+      return end_loop();
+    }());
     if (!target::is_in_relay()) continue;
     // A relay has started a work-item here, but the kernel can be entered only as a plain loop.
     close_relay();
@@ -158,20 +240,19 @@ void scheduler::run_loops() {
 inline void scheduler::begin_loop(std::uint32_t item) {
   loop_first_ = item;
   worker.item = item_index{item};
-  worker.end = group_->size;
+  worker.end = dice_ ? item + 1 : group_->size;
   target::group_record* const record = timeline_record();
   if (record == nullptr || record->first_end_complement != 0) return;
   worker.end = item + 1;  // The loop pauses there, to stamp the end of the first work-item.
-  if (item != 0) return;
+  if (record->start != 0) return;
   record->core = target::core_id();
   record->start = target::device_clock();
 }
 
 void scheduler::interrupt_loop() {
   work_group& waits = group_->waits;
-  if (!std::exchange(group_->is_tracked, true)) {
-    waits.reset(group_->size, launch_->plan.sub_group_size);
-    group_->contexts.resize(group_->size + 1);
+  if (!group_->is_tracked) {
+    track(*group_);
     loop_first_ = 0;  // The loop may have paused for the timeline.
   }
   waits.note_started(current_item() + 1);
@@ -197,7 +278,7 @@ handover scheduler::end_work_item() {
   stamp_first_end();
   group_->waits.retire(current_item(), current_item() + 1);
   const next_step step = find_next();
-  if (step.action == next_step::resume)
+  if (step.action == next_step::resume && uses_relays_)
     open_relay(step, group_->waits.followers_of(step), {stop_kind::kernel_end});
   return reuse_fiber(step);
 }
@@ -208,6 +289,8 @@ handover scheduler::suspend() {
 }
 
 handover scheduler::suspend_with_relay(const stop_reason& reason) {
+  if (!uses_relays_) [[unlikely]]
+    return suspend();
   work_group& waits = group_->waits;
   fiber_context& own = group_->contexts[current_item()];
   const next_step step = waits.next_after(current_item());
@@ -237,7 +320,7 @@ handover scheduler::suspend_with_relay(const stop_reason& reason) {
 inline void scheduler::open_relay(next_step step, std::uint32_t followers, const stop_reason& reason) {
   if (followers == 0) return;
   relay_ = {step.item, step.action == next_step::start};
-  worker.relay = {item_index{step.item + followers}, reason, group_->contexts.data(),
+  worker.relay = {item_index{step.item + followers}, reason, reason.key(), group_->contexts.data(),
                   group_->waits.requests()};
 }
 
@@ -274,11 +357,11 @@ inline handover scheduler::take_step(next_step step, fiber_context& own) {
   if (step.action == next_step::start) {
     starting_ = take_idle_fiber();
     begin_loop(step.item);
-    return {&starting_, &own};
+    return deliver({&starting_, &own});
   }
   worker.item = item_index{step.item};
   const fiber_context& next = group_->contexts[step.item];
-  return {&next == &own ? nullptr : &next, &own};
+  return &next == &own ? handover{} : deliver({&next, &own});
 }
 
 /// For a fiber whose work-item has ended. It starts the next one itself, or becomes idle.
@@ -288,13 +371,24 @@ inline handover scheduler::reuse_fiber(next_step step) {
     return {};
   }
   worker.item = item_index{step.item};
-  return {&group_->contexts[step.item], &idle_fibers_.emplace_back()};
+  return deliver({&group_->contexts[step.item], &idle_fibers_.emplace_back()});
+}
+
+/// Leaves the switch to the work-item, which has fewer registers to save, unless it has to be made here.
+inline handover scheduler::deliver(handover to) {
+  if (!makes_switches_) [[likely]]
+    return to;
+  switch_with_notes(to, sanitizers_);
+  return {};
 }
 
 fiber_context scheduler::take_idle_fiber() {
   if (idle_fibers_.empty()) {
     void* const stack = stacks_.take();
-    if (stack == nullptr) fail(sycl::errc::memory_allocation, [] { return out_of_stacks; });
+    if (stack == nullptr) {
+      record_lack_of_stacks();
+      return_to_thread();
+    }
     return make_fiber(stack, stack_pool::stack_bytes);
   }
   const fiber_context idle = idle_fibers_.back();
@@ -303,6 +397,8 @@ fiber_context scheduler::take_idle_fiber() {
 }
 
 inline next_step scheduler::find_next() {
+  if (dice_) [[unlikely]]
+    return find_at_random();
   const next_step step = group_->waits.next_after(current_item());
   if (step.action != next_step::none) [[likely]]
     return step;
@@ -317,13 +413,9 @@ void scheduler::note_stall() {
     if (!begin_next_group() && --unfinished_ == 0) return_to_thread();
   } else if (waits.is_held()) {
     announce_arrival();
-  } else if (!waits.has_yielded()) {
-    fail(sycl::errc::kernel, [&] {
-      return text(
-          ": deadlock in work-group ", group_->linear_id, waits.describe_waits(),
-          "\nEvery member of a group must reach the same collectives in the same order. Move the call out "
-          "of the branch, or call it on a fragment");
-    });
+  } else if (waits.is_deadlocked()) {
+    fail(waits.has_rival_meetings() ? check::rules::mismatched_deadlock : check::rules::deadlock,
+         [&] { return describe_waits(*group_); });
   }
 }
 
@@ -334,14 +426,10 @@ next_step scheduler::find_in_other_group() {
     group_ = &next;
     if (next.slot == 0 && launch_->has_failed) return_to_thread();
     if (next.has_ended) continue;
-    if (!next.is_tracked) {
-      enter(next);
-      return {next_step::start, 0};
-    }
-    if (try_resume(next)) {
-      enter(next);
-      return next.waits.next_after(0);
-    }
+    if (next.is_tracked && !try_resume(next)) continue;
+    enter(next);
+    if (dice_) return first_at_random();
+    return next.is_tracked ? next.waits.next_after(0) : next_step{next_step::start, 0};
   }
 }
 
@@ -352,11 +440,16 @@ bool scheduler::try_resume(resident_group& group) {
                           launch_->root_arrivals >= group.root_arrivals * launch_->plan.group_count());
   if (is_over) {
     idle_turns_ = 0;
+    if (group.monitor && waits.held_for() != stop_kind::root_arrive)
+      group.monitor->pass_root(group.root_arrivals);
     waits.release();
     return true;
   }
   // What this thread waits for may need its core.
-  if (++idle_turns_ % 64 == 0) std::this_thread::yield();
+  if (++idle_turns_ % 64 == 0 && !dice_) {
+    if (spins_) spins_->note_idle();
+    std::this_thread::yield();
+  }
   if (waits.is_held()) {
     check_for_departure(group);
     return false;
@@ -368,30 +461,50 @@ bool scheduler::try_resume(resident_group& group) {
 void scheduler::announce_arrival() {
   const stop_kind kind = group_->waits.held_for();
   if (group_->is_between_arrive_and_wait != (kind == stop_kind::root_wait)) {
-    fail(sycl::errc::kernel, [&] {
-      return text(
-          ": at ", site_text(group_->waits.meeting_site()), ", work-group ", group_->linear_id,
-          " breaks the order of the root barrier. Follow each arrive with one wait before any other call");
+    fail(check::rules::split_barrier_order, [&]() -> evidence_list {
+      return {{{group_->waits.meeting_site()},
+               kind == stop_kind::root_wait ? "it waits, but has not arrived"
+                                            : "it arrives again, but has not waited"}};
     });
   }
   group_->is_between_arrive_and_wait = kind == stop_kind::root_arrive;
   if (kind == stop_kind::root_wait) return;
   ++group_->root_arrivals;
+  if (group_->monitor) group_->monitor->arrive_at_root(group_->root_arrivals);
+  if (spins_) spins_->note_progress();
   ++launch_->root_arrivals;
 }
 
 void scheduler::check_for_departure(const resident_group& waiting) {
   const std::uint64_t departure = launch_->first_departure;
   if (departure >> 32 >= waiting.root_arrivals) return;
-  fail(sycl::errc::kernel, [&] {
-    return text(": ", runtime::left_root_barrier(departure & UINT32_MAX, departure >> 32), "\n  ",
-                site_text(waiting.waits.meeting_site()), ": work-group ", waiting.linear_id, " waits there");
+  fail(check::rules::left_root_barrier, [&]() -> evidence_list {
+    return {{{waiting.waits.meeting_site()},
+             text("work-group ", waiting.linear_id, " waits at root barrier number ", waiting.root_arrivals)},
+            {{}, text("work-group ", departure & UINT32_MAX, " returned without reaching it")}};
   });
 }
 
-void scheduler::record_failure(sycl::errc code, const std::string& what) {
-  launch_->fail(
-      std::make_exception_ptr(runtime::error(code, "kernel ", runtime::kernel_name(*launch_->kernel), what)));
+void scheduler::watch_spin(const check::poll& read) {
+  if (!spins_) return;
+  if (group_->monitor->has_shrunk_to(group_->waits.live())) spins_->note_progress();
+  if (!spins_->is_endless(read)) return;
+  fail(check::rules::endless_spin, [&] {
+    evidence_list lines = describe_waits(*group_);
+    const std::string act = read.address == nullptr
+                                ? " repeats a fence"
+                                : text(" reads ", read.value(), " from ", read.address, " again and again");
+    lines.insert(lines.begin(),
+                 {{{worker.site, check::capture_stack()}, text("work-item ", current_item(), act)},
+                  {{}, "running, and changing nothing: " + check::items_text(group_->waits.busy_items())}});
+    return lines;
+  });
+}
+
+void scheduler::record_lack_of_stacks() {
+  launch_->fail(std::make_exception_ptr(
+      runtime::error(sycl::errc::memory_allocation, "kernel ", runtime::kernel_name(*launch_->kernel),
+                     ": no address space for the work-items' stacks. Raise `ulimit -v`")));
 }
 
 }  // namespace cohort::cpu

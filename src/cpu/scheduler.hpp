@@ -7,12 +7,14 @@
 #pragma once
 
 #include <cohort/target/cpu/waiting.hpp>
-#include <string>
+#include <optional>
 
 #include "cpu/fiber.hpp"
 #include "cpu/kernel_run.hpp"
 #include "cpu/resident_group.hpp"
+#include "cpu/sanitizers.hpp"
 #include "cpu/stack_pool.hpp"
+#include "cpu/wait_report.hpp"
 
 namespace cohort::cpu {
 
@@ -43,11 +45,16 @@ class scheduler {
   /// For a work-item that is not part of a plain loop.
   handover end_work_item();
   bool has_root_sync() const { return launch_->kernel->demands.root_sync; }
+  const stack_pool& stacks() const { return stacks_; }
+  check::spin_watch* spins() { return spins_ ? &*spins_ : nullptr; }
+  /// For a work-item that has yielded in a checked run. Ends the launch if it spins in vain.
+  void watch_spin(const check::poll& read);
   /// Ends the launch. Work-items that are under way are dropped without unwinding.
-  /// `describe` makes the message, so that no string is left on the dropped stack.
+  /// `describe` makes the evidence, so that no string is left on the dropped stack.
   template <class Describe>
-  [[noreturn, gnu::cold, gnu::noinline]] void fail(sycl::errc code, const Describe& describe) {
-    record_failure(code, describe());
+  [[noreturn, gnu::cold, gnu::noinline]] void fail(const check::rule& broken, const Describe& describe) {
+    check::call_chain = 0;
+    if (!launch_->has_failed.exchange(true)) launch_->found.add({&broken, group_->linear_id, describe()});
     return_to_thread();
   }
 
@@ -57,6 +64,11 @@ class scheduler {
     std::uint32_t first;
     bool starts_them;
   };
+
+  void choose_modes(std::uint32_t seat);
+  void admit_first_groups(std::uint32_t seat);
+  void run_fibers();
+  void clear_up();
 
   friend void fiber_main();
   [[noreturn]] void run_loops();
@@ -68,6 +80,8 @@ class scheduler {
   bool begin_next_group();
   void admit(resident_group& group, std::size_t linear_id);
   void enter(resident_group& group);
+  void supervise(resident_group& group);
+  void track(resident_group& group);
   void end_group();
 
   void open_relay(next_step step, std::uint32_t followers, const stop_reason& reason);
@@ -75,19 +89,21 @@ class scheduler {
 
   handover take_step(next_step step, fiber_context& own);
   handover reuse_fiber(next_step step);
+  handover deliver(handover to);
   fiber_context take_idle_fiber();
 
   next_step find_next();
   next_step find_in_other_group();
+  next_step find_at_random();
+  next_step first_at_random();
+  next_step take_at_random(std::uint32_t sub_group);
   void note_stall();
   bool try_resume(resident_group& group);
   void announce_arrival();
   void announce_departure();
   void check_for_departure(const resident_group& waiting);
 
-  static constexpr const char* out_of_stacks =
-      ": no address space for the work-items' stacks. Raise `ulimit -v`";
-  void record_failure(sycl::errc code, const std::string& what);
+  void record_lack_of_stacks();
   target::group_record* timeline_record() const;
   void stamp_first_end();
 
@@ -104,6 +120,14 @@ class scheduler {
   /// Fibers that wait for a work-item to start. The last are the likeliest to be in the cache.
   std::vector<fiber_context> idle_fibers_;
   fiber_context starting_{};  ///< Outlives the handover that points to it.
+
+  bool is_supervised_ = false;  ///< Checked or seeded.
+  /// Sanitizers and the race detector must know of every switch, so then the scheduler makes them itself.
+  bool makes_switches_ = false;
+  bool uses_relays_ = true;
+  std::optional<dice> dice_;
+  std::optional<check::spin_watch> spins_;
+  sanitizer_notes sanitizers_{stacks_};
 };
 
 [[gnu::tls_model("initial-exec")]] inline constinit thread_local scheduler* this_scheduler = nullptr;

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <cstdint>
 
 namespace cohort::cpu {
 namespace {
@@ -25,19 +26,22 @@ std::size_t page_bytes() {
   return bytes;
 }
 
-/// A guard page, the stack, and a page to stagger in.
-std::size_t stride() { return stack_pool::stack_bytes + 2 * page_bytes(); }
+/// Wide enough for the frames of the C library, which has no probes to keep them from stepping over it.
+constexpr std::size_t guard_bytes = std::size_t{64} * 1024;
+
+/// A guard, the stack, and a page to stagger in.
+std::size_t stride() { return guard_bytes + stack_pool::stack_bytes + page_bytes(); }
 
 /// Returns whether the guards took mappings.
 bool add_guards(std::byte* slab) {
   std::size_t i = 0;
-  while (i < stacks_per_slab && madvise(slab + i * stride(), page_bytes(), install_guard) == 0) ++i;
+  while (i < stacks_per_slab && madvise(slab + i * stride(), guard_bytes, install_guard) == 0) ++i;
   if (i == stacks_per_slab) return false;
   if (--guarded_slabs_left < 0) {
     ++guarded_slabs_left;
     return false;
   }
-  for (; i < stacks_per_slab; ++i) mprotect(slab + i * stride(), page_bytes(), PROT_NONE);
+  for (; i < stacks_per_slab; ++i) mprotect(slab + i * stride(), guard_bytes, PROT_NONE);
   return true;
 }
 
@@ -54,11 +58,24 @@ bool stack_pool::grow() {
   return true;
 }
 
+stack_pool::location stack_pool::at(std::size_t index) const {
+  const std::size_t place = index % stacks_per_slab;
+  const std::byte* const start = slabs_[index / stacks_per_slab].memory + place * stride();
+  return {index, start + guard_bytes, stride() - guard_bytes, start + stride() - place * stagger % 4096};
+}
+
+stack_pool::location stack_pool::locate(const void* address) const {
+  for (std::size_t i = 0; i < slabs_.size(); ++i) {
+    const std::size_t offset =
+        reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(slabs_[i].memory);
+    if (offset < stacks_per_slab * stride()) return at(i * stacks_per_slab + offset / stride());
+  }
+  return {};
+}
+
 void* stack_pool::take() {
-  const std::size_t index = taken_ / stacks_per_slab;
-  if (index == slabs_.size() && !grow()) return nullptr;
-  const std::size_t place = taken_++ % stacks_per_slab;
-  return slabs_[index].memory + (place + 1) * stride() - place * stagger % 4096;
+  if (taken_ / stacks_per_slab == slabs_.size() && !grow()) return nullptr;
+  return const_cast<std::byte*>(at(taken_++).top);
 }
 
 void stack_pool::keep_at_most(std::size_t count) {

@@ -19,6 +19,18 @@ class stack_pool {
   /// The top of a stack, or null if the system has no more address space.
   void* take();
 
+  struct location {
+    std::size_t index;
+    const std::byte* bottom;  ///< Null for an address that is in no stack.
+    std::size_t bytes;
+    const std::byte* top;  ///< As take() gave it.
+  };
+  std::size_t taken() const { return taken_; }
+  location at(std::size_t index) const;
+  /// The stack that `address` is in, or in the guard of.
+  location locate(const void* address) const;
+  bool is_guard(const void* address) const { return address < locate(address).bottom; }
+
   /// Takes back every stack, and returns all but `count` to the system.
   void keep_at_most(std::size_t count);
 

@@ -1,50 +1,76 @@
-// Puts the waits of a stuck work-group into words.
-#include "cpu/work_group.hpp"
+#include "cpu/wait_report.hpp"
+
+#include <algorithm>
+
 #include "runtime/text.hpp"
 
 namespace cohort::cpu {
 namespace {
 
-using runtime::number_ranges;
+using item_list = std::vector<std::uint32_t>;
 using runtime::text;
 
-void append_lanes(std::vector<std::uint32_t>& numbers, std::uint32_t first, lane_mask lanes) {
-  for (; lanes != 0; lanes &= lanes - 1) numbers.push_back(first + target::lowest_bit(lanes));
-}
-
-std::string lanes_text(lane_mask lanes) {
-  std::vector<std::uint32_t> numbers;
-  append_lanes(numbers, 0, lanes);
-  return number_ranges(numbers);
+void append_lanes(item_list& items, std::uint32_t first, lane_mask lanes) {
+  for (; lanes != 0; lanes &= lanes - 1) items.push_back(first + target::lowest_bit(lanes));
 }
 
 }  // namespace
 
-std::string site_text(call_site site) { return text(site.file_name(), ':', site.line()); }
+bool work_group::has_rival_meetings() const {
+  return has_strays_ || std::ranges::any_of(sub_groups_, [](const sub_group& own) {
+           return std::ranges::any_of(own.meetings, [&](const lane_meeting& meeting) {
+             return std::ranges::count(own.meetings, meeting.members, &lane_meeting::members) > 1;
+           });
+         });
+}
 
-std::string work_group::describe_waits() const {
-  constexpr int most_lines = 6;
-  std::string lines;
-  int meetings = 0;
-  std::vector<std::uint32_t> came;
-  std::vector<std::uint32_t> missing;
+item_list work_group::busy_items() const {
+  item_list items;
+  for (std::uint32_t index = 0; index < sub_groups_.size(); ++index)
+    append_lanes(items, index << shift_, sub_groups_[index].runnable | sub_groups_[index].yielded);
+  return items;
+}
+
+std::vector<work_group::open_wait> work_group::open_waits() const {
+  std::vector<open_wait> of_lanes;
+  std::vector<open_wait> all{{false, meeting_site_, {}, {}}};
+  item_list live;
   for (std::uint32_t index = 0; index < sub_groups_.size(); ++index) {
     const sub_group& own = sub_groups_[index];
-    lane_mask elsewhere = 0;
+    const std::uint32_t first = index << shift_;
+    lane_mask elsewhere = own.strays | own.runnable | own.yielded | own.converging;
     for (const lane_meeting& meeting : own.meetings) {
       elsewhere |= meeting.arrived;
-      if (meetings++ >= most_lines) continue;
-      lines +=
-          text("\n  ", site_text(meeting.site), ": lanes ", lanes_text(meeting.arrived), " of sub-group ",
-               index, " wait for lanes ", lanes_text(meeting.members & own.live & ~meeting.arrived));
+      open_wait& wait = of_lanes.emplace_back(open_wait{true, meeting.site, {}, {}});
+      append_lanes(wait.came, first, meeting.arrived);
+      append_lanes(wait.missing, 0, meeting.members & own.live & ~meeting.arrived);
     }
-    append_lanes(came, index << shift_, own.live & ~elsewhere);
-    append_lanes(missing, index << shift_, elsewhere);
+    append_lanes(live, first, own.live);
+    append_lanes(all.front().came, first, own.live & ~elsewhere);
+    for (lane_mask left = own.strays; left != 0; left &= left - 1) {
+      const std::uint32_t item = first + target::lowest_bit(left);
+      if (all.size() == 1 || !check::is_same_site(all.back().site, sites_[item]))
+        all.push_back({false, sites_[item], {}, {}});
+      all.back().came.push_back(item);
+    }
   }
-  if (meetings > most_lines) lines += text("\n  and ", meetings - most_lines, " more such waits");
-  if (arrived_ != 0) {
-    lines += text("\n  ", site_text(meeting_site_), ": work-items ", number_ranges(came),
-                  " wait for work-items ", number_ranges(missing));
+  if (arrived_ == 0) all.erase(all.begin());
+  for (open_wait& wait : all) std::ranges::set_difference(live, wait.came, std::back_inserter(wait.missing));
+  all.insert(all.end(), of_lanes.begin(), of_lanes.end());
+  return all;
+}
+
+evidence_list describe_waits(const resident_group& group) {
+  const auto width = static_cast<std::uint32_t>(target::worker.width);
+  evidence_list lines;
+  for (const work_group::open_wait& wait : group.waits.open_waits()) {
+    const check::call* const made = group.monitor ? group.monitor->calls.peek(wait.came.front()) : nullptr;
+    lines.push_back(
+        {{wait.site},
+         text(wait.is_of_lanes ? check::lanes_text(wait.came, width) : check::items_text(wait.came),
+              wait.came.size() == 1 ? " waits " : " wait ", made ? "in " + made->text() + ' ' : "", "for ",
+              wait.is_of_lanes ? "lane" : "work-item", wait.missing.size() == 1 ? " " : "s ",
+              runtime::number_ranges(wait.missing))});
   }
   return lines;
 }

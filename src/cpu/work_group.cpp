@@ -29,17 +29,18 @@ std::strong_ordering compare(call_site a, call_site b) {
 
 }  // namespace
 
-void work_group::reset(std::uint32_t size, std::uint32_t width) {
+void work_group::reset(std::uint32_t size, std::uint32_t width, check::group_monitor* monitor) {
+  monitor_ = monitor;
   size_ = live_ = size;
   width_ = width;
   shift_ = static_cast<std::uint32_t>(std::countr_zero(width));
   started_ = arrived_ = 0;
-  has_yielded_ = false;
+  has_yielded_ = has_strays_ = false;
   sub_groups_.resize((size + width - 1) >> shift_);
   std::uint32_t left = size;
   for (sub_group& each : sub_groups_) {
     each.live = low_bits<lane_mask>(std::min(left, width));
-    each.runnable = each.yielded = each.converging = 0;
+    each.runnable = each.yielded = each.converging = each.strays = 0;
     each.yields_awaited = 0;
     each.is_listed = false;
     each.meetings.clear();
@@ -83,6 +84,7 @@ void work_group::complete(std::uint32_t index, lane_meeting& meeting) {
   meeting = own.meetings.back();
   own.meetings.pop_back();
   wake(index, done.arrived);
+  if (monitor_ != nullptr) monitor_->lanes_met(index, done.members, done.arrived);
   if (done.resolve == nullptr) return;
   void* const* const all = &requests_[index << shift_];
   if (done.arrived == own.live) {
@@ -97,6 +99,7 @@ void work_group::complete(std::uint32_t index, lane_meeting& meeting) {
 }
 
 void work_group::complete_all() {
+  if (monitor_ != nullptr) monitor_->all_met(live_);
   if (kind_ != stop_kind::work_group_meeting) return;
   if (resolve_ != nullptr) resolve_(requests_.data(), size_);
   release();
@@ -106,6 +109,12 @@ void work_group::release() {
   arrived_ = 0;
   for (auto index = static_cast<std::uint32_t>(sub_groups_.size()); index-- > 0;)
     wake(index, sub_groups_[index].live);
+}
+
+void work_group::stray(std::uint32_t item, call_site site) {
+  sites_[item] = site;
+  sub_groups_[item >> shift_].strays |= bit_of(item);
+  has_strays_ = true;
 }
 
 void work_group::converge(std::uint32_t item, call_site site, lane_mask* lanes) {

@@ -7,8 +7,11 @@
 #include <cohort/target/bits.hpp>
 #include <cohort/target/cpu/state.hpp>
 #include <cstdint>
-#include <string>
+#include <optional>
 #include <vector>
+
+#include "check/monitor.hpp"
+#include "cpu/dice.hpp"
 
 namespace cohort::cpu {
 
@@ -24,14 +27,14 @@ struct next_step {
 
 class work_group {
  public:
-  /// No work-item has started.
-  void reset(std::uint32_t size, std::uint32_t width);
+  /// No work-item has started. `monitor`, if any, is told of every meeting.
+  void reset(std::uint32_t size, std::uint32_t width, check::group_monitor* monitor);
 
   /// Where work-items leave their requests, by local linear id, before they meet.
   void** requests() { return requests_.data(); }
 
   /// The work-items before `end` have started.
-  void note_started(std::uint32_t end) { started_ = end; }
+  void note_started(std::uint32_t end) { started_ = std::max(started_, end); }
   /// Those from `first` up to `end`, which are of one sub-group, were resumed without a call to next_after.
   void note_resumed(std::uint32_t first, std::uint32_t end) {
     sub_groups_[first >> shift_].runnable &= ~bits_of(first, end);
@@ -48,6 +51,8 @@ class work_group {
   /// Returns whether the `count` that arrive have to wait for more. The root kinds leave the work-group held
   /// until release() is called.
   bool meet_all(std::uint32_t count, call_site site, stop_kind kind, resolver resolve);
+  /// For a work-item that cannot meet all. It waits for ever, so that a report can name everyone like it.
+  void stray(std::uint32_t item, call_site site);
   /// `*lanes` receives those that gather at the same site.
   void converge(std::uint32_t item, call_site site, lane_mask* lanes);
   void yield(std::uint32_t item);
@@ -66,17 +71,34 @@ class work_group {
   }
   bool share_sub_group(std::uint32_t a, std::uint32_t b) const { return (a ^ b) < width_; }
 
+  // A seeded schedule uses these in place of next_after.
+  void make_all_runnable();
+  /// That of the work-item `preferred`, if there is one and it can run.
+  std::optional<std::uint32_t> runnable_sub_group(std::uint32_t preferred, dice& rolls);
+  next_step take_any(std::uint32_t sub_group, dice& rolls);
+
   // When there is no next step, the group is finished, held, waiting for its yielded lanes, or deadlocked.
   bool is_finished() const { return live_ == 0; }
   bool is_held() const { return live_ != 0 && arrived_ == live_; }
-  bool has_yielded() const { return has_yielded_; }
+  bool is_deadlocked() const { return !has_yielded_ || has_strays_; }
+  std::uint32_t live() const { return live_; }
   stop_kind held_for() const { return kind_; }
   call_site meeting_site() const { return meeting_site_; }
   void release();
   void wake_yielded();
 
-  /// A line for each collective that is waited in: its site, who came and who did not.
-  std::string describe_waits() const;
+  // For reports.
+  struct open_wait {
+    bool is_of_lanes;
+    call_site site;
+    std::vector<std::uint32_t> came;     ///< Local linear ids.
+    std::vector<std::uint32_t> missing;  ///< The same, or else lanes.
+  };
+  std::vector<open_wait> open_waits() const;
+  /// Those that wait for nothing but their turn.
+  std::vector<std::uint32_t> busy_items() const;
+  /// Whether members of one group wait in different collectives of it.
+  bool has_rival_meetings() const;
 
  private:
   struct lane_meeting {
@@ -91,6 +113,8 @@ class work_group {
     lane_mask runnable;
     lane_mask yielded;
     lane_mask converging;
+    lane_mask strays;
+    lane_mask unstarted;  ///< Only in a seeded schedule.
     std::uint32_t yields_awaited;
     bool is_listed;
     std::vector<lane_meeting> meetings;
@@ -123,10 +147,12 @@ class work_group {
   std::uint32_t started_ = 0;
   std::uint32_t live_ = 0;
   bool has_yielded_ = false;
+  bool has_strays_ = false;
+  check::group_monitor* monitor_ = nullptr;
   std::vector<sub_group> sub_groups_;
   std::vector<std::uint32_t> listed_;  ///< Sub-groups that may have runnable lanes.
   std::vector<void*> requests_;
-  std::vector<call_site> sites_;  ///< Of the lanes that converge.
+  std::vector<call_site> sites_;  ///< Of the lanes that converge or stray.
 
   // The one meeting of the whole work-group.
   std::uint32_t arrived_ = 0;
@@ -167,8 +193,5 @@ inline bool work_group::meet_all(std::uint32_t count, call_site site, stop_kind 
   complete_all();
   return false;
 }
-
-/// "file.cpp:12"
-std::string site_text(call_site site);
 
 }  // namespace cohort::cpu

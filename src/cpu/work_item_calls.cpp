@@ -9,8 +9,8 @@
 namespace cohort::target::scheduler {
 namespace {
 
-using cpu::site_text;
-using runtime::text;
+using check::site_text;
+using check::unwatched;
 
 std::uint32_t item() { return static_cast<std::uint32_t>(worker.item); }
 
@@ -30,28 +30,47 @@ handover meet_all(stop_kind kind, resolver resolve, void* request) {
   cpu::scheduler& runner = own_scheduler();
   cpu::work_group& waits = runner.prepare_to_wait();
   if (!waits.can_meet_all(kind, resolve)) {
-    runner.fail(sycl::errc::kernel, [&] {
-      return text(
-          ": deadlock in work-group ", runner.group().linear_id, "\n  ", site_text(worker.site),
-          ": work-item ", item(), " is in one collective\n  ", site_text(waits.meeting_site()),
-          ": others wait in a different one\nEvery work-item of a work-group must reach the same collectives "
-          "in the same order, with the same types. Move the calls out of the branch");
-    });
+    waits.stray(item(), worker.site);
+    return runner.suspend();
   }
   waits.requests()[item()] = request;
   return waits.meet_all(1, worker.site, kind, resolve) ? runner.suspend_with_relay({kind, resolve})
                                                        : runner.suspend();
 }
 
+[[noreturn]] void stop(const check::rule& broken, const char* reason) {
+  own_scheduler().fail(broken, [&]() -> cpu::evidence_list { return {{{worker.site}, reason}}; });
+}
+
 void require_root_sync() {
-  if (own_scheduler().has_root_sync()) return;
-  own_scheduler().fail(sycl::errc::invalid,
-                       [] { return text(": ", site_text(worker.site), ": ", runtime::root_sync_missing); });
+  if (!own_scheduler().has_root_sync()) stop(check::rules::root_sync_missing, runtime::root_sync_missing);
+}
+
+[[gnu::noinline]] handover yield_now(const void* address, std::size_t bytes, memory_scope scope,
+                                     const void* frames) {
+  const unwatched in_runtime;
+  cpu::scheduler& runner = own_scheduler();
+  runner.prepare_to_wait().yield(item());
+  if (frames != nullptr) {
+    const auto* const top = reinterpret_cast<const std::uintptr_t*>(runner.stacks().locate(frames).top);
+    const auto* const bottom = static_cast<const std::uintptr_t*>(frames);
+    runner.watch_spin({address, bytes, scope, {bottom, top}});
+  }
+  return runner.suspend();
+}
+
+/// Puts the registers on the stack, which then holds the work-item's whole state.
+[[gnu::noinline, gnu::no_sanitize_address]] handover yield_watched(const void* address, std::size_t bytes,
+                                                                   memory_scope scope) {
+  __builtin_unwind_init();
+  std::uintptr_t lowest_local = 0;
+  return yield_now(address, bytes, scope, &lowest_local);
 }
 
 }  // namespace
 
 handover meet_lanes(lane_mask members, resolver resolve, void* request) {
+  const unwatched in_runtime;
   cpu::scheduler& runner = own_scheduler();
   cpu::work_group& waits = runner.prepare_to_wait();
   waits.requests()[item()] = request;
@@ -61,38 +80,44 @@ handover meet_lanes(lane_mask members, resolver resolve, void* request) {
 }
 
 handover meet_work_group(resolver resolve, void* request) {
+  const unwatched in_runtime;
   return meet_all(stop_kind::work_group_meeting, resolve, request);
 }
 
 handover meet_root(stop_kind kind) {
+  const unwatched in_runtime;
   require_root_sync();
   return meet_all(kind, nullptr, nullptr);
 }
 
 handover converge(lane_mask* lanes) {
+  const unwatched in_runtime;
   cpu::scheduler& runner = own_scheduler();
   runner.prepare_to_wait().converge(item(), worker.site, lanes);
   return runner.suspend();
 }
 
-handover yield() {
+handover yield(const void* address, std::size_t bytes, memory_scope scope) {
   worker.atomics_until_yield = atomics_between_yields;
   if (worker.launch == nullptr) return {};  // Host code may use atomic_ref too.
-  own_scheduler().prepare_to_wait().yield(item());
-  return own_scheduler().suspend();
+  return is_checked() ? yield_watched(address, bytes, scope) : yield_now(address, bytes, scope, nullptr);
 }
 
-handover end_work_item() { return cpu::this_scheduler->end_work_item(); }
-
-void refuse(const char* reason) {
-  own_scheduler().fail(sycl::errc::kernel, [&] { return text(": ", site_text(worker.site), ": ", reason); });
+handover end_work_item() {
+  const unwatched in_runtime;
+  return cpu::this_scheduler->end_work_item();
 }
+
+void refuse(const char* reason) { stop(check::rules::refused_call, reason); }
 
 void* work_group_scratch(const void* key, std::size_t bytes, std::size_t alignment) {
+  const unwatched in_runtime;
   auto& blocks = own_scheduler().group().scratch;
   auto found = std::ranges::find(blocks, key, [](const auto& block) { return block.first; });
   if (found == blocks.end()) found = blocks.insert(found, {key, cpu::aligned_block{}});
-  return found->second.at_least(bytes, alignment);
+  std::byte* const memory = found->second.at_least(bytes, alignment);
+  if (is_checked()) own_scheduler().group().monitor->note_scratch({memory, bytes});
+  return memory;
 }
 
 std::uint32_t root_barriers_passed() {

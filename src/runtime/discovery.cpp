@@ -88,6 +88,9 @@ std::vector<device*> visible_devices() {
 }
 
 std::string why_no_gpu() {
+  if (const std::string& cause = the_settings().cpu_only_because; !cause.empty())
+    return cause +
+           " works only on the CPU, and hides every GPU. COHORT_DEVICE=sim:nvidia lets the CPU pose as one";
   if (the_settings().device == device_choice::cpu) {
     return "COHORT_DEVICE=cpu hides every GPU. Unset it, or use COHORT_DEVICE=sim:nvidia";
   }

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cstdio>
 #include <utility>
@@ -39,10 +40,19 @@ void error_log::add(std::exception_ptr error) {
   const std::lock_guard lock(mutex_);
   if (!handler_) fail_process("asynchronous error: " + message_of(error));
   errors_.push_back(std::move(error));
+  is_printed_.push_back(false);
+}
+
+void error_log::add_printed(std::exception_ptr error) {
+  const std::lock_guard lock(mutex_);
+  if (!handler_) process_failed = true;
+  errors_.push_back(std::move(error));
+  is_printed_.push_back(true);
 }
 
 std::vector<std::exception_ptr> error_log::take() {
   const std::lock_guard lock(mutex_);
+  is_printed_.clear();
   return std::exchange(errors_, {});
 }
 
@@ -72,9 +82,15 @@ void error_log::print_uncollected() {
 // Under the lock, so that the process cannot exit between taking an error and printing it.
 void error_log::print_pending() {
   if (!handler_) return;
-  for (const std::exception_ptr& error : std::exchange(errors_, {})) {
-    fail_process("asynchronous error that was never collected (call wait_and_throw): " + message_of(error));
+  const std::vector<std::exception_ptr> errors = std::exchange(errors_, {});
+  const std::vector<bool> is_printed = std::exchange(is_printed_, {});
+  for (std::size_t i = 0; i < errors.size(); ++i) {
+    if (is_printed[i]) continue;
+    fail_process("asynchronous error that was never collected (call wait_and_throw): " +
+                 message_of(errors[i]));
   }
+  if (std::ranges::find(is_printed, true) != is_printed.end())
+    fail_process("a report above was never collected by the async handler (call wait_and_throw)");
 }
 
 }  // namespace cohort::runtime

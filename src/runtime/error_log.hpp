@@ -17,6 +17,8 @@ class error_log {
 
   /// With no handler to wait for, this prints at once.
   void add(std::exception_ptr error);
+  /// For an error that is on standard error already.
+  void add_printed(std::exception_ptr error);
   /// Gives the errors so far to the handler. With none, it terminates, as SYCL's default handler must.
   void deliver();
   void print_uncollected();
@@ -31,6 +33,7 @@ class error_log {
   sycl::async_handler handler_;
   std::mutex mutex_;
   std::vector<std::exception_ptr> errors_;
+  std::vector<bool> is_printed_;  ///< For each of them.
 };
 
 /// Prints `message` and makes the exit status 1.

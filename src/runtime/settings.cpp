@@ -9,6 +9,7 @@
 #include <filesystem>
 #include <string_view>
 
+#include "check/race_detector.hpp"
 #include "runtime/text.hpp"
 
 namespace cohort::runtime {
@@ -27,8 +28,9 @@ template <class... Remedy>
   throw error(sycl::errc::invalid, name, '=', variable(name), " is not valid: ", remedy...);
 }
 
-std::optional<std::uint32_t> parse_number(std::string_view digits) {
-  std::uint32_t number = 0;
+template <class Number = std::uint32_t>
+std::optional<Number> parse_number(std::string_view digits) {
+  Number number = 0;
   const auto [end, failure] = std::from_chars(digits.begin(), digits.end(), number);
   if (failure != std::errc{} || end != digits.end()) return std::nullopt;
   return number;
@@ -87,6 +89,26 @@ std::string read_timeline_path() {
   return path;
 }
 
+void read_checker(settings& result) {
+  const std::string_view check = variable("COHORT_CHECK");
+  if (!check.empty() && check != "0" && check != "1") reject("COHORT_CHECK", "use 0 or 1");
+  result.checks = wants_checking();
+  if (!variable("COHORT_SEED").empty()) {
+    result.seed = parse_number<std::uint64_t>(variable("COHORT_SEED"));
+    if (!result.seed) reject("COHORT_SEED", "use a whole number from 0 to ", UINT64_MAX);
+  }
+  result.spin_limit_ms = read_count("COHORT_SPIN_LIMIT", UINT32_MAX).value_or(result.spin_limit_ms);
+
+  // A run on a GPU must not pass for a checked one.
+  if (!result.checks && !result.seed) return;
+  result.cpu_only_because = check == "1" ? "COHORT_CHECK" : result.seed ? "COHORT_SEED" : "--races";
+  if (result.device == device_choice::cuda) {
+    reject("COHORT_DEVICE", result.cpu_only_because,
+           " works only on the CPU. Use cpu or sim:nvidia, or go without it");
+  }
+  if (result.device == device_choice::any) result.device = device_choice::cpu;
+}
+
 settings read_settings() {
   settings result;
   read_device(result);
@@ -94,17 +116,16 @@ settings read_settings() {
   result.threads = read_count("COHORT_THREADS", max_threads);
   result.timeline_path = read_timeline_path();
   result.timeline_records = read_count("COHORT_TIMELINE_RECORDS", 1U << 30).value_or(result.timeline_records);
-  // Ignoring these would let a run pass for a checked one.
-  if (!variable("COHORT_CHECK").empty() && variable("COHORT_CHECK") != "0") {
-    reject("COHORT_CHECK",
-           "this version has no checker; unset it (deadlocks on the CPU are always reported)");
-  }
-  if (!variable("COHORT_SEED").empty())
-    reject("COHORT_SEED", "this version has no seeded schedules; unset it");
+  read_checker(result);
   return result;
 }
 
 }  // namespace
+
+bool wants_checking() {
+  static const bool wanted = variable("COHORT_CHECK") == "1" || &check::make_race_detector != nullptr;
+  return wanted;
+}
 
 const settings& the_settings() {
   static const settings* const read = new settings(read_settings());

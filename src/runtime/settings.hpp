@@ -17,9 +17,16 @@ struct settings {
   std::optional<std::uint32_t> threads;
   std::string timeline_path;
   std::uint32_t timeline_records = 1U << 21;
+  bool checks = false;
+  std::optional<std::uint64_t> seed;
+  std::uint32_t spin_limit_ms = 2000;
+  std::string cpu_only_because;  ///< Empty unless the checker hides the GPUs.
 };
 
 /// Read once. Throws errc::invalid, with the value and what is allowed, for as long as one is wrong.
 const settings& the_settings();
+
+/// What `settings::checks` is or will be. It does not throw.
+bool wants_checking();
 
 }  // namespace cohort::runtime

@@ -26,3 +26,8 @@ foreach(program kernels_plugin_O0 kernels_plugin_O2 kernels_library_O0 kernels_l
 endforeach()
 cohort_test_on(kernels_plugin_O0 cuda)
 cohort_test_on(kernels_plugin_O2 cuda sim:amd sim:intel sim:nvidia)
+
+cohort_add_checked_test(NAME kernels_plugin_O2.checked COMMAND kernels_plugin_O2 --gtest_brief=1
+  SUB_GROUP_SIZES 4 DEVICES sim:amd SEEDS 2 PROPERTIES TIMEOUT 600)
+cohort_add_checked_test(NAME kernels_library_O0.checked COMMAND kernels_library_O0 --gtest_brief=1
+  SUB_GROUP_SIZES 8 SEEDS 1 PROPERTIES TIMEOUT 600)

@@ -193,7 +193,7 @@ void check_random_groups(Op op, Make make) {
       const std::uint32_t local = i % t.size;
       const bool returns[] = {false, below(3) == 0, local > cut, local < cut && local > cut / 4};
       in.push_back({make(below(UINT32_MAX)), below(rarity) == 0 ? below(7) : 1, below(70),
-                    unit == 1 && returns[round % 4]});
+                    unit == 1 && (!is_checked() || groups == shape::branch) && returns[round % 4]});
     }
     const device_array<input<T>> inputs(in);
     const T init = make(below(UINT32_MAX));

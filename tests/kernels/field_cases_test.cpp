@@ -54,12 +54,16 @@ TEST(FieldCases, AWarpOfSixteenVotesWithoutItsReturnedLanes) {
 }
 
 TEST(FieldCases, ABarrierGoesOnWithoutReturnedItems) {
-  const auto seen = per_item<int>(sycl::nd_range<1>{128, 64}, [](item1 item, int& own) {
-    if (item.get_global_id(0) >= 100) return;
-    sycl::group_barrier(item.get_group());
-    own = 1;
-  });
-  EXPECT_EQ(std::count(seen.begin(), seen.end(), 1), 100);
+  const auto run = [] {
+    const auto seen = per_item<int>(sycl::nd_range<1>{128, 64}, [](item1 item, int& own) {
+      if (item.get_global_id(0) >= 100) return;
+      sycl::group_barrier(item.get_group());
+      own = 1;
+    });
+    EXPECT_EQ(std::count(seen.begin(), seen.end(), 1), 100);
+  };
+  is_checked() ? expect_error(sycl::errc::kernel, {"work-group: 1 of 2", "work-items 36-63 returned"}, run)
+               : run();
 }
 
 TEST(FieldCases, AShortLastSubGroupSplitsByItsRealSize) {

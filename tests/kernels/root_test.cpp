@@ -132,6 +132,7 @@ TEST(RootCollectives, KeepOrderAndGoOnWithoutReturnedItems) {
   };
   for (const auto& [groups, items] : {std::pair{1U, 5U}, {9U, 70U}, {100U, 6U}}) {
     for (const bool some_return : {false, true}) {
+      if (some_return && is_checked()) continue;
       const auto returns = [some_return, n = items](std::uint32_t i) {
         return some_return && i % n % 3 == 0;
       };

@@ -3,6 +3,7 @@
 
 #include <gtest/gtest.h>
 
+#include <cstdlib>
 #include <string>
 #include <sycl/sycl.hpp>
 #include <vector>
@@ -21,6 +22,12 @@ inline sycl::queue& queue() {
 }
 
 inline bool on_cuda() { return queue().get_backend() == sycl::backend::ext_oneapi_cuda; }
+
+/// Then a collective that some members skip by returning is an error, and no longer goes on without them.
+inline bool is_checked() {
+  const char* const wanted = std::getenv("COHORT_CHECK");
+  return cohort::target::is_built_for_races || (wanted != nullptr && std::string(wanted) == "1");
+}
 
 /// An array in device memory.
 template <class T>

@@ -10,6 +10,9 @@ class Environment(ToolTest):
             ("SUB_GROUP_SIZE", ["0", "3", "128", "-8", "8 ", "x"], "1, 2, 4, 8, 16, 32 or 64"),
             ("THREADS", ["0", "-1", "1.5", "4097", "99999999999999999999"], "from 1 to 4096"),
             ("TIMELINE_RECORDS", ["0", "many"], "from 1 to"),
+            ("CHECK", ["2", "yes"], "use 0 or 1"),
+            ("SEED", ["-1", "x", "18446744073709551616"], "from 0 to"),
+            ("SPIN_LIMIT", ["0", "1s"], "from 1 to"),
             ("TIMELINE", ["trace.txt"], ".html or .json"),
             ("TIMELINE", [str(self.scratch / "missing/trace.html")], "name a writable place"),
         ):

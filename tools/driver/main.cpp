@@ -7,6 +7,7 @@
 #include "flags.hpp"
 #include "gpu_code.hpp"
 #include "process.hpp"
+#include "races.hpp"
 
 namespace cohort::driver {
 namespace {
@@ -47,6 +48,8 @@ void build(const options& given, const installation& tools) {
     }
     // At -O2, g++ vectorises no loop that needs a run-time check, and the loop over work-items does.
     if (is_gcc(command.front())) command.emplace_back("-fvect-cost-model=dynamic");
+    command.emplace_back("-fstack-clash-protection");  // Or a large frame steps over its stack's guard.
+    if (given.races) append(command, race_compile_flags(command.front(), given));
     const arguments architectures = choose_architectures(given, tools);
     const bool only_reads =
         given.phase == last_phase::preprocess && given.listed_headers == header_scope::none;
@@ -60,7 +63,9 @@ void build(const options& given, const installation& tools) {
   // Editors learn the include path from the compiler's own answer to -E -v.
   if (given.verbose && given.phase == last_phase::preprocess) command.emplace_back("-v");
   if (given.phase == last_phase::link && given.has_inputs) {
-    append(command, {"-x", "none", tools.runtime_library, tools.hwloc_library, "-lpthread", "-ldl"});
+    append(command, {"-x", "none"});
+    if (given.races) append(command, race_link_flags(tools));
+    append(command, {tools.runtime_library, tools.hwloc_library, "-lpthread", "-ldl"});
   }
   run(command, given.verbose);
 }

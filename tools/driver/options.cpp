@@ -17,6 +17,7 @@ Compiles and links SYCL programs. Options that are not listed here go to the com
   --gpu=native         Include code for this machine's GPUs.
   --gpu=none           Include no GPU code. The default is native if there is a GPU, else none.
   --cxx=COMPILER       Take the library route: any C++20 compiler, for the CPU only.
+  --races              Find data races between work-items, on the CPU. Give it when linking too.
   --timeline           Record work-groups to the file that COHORT_TIMELINE names.
   --keep=DIRECTORY     Keep the GPU's PTX and cubin files there.
   --cuda-path=ROOT     Use this CUDA toolkit.
@@ -127,13 +128,12 @@ bool take_own_option(const std::string& flag, options& parsed) {
     if (name == "--keep") parsed.keep_directory = value;
     return true;
   }
-  if (flag == "--races")
-    throw usage_error("--races: this version has no race detector. Leave the option out");
+  if (flag == "--races") parsed.races = true;
   if (flag == "--timeline") parsed.timeline = true;
   if (flag == "-v") parsed.verbose = true;
   if (flag == "--help") parsed.wants_help = true;
   if (flag == "--version") parsed.wants_version = true;
-  return is_one_of(flag, {"--timeline", "-v", "--help", "--version"});
+  return is_one_of(flag, {"--races", "--timeline", "-v", "--help", "--version"});
 }
 
 /// Notes what a flag of the compiler's, with its value, means for the GPU's pass and for linking.

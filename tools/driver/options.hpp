@@ -24,6 +24,7 @@ enum class header_scope { none, user, all };
 struct options {
   std::optional<std::string> gpu;  ///< As given to --gpu.
   std::string library_compiler;    ///< Empty on the plugin route.
+  bool races = false;
   bool timeline = false;
   bool verbose = false;
   bool wants_help = false;

@@ -7,8 +7,11 @@
 #include <cohort/target/cuda/atomics.hpp>
 #include <cohort/target/cuda/lanes.hpp>
 #include <cohort/target/cuda/work_group.hpp>
+#include <cohort/target/no_checks.hpp>
 #else
 #include <cohort/target/cpu/atomics.hpp>
+#include <cohort/target/cpu/checks.hpp>
+#include <cohort/target/cpu/index_checks.hpp>
 #include <cohort/target/cpu/lanes.hpp>
 #include <cohort/target/cpu/work_group.hpp>
 #endif

@@ -3,7 +3,7 @@
 
 #include <sycl/atomic.hpp>
 #include <sycl/detail/box_iterator.hpp>
-#include <sycl/id.hpp>
+#include <sycl/detail/located_index.hpp>
 
 namespace sycl::detail {
 
@@ -38,14 +38,16 @@ template <class T, int Rank, class Reference, int Known>
 struct subscript {
   element_box<T, Rank> box;
   id<Rank> index;
+  const char* name;
 
-  decltype(auto) operator[](std::size_t next) const {
+  decltype(auto) operator[](located_index next) const {
+    cohort::target::check_index(next.value, box.extent[Known], name, Known, next.site);
     id<Rank> longer = index;
-    longer[Known] = next;
+    longer[Known] = next.value;
     if constexpr (Known + 1 == Rank) {
       return Reference::to(box[longer]);
     } else {
-      return subscript<T, Rank, Reference, Known + 1>{box, longer};
+      return subscript<T, Rank, Reference, Known + 1>{box, longer, name};
     }
   }
 };
@@ -58,12 +60,13 @@ struct accessor_access {
 
 /// Derived has `box()`. Unless MayHaveGaps, the elements are contiguous, and iterators are pointers.
 template <class Derived, class T, int Dimensions, class Reference, bool MayHaveGaps>
-class element_access {
+class element_access : cohort::target::has_checked_indices {
   static_assert(Dimensions >= 0 && Dimensions <= 3, "an accessor has 0, 1, 2 or 3 dimensions");
 
   static constexpr int rank = rank_of<Dimensions>;
   static constexpr bool has_gaps = MayHaveGaps && Dimensions > 1;
   using element = typename Reference::type;
+  static constexpr const char* name = MayHaveGaps ? "an accessor" : "a local accessor";
 
  public:
   using value_type = T;
@@ -98,20 +101,19 @@ class element_access {
     return self();
   }
 
-  element operator[](id<rank> index) const
+  element operator[](located_id<rank> index) const
     requires(Dimensions > 0)
   {
-    return Reference::to(elements()[index]);
+    const element_box<T, rank> box = elements();
+    cohort::target::check_index(index.value[0], box.extent[0], name, rank == 1 ? -1 : 0, index.site);
+    if constexpr (rank > 1) cohort::target::check_index(index.value[1], box.extent[1], name, 1, index.site);
+    if constexpr (rank > 2) cohort::target::check_index(index.value[2], box.extent[2], name, 2, index.site);
+    return Reference::to(box[index.value]);
   }
-  template <index_scalar Index>
-    requires(Dimensions == 1)
-  element operator[](Index index) const {
-    return (*this)[id<1>(static_cast<std::size_t>(index))];
-  }
-  auto operator[](std::size_t index) const
+  auto operator[](located_index index) const
     requires(Dimensions > 1)
   {
-    return subscript<T, rank, Reference, 0>{elements(), {}}[index];
+    return subscript<T, rank, Reference, 0>{elements(), {}, name}[index];
   }
 
   iterator begin() const noexcept {

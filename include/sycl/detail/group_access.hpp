@@ -40,6 +40,34 @@ struct group_access {
   }
 };
 
+/// Tells the checker which collective the caller is about to enter.
+template <class... Types, class Group>
+COHORT_PRIMITIVE void declare(const Group& group, const char* name, call_site site,
+                              cohort::target::call_rules rules = cohort::target::call_rules::core) {
+  using cohort::target::call_level;
+  if (!cohort::target::is_checked()) return;
+  if constexpr (Group::fence_scope == memory_scope::sub_group) {
+    const std::uint64_t members = group_access::team(group).members();
+    cohort::target::declare_call<Types...>(name, site, {call_level::lanes, rules, members});
+  } else {
+    constexpr bool is_root = Group::fence_scope != memory_scope::work_group;
+    cohort::target::declare_call<Types...>(name, site,
+                                           {is_root ? call_level::root : call_level::work_group, rules, 0});
+  }
+}
+
+/// An argument of that collective which every member must pass alike.
+template <class T>
+COHORT_PRIMITIVE void uniform(const char* name, const T& value) {
+  if (cohort::target::is_checked()) cohort::target::require_uniform(name, value);
+}
+
+/// Only a pointer is sure to have the same bits wherever it refers to the same element.
+template <class Iterator>
+COHORT_PRIMITIVE void uniform_iterator(const char* name, const Iterator& at) {
+  if constexpr (std::is_pointer_v<Iterator>) uniform(name, at);
+}
+
 /// Runs `body(team)` as one collective: notes where it was called, and orders the members' memory.
 template <class Group, class Body>
 COHORT_COLLECTIVE auto collective(const Group& group, call_site site, const Body& body) {

@@ -109,11 +109,13 @@ struct kernel_entry {
 
   COHORT_PRIMITIVE void run() const {
     if constexpr (Properties::template has_property<oneapi::use_root_sync_key>()) {
-      cohort::target::take_part_in_root([this] { Shape::run(kernel); });
+      cohort::target::take_part_in_root([this] { run_shape(); });
     } else {
-      Shape::run(kernel);
+      run_shape();
     }
   }
+
+  COHORT_PRIMITIVE void run_shape() const { cohort::target::hoist_index_checks<Shape>(kernel); }
 
   // `restrict` lets the captures stay in registers across the kernel's stores.
   static void run_on_cpu(const void* __restrict self) { (*static_cast<const kernel_entry*>(self))(); }
@@ -125,6 +127,7 @@ struct kernel_entry {
                          cohort::target::gpu_symbol_of<kernel_entry>,
                          nullptr,
                          demands_of(Properties{})};
+    record.entry_bytes = sizeof(kernel_entry);
     if constexpr (Timeline) record.timeline = &cohort::runtime::the_timeline_recorder;
     return record;
   }

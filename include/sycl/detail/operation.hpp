@@ -33,6 +33,7 @@ struct kernel_record {
   cohort::runtime::timeline_recorder& (*timeline)();
   kernel_demands demands;
   void* loaded_on_gpu = nullptr;  ///< The CUDA back end's cache.
+  std::size_t entry_bytes = 0;
 };
 
 enum class launch_kind {

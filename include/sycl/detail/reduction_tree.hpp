@@ -54,7 +54,8 @@ class reduction_tree {
   // These two return true for the last work-item of the group, with the group's total in `own`.
 
   /// One thread needs no atomics, which a race detector cannot know.
-  __attribute__((no_sanitize("thread"))) bool gather_in_turn(State& own) const {
+  bool gather_in_turn(State& own) const {
+    [[maybe_unused]] const cohort::target::unseen_by_race_detector unseen;
     const std::size_t group = cohort::target::group_linear_id();
     const std::uint32_t earlier = tickets()[group]++;
     if (earlier != 0) own = combiner_.merge(slots()[group], own);

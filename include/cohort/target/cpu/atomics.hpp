@@ -28,32 +28,45 @@ COHORT_PRIMITIVE constexpr int native_store_order(memory_order order) {
 }
 
 /// Any atomic read may be a spin on a work-item that shares this thread, which then has to get its turn.
-COHORT_PRIMITIVE void allow_progress() {
+COHORT_PRIMITIVE void allow_progress(const void* address, std::size_t bytes, memory_scope scope) {
   if (worker.atomics_until_yield-- == 0) [[unlikely]]
-    wait(scheduler::yield());
+    wait(scheduler::yield(address, bytes, scope));
 }
 
-COHORT_PRIMITIVE void fence(memory_order order, memory_scope) {
-  __atomic_thread_fence(native_order(order));
-  allow_progress();
+/// Comes straight before an atomic operation, whose hook in the race detector takes the scope.
+COHORT_PRIMITIVE void announce_scope([[maybe_unused]] memory_scope scope) {
+  if constexpr (is_built_for_races) *static_cast<volatile memory_scope*>(&worker.atomic_scope) = scope;
 }
 
 template <class T>
-COHORT_PRIMITIVE T atomic_load(const T* address, memory_order order, memory_scope) {
-  allow_progress();
+COHORT_PRIMITIVE void before_atomic_read(const T* address, memory_scope scope) {
+  allow_progress(static_cast<const void*>(address), sizeof(T), scope);
+  announce_scope(scope);
+}
+
+COHORT_PRIMITIVE void fence(memory_order order, memory_scope scope) {
+  if (is_built_for_races && order != memory_order::relaxed) announce_scope(scope);
+  __atomic_thread_fence(native_order(order));
+  allow_progress(nullptr, 0, scope);
+}
+
+template <class T>
+COHORT_PRIMITIVE T atomic_load(const T* address, memory_order order, memory_scope scope) {
+  before_atomic_read(address, scope);
   T value;
   __atomic_load(address, &value, native_load_order(order));
   return value;
 }
 
 template <class T>
-COHORT_PRIMITIVE void atomic_store(T* address, T value, memory_order order, memory_scope) {
+COHORT_PRIMITIVE void atomic_store(T* address, T value, memory_order order, memory_scope scope) {
+  announce_scope(scope);
   __atomic_store(address, &value, native_store_order(order));
 }
 
 template <class T>
-COHORT_PRIMITIVE T atomic_exchange(T* address, T value, memory_order order, memory_scope) {
-  allow_progress();
+COHORT_PRIMITIVE T atomic_exchange(T* address, T value, memory_order order, memory_scope scope) {
+  before_atomic_read(address, scope);
   T previous;
   __atomic_exchange(address, &value, &previous, native_order(order));
   return previous;
@@ -61,16 +74,16 @@ COHORT_PRIMITIVE T atomic_exchange(T* address, T value, memory_order order, memo
 
 template <class T>
 COHORT_PRIMITIVE bool atomic_compare_exchange(T* address, T& expected, T desired, memory_order order,
-                                              memory_scope) {
-  allow_progress();
+                                              memory_scope scope) {
+  before_atomic_read(address, scope);
   return __atomic_compare_exchange(address, &expected, &desired, false, native_order(order),
                                    native_load_order(order));
 }
 
 template <operation Kind, class T>
   requires(std::is_integral_v<T> && Kind != operation::minimum && Kind != operation::maximum)
-COHORT_PRIMITIVE T atomic_fetch(T* address, T operand, memory_order order, memory_scope) {
-  allow_progress();
+COHORT_PRIMITIVE T atomic_fetch(T* address, T operand, memory_order order, memory_scope scope) {
+  before_atomic_read(address, scope);
   if constexpr (Kind == operation::plus) {
     return __atomic_fetch_add(address, operand, native_order(order));
   } else if constexpr (Kind == operation::bit_and) {

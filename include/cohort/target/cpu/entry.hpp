@@ -26,7 +26,10 @@ COHORT_PRIMITIVE bool walk_rows(std::size_t (&index)[3], std::size_t row_size, s
     const std::size_t row_end = is_last_row ? index[0] + (end - item) : row_size;
     for (; index[0] < row_end; ++index[0], ++item) {
       worker.item = static_cast<item_index>(item);
+      // The race detector must see each access while the work-item that makes it is the current one.
+      if constexpr (is_built_for_races) asm volatile("" ::: "memory");
       body();
+      if constexpr (is_built_for_races) asm volatile("" ::: "memory");
       if (worker.loop != loop_state::running || by_relay) return false;
     }
     if (is_last_row) return true;

@@ -1,7 +1,7 @@
 // CPU: each collective as a serial loop over everyone's request, so that it costs one switch per work-item.
 #pragma once
 
-#include <cohort/target/cpu/state.hpp>
+#include <cohort/target/cpu/checks.hpp>
 
 namespace cohort::target {
 
@@ -45,7 +45,10 @@ struct gather_request {
 
   static void resolve(void* const* requests, std::uint32_t count) {
     for_each_request<gather_request>(requests, count, [&](auto, gather_request& each) {
-      if (each.source >= count || requests[each.source] == nullptr) return;
+      if (each.source >= count || requests[each.source] == nullptr) {
+        if (is_checked()) mark_unspecified(each.result);
+        return;
+      }
       copy_value(each.result, static_cast<const gather_request*>(requests[each.source])->value);
     });
   }

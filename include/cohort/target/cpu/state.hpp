@@ -15,6 +15,13 @@ using call_site = std::source_location;
 enum class item_index : std::uint32_t {};
 enum class loop_state : std::uint32_t { running, interrupted };
 enum class lane_count : std::uint32_t {};
+enum class check_state : std::uint32_t { off, on };
+
+#ifdef COHORT_WITH_RACES
+inline constexpr bool is_built_for_races = true;
+#else
+inline constexpr bool is_built_for_races = false;
+#endif
 
 /// Computes a collective for everyone, once all have come. A work-item that is absent has a null request.
 using resolver = void (*)(void* const* requests, std::uint32_t count);
@@ -33,6 +40,11 @@ struct stop_reason {
   stop_kind kind;
   resolver resolve = nullptr;
   lane_mask members = 0;  ///< Of a lane meeting.
+
+  /// The first two in one word. No resolver is so short that the sums of two could be equal.
+  COHORT_PRIMITIVE std::uintptr_t key() const {
+    return reinterpret_cast<std::uintptr_t>(resolve) + static_cast<std::uintptr_t>(kind);
+  }
 };
 
 /// Neighbouring lanes mostly stop for the same reason, one after another. So the scheduler lines them up, and
@@ -40,6 +52,7 @@ struct stop_reason {
 struct relay_state {
   item_index last;  ///< The work-item with nobody lined up after it. Zero if there is no relay.
   stop_reason expected;
+  std::uintptr_t expected_key;
   fiber_context* contexts;  ///< By local linear id, and one more, so that a relay can look ahead.
   void** requests;          ///< By local linear id.
 };
@@ -55,6 +68,7 @@ struct worker_state {
   std::uint32_t first_slot;  ///< Of the sub-groups resident on this worker, the first of this work-group.
   std::uint32_t slot_bound = 1;
   std::uint32_t lane_bound = 1;
+  check_state checks;
   relay_state relay;
   std::size_t local_size[3];
   std::size_t group_id[3];
@@ -62,6 +76,11 @@ struct worker_state {
   std::byte* local_memory;
   const launch_info* launch;
   call_site site;  ///< Of the collective that the work-item is in.
+  /// A seeded schedule makes up its own core ids. The bound is zero in any other.
+  std::uint32_t posed_core;
+  std::uint32_t posed_core_bound;
+  /// For the race detector, whose hooks are told only an atomic operation's order.
+  memory_scope atomic_scope = memory_scope::system;
 };
 
 inline constexpr std::uint32_t atomics_between_yields = 256;

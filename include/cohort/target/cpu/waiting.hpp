@@ -21,8 +21,8 @@ handover meet_work_group(resolver resolve, void* request);
 handover meet_root(stop_kind kind);
 /// Waits until no other lane can still get to `worker.site`, and tells which did.
 handover converge(lane_mask* lanes);
-/// Lets other work-items run.
-handover yield();
+/// Lets other work-items run, before an atomic read of `bytes` at `address`. A fence has no bytes.
+handover yield(const void* address, std::size_t bytes, memory_scope scope);
 /// Ends the work-item, and waits until there is another for its fiber to start.
 handover end_work_item();
 
@@ -36,14 +36,11 @@ void* work_group_scratch(const void* key, std::size_t bytes, std::size_t alignme
 COHORT_PRIMITIVE bool is_in_relay() { return worker.relay.last != item_index{0}; }
 
 COHORT_PRIMITIVE bool relay_expects(stop_kind kind, resolver resolve = nullptr, lane_mask members = 0) {
-  const stop_reason& expected = worker.relay.expected;
   if (worker.item >= worker.relay.last) [[unlikely]]
     return false;
-  if (expected.kind != kind) [[unlikely]]
+  if (worker.relay.expected_key != stop_reason{kind, resolve}.key()) [[unlikely]]
     return false;
-  if (expected.resolve != resolve) [[unlikely]]
-    return false;
-  return kind != stop_kind::lane_meeting || expected.members == members;
+  return kind != stop_kind::lane_meeting || worker.relay.expected.members == members;
 }
 
 /// Hands over to the next work-item of the relay.
@@ -60,8 +57,9 @@ COHORT_PRIMITIVE void hand_over(handover to) {
   if (to.next != nullptr) switch_fiber(to.next, to.save);
 }
 
-COHORT_PRIMITIVE void wait(handover to) {
-  const call_site site = worker.site;  // A collective may wait more than once.
+/// A collective may wait more than once, so `site` is put back. Read before the scheduler is called, it is a
+/// constant that needs no saving.
+COHORT_PRIMITIVE void wait(handover to, call_site site = worker.site) {
   hand_over(to);
   worker.site = site;
   // Set where the compiler sees it, so that it does not keep the plain loop's variables across the switch.
@@ -69,18 +67,23 @@ COHORT_PRIMITIVE void wait(handover to) {
 }
 
 COHORT_PRIMITIVE void wait_for_lanes(lane_mask members, resolver resolve, void* request) {
+  const call_site site = worker.site;
   wait(relay_expects(stop_kind::lane_meeting, resolve, members)
            ? pass_on(request)
-           : scheduler::meet_lanes(members, resolve, request));
+           : scheduler::meet_lanes(members, resolve, request),
+       site);
 }
 
 COHORT_PRIMITIVE void wait_for_work_group(resolver resolve, void* request) {
+  const call_site site = worker.site;
   wait(relay_expects(stop_kind::work_group_meeting, resolve) ? pass_on(request)
-                                                             : scheduler::meet_work_group(resolve, request));
+                                                             : scheduler::meet_work_group(resolve, request),
+       site);
 }
 
 COHORT_PRIMITIVE void wait_for_root(stop_kind kind) {
-  wait(relay_expects(kind) ? pass_on() : scheduler::meet_root(kind));
+  const call_site site = worker.site;
+  wait(relay_expects(kind) ? pass_on() : scheduler::meet_root(kind), site);
 }
 
 /// Returns with `worker.item` at the next work-item that falls to this fiber.

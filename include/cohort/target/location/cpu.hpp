@@ -44,15 +44,21 @@ inline std::uint32_t sub_device_range() {
   return range;
 }
 
-inline std::uint32_t core_id() { return static_cast<std::uint32_t>(sched_getcpu()); }
+inline std::uint32_t processor_id() { return static_cast<std::uint32_t>(sched_getcpu()); }
 
-inline std::uint32_t core_range() {
+inline std::uint32_t processor_range() {
   static const std::uint32_t range = bound_of_id_list("/sys/devices/system/cpu/possible", CPU_SETSIZE);
   return range;
 }
 
 // A thread outside any kernel is one slot of one lane. Always inlined, so that a program may hold both forms.
 #if COHORT_MAY_RUN_ON_WORKER
+COHORT_PRIMITIVE std::uint32_t core_range() {
+  return worker.posed_core_bound != 0 ? worker.posed_core_bound : processor_range();
+}
+COHORT_PRIMITIVE std::uint32_t core_id() {
+  return worker.posed_core_bound != 0 ? worker.posed_core : processor_id();
+}
 COHORT_PRIMITIVE std::uint32_t core_lane_range() { return worker.lane_bound; }
 COHORT_PRIMITIVE std::uint32_t core_lane_id() {
   return static_cast<std::uint32_t>(worker.item) % static_cast<std::uint32_t>(worker.width);
@@ -63,6 +69,8 @@ COHORT_PRIMITIVE std::uint32_t slot_id() {
          static_cast<std::uint32_t>(worker.item) / static_cast<std::uint32_t>(worker.width);
 }
 #else
+COHORT_PRIMITIVE std::uint32_t core_range() { return processor_range(); }
+COHORT_PRIMITIVE std::uint32_t core_id() { return processor_id(); }
 COHORT_PRIMITIVE std::uint32_t core_lane_range() { return 1; }
 COHORT_PRIMITIVE std::uint32_t core_lane_id() { return 0; }
 COHORT_PRIMITIVE std::uint32_t slot_range() { return 1; }

@@ -135,6 +135,7 @@ template <class Group>
   requires std::is_same_v<Group, sub_group>
 COHORT_IN_KERNEL sub_group_mask group_ballot(
     Group g, bool predicate = true, sycl::detail::call_site site = sycl::detail::call_site::current()) {
+  sycl::detail::declare(g, "group_ballot", site, cohort::target::call_rules::ballot);
   return sycl::detail::collective(
       g, site, [&](auto team) { return sub_group_mask(cohort::target::ballot(team.members(), predicate)); });
 }

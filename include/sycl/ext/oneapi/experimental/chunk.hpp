@@ -12,6 +12,10 @@ COHORT_IN_KERNEL Chunk cut_into(const ParentGroup& parent, call_site site) {
     cohort::target::refuse(
         "a chunk is larger than its parent group: use a smaller chunk or a larger sub-group size");
   }
+  if (cohort::target::is_checked() && parent.get_local_linear_range() % Size != 0) {
+    cohort::target::reject(cohort::target::bad_argument::chunk_size, Size, parent.get_local_linear_range(),
+                           site);
+  }
   return factory::make<Chunk>(cohort::detail::lane_chunk<Size>{}, parent.get_local_linear_id() / Size,
                               parent.get_local_linear_range() / Size);
 }
@@ -44,6 +48,7 @@ COHORT_IN_KERNEL chunk<ChunkSize, ParentGroup> chunked_partition(
     ParentGroup parent, sycl::detail::call_site site = sycl::detail::call_site::current()) {
   static_assert(cohort::detail::dense_team<decltype(sycl::detail::group_access::team(parent))>,
                 "only a sub-group or a chunk can be cut into chunks");
+  sycl::detail::declare(parent, "chunked_partition", site);
   group_barrier(parent, ParentGroup::fence_scope, site);
   return sycl::detail::cut_into<chunk<ChunkSize, ParentGroup>, ChunkSize>(parent, site);
 }

@@ -17,6 +17,7 @@ struct is_user_constructed_group<fragment<ParentGroup>> : std::true_type {};
 template <sycl::detail::group_of_lanes ParentGroup>
 COHORT_IN_KERNEL fragment<ParentGroup> binary_partition(
     ParentGroup parent, bool predicate, sycl::detail::call_site site = sycl::detail::call_site::current()) {
+  sycl::detail::declare(parent, "binary_partition", site);
   return sycl::detail::collective(parent, site, [&](auto team) {
     const auto yes = cohort::target::ballot(team.members(), predicate);
     const auto no = cohort::detail::present_lanes(team) & ~yes;

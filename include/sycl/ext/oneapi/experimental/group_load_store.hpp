@@ -90,6 +90,8 @@ template <sycl::detail::any_group Group, class Iterator, class Out, class Proper
 COHORT_IN_KERNEL void group_load(Group g, Iterator in, Out&& out, Properties = {},
                                  sycl::detail::call_site site = sycl::detail::call_site::current()) {
   using elements = sycl::detail::own_elements<std::remove_cvref_t<Out>>;
+  sycl::detail::declare(g, "group_load", site);
+  sycl::detail::uniform_iterator("in", in);
   sycl::detail::for_each_own_element<elements::count, Properties>(
       g, in, site, [&](std::size_t i, auto&& element) {
         auto& own = elements::at(out, i);
@@ -101,6 +103,8 @@ template <sycl::detail::any_group Group, class In, class Iterator, class Propert
 COHORT_IN_KERNEL void group_store(Group g, const In& in, Iterator out, Properties = {},
                                   sycl::detail::call_site site = sycl::detail::call_site::current()) {
   using elements = sycl::detail::own_elements<In>;
+  sycl::detail::declare(g, "group_store", site);
+  sycl::detail::uniform_iterator("out", out);
   sycl::detail::for_each_own_element<elements::count, Properties>(
       g, out, site, [&](std::size_t i, auto&& element) {
         element = static_cast<std::remove_cvref_t<decltype(element)>>(elements::at(in, i));

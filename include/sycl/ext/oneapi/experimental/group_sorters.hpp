@@ -70,6 +70,8 @@ class scratch_sorter {
   void sort_own(const Group& g, call_site site, Get get, Put put, Less less) const {
     using namespace ext::oneapi::experimental;
     constexpr auto blocked = group_algorithm_data_placement::blocked;
+    declare<T>(g, "sort_over_group", site);
+    uniform("the scratch memory", scratch_.data());
     const auto team = enter_jointly(g, site);
     const auto own = share_of(g);
     const auto place = [&](group_algorithm_data_placement placement, std::size_t i) {
@@ -105,6 +107,8 @@ class joint_sorter : public sycl::detail::scratch_sorter<Compare> {
   template <class Group, class Ptr>
   void operator()(Group g, Ptr first, Ptr last,
                   sycl::detail::call_site site = sycl::detail::call_site::current()) {
+    sycl::detail::declare_joint(g, "joint_sort", first, last, site);
+    sycl::detail::uniform("the scratch memory", this->scratch_.data());
     cohort::target::enter_collective(site);
     auto* spare =
         this->template scratch_for<sycl::detail::pointee_t<Ptr>>(static_cast<std::size_t>(last - first));

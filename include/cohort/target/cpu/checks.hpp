@@ -1,0 +1,104 @@
+// CPU: what a work-item tells the checker. Callers ask is_checked() first, so that an unchecked run pays for
+// one branch.
+#pragma once
+
+#include <type_traits>
+
+#include <cohort/target/check_types.hpp>
+#include <cohort/target/cpu/state.hpp>
+
+namespace cohort::target {
+
+namespace checker {
+
+/// How a report prints an argument's bits.
+enum class notation : std::uint32_t { signed_number, unsigned_number, real_number, address, digest };
+using type_list = const char* (*)();
+
+void declare_call(const char* name, call_site site, collective_call call, type_list types) noexcept;
+void require_uniform(const char* name, std::uint64_t bits, notation form) noexcept;
+[[noreturn, gnu::cold]] void reject(bad_argument which, std::size_t value, std::size_t bound, call_site site);
+void poison(void* object, std::size_t bytes) noexcept;
+/// Only a --races build has this. Zero hides what the work-item does, and the old value shows it again.
+std::uint32_t exchange_call_chain(std::uint32_t chain) noexcept;
+
+}  // namespace checker
+
+COHORT_PRIMITIVE bool is_checked() { return __builtin_expect(worker.checks == check_state::on, 0); }
+
+template <class... Named>
+const char* signature_listing() {
+  return __PRETTY_FUNCTION__;
+}
+
+/// Says which collective the work-item's next wait is for. If one collective is made of others, the
+/// outermost counts.
+template <class... Types>
+COHORT_PRIMITIVE void declare_call(const char* name, call_site site, collective_call call) {
+  checker::declare_call(name, site, call, sizeof...(Types) == 0 ? nullptr : &signature_listing<Types...>);
+}
+
+/// Equal for equal values. It leaves out a type that may hold padding, unless that is a vector of others.
+template <class T>
+std::uint64_t digest_of(const T& value) {
+  constexpr std::uint64_t multiplier = 0x9E3779B97F4A7C15;
+  std::uint64_t digest = 0;
+  if constexpr (requires {
+                  std::integral_constant<std::size_t, T::size()>{};
+                  value[0];
+                }) {
+    for (unsigned char i = 0; i < T::size() && i < 255; ++i)
+      digest = (digest + digest_of(value[i])) * multiplier;
+  } else if constexpr (std::has_unique_object_representations_v<T> || std::is_same_v<T, float> ||
+                       std::is_same_v<T, double>) {
+    const auto* const bytes = reinterpret_cast<const unsigned char*>(&value);
+    for (std::size_t i = 0; i < sizeof(T); ++i) digest = (digest + bytes[i]) * multiplier;
+  }
+  return digest;
+}
+
+/// An argument of the declared call that every member must pass alike.
+template <class T>
+COHORT_PRIMITIVE void require_uniform(const char* name, const T value) {
+  using enum checker::notation;
+  if constexpr (std::is_pointer_v<T>) {
+    checker::require_uniform(name, reinterpret_cast<std::uintptr_t>(value), address);
+  } else if constexpr (std::is_floating_point_v<T>) {
+    checker::require_uniform(name, __builtin_bit_cast(std::uint64_t, static_cast<double>(value)),
+                             real_number);
+  } else if constexpr (std::is_integral_v<T>) {
+    checker::require_uniform(name, static_cast<std::uint64_t>(value),
+                             std::is_signed_v<T> ? signed_number : unsigned_number);
+  } else {
+    checker::require_uniform(name, digest_of(value), digest);
+  }
+}
+
+/// Ends the launch with a report.
+using checker::reject;
+
+/// Makes a result that has no specified value stand out.
+template <class T>
+COHORT_PRIMITIVE void mark_unspecified(T& result) {
+  if constexpr (!std::is_same_v<T, bool>) {
+    T marked = result;  // Were the result's own address taken, it would have to stay in memory.
+    checker::poison(static_cast<void*>(&marked), sizeof(T));
+    copy_value(result, marked);
+  }
+}
+
+/// For accesses that are ordered only by the work-items of a group taking turns on one thread.
+struct unseen_by_race_detector {
+#ifdef COHORT_WITH_RACES
+  COHORT_PRIMITIVE unseen_by_race_detector() : chain(checker::exchange_call_chain(0)) {}
+  COHORT_PRIMITIVE ~unseen_by_race_detector() { checker::exchange_call_chain(chain); }
+  std::uint32_t chain;
+#endif
+};
+
+/// Notes where the work-item is, in case it turns out to spin there.
+COHORT_PRIMITIVE void enter_atomic(call_site site) {
+  if (is_checked()) worker.site = site;
+}
+
+}  // namespace cohort::target

@@ -1,0 +1,30 @@
+// What a work-item has learnt through atomics: a vector clock over the whole launch, which is sparse and
+// shares its parts with the clocks that it was made from. Passing one on costs about as much as they differ.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+namespace cohort::check {
+
+class knowledge {
+ public:
+  knowledge() = default;
+
+  bool is_empty() const { return root_ == nullptr; }
+  /// Zero if nothing is known of `key`.
+  std::uint32_t time_of(std::uint64_t key) const;
+
+  // These only ever raise times.
+  void learn(std::uint64_t key, std::uint32_t time);
+  void learn(const knowledge& other);
+
+ private:
+  struct node;
+  using link = std::shared_ptr<const node>;
+  static link merge(const link& a, const link& b);
+
+  link root_;
+};
+
+}  // namespace cohort::check
