@@ -5,6 +5,7 @@ include(support/SyclTests.cmake)
 add_executable(values_test
   values/builtins_test.cpp
   values/half_test.cpp
+  values/lookup_test.cpp
   values/marray_test.cpp
   values/vec_test.cpp)
 target_link_libraries(values_test PRIVATE cohort cohort_warnings GTest::gtest_main)

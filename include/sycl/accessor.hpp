@@ -59,8 +59,7 @@ class accessor : public detail::buffer_access<accessor<DataT, Dimensions, Mode, 
       : accessor(from, h, properties) {}
 
   template <class OtherData, access_mode OtherMode, access::placeholder OtherIsPlaceholder>
-    requires(detail::reads_as<OtherData, OtherMode, DataT, Mode> ||
-             (std::is_same_v<OtherData, DataT> && OtherMode == Mode))
+    requires detail::converts_to<OtherData, OtherMode, DataT, Mode>
   accessor(const accessor<OtherData, Dimensions, OtherMode, Target, OtherIsPlaceholder>& other)
       : base(other) {}
 

@@ -2,6 +2,7 @@
 // waiting is a barrier.
 #pragma once
 
+#include <sycl/detail/bases.hpp>
 #include <sycl/detail/group_access.hpp>
 #include <sycl/multi_ptr.hpp>
 
@@ -27,6 +28,8 @@ class device_event {
 };
 
 namespace detail {
+
+namespace bases {
 
 /// The members that group and nd_item both have. Derived has `copiers()`.
 template <class Derived>
@@ -73,6 +76,8 @@ class group_copies {
     return factory::make<device_event>(copiers > 1);
   }
 };
+
+}  // namespace bases
 
 }  // namespace detail
 }  // namespace sycl

@@ -1,11 +1,14 @@
 // The host's access to a buffer. Making one waits for earlier commands, and later ones wait for its end.
 #pragma once
 
+#include <sycl/detail/bases.hpp>
 #include <sycl/detail/buffer_access.hpp>
 
 namespace sycl {
 
 namespace detail {
+
+namespace bases {
 
 template <class Derived, class DataT, int Dimensions, access_mode Mode>
 class host_access : public buffer_access<Derived, DataT, Dimensions, Mode> {
@@ -32,7 +35,7 @@ class host_access : public buffer_access<Derived, DataT, Dimensions, Mode> {
   host_access(source from, tag, const property_list& properties = {}) : host_access(from, properties) {}
 
   template <class Other, class OtherData, access_mode OtherMode>
-    requires reads_as<OtherData, OtherMode, DataT, Mode>
+    requires converts_to<OtherData, OtherMode, DataT, Mode>
   host_access(const host_access<Other, OtherData, Dimensions, OtherMode>& other)
       : base(other), hold_(other.hold_) {}
 
@@ -47,6 +50,8 @@ class host_access : public buffer_access<Derived, DataT, Dimensions, Mode> {
 
   std::shared_ptr<void> hold_;
 };
+
+}  // namespace bases
 
 }  // namespace detail
 
@@ -71,6 +76,9 @@ class accessor<DataT, Dimensions, Mode, target::host_buffer, IsPlaceholder>
   using base::base;
   using base::operator=;
 };
+
+template <class DataT, int Dimensions, access_mode Mode>
+accessor(host_accessor<DataT, Dimensions, Mode>) -> accessor<DataT, Dimensions, Mode, target::host_buffer>;
 
 #define COHORT_DEDUCE_HOST_ACCESSOR(...)                                                               \
   template <class T, int Dimensions, class AllocatorT>                                                 \

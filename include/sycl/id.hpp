@@ -26,6 +26,7 @@ class id : public detail::index_array<id<Dimensions>, Dimensions> {
   }
 };
 
+id() -> id<1>;
 id(std::size_t) -> id<1>;
 id(std::size_t, std::size_t) -> id<2>;
 id(std::size_t, std::size_t, std::size_t) -> id<3>;

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 
+#include <sycl/detail/bases.hpp>
 #include <sycl/detail/element_access.hpp>
 #include <sycl/handler.hpp>
 #include <sycl/property_list.hpp>
@@ -9,6 +10,8 @@
 namespace sycl {
 
 namespace detail {
+
+namespace bases {
 
 /// A block of local memory, which is at the same offset in every work-group.
 template <class Derived, class DataT, int Dimensions, access_mode Mode>
@@ -65,6 +68,8 @@ class local_access : public element_access<Derived, DataT, Dimensions,
   range<rank> extent_;
   std::uint32_t offset_ = 0;
 };
+
+}  // namespace bases
 
 }  // namespace detail
 

@@ -4,6 +4,7 @@
 #include <cohort/detail/lean_memory.hpp>
 #include <type_traits>
 
+#include <sycl/detail/bases.hpp>
 #include <sycl/exception.hpp>
 
 namespace sycl {
@@ -84,6 +85,8 @@ class property_list {
 
 namespace detail {
 
+namespace bases {
+
 /// The property interface of a class that has `properties()`.
 template <class Derived>
 class with_properties {
@@ -112,6 +115,8 @@ struct without_properties {
     return property_list().get_property<Property>();
   }
 };
+
+}  // namespace bases
 
 }  // namespace detail
 

@@ -16,6 +16,7 @@ class range : public detail::index_array<range<Dimensions>, Dimensions> {
   }
 };
 
+range() -> range<1>;
 range(std::size_t) -> range<1>;
 range(std::size_t, std::size_t) -> range<2>;
 range(std::size_t, std::size_t, std::size_t) -> range<3>;

@@ -179,6 +179,8 @@ TEST(Accessor, HasTheSpellingsOfSycl121) {
     });
   });
   EXPECT_EQ(total.get_access<access::mode::read>()[0], 128);
+  const sycl::accessor as_dpcpp_allows = total.get_host_access();
+  EXPECT_EQ(as_dpcpp_allows[sycl::id()], 128);
 }
 
 TEST(MultiPtr, ConvertsAndStepsLikeAPointer) {

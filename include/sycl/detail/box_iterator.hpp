@@ -3,9 +3,12 @@
 
 #include <cohort/detail/lean_iterator.hpp>
 
+#include <sycl/detail/bases.hpp>
 #include <sycl/range.hpp>
 
 namespace sycl::detail {
+
+namespace bases {
 
 template <class T, int Dimensions>
 class box_iterator {
@@ -71,5 +74,7 @@ class box_iterator {
   range<Dimensions> whole_;
   difference_type position_ = 0;
 };
+
+}  // namespace bases
 
 }  // namespace sycl::detail

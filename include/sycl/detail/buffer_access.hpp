@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sycl/buffer.hpp>
+#include <sycl/detail/bases.hpp>
 #include <sycl/detail/element_access.hpp>
 
 namespace sycl {
@@ -32,10 +33,13 @@ struct buffer_of {
   range<Rank> whole;
 };
 
-/// An accessor converts to one that only reads, with or without const in its type.
+/// An accessor keeps its mode or comes to read only, with or without const in its type.
 template <class FromData, access_mode FromMode, class ToData, access_mode ToMode>
-concept reads_as = std::is_same_v<const FromData, const ToData> && ToMode == access_mode::read &&
-                   (FromMode == access_mode::read || FromMode == access_mode::read_write);
+concept converts_to =
+    std::is_same_v<const FromData, const ToData> &&
+    (FromMode == ToMode || (FromMode == access_mode::read_write && ToMode == access_mode::read));
+
+namespace bases {
 
 template <class Derived, class DataT, int Dimensions, access_mode Mode>
 class buffer_access
@@ -102,6 +106,8 @@ class buffer_access
   range<rank> whole_;
   id<rank> offset_;
 };
+
+}  // namespace bases
 
 // For deduction guides: the buffer alone gives the dimensions, so a number can stand for a range.
 template <int Dimensions>

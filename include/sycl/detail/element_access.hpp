@@ -2,6 +2,7 @@
 #pragma once
 
 #include <sycl/atomic.hpp>
+#include <sycl/detail/bases.hpp>
 #include <sycl/detail/box_iterator.hpp>
 #include <sycl/detail/located_index.hpp>
 
@@ -57,6 +58,8 @@ struct accessor_access {
   static auto box(const auto& from) { return from.box(); }
   static const auto& view(const auto& from) { return from.view_; }
 };
+
+namespace bases {
 
 /// Derived has `box()`. Unless MayHaveGaps, the elements are contiguous, and iterators are pointers.
 template <class Derived, class T, int Dimensions, class Reference, bool MayHaveGaps>
@@ -136,5 +139,7 @@ class element_access : cohort::target::has_checked_indices {
   const Derived& self() const { return static_cast<const Derived&>(*this); }
   element_box<T, rank> elements() const { return accessor_access::box(self()); }
 };
+
+}  // namespace bases
 
 }  // namespace sycl::detail

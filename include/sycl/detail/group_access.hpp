@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include <cohort/detail/partial_folds.hpp>
+#include <sycl/detail/bases.hpp>
 #include <sycl/id.hpp>
 #include <sycl/memory_model.hpp>
 
@@ -90,6 +91,8 @@ COHORT_IN_KERNEL cohort::detail::share share_of(const Group& group) {
   return {group.get_local_linear_id(), group.get_local_linear_range()};
 }
 
+namespace bases {
+
 /// The members that every one-dimensional group of lanes has, given four numbers by Derived.
 template <class Derived>
 class lane_group_interface {
@@ -109,6 +112,8 @@ class lane_group_interface {
  private:
   COHORT_IN_KERNEL const Derived& self() const { return static_cast<const Derived&>(*this); }
 };
+
+}  // namespace bases
 
 }  // namespace detail
 }  // namespace sycl

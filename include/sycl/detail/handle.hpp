@@ -4,6 +4,8 @@
 #include <cohort/detail/lean_functional.hpp>
 #include <cohort/detail/lean_memory.hpp>
 
+#include <sycl/detail/bases.hpp>
+
 // NOLINTBEGIN(bugprone-forward-declaration-namespace): each is named after its handle.
 namespace cohort::runtime {
 class command;
@@ -28,6 +30,8 @@ struct handle_access {
   }
 };
 
+namespace bases {
+
 template <class Derived, class Pointer>
 class handle {
  public:
@@ -38,6 +42,8 @@ class handle {
   friend handle_access;
   Pointer state_;
 };
+
+}  // namespace bases
 
 struct hash_handle {
   template <class Handle>

@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include <cohort/target/types.hpp>
+#include <sycl/detail/bases.hpp>
 
 namespace sycl::detail {
 
@@ -19,6 +20,8 @@ struct factory {
 template <class T>
 concept index_scalar =
     std::is_arithmetic_v<T> || (std::is_enum_v<T> && std::is_convertible_v<T, std::size_t>);
+
+namespace bases {
 
 template <class Derived, int Dimensions>
 class index_array {
@@ -127,6 +130,8 @@ class index_array {
 
   std::size_t values_[static_cast<std::size_t>(Dimensions)] = {};
 };
+
+}  // namespace bases
 
 /// Row-major: the last dimension is the fastest.
 template <class Id, class Range>

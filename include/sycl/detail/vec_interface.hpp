@@ -7,6 +7,7 @@
 
 #include <cohort/target/qualifiers.hpp>
 #include <sycl/bit_cast.hpp>
+#include <sycl/detail/bases.hpp>
 #include <sycl/detail/elementwise.hpp>
 #include <sycl/detail/rounding.hpp>
 #include <sycl/detail/vec_simple_swizzles.hpp>
@@ -51,6 +52,8 @@ concept points_to = requires(Pointer& pointer, T* raw) { raw = &pointer[0]; };
   {                                                                                           \
     return strided_view<first, stride>(self(), std::make_integer_sequence<int, half_size>{}); \
   }
+
+namespace bases {
 
 template <class Self, class T, int N>
 class vec_interface : public vector_operators::operand<vec<T, N>>, public simple_swizzles<Self, N> {
@@ -161,6 +164,8 @@ class vec_interface : public vector_operators::operand<vec<T, N>>, public simple
     return source.template view<(First + Stride * Steps)...>();
   }
 };
+
+}  // namespace bases
 
 #undef COHORT_NAMED_ELEMENT
 #undef COHORT_HALF_VIEW

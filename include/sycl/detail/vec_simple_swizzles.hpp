@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cohort/target/qualifiers.hpp>
+#include <sycl/detail/bases.hpp>
 
 namespace sycl {
 
@@ -14,8 +15,12 @@ struct elem {
 
 namespace detail {
 
+namespace bases {
+
 template <class Self, int N>
 struct simple_swizzles {};
+
+}  // namespace bases
 
 #ifdef SYCL_SIMPLE_SWIZZLES
 
@@ -46,6 +51,8 @@ struct simple_swizzles {};
   COHORT_SWIZZLE_1(C, A, B, C, D) COHORT_SWIZZLE_1(D, A, B, C, D)
 // clang-format on
 
+namespace bases {
+
 // A letter beyond the last element fails swizzle()'s constraint when the function is called.
 template <class Self, int N>
   requires(N < 4)
@@ -57,6 +64,8 @@ template <class Self>
 struct simple_swizzles<Self, 4> : simple_swizzles<Self, 3> {
   COHORT_SWIZZLES(r, g, b, a)
 };
+
+}  // namespace bases
 
 #undef COHORT_SWIZZLE
 #undef COHORT_SWIZZLE_1

@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include <cohort/target/qualifiers.hpp>
+#include <sycl/detail/bases.hpp>
 #include <sycl/detail/elementwise.hpp>
 #include <sycl/detail/vec_interface.hpp>
 #include <sycl/detail/vector_operators.hpp>
@@ -18,6 +19,8 @@ COHORT_ANYWHERE constexpr int index_at(int position) {
   ((found = position-- >= 0 ? Indexes : found), ...);
   return found;
 }
+
+namespace bases {
 
 template <class Element, int... Indexes>
 class swizzled_vec : public vec_interface<swizzled_vec<Element, Indexes...>, std::remove_const_t<Element>,
@@ -81,5 +84,7 @@ class swizzled_vec : public vec_interface<swizzled_vec<Element, Indexes...>, std
 
   Element* elements_;
 };
+
+}  // namespace bases
 
 }  // namespace sycl::detail

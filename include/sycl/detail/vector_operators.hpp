@@ -42,6 +42,9 @@ template <class T>
 concept writable = nonscalar<std::remove_cvref_t<T>> &&
                    (std::is_convertible_v<T, target_t<T>&> || std::remove_cvref_t<T>::is_writable_view);
 
+// Apart, so that a program's own `read`, `write` or `assign` of a vector does not find these.
+namespace steps {
+
 // bool and std::byte are computed as int: compilers warn about arithmetic on the one, and nvcc keeps the
 // operators of the other out of kernels.
 template <class Vector, class T>
@@ -61,6 +64,9 @@ COHORT_ANYWHERE constexpr Target& assign(Target& target, const Vector& value) {
   for (element_index_t<Vector> i = 0; i < element_count_v<Vector>; ++i) target[i] = value[i];
   return target;  // NOLINT(bugprone-return-const-ref-from-parameter): as every assignment does.
 }
+
+}  // namespace steps
+using namespace steps;
 
 // A swizzle is a view, so writing through it gives back a const reference.
 template <class T>

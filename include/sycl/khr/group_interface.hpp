@@ -1,6 +1,12 @@
 // Khronos's group interface: one set of names for a group's place among its peers, at every level.
 #pragma once
 
+#include <span>
+#include <version>
+#ifdef __cpp_lib_mdspan
+#include <mdspan>
+#endif
+
 #include <sycl/group.hpp>
 #include <sycl/sub_group.hpp>
 
@@ -13,8 +19,41 @@ class member_item;
 
 namespace detail {
 
+#ifdef __cpp_lib_mdspan
+/// The members that C++23 adds. Each of Shape is a size, or std::dynamic_extent for the group's own.
+template <class Derived, class Index, std::size_t... Shape>
+class with_extents_of {
+ public:
+  using extents_type = std::extents<Index, Shape...>;
+
+  constexpr extents_type extents() const noexcept {
+    if constexpr (rank_dynamic() == 0) {
+      return {};
+    } else {
+      auto sizes = static_cast<const Derived&>(*this).core_.get_local_range();
+      return extents_type(std::span<std::size_t, rank()>(&sizes[0], rank()));
+    }
+  }
+  constexpr Index extent(std::size_t dimension) const noexcept { return extents().extent(dimension); }
+  static constexpr std::size_t rank() noexcept { return extents_type::rank(); }
+  static constexpr std::size_t rank_dynamic() noexcept { return extents_type::rank_dynamic(); }
+  static constexpr std::size_t static_extent(std::size_t dimension) noexcept {
+    return extents_type::static_extent(dimension);
+  }
+};
+#else
+template <class Derived, class Index, std::size_t... Shape>
+class with_extents_of {};
+#endif
+
+template <class Derived, class Group, std::size_t Size, class Index = typename Group::linear_id_type>
+using with_extents =
+    std::conditional_t<Group::dimensions == 1, with_extents_of<Derived, Index, Size>,
+                       std::conditional_t<Group::dimensions == 2, with_extents_of<Derived, Index, Size, Size>,
+                                          with_extents_of<Derived, Index, Size, Size, Size>>>;
+
 template <class Core>
-class group_view {
+class group_view : public with_extents<group_view<Core>, Core, std::dynamic_extent> {
  public:
   using id_type = typename Core::id_type;
   using linear_id_type = typename Core::linear_id_type;
@@ -38,6 +77,8 @@ class group_view {
  private:
   template <class>
   friend class khr::member_item;
+  template <class, class, std::size_t...>
+  friend class with_extents_of;
   Core core_;
 };
 
@@ -56,7 +97,7 @@ class sub_group : public detail::group_view<sycl::sub_group> {
 };
 
 template <class ParentGroup>
-class member_item {
+class member_item : public detail::with_extents<member_item<ParentGroup>, ParentGroup, 1> {
  public:
   using id_type = typename ParentGroup::id_type;
   using linear_id_type = typename ParentGroup::linear_id_type;

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include <cohort/detail/merge_sort.hpp>
+#include <sycl/detail/bases.hpp>
 #include <sycl/ext/oneapi/properties/properties.hpp>
 #include <sycl/joint_algorithms.hpp>
 #include <sycl/span.hpp>
@@ -40,6 +41,8 @@ struct keyed {
   Key key;
   Value value;
 };
+
+namespace bases {
 
 template <class Compare>
 class scratch_sorter {
@@ -92,6 +95,8 @@ class scratch_sorter {
   span<std::byte> scratch_;
   Compare compare_;
 };
+
+}  // namespace bases
 
 }  // namespace sycl::detail
 

@@ -1,12 +1,15 @@
 // What the groups that a kernel forms for itself have in common.
 #pragma once
 
+#include <sycl/detail/bases.hpp>
 #include <sycl/group_functions.hpp>
 #include <sycl/sub_group.hpp>
 
 #define SYCL_EXT_ONEAPI_NON_UNIFORM_GROUPS 1
 
 namespace sycl::detail {
+
+namespace bases {
 
 /// Some lanes of a sub-group, and the place of that set among its siblings. A rank counts the members in
 /// lower lanes.
@@ -31,6 +34,8 @@ class lane_group : public lane_group_interface<lane_group<Team>> {
   std::uint32_t index_;
   std::uint32_t count_;
 };
+
+}  // namespace bases
 
 /// The lanes that are at `site` together, as the only group of its kind.
 template <class Group>
