@@ -54,7 +54,7 @@ class handler {
   }
   template <class Name = detail::unnamed_kernel, detail::kernel_properties Properties, class Kernel>
   void single_task(Properties, const Kernel& kernel) {
-    set_kernel<Name, detail::single_task_shape, Properties>(detail::launch_kind::nd_range, range<1>{1},
+    set_kernel<Name, detail::single_task_shape, Properties>(detail::launch_kind::single_task, range<1>{1},
                                                             kernel);
   }
 

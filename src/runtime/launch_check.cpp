@@ -26,7 +26,8 @@ template <class... Parts>
 
 void check_local_memory(const device& target, const kernel_launch& launch, std::size_t used_by_collectives) {
   if (launch.local_memory_bytes == 0) return;
-  if (launch.kind == launch_kind::range || launch.kind == launch_kind::shares) {
+  if (launch.kind == launch_kind::single_task || launch.kind == launch_kind::range ||
+      launch.kind == launch_kind::shares) {
     reject(errc::kernel_argument, *launch.kernel,
            "a local_accessor needs work-groups. Launch with an nd_range");
   }
@@ -178,6 +179,7 @@ launch_plan plan_launch(device& target, const kernel_launch& launch) {
   }
   switch (launch.kind) {
     case launch_kind::range: target.divide_range(plan, resources.max_work_group_size); break;
+    case launch_kind::single_task:
     case launch_kind::nd_range: divide_nd_range(launch, plan); break;
     case launch_kind::resident: fill_device(target, launch, plan); break;
     case launch_kind::shares: divide_into_shares(target, launch, plan); break;

@@ -82,6 +82,10 @@ TEST(BadLaunch, TooMuchLocalMemory) {
 TEST(BadLaunch, LocalMemoryWithoutWorkGroups) {
   expect_error(errc::kernel_argument, {"local_accessor", "nd_range"},
                launching_with_local<int>(4, sycl::range{4}));
+  expect_error(errc::kernel_argument, {"local_accessor", "nd_range"}, [] {
+    test::queue().submit(
+        [](sycl::handler& h) { h.single_task([local = sycl::local_accessor<int>(1, h)] { local[0] = 1; }); });
+  });
 }
 
 TEST(BadLaunch, OverAlignedLocalMemory) {

@@ -146,6 +146,7 @@ TEST(Buffer, OfNoElementsCanBeUsed) {
   sycl::buffer<int> nothing(0);
   add(test::queue(), nothing, 1).wait_and_throw();
   EXPECT_TRUE(sycl::host_accessor(nothing).empty());
+  EXPECT_TRUE((sycl::host_accessor<int, 0>(nothing).empty()));
 }
 
 TEST(BufferOrder, AHostAccessorHoldsCommandsBack) {

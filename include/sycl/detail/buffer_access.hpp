@@ -84,7 +84,7 @@ class buffer_access
       : view_(other.view_), extent_(other.extent_), whole_(other.whole_), offset_(other.offset_) {}
 
   static range<rank> all_of(const source& from) {
-    if constexpr (Dimensions == 0) return 1;
+    if constexpr (Dimensions == 0) return from.whole[0] == 0 ? 0 : 1;
     return from.whole;
   }
 

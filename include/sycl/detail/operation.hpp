@@ -37,6 +37,7 @@ struct kernel_record {
 };
 
 enum class launch_kind {
+  single_task,
   range,
   nd_range,
   resident,      ///< As many work-groups as can be resident, but no more than cover `global`.
