@@ -1,4 +1,4 @@
-set(names cohort_info device_mode dpcpp_flags driver environment external gpu_programs install layering
+set(names cohort_info device_mode dpcpp_flags driver environment external gpu_programs install layering packages
           rejections static_asserts)
 if(COHORT_HAS_FRONT_END)
   list(APPEND names attributes)
@@ -8,3 +8,5 @@ foreach(name IN LISTS names)
   set_tests_properties(tools.${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT
     "BUILD_DIRECTORY=${PROJECT_BINARY_DIR};CMAKE=${CMAKE_COMMAND};CPACK=${CMAKE_CPACK_COMMAND};CXX=${CMAKE_CXX_COMPILER};CMAKE_GENERATOR=${CMAKE_GENERATOR}")
 endforeach()
+# It builds Cohort again, so it starts first.
+set_tests_properties(tools.packages PROPERTIES COST 1000 TIMEOUT 1200)

@@ -26,7 +26,7 @@ def run(*command: str | Path, cwd: Path | None = None, **variables: str) -> Resu
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("COHORT_")}
     environment = inherited | {"CUDA_VISIBLE_DEVICES": "", "LC_ALL": "C"} | variables
     return subprocess.run(
-        command, cwd=cwd, env=environment, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=500
+        command, cwd=cwd, env=environment, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=1100
     )
 
 
