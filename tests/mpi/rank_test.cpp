@@ -72,6 +72,7 @@ TEST(Rank, NonsenseIsRefused) {
 
 std::vector<processor> machine(std::uint32_t cores, std::uint32_t threads_per_core) {
   std::vector<processor> all;
+  all.reserve(cores * threads_per_core);
   for (std::uint32_t i = 0; i < cores * threads_per_core; ++i)
     all.push_back({i / threads_per_core + i % threads_per_core * cores, i / threads_per_core, 0, 0});
   return all;

@@ -45,7 +45,8 @@ class Packages(ToolTest):
 
         build = doomed / "build"
         unoptimised = ["-DCMAKE_BUILD_TYPE=Debug", "-DCMAKE_CXX_FLAGS_DEBUG=-O0"]
-        self.build_showcase(build, f"-DCOHORT_URL={self.publish(doomed / 'cohort')}", "-DCOHORT_PACKAGE=ON", *unoptimised)
+        url = self.publish(doomed / "cohort")
+        self.build_showcase(build, f"-DCOHORT_URL={url}", "-DCOHORT_PACKAGE=ON", *unoptimised)
         shutil.copy(build / "showcase", self.scratch / "fetched")
         self.succeeds(run(CMAKE, "--install", build, "--prefix", self.scratch / "installed"))
         self.succeeds(run(CPACK, cwd=build))

@@ -36,8 +36,8 @@ trace merge(std::vector<named_trace> parts) {
 
   std::multimap<nanoseconds, launch> by_start;
   for (auto& [name, part] : parts) {
-    if (part.origin_since_1970)
-      shift_times(part, *part.origin_since_1970 - whole.origin_since_1970.value_or(0));
+    const nanoseconds first = whole.origin_since_1970.value_or(0);
+    shift_times(part, part.origin_since_1970.value_or(first) - first);
     const std::vector<std::uint32_t> span_names = adopt_span_names(part, whole);
     for (launch& launched : part.launches) {
       launched.device += static_cast<std::uint32_t>(whole.devices.size());

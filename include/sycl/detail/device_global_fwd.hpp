@@ -13,6 +13,7 @@ class [[gnu::abi_tag("cohort_device_global")]] device_global;
 namespace sycl::detail {
 
 template <class T>
+// NOLINTNEXTLINE(bugprone-sizeof-expression): what is no array is one element.
 inline constexpr std::size_t element_count = sizeof(T) / sizeof(std::remove_all_extents_t<T>);
 
 /// The address that stands, in a copy, for `count` units from `start` on. Throws if the variable is too
