@@ -29,7 +29,7 @@ void increment(device_global<int>& variable) { variable = variable + 1; }
 TEST(DeviceGlobal, StartsFromItsInitialiserAndOutlivesKernels) {
   const test::device_array<double> results(7);
   for (int i = 0; i < 3; ++i) queue().single_task([i] { increment(i == 1 ? holder<int>::member : zeroed); });
-  queue().single_task([] { pointer = &origin.get(); });
+  queue().single_task([] { pointer = origin.get_multi_ptr<sycl::access::decorated::no>().get(); });
   queue().single_task([out = results.data()] {
     int i = 0;
     for (const double value :

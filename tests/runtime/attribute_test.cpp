@@ -92,6 +92,20 @@ TEST(Attributes, CombineWithEachOtherAndWithProperties) {
   expect_error(errc::kernel_not_supported, {"sub-groups of 3"}, [&] { launch(4, odd_lanes); });
 }
 
+TEST(Attributes, ReachKernelsThatCohortWraps) {
+  const test::device_array<int> sum(1);
+  expect_error(errc::kernel_not_supported, {"sub-groups of 3"}, [&] {
+    queue().parallel_for(sycl::nd_range<1>{4, 4}, sycl::reduction(sum.data(), sycl::plus<>{}),
+                         [](item, auto& part) [[sycl::reqd_sub_group_size(3)]] { part += 1; });
+  });
+  expect_error(errc::kernel_not_supported, {"sub-groups of 3"}, [] {
+    queue().submit([](sycl::handler& h) {
+      h.parallel_for_work_group(sycl::range<1>{1}, sycl::range<1>{4},
+                                [](sycl::group<1>) [[sycl::reqd_sub_group_size(3)]] {});
+    });
+  });
+}
+
 TEST(Attributes, DeviceHas) {
   queue().single_task([]() [[sycl::device_has(sycl::aspect::fp64)]] {}).wait();
   expect_error(errc::kernel_not_supported, {"device_has"}, [] {

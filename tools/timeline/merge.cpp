@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <tuple>
 
 namespace cohort::timeline_data {
 namespace {
@@ -26,7 +27,8 @@ nanoseconds start_of(const launch& launched) {
 }  // namespace
 
 trace merge(std::vector<named_trace> parts) {
-  std::ranges::stable_sort(parts, {}, [](const named_trace& part) { return part.recorded.rank; });
+  std::ranges::sort(parts, {},
+                    [](const named_trace& part) { return std::tie(part.recorded.rank, part.name); });
   trace whole;
   for (const auto& [name, part] : parts) {
     if (part.origin_since_1970)

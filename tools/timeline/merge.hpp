@@ -10,7 +10,8 @@ struct named_trace {
   trace recorded;
 };
 
-/// Devices come in order of rank, and launches in order of time. A trace with no origin starts at zero.
+/// Devices come in order of rank and then name, and launches in order of time. A trace with no origin starts
+/// at zero.
 trace merge(std::vector<named_trace> parts);
 
 }  // namespace cohort::timeline_data

@@ -6,6 +6,7 @@
 
 #include <sycl/detail/device_global_fwd.hpp>
 #include <sycl/ext/oneapi/properties/properties.hpp>
+#include <sycl/multi_ptr.hpp>
 
 #define SYCL_EXT_ONEAPI_DEVICE_GLOBAL 1
 
@@ -73,6 +74,15 @@ class [[gnu::abi_tag("cohort_device_global")]] device_global {
   constexpr const T& get() const noexcept { return value_; }
   constexpr operator T&() noexcept { return value_; }
   constexpr operator const T&() const noexcept { return value_; }
+
+  template <access::decorated IsDecorated>
+  auto get_multi_ptr() noexcept {
+    return address_space_cast<access::address_space::global_space, IsDecorated>(&value_);
+  }
+  template <access::decorated IsDecorated>
+  auto get_multi_ptr() const noexcept {
+    return address_space_cast<access::address_space::global_space, IsDecorated>(&value_);
+  }
 
   device_global& operator=(const T& value) noexcept {
     value_ = value;
