@@ -2,14 +2,20 @@
 add_library(cohort-plugin MODULE
   allow_unrolling.cpp
   annotations.cpp
+  answer_questions.cpp
   apply_kernel_attributes.cpp
+  assembly_roles.cpp
+  common_path.cpp
   define_string_functions.cpp
   embed_gpu_image.cpp
+  free_plain_assembly.cpp
+  hoist_memory_order.cpp
   inline_library.cpp
   isolate_kernels.cpp
   link_across_files.cpp
   link_what_is_called.cpp
   map_library_calls.cpp
+  name_address_spaces.cpp
   pass_launch_info.cpp
   plugin.cpp
   protect_float_bits.cpp

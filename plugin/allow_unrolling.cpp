@@ -1,57 +1,49 @@
 // LLVM will not unroll a loop of unknown length that has a collective in it, because lanes could end up in
 // different copies. Since Volta, a collective that names its members finds them in any copy, and nvcc does
 // unroll. So those calls lose their mark for the late loop passes, and have it back for the back end.
-#include <llvm/IR/InlineAsm.h>
-#include <llvm/IR/InstIterator.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
 
+#include "assembly_roles.hpp"
 #include "passes.hpp"
 
 namespace cohort::plugin {
 namespace {
 
-/// Not `activemask`, whose answer depends on which copy a lane is in, unless that is only a hint.
-bool names_its_members(const llvm::CallInst& call) {
-  if (!call.isInlineAsm()) return false;
-  const llvm::StringRef text = llvm::cast<llvm::InlineAsm>(call.getCalledOperand())->getAsmString();
-  return llvm::any_of(llvm::ArrayRef<llvm::StringRef>{"shfl.sync", "vote.sync", "redux.sync",
-                                                      "match.any.sync", "bar.warp.sync", "// a hint"},
-                      [&](llvm::StringRef name) { return text.contains(name); });
-}
+constexpr role naming_members[] = {role::lanes, role::lane_barrier, role::order};
 
-template <class Change>
-void for_each_named_collective(llvm::Module& module, Change change) {
-  for (llvm::Function& function : module) {
-    for (llvm::Instruction& instruction : llvm::instructions(function)) {
-      auto* const call = llvm::dyn_cast<llvm::CallInst>(&instruction);
-      if (call != nullptr && names_its_members(*call)) change(*call);
-    }
+/// LLVM stops at eight copies, which leaves the counting a noticeable part of a loop this small.
+void unroll_further_if_tiny(llvm::Loop& loop) {
+  const auto is_work = [](const llvm::Instruction& each) {
+    return !llvm::isa<llvm::PHINode, llvm::CastInst>(each);
+  };
+  if (loop.getNumBlocks() == 1 && llvm::count_if(*loop.getHeader(), is_work) <= 8 &&
+      llvm::hasUnrollTransformation(&loop) == llvm::TM_Unspecified) {
+    llvm::addStringMetadataToLoop(&loop, "llvm.loop.unroll.count", 16);
   }
 }
 
 }  // namespace
 
-void free_plain_assembly(llvm::Module& module) {
+void allow_unrolling(llvm::Module& module) {
   for (llvm::Function& function : module) {
-    for (llvm::Instruction& instruction : llvm::instructions(function)) {
-      auto* const call = llvm::dyn_cast<llvm::CallInst>(&instruction);
-      if (call == nullptr || !call->isInlineAsm() || !call->doesNotAccessMemory()) continue;
-      const llvm::StringRef text = llvm::cast<llvm::InlineAsm>(call->getCalledOperand())->getAsmString();
-      if (!text.contains("%lane") && !text.starts_with("bfind") && !text.contains("@p add")) continue;
-      if (text.contains(".sync")) continue;
+    const llvm::SmallVector<llvm::CallInst*> calls = calls_with(function, naming_members);
+    if (calls.empty()) continue;
+    const llvm::LoopInfo loops{llvm::DominatorTree(function)};
+    for (llvm::CallInst* const call : calls) {
       call->setNotConvergent();
-      call->addFnAttr(llvm::Attribute::WillReturn);
+      if (llvm::Loop* const loop = loops.getLoopFor(call->getParent())) unroll_further_if_tiny(*loop);
     }
   }
 }
 
-void allow_unrolling(llvm::Module& module) {
-  for_each_named_collective(module, [](llvm::CallInst& call) { call.setNotConvergent(); });
-}
-
 void end_unrolling(llvm::Module& module) {
-  for_each_named_collective(module, [](llvm::CallInst& call) { call.setConvergent(); });
+  for (llvm::Function& function : module) {
+    for (llvm::CallInst* const call : calls_with(function, naming_members)) call->setConvergent();
+  }
 }
 
 }  // namespace cohort::plugin

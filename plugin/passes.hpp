@@ -59,9 +59,18 @@ bool is_cohort_function(const llvm::Function& function);
 /// clang takes all assembly for a collective. This lets lane ids and bit searches move like other arithmetic.
 void free_plain_assembly(llvm::Module& module);
 
+/// After inlining: tells each collective what can be proved about the work-items that come to it.
+void answer_questions(llvm::Module& module);
+
+/// Then takes the collectives' memory ordering out of loops that touch no memory.
+void hoist_memory_order(llvm::Module& module);
+
 /// Around the late loop passes: lets them copy collectives that name their members.
 void allow_unrolling(llvm::Module& module);
 void end_unrolling(llvm::Module& module);
+
+/// After optimisation: has an atomic name the address space that its operand is known to be in.
+void name_address_spaces(llvm::Module& module);
 
 /// After optimisation: keeps ptxas from converting a floating-point value whose bits are stored.
 void protect_float_bits(llvm::Module& module);

@@ -39,13 +39,18 @@ void prepare(llvm::Module& module) {
   }
 }
 
+constexpr llvm::StringLiteral fold_answers =
+    "function(sccp,simplifycfg,early-cse,instcombine<no-verify-fixpoint>,adce,simplifycfg,loop-simplify)";
+
 void before_loop_passes(llvm::Module& module) {
-  if (module.getTargetTriple().isNVPTX()) allow_unrolling(module);
+  hoist_memory_order(module);
+  allow_unrolling(module);
 }
 
 void finish(llvm::Module& module) {
   if (!module.getTargetTriple().isNVPTX()) return;
   end_unrolling(module);
+  name_address_spaces(module);
   protect_float_bits(module);
   if (!manifest.empty()) write_manifest(module, manifest);
 }
@@ -82,7 +87,10 @@ void add_passes(llvm::PassBuilder& builder) {
         if (!libdevice.empty()) llvm::cantFail(builder.parsePassPipeline(passes, "nvvm-reflect,globaldce"));
       });
   builder.registerOptimizerEarlyEPCallback(
-      [](llvm::ModulePassManager& passes, llvm::OptimizationLevel, llvm::ThinOrFullLTOPhase) {
+      [&builder](llvm::ModulePassManager& passes, llvm::OptimizationLevel level, llvm::ThinOrFullLTOPhase) {
+        if (libdevice.empty() || level == llvm::OptimizationLevel::O0) return;
+        passes.addPass(required_pass<answer_questions>{});
+        llvm::cantFail(builder.parsePassPipeline(passes, fold_answers));
         passes.addPass(required_pass<before_loop_passes>{});
       });
   builder.registerOptimizerEarlyEPCallback([&builder](llvm::ModulePassManager& passes,

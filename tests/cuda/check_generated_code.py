@@ -8,6 +8,7 @@ import unittest
 from pathlib import Path
 
 SKIPPED = 77
+KERNELS = 33
 DRIVER, CLANG, CUDA = sys.argv[1:4]
 
 
@@ -35,11 +36,12 @@ class GeneratedCode(unittest.TestCase):
 
     def test_collectives_use_no_local_memory_and_make_no_calls(self) -> None:
         for architecture, kernels in self.kernels.items():
-            self.assertEqual(len(kernels), 20)
+            self.assertEqual(len(kernels), KERNELS)
             for name, code in kernels.items():
-                self.assertNotRegex(code, r"\.local\b|\bcall\b", f"{name} on {architecture}")
+                if "callee_exits" not in name:
+                    self.assertNotRegex(code, r"\.local\b|\bcall\b", f"{name} on {architecture}")
         frames = re.findall(r"(\d+) bytes stack frame, (\d+) bytes spill stores", self.assembler_report)
-        self.assertEqual(frames, [("0", "0")] * 20)
+        self.assertEqual(frames, [("0", "0")] * (KERNELS + 1))  # And the one callee.
 
     def test_integers_use_the_hardware_reduction_where_there_is_one(self) -> None:
         for tag, instruction in (("int_sum", "redux.sync.add.s32"), ("sparse_int_maximum", "redux.sync.max.s32")):
@@ -51,6 +53,47 @@ class GeneratedCode(unittest.TestCase):
         for tag, shuffles in (("sparse_float_scan", 5), ("sparse_select", 1)):
             self.assertEqual(self.code_of(tag).count("shfl.sync"), shuffles)
             self.assertNotRegex(self.code_of(tag), r"\bfns\b|(popc|bfind|clz)\.[bu]64")
+
+    def test_nobody_is_counted_where_all_must_come(self) -> None:
+        for tag in ("nobody_returns", "groups_return", "paths_join"):
+            self.assertNotRegex(self.code_of(tag), "activemask|bar.red", tag)
+
+    def test_work_items_are_counted_where_some_may_have_returned(self) -> None:
+        for tag in ("items_return", "memory_decides", "path_decides", "callee_exits"):
+            self.assertIn("activemask", self.code_of(tag), tag)
+            self.assertIn("bar.red.popc", self.code_of(tag), tag)
+
+    def test_a_chunk_does_not_wait_for_a_sibling_that_may_be_spinning(self) -> None:
+        self.assertIn("activemask", self.code_of("lanes_spin"))
+        self.assertNotIn("bar.red", self.code_of("lanes_spin"))
+
+    def test_a_loop_has_a_copy_for_whole_sub_groups_and_one_that_votes(self) -> None:
+        blocks = re.split(r"\n\$L__BB\w+:", self.code_of("lane_sums"))
+        self.assertTrue(any(block.count("shfl.sync.bfly") > 5 and "vote" not in block for block in blocks))
+        self.assertIn("vote.sync.ballot", self.code_of("lane_sums"))
+
+    def test_memory_is_ordered_once_before_a_loop_that_touches_none(self) -> None:
+        code = self.code_of("only_shifts")
+        self.assertEqual(code.count("bar.warp.sync"), 1)
+        self.assertLess(code.index("bar.warp.sync"), code.index("shfl.sync"))
+        code = self.code_of("shifts_and_stores")
+        self.assertEqual(code.count("bar.warp.sync"), code.count("shfl.sync"))
+
+    def test_only_assembly_with_a_role_is_unrolled(self) -> None:
+        self.assertGreater(self.code_of("only_shifts").count("shfl.sync"), 4)
+        self.assertEqual(self.code_of("own_assembly").count("shfl.sync"), 1)
+
+    def test_the_plugin_knows_every_role_and_answers_every_question(self) -> None:
+        root = Path(__file__).parents[2]
+        given = re.findall(r"/\*cohort:(\w+)\*/", (root / "include/cohort/target/cuda/roles.hpp").read_text())
+        known = re.findall(r'Case\("(\w+)"', (root / "plugin/assembly_roles.cpp").read_text())
+        self.assertCountEqual(given, known)
+        for code in self.kernels["sm_90"].values():
+            self.assertNotRegex(code, "cohort:(all_come|in_step|none_short)")
+
+    def test_atomics_name_their_address_space_where_it_is_known(self) -> None:
+        self.assertEqual(re.findall(r"atom(\S*)\.relaxed", self.code_of("atomics_in_three_places")),
+                         [".shared", ".global", ""])
 
     def test_location_reads_are_not_merged(self) -> None:
         self.assertEqual(self.code_of("two_core_reads").count("%smid"), 2)

@@ -71,3 +71,91 @@ void add_kernels(sycl::queue& q, int* ints, float* floats, wide* wides) {
     return static_cast<int>(first - sycl::khr::execution_location_id<core>());
   });
 }
+
+struct inputs {
+  float* data;
+  const volatile int* flag;
+  float** pointers;
+  int rounds;
+};
+
+/// Applies `step(item, x)` a number of times that is known only at the launch, if `goes_on(item)`.
+template <class Name, class GoesOn, class Step>
+void add_loop(sycl::queue& q, inputs in, GoesOn goes_on, Step step) {
+  q.parallel_for<Name>(sycl::nd_range<1>{64, 64}, [=](item1 item) {
+    float x = in.data[item.get_global_id(0)];
+    if (!goes_on(item)) return;
+    for (int round = 0; round < in.rounds; ++round) x = step(item, x);
+    in.data[item.get_global_id(0)] = x;
+  });
+}
+
+[[gnu::noinline]] bool exits_if_odd([[maybe_unused]] std::size_t id) {
+#ifdef __SYCL_DEVICE_ONLY__
+  if (id % 2 != 0) asm volatile("exit;");
+#endif
+  return true;
+}
+
+void add_loops(sycl::queue& q, inputs in) {
+  const auto always = [](item1) { return true; };
+  const auto in_chunks = [](item1 i, float x) {
+    return sycl::shift_group_left(exp_ext::get_fixed_size_group<8>(i.get_sub_group()), x);
+  };
+  const auto in_all = [=](item1 i, float x) {
+    return sycl::reduce_over_group(i.get_group(), in_chunks(i, x), sycl::plus<>{});
+  };
+  add_loop<class nobody_returns>(q, in, always, in_all);
+  add_loop<class groups_return>(
+      q, in, [=](item1 i) { return static_cast<int>(i.get_group(0)) < in.rounds; }, in_all);
+  add_loop<class paths_join>(
+      q, in,
+      [=](item1 i) {
+        for (std::size_t j = 0; j < i.get_local_id(0); ++j) in.data[j * j] = 0;
+        return true;
+      },
+      in_all);
+  add_loop<class items_return>(q, in, [](item1 i) { return i.get_local_id(0) < 40; }, in_all);
+  add_loop<class memory_decides>(q, in, [=](item1) { return in.data[0] > 0; }, in_all);
+  add_loop<class path_decides>(
+      q, in,
+      [=](item1 i) {
+        int steps = 0;
+        while (in.data[i.get_local_id(0) + static_cast<std::size_t>(steps)] > 0) ++steps;
+        return steps < in.rounds;
+      },
+      in_all);
+  add_loop<class callee_exits>(q, in, [](item1 i) { return exits_if_odd(i.get_local_id(0)); }, in_all);
+  add_loop<class lanes_spin>(
+      q, in,
+      [=](item1 i) {
+        while (i.get_local_id(0) >= 8 && *in.flag == 0) {
+        }
+        return true;
+      },
+      in_all);
+
+  add_loop<class lane_sums>(q, in, always, [](item1 i, float x) {
+    return sycl::reduce_over_group(i.get_sub_group(), x, sycl::plus<>{});
+  });
+  add_loop<class only_shifts>(q, in, always, in_chunks);
+  add_loop<class shifts_and_stores>(
+      q, in, always, [=](item1 i, float x) { return in.data[i.get_local_id(0)] = in_chunks(i, x); });
+  add_loop<class own_assembly>(q, in, always, [](item1, float x) {
+#ifdef __SYCL_DEVICE_ONLY__
+    asm volatile("shfl.sync.bfly.b32 %0, %0, 1, 31, -1;" : "+f"(x));
+#endif
+    return x;
+  });
+}
+
+void add_atomics(sycl::handler& h, inputs in) {
+  using sum = sycl::atomic_ref<float, sycl::memory_order::relaxed, sycl::memory_scope::work_group>;
+  const sycl::local_accessor<float> local(64, h);
+  h.parallel_for<class atomics_in_three_places>(sycl::nd_range<1>{64, 64}, [=](item1 i) {
+    const std::size_t own = i.get_local_id(0);
+    sum(local[own]).fetch_add(1);
+    sum(in.data[own]).fetch_add(1);
+    sum(*in.pointers[own]).fetch_add(1);
+  });
+}

@@ -1,4 +1,5 @@
 // Every collective on random groups of every shape, against a serial reference.
+#include <map>
 #include <random>
 
 #include "kernels/per_item.hpp"
@@ -313,6 +314,75 @@ TEST(Collectives, CoverTheLargestWorkGroup) {
   for (std::uint32_t i = 0; i < out.size(); ++i)
     ASSERT_EQ(out[i], expected = compose{}(expected, affine_from(i))) << i;
 }
+
+struct running_values {
+  affine map;
+  std::uint32_t sum;
+  double whole_number;
+  friend bool operator==(const running_values&, const running_values&) = default;
+};
+
+/// Collectives in a loop. If nobody can return, a GPU's compiler proves that and leaves out its tests.
+/// Groups are runs of `span` work-items, and those that return do so `span` at a time if `whole_runs_leave`.
+template <bool SomeReturn, class MakeGroup>
+void check_repeated(MakeGroup group_of, std::size_t span, std::size_t size, bool whole_runs_leave = false) {
+  const std::size_t unit = whole_runs_leave ? span : 1;
+  const auto leaves = [unit](std::size_t i, std::uint32_t round) {
+    return SomeReturn && i / unit % 7 == round;
+  };
+  const auto start = [](std::size_t i) {
+    const auto bits = static_cast<std::uint32_t>(i);
+    return running_values{affine_from(bits), bits, static_cast<double>(bits % 5)};
+  };
+  const std::uint32_t rounds = 3 + static_cast<std::uint32_t>(size % 2);
+  const auto out = per_item<running_values>(one_group(size), [=](sycl::nd_item<1> item, running_values& own) {
+    const auto g = group_of(item);
+    running_values x = start(item.get_local_id(0));
+    for (std::uint32_t round = 0; round < rounds; ++round) {
+      if (leaves(item.get_local_id(0), round)) return;
+      x = {compose{}(sycl::reduce_over_group(g, x.map, compose{}),
+                     sycl::inclusive_scan_over_group(g, x.map, compose{})),
+           sycl::reduce_over_group(g, x.sum, sycl::plus<>{}) +
+               static_cast<std::uint32_t>(g.get_local_linear_range()),
+           sycl::reduce_over_group(g, x.whole_number, sycl::plus<>{}) -
+               sycl::exclusive_scan_over_group(g, x.whole_number, sycl::plus<>{})};
+    }
+    own = x;
+  });
+  for (std::size_t first = 0; first < size; first += span) {
+    const std::size_t members = std::min(span, size - first);
+    std::map<std::size_t, running_values> left;
+    for (std::size_t i = first; i < first + members; ++i) left[i] = start(i);
+    for (std::uint32_t round = 0; round < rounds; ++round) {
+      std::erase_if(left, [&](const auto& each) { return leaves(each.first, round); });
+      running_values total{{1, 0}, static_cast<std::uint32_t>(members), 0};
+      for (auto& [i, x] : left) {
+        const double before = total.whole_number;
+        total = {compose{}(total.map, x.map), total.sum + x.sum, before + x.whole_number};
+        x = {total.map, 0, before};
+      }
+      for (auto& [i, x] : left)
+        x = {compose{}(total.map, x.map), total.sum, total.whole_number - x.whole_number};
+    }
+    for (const auto& [i, x] : left) ASSERT_EQ(out[i], x) << "work-item " << i << " of " << size;
+  }
+}
+
+template <bool SomeReturn>
+void check_repeated_on_each_group() {
+  for (const std::size_t size : {1UL, 8UL, 21UL, 32UL, 64UL, 72UL, 255UL, 256UL, 264UL, 288UL, 1024UL}) {
+    if (!on_cuda() && size > 16 * sub_group_size()) continue;  // A barrier for each sub-group is slow there.
+    check_repeated<SomeReturn>([](sycl::nd_item<1> item) { return item.get_group(); }, size, size);
+    check_repeated<SomeReturn>([](sycl::nd_item<1> item) { return item.get_sub_group(); }, sub_group_size(),
+                               size);
+    if (size % 4 != 0 || sub_group_size() < 4) continue;
+    check_repeated<SomeReturn>(
+        [](sycl::nd_item<1> item) { return exp::chunked_partition<4>(item.get_sub_group()); }, 4, size, true);
+  }
+}
+
+TEST(Collectives, RepeatWhereAllComeTogether) { check_repeated_on_each_group<false>(); }
+TEST(Collectives, RepeatWhileMoreAndMoreReturn) { check_repeated_on_each_group<true>(); }
 
 TEST(Collectives, FindEveryRankInAMask) {
   std::mt19937_64 engine(1);

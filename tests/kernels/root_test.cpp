@@ -173,6 +173,65 @@ TEST(RootCollectives, GiveTheSameBitsEveryTime) {
     ASSERT_EQ(per_item<float>(shape, body, root_sync), std::vector<float>(3000, first));
 }
 
+/// Reductions and barriers in turn. Those that return do so at different rounds, and only in every third
+/// group.
+template <bool SomeReturn>
+void check_repeated_reductions(std::uint32_t groups, std::uint32_t items) {
+  struct results {
+    affine map;
+    float sum;
+  };
+  const auto leaves = [items](std::uint32_t i, std::uint32_t round) {
+    return SomeReturn && i / items % 3 == 0 && i % items != 2 && (i % items + i / items) / 16 % 4 == round;
+  };
+  const auto term = [](std::uint32_t i) { return 1.F / static_cast<float>(i % 1000 + 1); };
+  const std::uint32_t rounds = 2 + groups % 2;
+  const auto body = [=](item1 item, results& own) {
+    const auto root = item.ext_oneapi_get_root_group();
+    const auto i = static_cast<std::uint32_t>(item.get_global_id(0));
+    results all{};
+    for (std::uint32_t round = 0; round < rounds; ++round) {
+      if (leaves(i, round)) return;
+      all.map = sycl::reduce_over_group(root, affine_from(i + all.map.shift), compose{});
+      sycl::group_barrier(root);
+      all.sum = sycl::reduce_over_group(root, term(i), sycl::plus<>{});
+    }
+    own = all;
+  };
+  const sycl::nd_range<1> shape{groups * items, items};
+  const auto seen = per_item<results>(shape, body, root_sync);
+  std::vector<std::uint32_t> left(seen.size());
+  std::iota(left.begin(), left.end(), 0U);
+  affine map{};
+  for (std::uint32_t round = 0; round < rounds; ++round) {
+    std::erase_if(left, [&](std::uint32_t i) { return leaves(i, round); });
+    const std::uint32_t salt = std::exchange(map, {1, 0}).shift;
+    for (const std::uint32_t i : left) map = compose{}(map, affine_from(i + salt));
+  }
+  double sum = 0;
+  for (const std::uint32_t i : left) sum += term(i);
+  const float first = per_item<results>(shape, body, root_sync)[left[0]].sum;
+  EXPECT_NEAR(first, sum, 1e-4 * sum);
+  for (const std::uint32_t i : left)
+    ASSERT_TRUE(seen[i].map == map && seen[i].sum == first) << i << " of " << groups << " x " << items;
+}
+
+TEST(RootCollectives, GiveEveryGroupTheSameBitsAtEverySize) {
+  for (const auto& [groups, items] : {std::pair{1U, 32U},
+                                      {3U, 288U},
+                                      {33U, 40U},
+                                      {21U, 5U},
+                                      {289U, 64U},
+                                      {800U, 32U},
+                                      {801U, 32U},
+                                      {1000U, 7U},
+                                      {1301U, 70U}}) {
+    if (!on_cuda() && groups * items > 2000) continue;  // The larger ones differ only on a GPU.
+    check_repeated_reductions<false>(groups, items);
+    check_repeated_reductions<true>(groups, items);
+  }
+}
+
 TEST(SplitBarrier, LetsAGroupWorkBeforeOthersArrive) {
   const device_array<int> shared(1 + 80);
   const auto body = [at = shared.data()](item1 item, int& own) {
@@ -225,6 +284,20 @@ TEST(RootBarrier, NamesTheGroupThatLeft) {
                  [&] { per_item<int>(sycl::nd_range<1>{groups * 8, 8}, body, root_sync); });
   }
   EXPECT_EQ(missed_writes(3, 8, 2), 0U);
+}
+
+TEST(RootCollectives, NameTheGroupThatLeft) {
+  for (const std::size_t groups : {3UL, on_cuda() ? 900UL : 5UL}) {
+    // Whole groups differ here, so a GPU's compiler still proves that all of a group come.
+    const auto body = [](item1 item, float& own) {
+      for (std::size_t round = 0; round < (item.get_group(0) == 1 ? 1 : item.get_local_range(0)); ++round) {
+        sycl::group_barrier(item.ext_oneapi_get_root_group());
+        own = sycl::reduce_over_group(item.ext_oneapi_get_root_group(), own, sycl::plus<>{});
+      }
+    };
+    expect_error(sycl::errc::kernel, {"work-group 1 returned", "number 3"},
+                 [&] { per_item<float>(sycl::nd_range<1>{groups * 64, 64}, body, root_sync); });
+  }
 }
 
 TEST(RootBarrier, ServesTwoQueuesAtOnce) {

@@ -71,7 +71,10 @@ COHORT_COLLECTIVE T scan_sparse(Team team, lane_mask present, T value, Op op) {
 /// or promise to be whole.
 template <lane_team Team>
 COHORT_IN_KERNEL lane_mask present_lanes(Team team) {
-  if constexpr (std::is_same_v<Team, whole_sub_group>) return target::ballot(team.members(), true);
+  if constexpr (std::is_same_v<Team, whole_sub_group>) {
+    if (!target::proved::all_come() || !target::proved::none_short())
+      return target::ballot(team.members(), true);
+  }
   return team.members();
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cohort/detail/partial_folds.hpp>
+#include <cohort/detail/root_reduction.hpp>
 #include <cohort/target/launch.hpp>
 
 namespace cohort::detail {
@@ -20,16 +21,6 @@ void barrier(root_team<Dimensions>) {
 
 template <int Dimensions>
 void order_memory(root_team<Dimensions>) {}
-
-/// The slots for the coming barrier. Banks alternate: no group can be two barriers ahead of one that reads.
-template <class T>
-T* root_slots() {
-  static_assert(sizeof(T) <= target::max_root_value_bytes,
-                "a root-group collective carries at most 256 bytes");
-  const std::size_t bank = target::root_barriers_passed() % 2;
-  return reinterpret_cast<T*>(target::this_launch().root_scratch +
-                              bank * target::work_group_count() * target::max_root_value_bytes);
-}
 
 /// The caller's place among the work-items of its group that have not returned. It must follow a
 /// work-group collective.
@@ -59,10 +50,16 @@ T broadcast(root_team<Dimensions> team, const T& value, std::size_t rank) {
 
 template <int Dimensions, class T, class Op>
 T reduce(root_team<Dimensions> team, const T& value, Op op) {
-  const T of_group = reduce(team.work_group, value, op);
-  const share own = share_of_present(team.work_group);
-  const T* const totals = gather_totals(own.rank == 0, of_group);
-  return reduce_range<T>(team.work_group, own, totals, target::work_group_count(), op);
+  if constexpr (has_root_steps<T>) {
+    return reduce_within_barrier(team.work_group, value, op);
+  } else {
+    const T of_group = reduce(team.work_group, value, op);
+    const share own = share_of_present(team.work_group);
+    const T* const totals = gather_totals(own.rank == 0, of_group);
+    // One work-item folds them all, so that the order does not depend on how many have returned.
+    const std::size_t count = target::work_group_count();
+    return reduce_range<T>(team.work_group, share{own.rank == 0 ? 0 : count, 1}, totals, count, op);
+  }
 }
 
 template <int Dimensions>

@@ -24,6 +24,14 @@
 
 namespace cohort::target {
 
+#if !COHORT_TARGET_CUDA
+struct native_root_steps {};
+#endif
+
+/// The parts of a root barrier that the target offers one by one, found with `requires`.
+template <class T>
+struct root_steps : native_root_steps {};
+
 /// A device_global that an image uses.
 struct gpu_variable {
   const char* slot;  ///< The image's constant that must point to the GPU's copy.

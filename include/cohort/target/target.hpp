@@ -1,6 +1,7 @@
 // The primitives of the target that this compiler pass is for. docs/architecture.md lists them.
 #pragma once
 
+#include <cohort/target/proofs.hpp>
 #include <cohort/target/qualifiers.hpp>
 
 #if COHORT_TARGET_CUDA
@@ -24,6 +25,15 @@
 #endif
 
 namespace cohort::target {
+
+/// Returns `value`, which the compiler then computes by here, and nothing from it sooner. That keeps the work
+/// of a rare path out of registers, and work that can overlap a wait ahead of it.
+COHORT_PRIMITIVE std::uint32_t pin_here(std::uint32_t value) {
+#if COHORT_TARGET_CUDA
+  asm volatile(COHORT_PTX_LANES "mov.u32 %0, %0;" : "+r"(value));
+#endif
+  return value;
+}
 
 /// The collectives that the target does better than the portable algorithms, found with `requires`.
 /// COHORT_PORTABLE_COLLECTIVES hides them, so that a machine with no GPU can test the algorithms a GPU runs.

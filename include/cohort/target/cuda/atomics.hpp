@@ -3,6 +3,7 @@
 
 #include <type_traits>
 
+#include <cohort/target/cuda/roles.hpp>
 #include <cohort/target/types.hpp>
 
 namespace cohort::target {
@@ -19,25 +20,25 @@ namespace cohort::target {
   } while (false)
 
 // PTX has no sequentially consistent access: it is a fence.sc, then the acquiring or releasing form.
-#define COHORT_PTX_ACCESS(head, strong, tail, ...)           \
-  do {                                                       \
-    if (order == memory_order::seq_cst) fence(order, scope); \
-    if (order == memory_order::relaxed) {                    \
-      COHORT_PTX_SCOPED(head ".relaxed", tail, __VA_ARGS__); \
-    } else {                                                 \
-      COHORT_PTX_SCOPED(head strong, tail, __VA_ARGS__);     \
-    }                                                        \
+#define COHORT_PTX_ACCESS(head, strong, tail, ...)                             \
+  do {                                                                         \
+    if (order == memory_order::seq_cst) fence(order, scope);                   \
+    if (order == memory_order::relaxed) {                                      \
+      COHORT_PTX_SCOPED(COHORT_PTX_ATOMIC head ".relaxed", tail, __VA_ARGS__); \
+    } else {                                                                   \
+      COHORT_PTX_SCOPED(COHORT_PTX_ATOMIC head strong, tail, __VA_ARGS__);     \
+    }                                                                          \
   } while (false)
 
-#define COHORT_PTX_UPDATE(tail, ...)                            \
-  do {                                                          \
-    if (order == memory_order::acquire) {                       \
-      COHORT_PTX_SCOPED("atom.acquire", tail, __VA_ARGS__);     \
-    } else if (order == memory_order::release) {                \
-      COHORT_PTX_SCOPED("atom.release", tail, __VA_ARGS__);     \
-    } else {                                                    \
-      COHORT_PTX_ACCESS("atom", ".acq_rel", tail, __VA_ARGS__); \
-    }                                                           \
+#define COHORT_PTX_UPDATE(tail, ...)                                          \
+  do {                                                                        \
+    if (order == memory_order::acquire) {                                     \
+      COHORT_PTX_SCOPED(COHORT_PTX_ATOMIC "atom.acquire", tail, __VA_ARGS__); \
+    } else if (order == memory_order::release) {                              \
+      COHORT_PTX_SCOPED(COHORT_PTX_ATOMIC "atom.release", tail, __VA_ARGS__); \
+    } else {                                                                  \
+      COHORT_PTX_ACCESS("atom", ".acq_rel", tail, __VA_ARGS__);               \
+    }                                                                         \
   } while (false)
 
 // One instruction on `word`, with the type suffix for each of its two sizes.

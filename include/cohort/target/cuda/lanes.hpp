@@ -6,6 +6,8 @@
 
 #include <cohort/target/bits.hpp>
 #include <cohort/target/cuda/registers.hpp>
+#include <cohort/target/cuda/roles.hpp>
+#include <cohort/target/proofs.hpp>
 #include <cohort/target/types.hpp>
 
 namespace cohort::target {
@@ -35,20 +37,20 @@ COHORT_ANYWHERE constexpr std::uint32_t mask_width() { return COHORT_CUDA_ARCH !
 
 COHORT_PRIMITIVE std::uint32_t lane_id() {
   std::uint32_t lane;
-  asm("mov.u32 %0, %%laneid;" : "=r"(lane));
+  asm(COHORT_PTX_PLAIN "mov.u32 %0, %%laneid;" : "=r"(lane));
   __builtin_assume(lane < 32);
   return lane;
 }
 
 COHORT_PRIMITIVE lane_mask lanes_below() {
   lane_mask lanes;
-  asm("mov.u32 %0, %%lanemask_lt;" : "=r"(lanes));
+  asm(COHORT_PTX_PLAIN "mov.u32 %0, %%lanemask_lt;" : "=r"(lanes));
   return lanes;
 }
 
 COHORT_PRIMITIVE std::uint32_t highest_lane(lane_mask lanes) {
   std::uint32_t lane;
-  asm("bfind.u32 %0, %1;" : "=r"(lane) : "r"(lanes));
+  asm(COHORT_PTX_PLAIN "bfind.u32 %0, %1;" : "=r"(lane) : "r"(lanes));
   return lane;
 }
 
@@ -59,23 +61,27 @@ COHORT_PRIMITIVE lane_mask active_lanes() {
 }
 
 COHORT_PRIMITIVE void lane_barrier(lane_mask members) {
-  asm volatile("bar.warp.sync %0;" ::"r"(members) : "memory");
+  asm volatile(COHORT_PTX_LANE_BARRIER "bar.warp.sync %0;" ::"r"(members) : "memory");
 }
 
-/// Votes and shuffles do not order memory, so this follows each. In converged code it costs no instruction.
-COHORT_PRIMITIVE void order_lanes(lane_mask members) { lane_barrier(members); }
+/// Votes and shuffles do not order memory, so this follows each. In converged code it is an empty
+/// instruction.
+COHORT_PRIMITIVE void order_lanes(lane_mask members) {
+  asm volatile(COHORT_PTX_ORDER "bar.warp.sync %0;" ::"r"(members) : "memory");
+}
 
-/// True only if all 32 lanes are here. They can then name each other, which spares the hardware a slow
-/// comparison of masks that differ from lane to lane.
+/// True only if all lanes are here. They can then name each other, which spares the hardware a slow
+/// comparison of masks that differ from lane to lane. A false answer is always safe.
 COHORT_PRIMITIVE bool are_all_lanes_here() {
+  if (proved::in_step()) return true;
   lane_mask lanes;
-  asm volatile("activemask.b32 %0; // a hint" : "=r"(lanes));
+  asm volatile(COHORT_PTX_LANES "activemask.b32 %0;" : "=r"(lanes));
   return lanes == ~lane_mask{0};
 }
 
 COHORT_PRIMITIVE lane_mask ballot(lane_mask members, bool vote) {
   lane_mask votes;
-  asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, %2; }"
+  asm volatile(COHORT_PTX_LANES "{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, %2; }"
                : "=r"(votes)
                : "r"(std::uint32_t{vote}), "r"(members));
   return votes;
@@ -83,7 +89,8 @@ COHORT_PRIMITIVE lane_mask ballot(lane_mask members, bool vote) {
 
 COHORT_PRIMITIVE bool any(lane_mask members, bool vote) {
   std::uint32_t result;
-  asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.any.pred p, p, %2; selp.u32 %0, 1, 0, p; }"
+  asm volatile(COHORT_PTX_LANES
+               "{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.any.pred p, p, %2; selp.u32 %0, 1, 0, p; }"
                : "=r"(result)
                : "r"(std::uint32_t{vote}), "r"(members));
   return result != 0;
@@ -105,9 +112,9 @@ template <shuffle_mode Mode>
 COHORT_PRIMITIVE std::uint32_t shuffle_word(lane_mask members, std::uint32_t word, std::uint32_t operand,
                                             std::uint32_t width) {
   const std::uint32_t segment = (32 - width) << 8 | (Mode == shuffle_mode::up ? 0 : 31);
-#define COHORT_SHUFFLE(mode)                                \
-  asm volatile("shfl.sync." mode ".b32 %0, %1, %2, %3, %4;" \
-               : "=r"(word)                                 \
+#define COHORT_SHUFFLE(mode)                                                 \
+  asm volatile(COHORT_PTX_LANES "shfl.sync." mode ".b32 %0, %1, %2, %3, %4;" \
+               : "=r"(word)                                                  \
                : "r"(word), "r"(operand), "r"(segment), "r"(members))
   if constexpr (Mode == shuffle_mode::index) COHORT_SHUFFLE("idx");
   if constexpr (Mode == shuffle_mode::up) COHORT_SHUFFLE("up");
@@ -128,20 +135,24 @@ COHORT_PRIMITIVE T shuffle(lane_mask members, T value, std::uint32_t operand, st
   return value;
 }
 
-/// A shuffle up that also tells whether there was such a lane, which the hardware knows anyway.
+/// A shuffle up that also tells whether there was such a lane.
 template <class T>
 COHORT_PRIMITIVE bool take_from_below(lane_mask members, T& value, std::uint32_t distance,
                                       std::uint32_t width) {
-  words_of<T> words(value);
-  std::uint32_t exists = 0;
-#pragma unroll
-  for (std::size_t i = 0; i < words.count; ++i) {
-    asm volatile("{ .reg .pred p; shfl.sync.up.b32 %0|p, %2, %3, %4, %5; selp.u32 %1, 1, 0, p; }"
-                 : "=r"(words.word[i]), "=r"(exists)
-                 : "r"(words.word[i]), "r"(distance), "r"((32 - width) << 8), "r"(members));
+  if constexpr (sizeof(T) > 4) {
+    // The hardware's own answer is free for one word, but slows a scan of doubles by two fifths.
+    copy_value(value, shuffle<shuffle_mode::up>(members, value, distance, width));
+    return (lane_id() & (width - 1)) >= distance;
+  } else {
+    words_of<T> words(value);
+    std::uint32_t exists = 0;
+    asm volatile(COHORT_PTX_LANES
+                 "{ .reg .pred p; shfl.sync.up.b32 %0|p, %2, %3, %4, %5; selp.u32 %1, 1, 0, p; }"
+                 : "=r"(words.word[0]), "=r"(exists)
+                 : "r"(words.word[0]), "r"(distance), "r"((32 - width) << 8), "r"(members));
+    words.copy_to(value);
+    return exists != 0;
   }
-  words.copy_to(value);
-  return exists != 0;
 }
 
 struct native_lane_collectives {
@@ -152,9 +163,9 @@ struct native_lane_collectives {
                                            std::uint32_t width) {
     T earlier = value;
     const std::uint32_t exists = take_from_below(members, earlier, distance, width);
-#define COHORT_ADD_IF(type, kind)                                           \
-  asm("{ .reg .pred p; setp.ne.u32 p, %2, 0; @p add." type " %0, %1, %0; }" \
-      : "+" kind(value)                                                     \
+#define COHORT_ADD_IF(type, kind)                                                            \
+  asm(COHORT_PTX_PLAIN "{ .reg .pred p; setp.ne.u32 p, %2, 0; @p add." type " %0, %1, %0; }" \
+      : "+" kind(value)                                                                      \
       : kind(earlier), "r"(exists))
     if constexpr (std::is_same_v<T, float>) {
       COHORT_ADD_IF("f32", "f");
@@ -176,7 +187,9 @@ struct native_lane_collectives {
 #pragma unroll
     for (std::size_t i = 0; i < words.count; ++i) {
       lane_mask equal_word;
-      asm volatile("match.any.sync.b32 %0, %1, %2;" : "=r"(equal_word) : "r"(words.word[i]), "r"(members));
+      asm volatile(COHORT_PTX_LANES "match.any.sync.b32 %0, %1, %2;"
+                   : "=r"(equal_word)
+                   : "r"(words.word[i]), "r"(members));
       equal &= equal_word;
     }
     return equal;
@@ -187,7 +200,8 @@ struct native_lane_collectives {
              (Kind == operation::plus || (Kind >= operation::minimum && Kind <= operation::bit_xor)))
   COHORT_PRIMITIVE static T reduce(lane_mask members, T value, Op) {
     std::conditional_t<std::is_signed_v<T>, std::int32_t, std::uint32_t> word = value;
-#define COHORT_REDUX(op) asm volatile("redux.sync." op " %0, %1, %2;" : "=r"(word) : "r"(word), "r"(members))
+#define COHORT_REDUX(op) \
+  asm volatile(COHORT_PTX_LANES "redux.sync." op " %0, %1, %2;" : "=r"(word) : "r"(word), "r"(members))
     if constexpr (Kind == operation::plus) COHORT_REDUX("add.s32");
     if constexpr (Kind == operation::minimum && std::is_signed_v<T>) COHORT_REDUX("min.s32");
     if constexpr (Kind == operation::minimum && !std::is_signed_v<T>) COHORT_REDUX("min.u32");

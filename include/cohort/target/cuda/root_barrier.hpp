@@ -1,98 +1,53 @@
 // NVIDIA: the barrier across a whole cooperative launch.
 //
-// A few work-items speak for each work-group. Their release covers the group's writes, and their acquire the
+// The first sub-group speaks for each work-group. Its release covers the group's writes, and its acquire the
 // group's reads, because a work-group barrier stands on each side.
 #pragma once
 
-#include <cohort/target/bits.hpp>
-#include <cohort/target/cuda/atomics.hpp>
-#include <cohort/target/cuda/root_state.hpp>
-#include <cohort/target/cuda/work_group.hpp>
+#include <cohort/target/cuda/root_group_state.hpp>
 
 namespace cohort::target {
 
-struct root_group_state {
-  std::uint32_t barriers;  ///< How many this work-group has arrived at.
-  std::uint32_t absent;    ///< A bit for each of the usual speakers that has returned, or never existed.
-  std::uint32_t returned;
-  std::uint32_t stand_in;
-};
-
-COHORT_PRIMITIVE root_group_state& root_state() { return work_group_scratch<root_group_state>(); }
-
-COHORT_PRIMITIVE std::uint32_t root_group_count() { return static_cast<std::uint32_t>(work_group_count()); }
-
-/// Up to here each group adds to every copy and waits for no answer, which takes one trip to the cache.
-/// Beyond, that is too many additions to one address, and a second trip through a team's counter is faster.
-inline constexpr std::uint32_t max_groups_without_teams = 800;
-
-COHORT_PRIMITIVE bool uses_teams() { return root_group_count() > max_groups_without_teams; }
-
-COHORT_PRIMITIVE void report_fault(fault_kind kind, std::uint64_t detail = 0) {
-  volatile fault_report& report = *this_launch().fault;
-  report.group = static_cast<std::uint32_t>(detail);
-  report.barriers_passed = static_cast<std::uint32_t>(detail >> 32);
-  report.kernel = this_launch().kernel;
-  fence(memory_order::release, memory_scope::system);
-  report.kind = kind;
+/// Makes the caller's writes, and those that it has seen, visible before its next atomic.
+COHORT_PRIMITIVE void release_to_device() {
+#if COHORT_CUDA_ARCH >= 900
+  asm volatile("fence.release.gpu;" ::: "memory");
+#else
+  fence(memory_order::release, memory_scope::device);
+#endif
 }
 
-/// Tells the other groups once the last work-item of this one has returned.
-COHORT_PRIMITIVE void note_return() {
-  constexpr auto relaxed = memory_order::relaxed;
-  root_group_state& state = root_state();
-  if (local_linear_id() < root_counters::copy_count) {
-    atomic_fetch<operation::bit_or>(&state.absent, 1U << local_linear_id(), relaxed,
-                                    memory_scope::work_group);
-  }
-  if (atomic_fetch<operation::plus>(&state.returned, 1U, memory_order::acq_rel, memory_scope::work_group) !=
-      work_group_size() - 1) {
-    return;
-  }
-  const std::uint64_t departure =
-      std::uint64_t{atomic_load(&state.barriers, relaxed, memory_scope::work_group)} << 32 |
-      group_linear_id();
-  atomic_fetch<operation::maximum>(&this_launch().root->first_departure, ~departure, relaxed,
-                                   memory_scope::device);
+COHORT_PRIMITIVE void raise_copy_if(bool raises, std::uint32_t copy) {
+  asm volatile(
+      "{ .reg .pred p; setp.ne.u32 p, %1, 0; @p red.relaxed.gpu.global.add.u32 [%0], 1; }" ::"l"(
+          reinterpret_cast<std::uintptr_t>(this_launch().root->copies) + copy * sizeof(lone_counter)),
+      "r"(std::uint32_t{raises})
+      : "memory");
 }
 
-COHORT_PRIMITIVE void end_work_item() {
-  asm volatile("exit;" ::: "memory");
-  __builtin_unreachable();
+/// Follows the read of `count` that showed the others' arrival.
+COHORT_PRIMITIVE void acquire_after([[maybe_unused]] const std::uint32_t* count) {
+#if COHORT_CUDA_ARCH >= 900
+  asm volatile("fence.acquire.gpu;" ::: "memory");
+#else
+  // Cheaper than the only fence there, which also releases.
+  atomic_load(count, memory_order::acquire, memory_scope::device);
+#endif
 }
 
-COHORT_PRIMITIVE void require_root_sync() {
-  if (this_launch().root != nullptr) return;
-  report_fault(fault_kind::root_sync_missing);
-  end_work_item();
-}
-
-// `inc` and `.global` are spelled out: ptxas would wrap an `add` in code that merges the lanes' additions,
-// and look up a generic address, and here every cycle is on the critical path.
-
-inline constexpr std::uint32_t all_copies = (1U << root_counters::copy_count) - 1;
-
-COHORT_PRIMITIVE void raise_copies(std::uint32_t which) {
-  fence(memory_order::acq_rel, memory_scope::device);
-#pragma unroll
-  for (std::uint32_t i = 0; i < root_counters::copy_count; ++i) {
-    asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; @p red.relaxed.gpu.global.inc.u32 [%0], -1; }" ::"l"(
-                     &this_launch().root->copies[i].value),
-                 "r"(which & 1U << i)
-                 : "memory");
-  }
-}
-
-/// Arrives in the group's team. The last to do so passes on what the others released.
-COHORT_PRIMITIVE bool is_last_of_team(std::uint32_t barrier) {
-  constexpr std::uint32_t teams = root_counters::team_count;
-  const auto team = static_cast<std::uint32_t>(group_linear_id()) % teams;
+/// Arrives in the group's team, after a release. The last to do so passes on what the others released.
+COHORT_PRIMITIVE bool is_last_of_team() {
+  const root_team_place team = root_state().team;
+  std::uint32_t* const count = &this_launch().root->teams[team.id].value;
+  // ptxas would wrap an `add` in code that merges the lanes' additions.
   std::uint32_t before;
-  asm volatile("atom.release.gpu.global.inc.u32 %0, [%1], -1;"
+  asm volatile("atom.relaxed.gpu.global.inc.u32 %0, [%1], %2;"
                : "=r"(before)
-               : "l"(&this_launch().root->teams[team].value)
+               : "l"(count), "r"(team.size - 1)
                : "memory");
-  return before + 1 == barrier * ((root_group_count() + teams - 1 - team) / teams);
+  if (before != team.size - 1) return false;
+  acquire_after(count);
+  return true;
 }
 
 /// Returns whether `*count` reached `goal`. It compares the difference, which stays right when the counter
@@ -110,61 +65,94 @@ COHORT_PRIMITIVE bool poll_for_a_while(const std::uint32_t* count, std::uint32_t
   return lead >= 0;
 }
 
-/// If a work-group has returned without reaching the barrier, this reports it and ends the speaker. The
+/// If a work-group has returned without reaching the barrier, this reports it and ends the caller. The
 /// others go on, and each that then speaks ends likewise, so the launch always drains.
 COHORT_PRIMITIVE void await_arrivals(std::uint32_t barrier) {
-  root_counters& root = *this_launch().root;
-  const std::uint32_t* const count = &root.copies[group_linear_id() % root.copy_count].value;
-  const std::uint32_t goal = barrier * (uses_teams() ? root.team_count : root_group_count());
+  const std::uint32_t* const count = root_state().polled;
+  const std::uint32_t goal = barrier * root_state().arrivals;
   while (!poll_for_a_while(count, goal)) [[unlikely]] {
     const std::uint64_t departure =
-        ~atomic_load(&root.first_departure, memory_order::relaxed, memory_scope::device);
+        ~atomic_load(&this_launch().root->first_departure, memory_order::relaxed, memory_scope::device);
     if (departure == ~std::uint64_t{0} || static_cast<std::uint32_t>(departure >> 32) == barrier) continue;
     report_fault(fault_kind::group_left_root_barrier, departure);
     note_return();
-    end_work_item();
+    give_up();
+    break;
   }
-#if COHORT_CUDA_ARCH >= 900
-  asm volatile("fence.acquire.gpu;" ::: "memory");
-#else
-  atomic_load(count, memory_order::acquire,
-              memory_scope::device);  // Cheaper than the only fence there, which also releases.
-#endif
+  acquire_after(count);
 }
 
-/// The part of a barrier that one work-item does for its group.
-template <bool Arrives, bool Waits>
-COHORT_PRIMITIVE void speak(std::uint32_t passed, std::uint32_t absent) {
-  const std::uint32_t barrier = passed + (Arrives ? 1 : 0);
-  if (Arrives && (uses_teams() || absent != 0)) [[unlikely]] {
-    const std::uint32_t copies = !uses_teams() ? absent : is_last_of_team(barrier) ? all_copies : 0;
-    if (copies != 0) raise_copies(copies);
-  }
-  root_state().barriers = barrier;
-  if (Waits) await_arrivals(barrier);
+/// Picks one work-item to speak for the group: the first, unless it has returned. All call.
+COHORT_PRIMITIVE bool is_lone_speaker(std::uint32_t absent) {
+  const std::uint32_t own = local_linear_id();
+  if ((absent & 1) == 0) return own == 0;
+  atomic_exchange(&root_state().stand_in, own, memory_order::relaxed, memory_scope::work_group);
+  work_group_barrier();
+  return own == root_state().stand_in;
 }
 
-/// Arrives, waits, or both. The first work-items raise a copy each, in one instruction, and the very first
-/// speaks.
+/// The first sub-group starts its group's arrival. Without teams that is all of it: the first lanes raise a
+/// copy each, in one instruction. It reads no state, so that nothing delays the release.
+COHORT_PRIMITIVE void start_arrival(std::uint32_t lane) {
+  release_to_device();
+  raise_copy_if(lane < (uses_teams() ? 0 : root_counters::copy_count), lane);
+}
+
+/// The rest, if that sub-group is whole. In the last group of a team to arrive, it calls `finish_team()`.
+template <class FinishTeam>
+COHORT_PRIMITIVE void finish_arrival(std::uint32_t lane, std::uint32_t barrier,
+                                     const FinishTeam& finish_team) {
+  constexpr lane_mask lanes = ~lane_mask{0};
+  if (uses_teams() && any(lanes, lane == 0 && is_last_of_team())) [[unlikely]] {
+    lane_barrier(lanes);
+    finish_team();
+    lane_barrier(lanes);
+    release_to_device();
+    raise_copy_if(lane < root_counters::copy_count, lane);
+  }
+  lane_barrier(lanes);
+  if (lane == 0) root_state().barriers = barrier;
+}
+
+/// An arrival by one work-item. Without teams it raises only `copies`, which has a bit for each.
+template <class FinishTeam>
+COHORT_PRIMITIVE void arrive_alone(std::uint32_t copies, const FinishTeam& finish_team) {
+  ++root_state().barriers;
+  release_to_device();
+  if (uses_teams()) {
+    if (!is_last_of_team()) return;
+    finish_team();
+    release_to_device();
+    copies = ~0U;
+  }
+#pragma unroll 1
+  for (std::uint32_t copy = 0; copy < root_counters::copy_count; ++copy)
+    raise_copy_if((copies >> copy & 1) != 0, copy);
+}
+
+/// Arrives, waits, or both. Every instruction counts, even those of the sub-groups that only pass through.
 template <bool Arrives, bool Waits>
 COHORT_PRIMITIVE void meet_root() {
   require_root_sync();
   root_group_state& state = root_state();
   const std::uint32_t own = local_linear_id();
   work_group_barrier();
-  if (Arrives && !uses_teams() && own < root_counters::copy_count) {
-    asm volatile("red.release.gpu.global.inc.u32 [%0], -1;" ::"l"(&this_launch().root->copies[own].value)
-                 : "memory");
+  if (Arrives && Waits && own < sub_group_width()) start_arrival(own);
+  const std::uint32_t absent = proved::all_come() && proved::none_short() ? 0 : state.absent;
+  if (!Waits) {
+    work_group_barrier();  // Nobody may return, and so change `absent`, before all have read it.
+    if (own < sub_group_width()) start_arrival(own);
   }
-  // What follows overlaps the additions' way to the cache.
-  const std::uint32_t absent = state.absent;
-  std::uint32_t speaker = 0;
-  if ((absent & 1) != 0) [[unlikely]] {
-    atomic_exchange(&state.stand_in, own, memory_order::relaxed, memory_scope::work_group);
-    work_group_barrier();
-    speaker = state.stand_in;
+  if (absent != 0) [[unlikely]] {
+    if (is_lone_speaker(absent)) {
+      if (Arrives) arrive_alone(absent, [] {});
+      if (Waits) await_arrivals(state.barriers);
+    }
+  } else if (own < sub_group_width()) {
+    const std::uint32_t barrier = state.barriers + (Arrives ? 1 : 0);
+    if (Arrives) finish_arrival(own, barrier, [] {});
+    if (Waits) await_arrivals(barrier);
   }
-  if (own == speaker) speak<Arrives, Waits>(state.barriers, absent);
   if (Waits) work_group_barrier();
 }
 
@@ -172,27 +160,41 @@ COHORT_PRIMITIVE void root_barrier() { meet_root<true, true>(); }
 COHORT_PRIMITIVE void root_arrive() { meet_root<true, false>(); }
 COHORT_PRIMITIVE void root_wait() { meet_root<false, true>(); }
 
-/// How many root barriers this work-group has passed.
-COHORT_PRIMITIVE std::uint32_t root_barriers_passed() {
-  require_root_sync();
-  return root_state().barriers;
-}
+/// A barrier's middle, for a reduction that does its own work between the two work-group barriers.
+struct native_root_steps {
+  COHORT_PRIMITIVE static bool has_teams() { return uses_teams(); }
+  COHORT_PRIMITIVE static root_team_place team() { return root_state().team; }
+  COHORT_PRIMITIVE static std::uint32_t group() { return root_state().group; }
+  /// How many totals every group folds: those of the teams if there are any, else those of the groups.
+  COHORT_PRIMITIVE static std::uint32_t totals() { return root_state().arrivals; }
+  COHORT_PRIMITIVE static std::byte* group_totals(std::uint32_t bank) {
+    return this_launch().root_scratch + bank * root_state().bank_bytes;
+  }
+  COHORT_PRIMITIVE static std::byte* team_totals(std::uint32_t bank) {
+    return this_launch().root->team_totals[bank];
+  }
 
-/// How many work-items of the group are left. Only between two work-group barriers, where none can return.
-COHORT_PRIMITIVE std::uint32_t root_items_left() {
-  require_root_sync();
-  return work_group_size() - root_state().returned;
-}
+  /// The first sub-group calls, and must be whole. It publishes what any of its lanes wrote, and calls
+  /// `meanwhile()` before it waits.
+  template <class FinishTeam, class Meanwhile>
+  COHORT_PRIMITIVE static void meet_as_sub_group(std::uint32_t lane, const FinishTeam& finish_team,
+                                                 const Meanwhile& meanwhile) {
+    const std::uint32_t barrier = root_state().barriers + 1;
+    lane_barrier(~lane_mask{0});
+    start_arrival(lane);
+    finish_arrival(lane, barrier, finish_team);
+    meanwhile();
+    await_arrivals(barrier);
+  }
 
-/// Runs the body of a root-synchronised kernel.
-template <class Body>
-COHORT_PRIMITIVE void take_part_in_root(const Body& body) {
-  if (this_launch().root == nullptr) end_work_item();  // It never is; this spares every barrier the test.
-  if (local_linear_id() == 0)
-    root_state() = {0, all_copies & ~low_bits<std::uint32_t>(work_group_size()), 0, 0};
-  work_group_barrier();
-  body();
-  note_return();
-}
+  /// All work-items that are left call, after a work-group barrier. One is chosen to `meet_alone`.
+  COHORT_PRIMITIVE static bool is_chosen() { return is_lone_speaker(root_state().absent); }
+
+  template <class FinishTeam>
+  COHORT_PRIMITIVE static void meet_alone(const FinishTeam& finish_team) {
+    arrive_alone(~0U, finish_team);
+    await_arrivals(root_state().barriers);
+  }
+};
 
 }  // namespace cohort::target

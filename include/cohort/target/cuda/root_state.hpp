@@ -1,7 +1,10 @@
 // NVIDIA: the memory that the root barrier shares with the runtime.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+
+#include <cohort/target/types.hpp>
 
 namespace cohort::target {
 
@@ -19,6 +22,7 @@ struct root_counters {
 
   lone_counter copies[copy_count];  ///< Each counts every group or team, and an eighth poll it.
   lone_counter teams[team_count];   ///< In a large launch, groups gather in teams first.
+  std::byte team_totals[2][team_count * max_root_value_bytes];  ///< Of a reduction, in two banks.
   /// The complement of (barriers passed << 32 | group) for the work-group that returned soonest.
   alignas(256) std::uint64_t first_departure;
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cohort/target/cuda/registers.hpp>
+#include <cohort/target/cuda/roles.hpp>
 #include <cohort/target/types.hpp>
 
 namespace cohort::target {
@@ -52,20 +53,22 @@ COHORT_PRIMITIVE range_index this_range_index(int dimensions = 3) {
   return {{along(0), along(1), along(2)}};
 }
 
-// `bar`, as __syncthreads is. After a `barrier`, which lets a warp stay diverged, its shuffles can be far
-// slower.
+// `bar`, as __syncthreads is. The PTX manual wants all threads to reach the same one, but also has a barrier
+// wait only for threads that have not exited, and Cohort relies on that as CUDA code does. After a `barrier`,
+// which lets a warp stay diverged, its shuffles can be far slower.
 COHORT_PRIMITIVE void work_group_barrier() { asm volatile("bar.sync 0;" ::: "memory"); }
 
 /// A barrier that tells how many work-items came to it.
 COHORT_PRIMITIVE std::uint32_t work_group_roll_call() {
   std::uint32_t present;
-  asm volatile("bar.red.popc.u32 %0, 0, 1;" : "=r"(present)::"memory");
+  asm volatile(COHORT_PTX_GROUP_VOTE "bar.red.popc.u32 %0, 0, 1;" : "=r"(present)::"memory");
   return present;
 }
 
 COHORT_PRIMITIVE bool work_group_any(bool vote) {
   std::uint32_t result;
-  asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; bar.red.or.pred p, 0, p; selp.u32 %0, 1, 0, p; }"
+  asm volatile(COHORT_PTX_GROUP_VOTE
+               "{ .reg .pred p; setp.ne.u32 p, %1, 0; bar.red.or.pred p, 0, p; selp.u32 %0, 1, 0, p; }"
                : "=r"(result)
                : "r"(std::uint32_t{vote})
                : "memory");

@@ -1,0 +1,119 @@
+#include "common_path.hpp"
+
+#include <llvm/Analysis/PostDominators.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+#include "assembly_roles.hpp"
+
+namespace cohort::plugin {
+namespace {
+
+using llvm::BasicBlock;
+using llvm::Instruction;
+
+/// Nothing else is trusted: a kernel that races to read a flag may see it differently in each warp.
+bool never_changes(const llvm::Value* address) {
+  const llvm::Value* const object = llvm::getUnderlyingObject(address);
+  if (const auto* const parameter = llvm::dyn_cast<llvm::Argument>(object))
+    return parameter->hasByValAttr() && parameter->onlyReadsMemory();
+  const auto* const global = llvm::dyn_cast<llvm::GlobalVariable>(object);
+  return global != nullptr && global->isConstant();
+}
+
+/// Whether equal operands give every work-item of the work-group an equal result.
+bool follows_from_operands(const Instruction& instruction) {
+  if (const auto* const load = llvm::dyn_cast<llvm::LoadInst>(&instruction))
+    return never_changes(load->getPointerOperand());
+  if (const auto* const intrinsic = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction)) {
+    const llvm::Function& callee = *intrinsic->getCalledFunction();
+    if (!callee.isTargetIntrinsic()) return callee.doesNotAccessMemory();
+    llvm::StringRef name = callee.getName();
+    return name.consume_front("llvm.nvvm.read.ptx.sreg.") &&
+           (name.starts_with("ntid.") || name.starts_with("ctaid.") || name.starts_with("nctaid."));
+  }
+  if (llvm::isa<llvm::CallBase>(instruction))
+    return llvm::is_contained({role::all_come, role::in_step, role::none_short}, role_of(instruction));
+  return !instruction.mayReadFromMemory() && !llvm::isa<llvm::AllocaInst>(instruction);
+}
+
+/// Giving up at a root barrier does not count. The rest of the launch then only has to end, and a barrier on
+/// the common path is passed a number of times that no result can change.
+bool may_end_work_item(const Instruction& instruction) {
+  const auto* const call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+  if (call == nullptr || role_of(instruction) != role::none) return false;
+  if (const auto* const assembly = llvm::dyn_cast<llvm::InlineAsm>(call->getCalledOperand())) {
+    const llvm::StringRef text = assembly->getAsmString();
+    return text.contains("exit") || text.contains("ret");
+  }
+  if (call->doesNotReturn()) return true;
+  const llvm::Function* const callee = call->getCalledFunction();
+  return callee == nullptr ||
+         !(callee->isIntrinsic() || callee->getName() == "vprintf" || call->willReturn());
+}
+
+/// Whether it can show the caller what another work-item has written meanwhile.
+bool may_poll(const Instruction& instruction) {
+  if (instruction.use_empty() || is_known_to_avoid_memory(instruction)) return false;
+  return instruction.isAtomic() || instruction.isVolatile() ||
+         (llvm::isa<llvm::CallBase>(instruction) && instruction.mayReadFromMemory());
+}
+
+}  // namespace
+
+common_path::common_path(llvm::Function& kernel) : dominators_(kernel), loops_(dominators_) {
+  for (const BasicBlock& block : kernel) {
+    if (llvm::none_of(block, may_end_work_item)) continue;
+    partial_.insert(&block);
+    mark_partial(block, nullptr);
+  }
+  const llvm::PostDominatorTree post_dominators(kernel);
+  while (spread_once(kernel, post_dominators)) {
+  }
+  may_spin_ = llvm::any_of(partial_, [&](const BasicBlock* block) {
+    return loops_.getLoopFor(block) != nullptr && llvm::any_of(*block, may_poll);
+  });
+}
+
+bool common_path::may_differ(const Instruction& instruction) const {
+  if (!contains(*instruction.getParent()) || !follows_from_operands(instruction)) return true;
+  // Where paths join, a work-item's value depends on which it took.
+  if (const auto* const phi = llvm::dyn_cast<llvm::PHINode>(&instruction)) {
+    for (const BasicBlock* const from : phi->blocks()) {
+      if (differing_.contains(from->getTerminator())) return true;
+    }
+  }
+  return llvm::any_of(instruction.operand_values(),
+                      [&](const llvm::Value* operand) { return differing_.contains(operand); });
+}
+
+/// Everything starts as common. Returns whether something more was found to differ.
+bool common_path::spread_once(const llvm::Function& kernel, const llvm::PostDominatorTree& post_dominators) {
+  const std::size_t before = differing_.size();
+  for (const Instruction& instruction : llvm::instructions(kernel)) {
+    if (differing_.contains(&instruction) || !may_differ(instruction)) continue;
+    differing_.insert(&instruction);
+    // A fork within a partial region joins within it too.
+    const BasicBlock& block = *instruction.getParent();
+    if (!instruction.isTerminator() || !contains(block)) continue;
+    const llvm::DomTreeNode* const node = post_dominators.getNode(&block);
+    mark_partial(block, node == nullptr ? nullptr : node->getIDom()->getBlock());
+  }
+  return differing_.size() != before;
+}
+
+/// Marks what lies between the two. With no `join`, that is all that follows.
+void common_path::mark_partial(const BasicBlock& fork, const BasicBlock* join) {
+  llvm::DenseSet<const BasicBlock*> seen;
+  llvm::SmallVector<const BasicBlock*> ahead(llvm::successors(&fork));
+  while (!ahead.empty()) {
+    const BasicBlock* const block = ahead.pop_back_val();
+    if (block == join || !seen.insert(block).second) continue;
+    partial_.insert(block);
+    llvm::append_range(ahead, llvm::successors(block));
+  }
+}
+
+}  // namespace cohort::plugin

@@ -1,0 +1,19 @@
+// clang takes all assembly for a collective, which LLVM may not move. Lane ids and bit searches are not.
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/Module.h>
+
+#include "assembly_roles.hpp"
+#include "passes.hpp"
+
+namespace cohort::plugin {
+
+void free_plain_assembly(llvm::Module& module) {
+  for (llvm::Function& function : module) {
+    for (llvm::CallInst* const call : calls_with(function, {role::plain, role::none_short})) {
+      call->setNotConvergent();
+      call->addFnAttr(llvm::Attribute::WillReturn);
+    }
+  }
+}
+
+}  // namespace cohort::plugin
