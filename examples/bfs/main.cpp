@@ -1,39 +1,39 @@
 // Breadth-first search in one persistent kernel, with a root barrier between levels, beside the same search
 // with one launch for each level.
 #include <cohort/per_core.hpp>
-#include <cohort/root.hpp>
 
-#include "search.hpp"
+#include "resident_search.hpp"
 
 namespace bfs {
 namespace {
 
-constexpr std::size_t group_size = 256;
-
-void search_in_one_kernel(sycl::queue& q, const search& s, std::size_t items,
+void search_in_one_kernel(sycl::queue& q, const search& s, sycl::nd_range<1> shape, std::uint32_t* kept_at,
                           cohort::per_core_view<std::uint64_t> edges_by_core) {
-  cohort::launch_resident<class persistent_search>(q, {group_size, items}, [=](sycl::nd_item<1> item) {
-    std::uint64_t edges = 0;
-    for (std::uint32_t level = 0, size = 1; size != 0; size = s.frontier_size(++level)) {
-      edges += s.expand(item, level, size);
-      sycl::group_barrier(item.ext_oneapi_get_root_group());
-    }
-    edges = sycl::reduce_over_group(item.get_group(), edges, sycl::plus<>{});
-    if (item.get_group().leader()) edges_by_core.accumulator() += edges;
+  const std::size_t group_size = shape.get_local_range()[0];
+  q.submit([&](sycl::handler& h) {
+    const resident_search resident{s, kept_at, {group_size / s.lanes_per_vertex, h}, {1, h}};
+    cohort::launch_resident<class persistent_search>(
+        h, {group_size, shape.get_global_range()[0]}, [=](sycl::nd_item<1> item) {
+          const std::uint64_t edges =
+              sycl::reduce_over_group(item.get_group(), resident.run(item), sycl::plus<>{});
+          if (item.get_group().leader()) edges_by_core.accumulator() += edges;
+        });
   });
 }
 
 /// The host has to learn when the frontier is empty. It asks after every `batch` launches.
-void search_by_launches(sycl::queue& q, const search& s, std::size_t items, std::uint32_t batch) {
+void search_by_launches(sycl::queue& q, const search& s, sycl::nd_range<1> shape, std::uint32_t batch) {
   const example::host_value<std::uint32_t> last_size(q);
   std::uint32_t level = 0;
   do {
     for (const std::uint32_t end = level + batch; level < end; ++level) {
       std::uint32_t* const report = level + 1 == end ? last_size.data() : nullptr;
-      q.parallel_for<class one_level>(sycl::nd_range<1>{items, group_size}, [=](sycl::nd_item<1> item) {
+      sycl::ext::oneapi::experimental::nd_launch<class one_level>(q, shape, [=](sycl::nd_item<1> item) {
         const std::uint32_t size = s.frontier_size(level);
         if (report != nullptr && item.get_global_id(0) == 0) *report = size;
-        s.expand(item, level, size);
+        s.expand(item, level, size, [&](bool found, edge_range vertex) {
+          s.push(item.get_sub_group(), found, vertex, level + 1);
+        });
       });
     }
   } while (last_size.read() != 0);
@@ -72,11 +72,17 @@ bool showcase(sycl::queue& q, const example::flags& given) {
 
   using array = example::device_array<std::uint32_t>;
   const array first_edge(q, g.first_edge), neighbours(q, g.neighbours);
-  const array distance(q, vertices), frontiers(q, 2 * std::size_t{vertices}), sizes(q, 3);
+  const array distance(q, vertices), sizes(q, 3), kept_at(q, 2);
+  const example::device_array<edge_range> frontiers(q, 2 * std::size_t{vertices});
+  frontiers.fill({});
   const search s{first_edge.data(), neighbours.data(), distance.data(),  frontiers.data(),
                  sizes.data(),      vertices,          is_road ? 4U : 8U};
-  // A barrier costs more with more groups, so narrow frontiers get one group for each core.
-  const std::size_t items = example::cores(q) * group_size * (is_road || !example::is_real_gpu(q) ? 1 : 8);
+  // A barrier costs more with more groups, so narrow frontiers get one for each core. A larger group has room
+  // to keep more vertices.
+  const bool is_gpu = example::is_real_gpu(q);
+  const std::size_t groups = example::cores(q) * (is_gpu && !is_road ? 8 : 1);
+  const sycl::nd_range<1> shape{groups * 256, 256};
+  const sycl::nd_range<1> resident_shape = is_gpu && is_road ? sycl::nd_range<1>{groups * 768, 768} : shape;
   cohort::per_core<std::uint64_t> edges_by_core(q);
 
   bool all_right = true;
@@ -84,8 +90,10 @@ bool showcase(sycl::queue& q, const example::flags& given) {
   const auto measure = [&](const char* name, const auto& run) {
     const auto prepare = [&] {
       distance.fill(unreached);
+      kept_at.fill(0);
       q.single_task<class start>([s] {
-        s.distance[0] = s.frontiers[0] = s.sizes[1] = s.sizes[2] = 0;
+        s.frontiers[0] = s.edges_of(0);
+        s.distance[0] = s.sizes[1] = s.sizes[2] = 0;
         s.sizes[0] = 1;
       });
       if (persistent_time == 0) edges_by_core.reset();
@@ -97,9 +105,10 @@ bool showcase(sycl::queue& q, const example::flags& given) {
     std::printf("  %-44s %9.2f ms %6.2fx  %s\n", name, time, time / persistent_time,
                 is_right ? "matches the serial search" : "WRONG");
   };
-  measure("one persistent kernel", [&] { search_in_one_kernel(q, s, items, edges_by_core.view()); });
-  measure("a launch per level", [&] { search_by_launches(q, s, items, 1); });
-  measure("a launch per level, queued 32 levels ahead", [&] { search_by_launches(q, s, items, 32); });
+  measure("one persistent kernel",
+          [&] { search_in_one_kernel(q, s, resident_shape, kept_at.data(), edges_by_core.view()); });
+  measure("a launch per level", [&] { search_by_launches(q, s, shape, 1); });
+  measure("a launch per level, queued 32 levels ahead", [&] { search_by_launches(q, s, shape, 32); });
   print_balance(edges_by_core.values());
   return all_right;
 }
