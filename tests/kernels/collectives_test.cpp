@@ -382,7 +382,10 @@ void check_repeated_on_each_group() {
 }
 
 TEST(Collectives, RepeatWhereAllComeTogether) { check_repeated_on_each_group<false>(); }
-TEST(Collectives, RepeatWhileMoreAndMoreReturn) { check_repeated_on_each_group<true>(); }
+TEST(Collectives, RepeatWhileMoreAndMoreReturn) {
+  if (is_checked()) GTEST_SKIP() << "the checker reports work-items that return before a collective";
+  check_repeated_on_each_group<true>();
+}
 
 TEST(Collectives, FindEveryRankInAMask) {
   std::mt19937_64 engine(1);

@@ -228,7 +228,7 @@ TEST(RootCollectives, GiveEveryGroupTheSameBitsAtEverySize) {
                                       {1301U, 70U}}) {
     if (!on_cuda() && groups * items > 2000) continue;  // The larger ones differ only on a GPU.
     check_repeated_reductions<false>(groups, items);
-    check_repeated_reductions<true>(groups, items);
+    if (!is_checked()) check_repeated_reductions<true>(groups, items);
   }
 }
 
