@@ -70,6 +70,8 @@ class exception_list {
   using iterator = const value_type*;
   using const_iterator = iterator;
 
+  exception_list() = default;
+
   size_type size() const { return size_; }
   iterator begin() const { return errors_.get(); }
   iterator end() const { return begin() + size_; }
@@ -79,7 +81,7 @@ class exception_list {
   exception_list(const value_type* errors, size_type size);
 
   std::shared_ptr<value_type[]> errors_;
-  size_type size_;
+  size_type size_ = 0;
 };
 
 using async_handler = std::function<void(exception_list)>;
