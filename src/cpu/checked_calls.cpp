@@ -113,8 +113,8 @@ void poison(void* object, std::size_t bytes) noexcept {
   constexpr std::uint32_t words[16] = {word, word, word, word, word, word, word, word,
                                        word, word, word, word, word, word, word, word};
   auto* at = static_cast<std::byte*>(object);
-  for (; bytes >= sizeof words; bytes -= sizeof words, at += sizeof words)
-    std::memcpy(at, words, sizeof words);
+  constexpr std::size_t step = sizeof words;
+  for (; bytes >= step; bytes -= step, at += step) std::memcpy(at, words, step);
   if (bytes != 0) std::memcpy(at, words, bytes);
 }
 

@@ -69,9 +69,9 @@ void scheduler::run(kernel_run& launch, std::uint32_t seat) {
 void scheduler::choose_modes(std::uint32_t seat) {
   check::launch_monitor* const monitor = launch_->monitor.get();
   const bool finds_races = monitor != nullptr && monitor->races;
-  if (launch_->seed) dice_.emplace(*launch_->seed);
+  if (const std::optional<std::uint64_t> seed = launch_->seed) dice_ = std::make_unique<dice>(*seed);
   if (monitor != nullptr) {
-    spins_.emplace(monitor->spins, seat);
+    spins_ = std::make_unique<check::spin_watch>(monitor->spins, seat);
     start_watchdog();
   }
   if (finds_races) monitor->races->join(stacks_);

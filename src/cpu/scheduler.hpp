@@ -7,7 +7,7 @@
 #pragma once
 
 #include <cohort/target/cpu/waiting.hpp>
-#include <optional>
+#include <memory>
 
 #include "cpu/fiber.hpp"
 #include "cpu/kernel_run.hpp"
@@ -46,7 +46,7 @@ class scheduler {
   handover end_work_item();
   bool has_root_sync() const { return launch_->kernel->demands.root_sync; }
   const stack_pool& stacks() const { return stacks_; }
-  check::spin_watch* spins() { return spins_ ? &*spins_ : nullptr; }
+  check::spin_watch* spins() { return spins_.get(); }
   /// For a work-item that has yielded in a checked run. Ends the launch if it spins in vain.
   void watch_spin(const check::poll& read);
   /// Ends the launch. Work-items that are under way are dropped without unwinding.
@@ -125,8 +125,8 @@ class scheduler {
   /// Sanitizers and the race detector must know of every switch, so then the scheduler makes them itself.
   bool makes_switches_ = false;
   bool uses_relays_ = true;
-  std::optional<dice> dice_;
-  std::optional<check::spin_watch> spins_;
+  std::unique_ptr<dice> dice_;
+  std::unique_ptr<check::spin_watch> spins_;
   sanitizer_notes sanitizers_{stacks_};
 };
 

@@ -184,6 +184,7 @@ struct interpreter {
       }
       case action::lock: {
         sycl::group_barrier(g, Group::fence_scope, site);
+        if (rank >= 2) break;  // More would only spin for longer.
         const atomic<> lock(out.locks[at]);
         while (lock.exchange(
                    1, planted == fault::relaxed_lock ? memory_order::relaxed : memory_order::acquire) != 0) {

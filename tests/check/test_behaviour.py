@@ -24,7 +24,7 @@ class Reports(unittest.TestCase):
             self.assertEqual((done.returncode, done.stderr.count("[skipped-collective]")), (status, 1), done.stderr)
 
     def test_skipped_barrier_completes_without_checking(self) -> None:
-        for variables in ({}, {"CHECK": "0"}, {"SEED": "3"}):
+        for variables in ({"CHECK": ""}, {"CHECK": "0"}, {"SEED": "3"}):
             done = run(PROGRAM, "return_before_barrier", "buggy", "unhandled", **variables)
             self.assertEqual((done.returncode, done.stderr), (0, ""))
 
@@ -63,7 +63,7 @@ class Seeds(unittest.TestCase):
         for step in (1, 32, 64):
             self.assertEqual({each[0] < each[step] for each in runs}, {False, True}, step)
         spans = [[each[start + 1024] - each[start] for start in range(0, 1024, 64)] for each in runs]
-        self.assertGreater(max(map(max, spans)), 128, "no two work-groups were ever interleaved")
+        self.assertGreater(max(max(each) for each in spans), 128, "no two work-groups were ever interleaved")
 
     def test_core_ids_have_gaps_and_change(self) -> None:
         bound, *cores = values("cores", SEED="1")

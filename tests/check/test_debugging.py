@@ -34,7 +34,7 @@ class Debugging(unittest.TestCase):
 
     def test_sanitizers_are_silent_on_legal_programs(self) -> None:
         for name in CASES:
-            for variables in ({}, {"CHECK": "1", "SEED": "1"}):
+            for variables in ({"CHECK": "0"}, {"CHECK": "1", "SEED": "1"}):
                 with self.subTest(name, **variables):
                     done = run(self.program, name, "legal", **variables)
                     self.assertEqual((done.returncode, done.stderr), (0, ""))

@@ -29,7 +29,7 @@ COHORT_PRIMITIVE void check_index(std::size_t index, std::size_t extent, const c
     checker::reject_index(index, extent, accessor, dimension, site);
 }
 
-#if defined(__OPTIMIZE__) && !defined(__clang__) && !defined(COHORT_WITH_RACES)
+#if defined(__OPTIMIZE__) && !defined(__clang__)
 
 // Nothing can list a lambda's captures, but its layout betrays them: two empty objects of one type may not
 // share an address. So a kernel that holds an accessor cannot lie on top of a row of accessors' marks.
@@ -71,10 +71,12 @@ template <class Shape, bool IsOn, class Kernel>
 
 template <class Shape, class Kernel>
 COHORT_PRIMITIVE void hoist_index_checks(const Kernel& kernel) {
-  if constexpr (std::is_class_v<Kernel> && !std::is_final_v<Kernel> && may_hold_accessor<Kernel>()) {
-    checker::is_on() ? run_knowing<Shape, true>(&kernel) : run_knowing<Shape, false>(&kernel);
-  } else {
+  if constexpr (!std::is_class_v<Kernel> || std::is_final_v<Kernel> || !may_hold_accessor<Kernel>()) {
     Shape::run(kernel);
+  } else if constexpr (is_built_for_races) {
+    run_knowing<Shape, true>(&kernel);
+  } else {
+    checker::is_on() ? run_knowing<Shape, true>(&kernel) : run_knowing<Shape, false>(&kernel);
   }
 }
 
