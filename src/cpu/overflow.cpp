@@ -39,8 +39,10 @@ void on_fault(int number, siginfo_t* info, void* context) {
       return pass_on(number, info, context);
     // A crash would lose the reports of the faults that led to it.
     this_scheduler->fail(check::rules::invalid_access, [&]() -> evidence_list {
-      return {{{{}, check::capture_stack()},
-               runtime::text("work-item ", current_item(), " touched address ", info->si_addr)}};
+      const std::string address = info->si_code == SI_KERNEL ? "an address that cannot exist"
+                                                             : runtime::text("address ", info->si_addr);
+      return {
+          {{{}, check::capture_stack()}, runtime::text("work-item ", current_item(), " touched ", address)}};
     });
   }
   this_scheduler->fail(check::rules::stack_overflow, []() -> evidence_list {

@@ -28,7 +28,7 @@ CASE(large_array) {
   });
 }
 
-// expect: invalid-access; work-item 0 touched address
+// expect: invalid-access; work-item 0 touched
 CASE(index_from_fresh_local_memory) {
   with_tile(q, groups(1, 1), [=](item, auto tile) {
     if (!bug) tile[0] = 0;
