@@ -1,5 +1,7 @@
 #include "check/races/atomic_hooks.hpp"
 
+#include <array>
+
 #include "check/races/access.hpp"
 
 namespace cohort::check {
@@ -16,6 +18,13 @@ bool releases(int order) { return (order & order_bits) >= __ATOMIC_RELEASE; }
 /// An operation that announced no scope is not SYCL's, and has the whole system.
 memory_scope take_scope() { return std::exchange(target::worker.atomic_scope, memory_scope::system); }
 
+/// A watched turn of a spin is costly and shows nothing new, so the spinner gives way at once.
+void cut_spin_short(std::uintptr_t address, std::uintptr_t code) {
+  static constinit thread_local std::array<std::uintptr_t, 3> last{};
+  const std::array<std::uintptr_t, 3> now{address, code, running_item()};
+  if (std::exchange(last, now) == now) target::worker.atomics_until_yield = 0;
+}
+
 }  // namespace
 
 atomic_operation::atomic_operation(const volatile void* address, std::size_t size, const void* code)
@@ -30,6 +39,7 @@ atomic_operation::atomic_operation(const volatile void* address, std::size_t siz
 void atomic_operation::finish(bool has_read, bool has_written, int order) {
   if (chain_ == 0) return;
   const memory_scope scope = take_scope();
+  if (has_read) cut_spin_short(address_, code_);
   if (has_read) view.group->read_atomically(running_item(), address_, scope, acquires(order));
   examine({address_, size_, has_written ? access_kind::atomic_write : access_kind::atomic_read, scope,
            running_item(), code_, chain_});

@@ -195,7 +195,10 @@ void group_order::read_atomically(std::uint32_t item, std::uintptr_t address, me
     const auto [table, key] = released_at(reach, item, address);
     const auto entry = table->empty() ? table->end() : table->find(key);
     if (entry == table->end()) continue;
-    acquires ? acquire(item, entry->second) : clocks_of(item).seen[reach].learn(entry->second);
+    knowledge& last = clocks_of(item).last_read[acquires ? 1 : 0][reach];
+    if (entry->second.is_copy_of(last)) continue;  // As in every turn of a spin.
+    last = entry->second;
+    acquires ? acquire(item, last) : clocks_of(item).seen[reach].learn(last);
   }
 }
 

@@ -44,9 +44,10 @@ class group_order final : public group_races {
   static constexpr std::size_t reaches = 3;
 
   struct item_clocks {
-    knowledge known;            ///< Beyond what its whole work-group knows.
-    knowledge seen[reaches];    ///< Through relaxed reads, for a later acquire fence.
-    knowledge fenced[reaches];  ///< At its last release fence, for later relaxed writes.
+    knowledge known;                  ///< Beyond what its whole work-group knows.
+    knowledge seen[reaches];          ///< Through relaxed reads, for a later acquire fence.
+    knowledge fenced[reaches];        ///< At its last release fence, for later relaxed writes.
+    knowledge last_read[2][reaches];  ///< By a relaxed read, and by an acquiring one.
   };
 
   struct sub_group_clocks {

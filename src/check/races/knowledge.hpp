@@ -12,6 +12,7 @@ class knowledge {
   knowledge() = default;
 
   bool is_empty() const { return root_ == nullptr; }
+  bool is_copy_of(const knowledge& other) const { return root_ == other.root_; }
   /// Zero if nothing is known of `key`.
   std::uint32_t time_of(std::uint64_t key) const;
 
