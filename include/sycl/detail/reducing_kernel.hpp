@@ -87,12 +87,21 @@ struct reducing_range_shape {
     cohort::target::for_each_work_item<1>([&](const cohort::target::position& at) {
       const std::size_t (&extent)[3] = cohort::target::this_launch().extent;
       const std::size_t total = from_axes<range<Dimensions>>(extent).size();
-      const std::size_t share = divide_up(divide_up(total, step), at.group_count[0]) * step;
-      const std::size_t end = smaller(total, (at.group_id[0] + 1) * share);
-
       const auto tree = kernel.join();
       auto own = kernel.nothing();
-      for (std::size_t next = at.group_id[0] * share + at.local_id[0]; next < end;) {
+
+      // A GPU's memory is fastest when all work-groups sweep it together, a tile each.
+      std::size_t swept = 0;
+      if constexpr (!is_serial && Dimensions == 1) {
+        constexpr std::size_t per_tile = 8;
+        const std::size_t sweep = at.group_count[0] * per_tile * step;
+        for (; total - swept >= sweep; swept += sweep)
+          run_along_row(kernel, swept + at.group_id[0] * per_tile * step + at.local_id[0], per_tile, own);
+      }
+
+      const std::size_t share = divide_up(divide_up(total - swept, step), at.group_count[0]) * step;
+      const std::size_t end = smaller(total, swept + (at.group_id[0] + 1) * share);
+      for (std::size_t next = swept + at.group_id[0] * share + at.local_id[0]; next < end;) {
         const auto start = Dimensions == 1 ? cohort::target::range_index{{next, 0, 0}}
                                            : cohort::target::delinearize(next, extent);
         const std::size_t count = divide_up(smaller(end - next, extent[0] - start.axes[0]), step);

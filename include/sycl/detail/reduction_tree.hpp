@@ -1,6 +1,6 @@
 // Combines one value from every work-item of a launch, in the launch itself.
 //
-// The values meet in a tree of fixed shape: a sub-group, a work-group, and then 32 at a time. At each node
+// The values meet in a tree of fixed shape: a sub-group, a work-group, and then 48 at a time. At each node
 // the last to arrive combines all of the node's values in order and goes up, and the others leave. So nobody
 // waits, a work-item that leaves is as good as returned, and the result has the same bits in every run.
 #pragma once
@@ -41,8 +41,26 @@ class reduction_tree {
   }
 
  private:
+  /// A State in local memory. It moves by atomics, since NVIDIA's racecheck knows no order but a barrier's.
+  struct shared_state {
+    std::uint32_t words[(sizeof(State) + 3) / 4];
+
+    void put(const State& value) {
+      shared_state copy{};
+      __builtin_memcpy(&copy, &value, sizeof value);
+      for (std::size_t i = 0; i < sizeof words / 4; ++i) exchange(words[i], copy.words[i]);
+    }
+    State get() {
+      shared_state copy;
+      for (std::size_t i = 0; i < sizeof words / 4; ++i) copy.words[i] = add(words[i], 0);
+      State value;
+      __builtin_memcpy(static_cast<void*>(&value), &copy, sizeof value);
+      return value;
+    }
+  };
+
   struct group_node {
-    State sum[cohort::target::max_sub_groups];
+    shared_state sum[cohort::target::max_sub_groups];
     std::uint32_t lock[cohort::target::max_sub_groups];
     std::uint32_t lanes_in[cohort::target::max_sub_groups];
     std::uint32_t items_in;
@@ -76,20 +94,19 @@ class reduction_tree {
     const std::uint32_t lanes = cohort::target::count_bits(here);
     const std::uint32_t mine = team.sub_group();
     if (lanes == team.sub_group_size()) {
-      node.sum[mine] = own;
+      node.sum[mine].put(own);
     } else {
       with_lock(&node.lock[mine], memory_scope::work_group, [&] {
-        node.sum[mine] = node.lanes_in[mine] == 0 ? own : merge(node.sum[mine], own);
-        node.lanes_in[mine] += lanes;
+        node.sum[mine].put(add(node.lanes_in[mine], lanes) == 0 ? own : merge(node.sum[mine].get(), own));
       });
     }
     if (!is_last(&node.items_in, lanes, team.size, memory_scope::work_group)) return false;
-    own = fold(node.sum, team.sub_groups());
+    own = fold(team.sub_groups(), [&](std::uint32_t i) { return node.sum[i].get(); });
     return true;
   }
 
   void climb(State own) const {
-    constexpr std::size_t fan_in = 32;
+    constexpr std::size_t fan_in = 48;  // Two levels then hold all that is resident on a GPU.
     std::size_t index = cohort::target::group_linear_id();
     std::size_t count = cohort::target::work_group_count();
     State* level = slots();
@@ -102,7 +119,7 @@ class reduction_tree {
       index /= fan_in;
       if (!is_last(level_tickets + index, 1, siblings, memory_scope::device)) return;
       level_tickets[index] = 0;  // For the next launch.
-      own = fold(level + first, siblings);
+      own = fold(siblings, [&](std::uint32_t i) { return level[first + i]; });
       level += count;
       count = (count - 1) / fan_in + 1;
     }
@@ -116,9 +133,17 @@ class reduction_tree {
            expected;
   }
 
-  State fold(const State* values, std::uint32_t count) const {
-    State sum = values[0];
-    for (std::uint32_t i = 1; i < count; ++i) sum = combiner_.merge(sum, values[i]);
+  static void exchange(std::uint32_t& word, std::uint32_t value) {
+    cohort::target::atomic_exchange(&word, value, memory_order::relaxed, memory_scope::work_group);
+  }
+  static std::uint32_t add(std::uint32_t& word, std::uint32_t value) {
+    constexpr auto plus = cohort::target::operation::plus;
+    return cohort::detail::atomic_fetch<plus>(&word, value, memory_order::relaxed, memory_scope::work_group);
+  }
+
+  State fold(std::uint32_t count, const auto& value_at) const {
+    State sum = value_at(0);
+    for (std::uint32_t i = 1; i < count; ++i) sum = combiner_.merge(sum, value_at(i));
     return sum;
   }
 

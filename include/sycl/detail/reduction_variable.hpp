@@ -41,7 +41,7 @@ void with_lock(std::uint32_t* lock, cohort::target::memory_scope scope, const Ac
   while (cohort::target::atomic_exchange(lock, 1U, memory_order::acquire, scope) != 0) {
   }
   action();
-  cohort::target::atomic_store(lock, 0U, memory_order::release, scope);
+  cohort::target::atomic_exchange(lock, 0U, memory_order::release, scope);
 }
 
 /// `Count` elements at `target`: one, or a span of them if Dimensions is 1.
