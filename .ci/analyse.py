@@ -55,6 +55,8 @@ def warning_commands(sources: dict[str, list[str]]) -> list[Command]:
         [compiler, *PLAIN_FLAGS, *WARNINGS, "-include", header, "-x", "c++", os.devnull]
         for header in headers
         for compiler in ("g++", "clang++-22")
+        # g++ sees the parts of <sycl/sycl.hpp> through it.
+        if compiler != "g++" or not header.startswith("include/sycl/") or header == "include/sycl/sycl.hpp"
     ]
 
 

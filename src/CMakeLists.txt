@@ -106,6 +106,10 @@ target_link_libraries(cohort PRIVATE
 set_target_properties(cohort PROPERTIES
   POSITION_INDEPENDENT_CODE ON
   ARCHIVE_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/lib>")
+# Parsing these is half of the time that a file takes to compile. But this would defeat ccache.
+if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  target_precompile_headers(cohort PRIVATE <algorithm> <map> runtime/queue.hpp runtime/text.hpp)
+endif()
 # The scheduler's calls to itself can then be inlined.
 target_compile_options(cohort PRIVATE -fno-semantic-interposition)
 # Without probes, a large frame would step over the guard of its fiber's stack.

@@ -59,7 +59,7 @@ std::string work_group_text(const finding& found, const runtime::launch_plan& pl
 std::string full_text(const finding& found, const runtime::kernel_record& kernel,
                       const runtime::launch_plan& plan) {
   std::string name = runtime::kernel_name(kernel);
-  if (name.size() > longest_name) name = name.substr(0, longest_name) + "...";
+  if (name.size() > longest_name) name = text(std::string_view(name).substr(0, longest_name), "...");
   std::string all = text(found.broken->headline, " [", found.broken->name, "]\n  kernel:     ", name,
                          "\n  work-group: ", work_group_text(found, plan));
   for (std::size_t i = 0; i < std::min(found.lines.size(), most_lines); ++i) {
