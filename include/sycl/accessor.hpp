@@ -105,6 +105,7 @@ auto buffer<T, Dimensions, AllocatorT>::get_access(Arguments&&... arguments) {
 
 template <class DataT, int Dimensions, sycl::access_mode Mode, sycl::target Target,
           sycl::access::placeholder IsPlaceholder>
+// NOLINTNEXTLINE(bugprone-std-namespace-modification): it is for a type of Cohort's own.
 struct std::hash<sycl::accessor<DataT, Dimensions, Mode, Target, IsPlaceholder>> {
   std::size_t operator()(const sycl::accessor<DataT, Dimensions, Mode, Target, IsPlaceholder>& key) const {
     return key.identity();

@@ -88,13 +88,13 @@ class buffer : public detail::with_properties<buffer<T, Dimensions, AllocatorT>>
 
   // Each source comes with an allocator and without.
 
-  buffer(const extent_type& extent, AllocatorT allocator, const property_list& properties = {})
+  buffer(const extent_type& extent, const AllocatorT& allocator, const property_list& properties = {})
       : buffer(detail::host_data{}, extent, allocator, properties) {}
   buffer(const extent_type& extent, const property_list& properties = {})
       : buffer(extent, AllocatorT{}, properties) {}
 
 #define COHORT_BUFFER_FROM(Source)                                                       \
-  buffer(Source source, const extent_type& extent, AllocatorT allocator,                 \
+  buffer(Source source, const extent_type& extent, const AllocatorT& allocator,          \
          const property_list& properties = {})                                           \
       : buffer(describe(source), extent, allocator, properties) {}                       \
   buffer(Source source, const extent_type& extent, const property_list& properties = {}) \
@@ -107,7 +107,7 @@ class buffer : public detail::with_properties<buffer<T, Dimensions, AllocatorT>>
 
   template <detail::container_of<T> Container>
     requires(Dimensions == 1)
-  buffer(Container& source, AllocatorT allocator, const property_list& properties = {})
+  buffer(Container& source, const AllocatorT& allocator, const property_list& properties = {})
       : buffer(std::data(source), extent_type(std::size(source)), allocator, properties) {}
   template <detail::container_of<T> Container>
     requires(Dimensions == 1)
@@ -116,7 +116,7 @@ class buffer : public detail::with_properties<buffer<T, Dimensions, AllocatorT>>
 
   template <detail::iterator_like Iterator>
     requires(Dimensions == 1)
-  buffer(Iterator first, Iterator last, AllocatorT allocator, const property_list& properties = {})
+  buffer(Iterator first, Iterator last, const AllocatorT& allocator, const property_list& properties = {})
       : allocator_(allocator) {
     if constexpr (std::is_base_of_v<std::forward_iterator_tag,
                                     typename std::iterator_traits<Iterator>::iterator_category>) {
@@ -178,6 +178,7 @@ class buffer : public detail::with_properties<buffer<T, Dimensions, AllocatorT>>
 
   /// An output iterator, a weak or shared pointer, or nullptr.
   template <class Destination = std::nullptr_t>
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): an array must become a pointer.
   void set_final_data(Destination destination = nullptr) {
     const auto write = [count = size()](const void* contents, auto out) {
       const auto* const values = static_cast<const element*>(contents);
@@ -227,8 +228,8 @@ class buffer : public detail::with_properties<buffer<T, Dimensions, AllocatorT>>
   friend detail::handle_access;
   friend detail::with_properties<buffer>;
 
-  buffer(detail::handle_access, detail::buffer_pointer state, extent_type extent, AllocatorT allocator)
-      : state_(std::move(state)), extent_(extent), allocator_(std::move(allocator)) {}
+  buffer(detail::handle_access, detail::buffer_pointer state, extent_type extent, const AllocatorT& allocator)
+      : state_(std::move(state)), extent_(extent), allocator_(allocator) {}
   buffer(detail::host_data source, const extent_type& extent, const AllocatorT& allocator,
          const property_list& properties)
       : state_(detail::make_buffer(
@@ -284,4 +285,5 @@ buffer(Container&, const property_list& = {}) -> buffer<typename Container::valu
 }  // namespace sycl
 
 template <class T, int Dimensions, class AllocatorT>
+// NOLINTNEXTLINE(bugprone-std-namespace-modification): it is for a type of Cohort's own.
 struct std::hash<sycl::buffer<T, Dimensions, AllocatorT>> : sycl::detail::hash_handle {};

@@ -149,8 +149,8 @@ class handler {
     static_assert(detail::is_readable<Source>, "the source of a copy needs read or read_write access");
     static_assert(detail::is_writable<Destination>, "the destination of a copy needs write access");
     copy_region(region_of(destination), region_of(source));
-    if constexpr (requires { source.use_count(); }) keep(new Source(source));
-    if constexpr (requires { destination.use_count(); }) keep(new Destination(destination));
+    if constexpr (requires { source.use_count(); }) keep(new Source(std::move(source)));
+    if constexpr (requires { destination.use_count(); }) keep(new Destination(std::move(destination)));
   }
   template <class T, int Dimensions, access_mode Mode, target Target, access::placeholder IsPlaceholder>
   void fill(const accessor<T, Dimensions, Mode, Target, IsPlaceholder>& destination,

@@ -101,6 +101,7 @@ auto buffer<T, Dimensions, AllocatorT>::get_host_access(Arguments&&... arguments
 }  // namespace sycl
 
 template <class DataT, int Dimensions, sycl::access_mode Mode>
+// NOLINTNEXTLINE(bugprone-std-namespace-modification): it is for a type of Cohort's own.
 struct std::hash<sycl::host_accessor<DataT, Dimensions, Mode>> {
   std::size_t operator()(const sycl::host_accessor<DataT, Dimensions, Mode>& key) const {
     return key.identity();

@@ -116,6 +116,7 @@ COHORT_SHORTER_FORMS(get_kernel_bundle)
 template <>
 struct std::hash<sycl::kernel_id> : sycl::detail::hash_handle {};
 template <sycl::bundle_state State>
+// NOLINTNEXTLINE(bugprone-std-namespace-modification): it is for a type of Cohort's own.
 struct std::hash<sycl::kernel_bundle<State>> {
   std::size_t operator()(const sycl::kernel_bundle<State>& key) const {
     return std::hash<sycl::context>{}(key.get_context());

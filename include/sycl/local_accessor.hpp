@@ -103,6 +103,7 @@ class accessor<DataT, Dimensions, Mode, target::local, IsPlaceholder>
 }  // namespace sycl
 
 template <class DataT, int Dimensions>
+// NOLINTNEXTLINE(bugprone-std-namespace-modification): it is for a type of Cohort's own.
 struct std::hash<sycl::local_accessor<DataT, Dimensions>> {
   std::size_t operator()(const sycl::local_accessor<DataT, Dimensions>& key) const { return key.identity(); }
 };

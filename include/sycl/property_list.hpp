@@ -44,7 +44,7 @@ class property_list {
  public:
   template <class... Properties>
     requires(is_property_v<Properties> && ...)
-  property_list(Properties... properties) {
+  property_list(const Properties&... properties) {
     ((first_ = std::make_shared<const stored<Properties>>(node{&key<Properties>, first_}, properties)), ...);
   }
 

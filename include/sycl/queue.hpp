@@ -173,7 +173,7 @@ class queue : public detail::handle<queue, std::shared_ptr<cohort::runtime::queu
   template <class Source, class Destination>
     requires(detail::is_accessor<Source> || detail::is_accessor<Destination>)
   event copy(Source source, Destination destination) {
-    return submit([&](handler& h) { h.copy(source, destination); });
+    return submit([&](handler& h) { h.copy(std::move(source), std::move(destination)); });
   }
   template <class Accessor>
     requires detail::is_accessor<Accessor>

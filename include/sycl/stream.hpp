@@ -33,7 +33,7 @@ class stream : public detail::without_properties {
     requires requires { std::declval<const detail::stream_log&>().write(value); }
   {
     out.log_.write(value);
-    return out;
+    return out;  // NOLINT(bugprone-return-const-ref-from-parameter): as every such operator does.
   }
 
  private:

@@ -18,7 +18,7 @@ void apply(stream_manipulator which, std::ostream& out) {
   switch (which) {
 #define COHORT_AS_IN_STD(name) \
   case stream_manipulator::name: out << std::name; break;
-    COHORT_STREAM_MANIPULATORS(COHORT_AS_IN_STD)
+    COHORT_STREAM_MANIPULATORS(COHORT_AS_IN_STD)  // NOLINT(performance-avoid-endl)
 #undef COHORT_AS_IN_STD
   }
 }

@@ -47,7 +47,7 @@ void fill(const operation& work, CUdeviceptr start, std::size_t bytes, CUstream 
 }
 
 void copy_rows(const sycl::detail::strided_rows& rows, CUstream handle) {
-  CUDA_MEMCPY2D copy{};
+  CUDA_MEMCPY2D copy{};  // NOLINT(bugprone-invalid-enum-default-initialization): both are set next.
   copy.srcMemoryType = copy.dstMemoryType = CU_MEMORYTYPE_UNIFIED;
   copy.srcDevice = device_address(rows.source);
   copy.dstDevice = device_address(rows.destination);
@@ -151,6 +151,7 @@ void* cuda_executor::share_stream() {
   if (current == nullptr || runtime::is_runtime_thread) driver.cuCtxSetCurrent(gpu_.context());
   if (!is_shared_.exchange(true)) {
     std::vector<std::shared_ptr<runtime::device_event>> ends;
+    ends.reserve(streams_.size());
     for (const auto& each : streams_) ends.push_back(each->add({}, [](CUstream) {}));
     streams_.front()->add(ends, [](CUstream) {});
   }

@@ -71,6 +71,7 @@ void submit_in_turns(sycl::queue q, int* own, bool bug) {
 CASE(several_threads_submit) {
   const auto ignore = [](const sycl::exception_list&) {};
   std::vector<std::jthread> threads;
+  threads.reserve(4);
   for (int i = 0; i < 4; ++i) {
     threads.emplace_back([=] {
       sycl::queue own(ignore);

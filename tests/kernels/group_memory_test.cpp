@@ -103,6 +103,7 @@ TEST(GroupLocalMemory, EachCallHasItsOwn) {
     to[item.get_global_id(0)] = *base + first[39 - own] + second[own] + (*zeros)[own];
   });
   std::vector<int> expected;
+  expected.reserve(120);
   for (int i = 0; i < 120; ++i) expected.push_back(1000 * (i / 40) + 39 + 9 * (i % 40));
   EXPECT_EQ(out.read(), expected);
 }

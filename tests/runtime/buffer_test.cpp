@@ -61,7 +61,7 @@ TEST(Buffer, LeavesHostMemoryThatGetsNoResults) {
 }
 
 TEST(Buffer, SendsItsLastContentsWhereItIsTold) {
-  const auto finish_into = [](auto destination) {
+  const auto finish_into = [](const auto& destination) {
     const std::vector<int> start = ascending(50);
     sycl::buffer memory(start.begin(), start.end());
     memory.set_final_data(destination);
@@ -218,8 +218,7 @@ void run_random_program(unsigned seed) {
   std::vector<std::vector<unsigned>> expected(3, std::vector<unsigned>(block * blocks, seed));
   std::vector<std::vector<unsigned>> actual = expected;
   {
-    std::vector<sycl::buffer<unsigned>> buffers;
-    for (auto& each : actual) buffers.emplace_back(each);
+    sycl::buffer<unsigned> buffers[] = {actual[0], actual[1], actual[2]};
     for (unsigned step = 0; step < 60; ++step) {
       const std::size_t to = random() % 3;
       const std::size_t from = (to + 1 + random() % 2) % 3;
@@ -277,6 +276,7 @@ TEST(BufferOrder, SeveralThreadsShareABuffer) {
   {
     sycl::buffer memory(host);
     std::vector<std::jthread> threads;
+    threads.reserve(4);
     for (int t = 0; t < 4; ++t) {
       threads.emplace_back([&] {
         sycl::queue q = out_of_order();

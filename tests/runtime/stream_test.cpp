@@ -40,6 +40,7 @@ TEST(Stream, KeepsEachWorkItemsLinesWholeAndItsSettingsItsOwn) {
   std::vector<std::string> lines;
   for (std::string line; std::getline(printed, line);) lines.push_back(line);
   std::vector<std::string> expected;
+  expected.reserve(2000);
   for (int i = 0; i < 2000; ++i)
     expected.push_back(
         (std::ostringstream() << (i % 2 == 1 ? std::hex : std::dec) << "item " << i << " ends").str());

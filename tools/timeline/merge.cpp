@@ -47,8 +47,10 @@ trace merge(std::vector<named_trace> parts) {
       const nanoseconds start = start_of(launched);
       by_start.emplace(start, std::move(launched));
     }
+    const auto rank = part.rank;
+    const std::string origin = rank ? "Rank " + std::to_string(*rank) : name;
     for (device& used : part.devices) {
-      used.name = (part.rank ? "Rank " + std::to_string(*part.rank) : name) + ": " + used.name;
+      used.name = origin + ": " + used.name;
       whole.devices.push_back(used);
     }
     whole.dropped_work_groups += part.dropped_work_groups;

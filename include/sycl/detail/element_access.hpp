@@ -26,6 +26,7 @@ struct element_box {
 template <class T, access_mode Mode, addrspace Space>
 struct element_reference {
   using type = T&;
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): it is in the accessor's memory.
   static type to(T& element) { return element; }
 };
 template <class T, addrspace Space>

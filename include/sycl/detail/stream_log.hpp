@@ -10,10 +10,11 @@
 #include <cohort/detail/atomics.hpp>
 #include <sycl/half.hpp>
 
-#define COHORT_STREAM_MANIPULATORS(X)                                                                   \
-  X(flush)                                                                                              \
-  X(dec) X(hex) X(oct) X(noshowbase) X(showbase) X(noshowpos) X(showpos) X(endl) X(fixed) X(scientific) \
-      X(hexfloat) X(defaultfloat)
+// clang-format off
+#define COHORT_STREAM_MANIPULATORS(X) \
+  X(flush) X(dec) X(hex) X(oct) X(noshowbase) X(showbase) X(noshowpos) X(showpos) X(endl) X(fixed) \
+  X(scientific) X(hexfloat) X(defaultfloat)
+// clang-format on
 
 namespace sycl {
 

@@ -47,8 +47,8 @@ std::uint64_t digest_of(const T& value) {
                   std::integral_constant<std::size_t, T::size()>{};
                   value[0];
                 }) {
-    for (unsigned char i = 0; i < T::size() && i < 255; ++i)
-      digest = (digest + digest_of(value[i])) * multiplier;
+    constexpr std::size_t count = T::size() < 255 ? T::size() : 255;
+    for (unsigned char i = 0; i != count; ++i) digest = (digest + digest_of(value[i])) * multiplier;
   } else if constexpr (std::has_unique_object_representations_v<T> || std::is_same_v<T, float> ||
                        std::is_same_v<T, double>) {
     const auto* const bytes = reinterpret_cast<const unsigned char*>(&value);
