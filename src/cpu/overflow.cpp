@@ -16,7 +16,7 @@ constexpr std::size_t handler_stack_bytes = std::size_t{256} * 1024;
 struct sigaction earlier_action;
 
 void pass_on(int number, siginfo_t* info, void* context) {
-  if ((earlier_action.sa_flags & SA_RESETHAND) != 0) std::signal(number, SIG_DFL);
+  if ((static_cast<unsigned>(earlier_action.sa_flags) & SA_RESETHAND) != 0) std::signal(number, SIG_DFL);
   if (earlier_action.sa_handler == SIG_DFL || earlier_action.sa_handler == SIG_IGN) {
     sigaction(number, &earlier_action, nullptr);
     if (info->si_code <= 0) std::raise(number);  // A real fault repeats by itself.

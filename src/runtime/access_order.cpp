@@ -93,7 +93,7 @@ void access_order::add_reader(run_history& run, const std::shared_ptr<command>& 
   if (!readers.empty() && readers.back() == reader) return;
   // A buffer that is only ever read must not remember every command.
   if (readers.size() >= 64 && readers.size() == readers.capacity()) {
-    const auto done = std::ranges::stable_partition(readers, [](const std::shared_ptr<command>& each) {
+    const auto done = std::ranges::partition(readers, [](const std::shared_ptr<command>& each) {
       return each->status() != sycl::info::event_command_status::complete;
     });
     std::ranges::move(done, std::back_inserter(forgotten_));
