@@ -6,15 +6,14 @@ A wrong result or a report fails the run; a ratio over its limit does not.
 """
 
 import argparse
-import math
 import os
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from compare_with_dpcpp import KERNELS, ON_THE_CPU, SOURCES, CommandFailed, Times, executable, least_times
-from compare_with_dpcpp import print_table, run
+from programs import ON_THE_CPU, CommandFailed, Times, add_common_arguments, cohort_compiler, least_of, least_times
+from programs import print_load, print_table, ratios
 
 UNCHECKED = ON_THE_CPU | {"COHORT_CHECK": "", "COHORT_SEED": ""}
 # The program that each mode runs, and its environment.
@@ -38,37 +37,36 @@ def measure(program: Path, environment: dict[str, str]) -> tuple[Times, float]:
     return least_times(output), usage.ru_maxrss / 1024
 
 
-def compare(build: list[str], rounds: int, directory: Path) -> None:
-    run([*build, "-o", str(directory / "plain")])
-    run([*build, "--races", "-o", str(directory / "races")])
-    best = {mode: dict.fromkeys(KERNELS, math.inf) for mode in MODES}
+def compare(given: argparse.Namespace, directory: Path) -> None:
+    route = [f"--cxx={given.cxx}", "-DSG_ATTR="]
+    programs = {
+        "plain": cohort_compiler(given.cohort, "library", *route).built(given.source, directory),
+        "races": cohort_compiler(given.cohort, "races", *route, "--races").built(given.source, directory),
+    }
+    best: dict[str, Times] = {mode: {} for mode in MODES}
     peaks: dict[str, float] = {}
-    for _ in range(rounds):
+    for _ in range(given.rounds):
         for mode, (program, environment) in MODES.items():
-            times, peaks[mode] = measure(directory / program, environment)
-            best[mode] = {kernel: min(best[mode][kernel], times[kernel]) for kernel in KERNELS}
+            times, peaks[mode] = measure(programs[program], environment)
+            best[mode] = least_of(best[mode], times)
     print_table("ns per work-item", best)
-    base = best["unchecked"]
-    print_table("times unchecked", {mode: {name: best[mode][name] / base[name] for name in KERNELS} for mode in MODES})
+    print_table("times unchecked", {mode: ratios(best[mode], best["unchecked"]) for mode in MODES})
     print(f"\n{'peak memory, MiB':<20}" + "".join(f"{peak:15.0f}" for peak in peaks.values()))
     print("The limits are 2 for COHORT_CHECK and 30 for --races. A seeded run has one thread.")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("cohort", type=executable, help="the path of cohort++")
-    parser.add_argument("--cxx", default="g++", help="the compiler (default: %(default)s)")
-    parser.add_argument("--rounds", type=int, default=3, help="turns for each mode (default: %(default)s)")
-    parser.add_argument("--source", type=Path, default=SOURCES / "cpu_kernels.cpp", help="another version of it")
+    add_common_arguments(parser)
     given = parser.parse_args()
-    if given.rounds < 1:
-        parser.error(f"--rounds is {given.rounds}, but must be at least 1")
     try:
-        with tempfile.TemporaryDirectory() as directory:
-            compare([str(given.cohort), f"--cxx={given.cxx}", "-O2", str(given.source)], given.rounds, Path(directory))
-    except CommandFailed as failure:
+        with tempfile.TemporaryDirectory() as scratch:
+            directory = (given.work or Path(scratch)).absolute()
+            directory.mkdir(parents=True, exist_ok=True)
+            compare(given, directory)
+    except (CommandFailed, OSError) as failure:
         sys.exit(str(failure))
-    print(f"Load average: {os.getloadavg()[0]:.1f}, on {len(os.sched_getaffinity(0))} processors")
+    print_load()
 
 
 if __name__ == "__main__":

@@ -1,84 +1,13 @@
-// Six kernels and two empty launches in plain SYCL 2020, so that any implementation can build them.
-//
-// Usage: cpu_kernels [scale=1] [repeats=11], where scale 1 is 2^20 work-items.
-// Each line has a name, the median, least and greatest ns per work-item from submission to the end of the
-// wait, and the check. Sub-group kernels take the implementation's default size, or SUB_GROUP_SIZE if that is
-// defined.
-#include <sycl/sycl.hpp>
-
+// Six kernels and two empty launches in plain SYCL 2020. session.hpp describes the arguments and the output.
 #include <algorithm>
-#include <chrono>
 #include <cmath>
-#include <cstdint>
-#include <cstdio>
-#include <cstdlib>
 #include <vector>
 
-#ifdef SUB_GROUP_SIZE
-#define SUB_GROUP_ATTRIBUTE [[sycl::reqd_sub_group_size(SUB_GROUP_SIZE)]]
-#else
-#define SUB_GROUP_ATTRIBUTE
-#endif
+#include "session.hpp"
 
 namespace {
 
-using std::size_t;
-using std::uint32_t;
-using item = sycl::nd_item<1>;
-
-constexpr size_t group_size = 256;
-
-template <class T>
-using shared_vector = std::vector<T, sycl::usm_allocator<T, sycl::usm::alloc::shared>>;
-
-struct session {
-  size_t items;
-  size_t repeats;
-  sycl::queue queue{sycl::property::queue::in_order{}};
-  bool is_right = true;
-
-  sycl::nd_range<1> shape() const { return {items, group_size}; }
-
-  template <class T, class Generate>
-  shared_vector<T> generate(size_t count, Generate value_at) {
-    shared_vector<T> values(count, typename shared_vector<T>::allocator_type(queue));
-    for (size_t i = 0; i < count; ++i) values[i] = static_cast<T>(value_at(i));
-    return values;
-  }
-
-  template <class T>
-  shared_vector<T> filled(size_t count, T value) {
-    return generate<T>(count, [=](size_t) { return value; });
-  }
-
-  shared_vector<uint32_t> integers() {
-    return generate<uint32_t>(items, [](size_t i) { return static_cast<uint32_t>(i * 2654435761U) >> 12; });
-  }
-
-  shared_vector<uint32_t> poisoned() { return filled<uint32_t>(items, 0xdeadbeef); }
-
-  /// `submit` returns an event. `lanes`, if given, is where the kernel leaves its sub-group size.
-  template <class Submit, class Check>
-  void measure(const char* name, size_t work_items, Submit submit, Check check,
-               const uint32_t* lanes = nullptr) {
-    for (int warm_up = 0; warm_up < 2; ++warm_up) submit().wait();  // For a JIT compiler, and page faults.
-    std::vector<double> times(repeats);
-    for (double& time : times) {
-      const auto start = std::chrono::steady_clock::now();
-      submit().wait();
-      const std::chrono::duration<double, std::nano> taken = std::chrono::steady_clock::now() - start;
-      time = taken.count() / static_cast<double>(work_items);
-    }
-    std::sort(times.begin(), times.end());
-    const bool has_passed = (lanes == nullptr || *lanes != 0) && check();
-    is_right = is_right && has_passed;
-    std::printf("%-14s %12.3f  min=%.3f max=%.3f %s", name, times[times.size() / 2], times.front(),
-                times.back(), has_passed ? "ok" : "WRONG");
-    if (lanes != nullptr) std::printf(" sg=%u", *lanes);
-    std::puts("");
-    std::fflush(stdout);
-  }
-};
+using namespace bench;
 
 void triad(session& run) {
   auto sums = run.filled(run.items, -1.F);
@@ -172,13 +101,12 @@ void sub_group_kernel(session& run, const char* name, Collective collective, Exp
   const auto input = run.integers();
   auto output = run.poisoned();
   auto lanes = run.filled<uint32_t>(1, 0);
-  const auto kernel = [=, in = input.data(), out = output.data(), size = lanes.data()](item it)
-                          SUB_GROUP_ATTRIBUTE {
-                            const size_t i = it.get_global_id(0);
-                            const sycl::sub_group group = it.get_sub_group();
-                            out[i] = collective(group, in[i]);
-                            if (i == 0) *size = group.get_local_linear_range();
-                          };
+  const auto kernel = [=, in = input.data(), out = output.data(), size = lanes.data()](item it) SG_ATTR {
+    const size_t i = it.get_global_id(0);
+    const sycl::sub_group group = it.get_sub_group();
+    out[i] = collective(group, in[i]);
+    if (i == 0) *size = group.get_local_linear_range();
+  };
   const auto check = [&] {
     std::vector<uint32_t> expected(input.begin(), input.end());
     for (size_t first = 0; first < run.items; first += lanes[0]) expect(&expected[first], lanes[0]);
@@ -239,20 +167,7 @@ void empty_launches(session& run) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  const double scale = argc > 1 ? std::strtod(argv[1], nullptr) : 1;
-  const long repeats = argc > 2 ? std::strtol(argv[2], nullptr, 10) : 11;
-  if (argc > 3 || !(scale > 0 && scale <= 1024) || repeats < 1) {
-    std::fputs("Usage: cpu_kernels [scale, above 0 and up to 1024] [repeats, at least 1]\n", stderr);
-    return 2;
-  }
-  session run{std::max<size_t>(1, static_cast<size_t>(scale * 4096)) * group_size,
-              static_cast<size_t>(repeats)};
-  triad(run);
-  tree_reduction(run);
-  matrix_product(run);
-  sub_group_reduction(run);
-  sub_group_scan(run);
-  butterfly(run);
-  empty_launches(run);
-  return run.is_right ? 0 : 1;
+  return run_all(argc, argv,
+                 {triad, tree_reduction, matrix_product, sub_group_reduction, sub_group_scan, butterfly,
+                  empty_launches});
 }
