@@ -1,4 +1,4 @@
-// The scalar math that has no C99 name, or that a GPU does better. Overloads take float or double.
+// The scalar math that has no C99 name, or that a target does better. Overloads take float or double.
 #pragma once
 
 #include <cmath>
@@ -35,6 +35,12 @@ float __nv_fast_fdividef(float, float);
 
 namespace cohort::target::math {
 
+inline float exp(float x) { return __builtin_expf(x); }
+inline float exp2(float x) { return __builtin_exp2f(x); }
+inline float exp10(float x) { return __builtin_exp10f(x); }
+inline float log(float x) { return __builtin_logf(x); }
+inline float log2(float x) { return __builtin_log2f(x); }
+inline float log10(float x) { return __builtin_log10f(x); }
 inline float rsqrt(float x) { return __nv_rsqrtf(x); }
 inline double rsqrt(double x) { return __nv_rsqrt(x); }
 inline float sinpi(float x) { return __nv_sinpif(x); }
@@ -64,6 +70,8 @@ inline float fast_divide(float x, float y) { return __nv_fast_fdividef(x, y); }
 }  // namespace cohort::target::math
 
 #else
+
+#include <cohort/target/cpu/exp_log.hpp>
 
 namespace cohort::target::math {
 
@@ -106,12 +114,12 @@ inline std::uint64_t mul_hi(std::uint64_t a, std::uint64_t b) {
 inline float fast_sin(float x) { return __builtin_sinf(x); }
 inline float fast_cos(float x) { return __builtin_cosf(x); }
 inline float fast_tan(float x) { return __builtin_tanf(x); }
-inline float fast_exp(float x) { return __builtin_expf(x); }
-inline float fast_exp2(float x) { return __builtin_exp2f(x); }
-inline float fast_exp10(float x) { return __builtin_exp10f(x); }
-inline float fast_log(float x) { return __builtin_logf(x); }
-inline float fast_log2(float x) { return __builtin_log2f(x); }
-inline float fast_log10(float x) { return __builtin_log10f(x); }
+COHORT_COLLECTIVE float fast_exp(float x) { return exp(x); }
+COHORT_COLLECTIVE float fast_exp2(float x) { return exp2(x); }
+COHORT_COLLECTIVE float fast_exp10(float x) { return exp10(x); }
+COHORT_COLLECTIVE float fast_log(float x) { return log(x); }
+COHORT_COLLECTIVE float fast_log2(float x) { return log2(x); }
+COHORT_COLLECTIVE float fast_log10(float x) { return log10(x); }
 inline float fast_sqrt(float x) { return __builtin_sqrtf(x); }
 inline float fast_powr(float x, float y) { return __builtin_powf(x, y); }
 inline float fast_divide(float x, float y) { return x / y; }

@@ -3,6 +3,7 @@
 
 #include <type_traits>
 
+#include <cohort/target/math.hpp>
 #include <sycl/builtins/operands.hpp>
 
 namespace sycl {
@@ -34,9 +35,6 @@ COHORT_C_MATH(cos, 1)
 COHORT_C_MATH(cosh, 1)
 COHORT_C_MATH(erf, 1)
 COHORT_C_MATH(erfc, 1)
-COHORT_C_MATH(exp, 1)
-COHORT_C_MATH(exp2, 1)
-COHORT_C_MATH(exp10, 1)
 COHORT_C_MATH(expm1, 1)
 COHORT_C_MATH(fabs, 1)
 COHORT_C_MATH(fdim, 2)
@@ -45,9 +43,6 @@ COHORT_C_MATH(fmax, 2)
 COHORT_C_MATH(fmin, 2)
 COHORT_C_MATH(fmod, 2)
 COHORT_C_MATH(hypot, 2)
-COHORT_C_MATH(log, 1)
-COHORT_C_MATH(log2, 1)
-COHORT_C_MATH(log10, 1)
 COHORT_C_MATH(log1p, 1)
 COHORT_C_MATH(logb, 1)
 COHORT_C_MATH(pow, 2)
@@ -63,6 +58,23 @@ COHORT_C_MATH(tgamma, 1)
 COHORT_C_MATH(trunc, 1)
 
 #undef COHORT_C_MATH
+
+// In float, these are the target's own.
+#define COHORT_EXP_LOG(name)                                   \
+  namespace detail::scalar {                                   \
+  using cohort::target::math::name;                            \
+  inline double name(double x) { return __builtin_##name(x); } \
+  }                                                            \
+  COHORT_BUILTIN(name, 1, real, detail::scalar::name)
+
+COHORT_EXP_LOG(exp)
+COHORT_EXP_LOG(exp2)
+COHORT_EXP_LOG(exp10)
+COHORT_EXP_LOG(log)
+COHORT_EXP_LOG(log2)
+COHORT_EXP_LOG(log10)
+
+#undef COHORT_EXP_LOG
 
 namespace detail::scalar {
 

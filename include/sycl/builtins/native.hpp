@@ -60,9 +60,9 @@ using native::sqrt;
 
 COHORT_NATIVE(cos, 1, __builtin_cosf)
 COHORT_NATIVE(divide, 2, detail::scalar::divide)
-COHORT_NATIVE(log, 1, __builtin_logf)
-COHORT_NATIVE(log2, 1, __builtin_log2f)
-COHORT_NATIVE(log10, 1, __builtin_log10f)
+COHORT_NATIVE(log, 1, cohort::target::math::log)
+COHORT_NATIVE(log2, 1, cohort::target::math::log2)
+COHORT_NATIVE(log10, 1, cohort::target::math::log10)
 COHORT_NATIVE(powr, 2, __builtin_powf)
 COHORT_NATIVE(recip, 1, detail::scalar::recip)
 COHORT_NATIVE(sin, 1, __builtin_sinf)
