@@ -21,7 +21,14 @@ add_library(cohort-plugin MODULE
   protect_float_bits.cpp
   reject_unsupported.cpp
   share_group_scope.cpp
-  split_index_checks.cpp)
+  split_index_checks.cpp
+  tangles/clang_blocks.cpp
+  tangles/lane_masks.cpp
+  tangles/limits.cpp
+  tangles/source_loops.cpp
+  tangles/thread_cleanups.cpp
+  tangles/track_tangles.cpp
+  tangles/waits.cpp)
 if(COHORT_HAS_FRONT_END)
   target_sources(cohort-plugin PRIVATE front_end/attributes.cpp)
 endif()

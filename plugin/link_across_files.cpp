@@ -21,7 +21,6 @@ namespace {
 
 using llvm::Function;
 
-constexpr llvm::StringLiteral external_mark = "cohort-external";
 constexpr llvm::StringLiteral withheld_mark = "cohort.withheld";
 constexpr llvm::StringLiteral slot_prefix = "__cohort_slot_";
 constexpr unsigned constant_address_space = 4;

@@ -19,12 +19,16 @@ namespace cohort::plugin {
 void apply_kernel_attributes(llvm::Module& module);
 inline constexpr llvm::StringLiteral demands_annotation = "cohort.demands";
 
+/// Both compiler passes, on clang's own code: has each work-item that can reach a tangle carry its mask.
+void track_tangles(llvm::Module& module);
+
 // The GPU's compiler pass runs these in order, before any optimisation.
 
 /// Marks the SYCL_EXTERNAL functions that the image is to export or import. It exports them only if the file
 /// has no kernels, or if the driver asks for the functions alone.
 void mark_external_functions(llvm::Module& module, bool wants_functions_alone);
 bool is_external(const llvm::Function& function);
+inline constexpr llvm::StringLiteral external_mark = "cohort-external";
 inline constexpr llvm::StringLiteral external_annotation = "cohort.external";
 
 /// Reaches each device_global through a constant, its slot, which the runtime sets when it loads the image.

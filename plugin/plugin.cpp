@@ -21,9 +21,11 @@ llvm::cl::list<std::string> images("cohort-gpu-image", llvm::cl::desc("The image
 
 void prepare(llvm::Module& module) {
   apply_kernel_attributes(module);
+  if (!module.getTargetTriple().isNVPTX()) track_tangles(module);
   if (module.getTargetTriple().isNVPTX()) {
     mark_external_functions(module, functions_alone);
     isolate_kernels(module);
+    track_tangles(module);
     redirect_device_globals(module);
     share_group_scope(module);
     map_library_calls(module, libdevice);

@@ -31,7 +31,7 @@ enum class action {
   shift,
   exchange,
   lock,
-  tangle,
+  opportunistic,
   count
 };
 
@@ -194,10 +194,10 @@ struct interpreter {
         lock.store(0, memory_order::release);
         break;
       }
-      case action::tangle:
+      case action::opportunistic:
         sycl::group_barrier(g, Group::fence_scope, site);
         for (unsigned turn = hash(own.salt, rank) % 3; turn != 0; --turn) {
-          const auto here = exp::entangle(self.get_sub_group(), site);
+          const auto here = exp::this_work_item::get_opportunistic_group(site);
           expect(sycl::reduce_over_group(here, 1U, sycl::plus<>{}, site) == here.get_local_linear_range());
         }
         break;

@@ -29,6 +29,8 @@ arguments device_mode(const std::string& architecture, const installation& tools
   }
   append(flags, {"-fpass-plugin=" + tools.plugin.string(), "-fplugin=" + tools.plugin.string(), "-mllvm",
                  "-cohort-libdevice=" + (tools.cuda / "nvvm/libdevice/libdevice.10.bc").string(),
+                 // The plugin finds the end of a loop statement by its blocks' names.
+                 "-fno-discard-value-names",
                  // Otherwise long double is double: structs would differ from the host's, without a word.
                  "-Xclang", "-mlong-double-128",
                  // PTX has no weak aliases.

@@ -1,6 +1,7 @@
 // From a user's kernel object to code that a device can run, and the record that describes it.
 #pragma once
 
+#include <cohort/detail/tangle_tracking.hpp>
 #include <sycl/detail/kernel_attributes.hpp>
 #include <sycl/detail/operation.hpp>
 #include <sycl/ext/oneapi/kernel_properties.hpp>
@@ -35,6 +36,7 @@ struct range_shape {
     const auto extent = from_axes<range<Dimensions>>(launch.extent);
     const auto offset = from_axes<id<Dimensions>>(launch.offset);
     cohort::target::for_each_index<Dimensions>([&](const cohort::target::range_index& index) {
+      cohort::detail::start_tangle();
       kernel(factory::make<argument>(from_axes<id<Dimensions>>(index.axes) + offset, extent, offset));
     });
   }
@@ -44,8 +46,10 @@ template <int Dimensions>
 struct nd_range_shape {
   template <class Kernel>
   COHORT_PRIMITIVE static void run(const Kernel& kernel) {
-    cohort::target::for_each_work_item<Dimensions>(
-        [&](const cohort::target::position& at) { kernel(factory::make<nd_item<Dimensions>>(at)); });
+    cohort::target::for_each_work_item<Dimensions>([&](const cohort::target::position& at) {
+      cohort::detail::start_tangle();
+      kernel(factory::make<nd_item<Dimensions>>(at));
+    });
   }
 };
 

@@ -71,6 +71,7 @@ struct reducing_nd_range_shape {
   template <class Kernel>
   COHORT_PRIMITIVE static void run(const Kernel& kernel) {
     cohort::target::for_each_work_item<Dimensions>([&](const cohort::target::position& at) {
+      cohort::detail::start_tangle();
       const auto tree = kernel.join();
       auto own = kernel.nothing();
       kernel(factory::make<nd_item<Dimensions>>(at), own);
@@ -85,6 +86,7 @@ struct reducing_range_shape {
   template <class Kernel>
   COHORT_PRIMITIVE static void run(const Kernel& kernel) {
     cohort::target::for_each_work_item<1>([&](const cohort::target::position& at) {
+      cohort::detail::start_tangle();
       const std::size_t (&extent)[3] = cohort::target::this_launch().extent;
       const std::size_t total = from_axes<range<Dimensions>>(extent).size();
       const auto tree = kernel.join();

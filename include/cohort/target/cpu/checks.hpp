@@ -48,7 +48,7 @@ std::uint64_t digest_of(const T& value) {
                   value[0];
                 }) {
     constexpr std::size_t count = T::size() < 255 ? T::size() : 255;
-    for (unsigned char i = 0; i != count; ++i) digest = (digest + digest_of(value[i])) * multiplier;
+    for (unsigned char i = 0; i != count; ++i) digest = (digest + target::digest_of(value[i])) * multiplier;
   } else if constexpr (std::has_unique_object_representations_v<T> || std::is_same_v<T, float> ||
                        std::is_same_v<T, double>) {
     const auto* const bytes = reinterpret_cast<const unsigned char*>(&value);
@@ -70,7 +70,7 @@ COHORT_PRIMITIVE void require_uniform(const char* name, const T value) {
     checker::require_uniform(name, static_cast<std::uint64_t>(value),
                              std::is_signed_v<T> ? signed_number : unsigned_number);
   } else {
-    checker::require_uniform(name, digest_of(value), digest);
+    checker::require_uniform(name, target::digest_of(value), digest);
   }
 }
 

@@ -1,0 +1,226 @@
+// Makes tangles exact. A mask starts where a kernel is called, and is handed down, as one more parameter, to
+// a copy of each function that leads to a tangle. The originals stay as they are for any other caller, and no
+// other function changes. include/cohort/detail/tangle_tracking.hpp is the library's side.
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+#include <map>
+
+#include "passes.hpp"
+#include "tangles/clang_blocks.hpp"
+#include "tangles/lane_masks.hpp"
+#include "tangles/limits.hpp"
+#include "tangles/thread_cleanups.hpp"
+
+namespace cohort::plugin {
+namespace tangles {
+namespace {
+
+using llvm::BasicBlock;
+using llvm::CallBase;
+using llvm::Function;
+using llvm::Instruction;
+using function_set = llvm::SetVector<Function*>;
+
+constexpr llvm::StringLiteral start_symbol = "_ZN6cohort6detail12start_tangleEv";
+/// A mask is an unsigned long on the CPU, and an unsigned int on a GPU.
+constexpr llvm::StringLiteral query_symbols[] = {"_ZN6cohort6detail13tracked_lanesEPFmmbE",
+                                                 "_ZN6cohort6detail13tracked_lanesEPFjjbE"};
+
+void add_callers(llvm::Value& callee, function_set& callers) {
+  for (const llvm::Use& use : callee.uses()) {
+    auto* const call = llvm::dyn_cast<CallBase>(use.getUser());
+    if (call != nullptr && call->isCallee(&use)) callers.insert(call->getFunction());
+    if (llvm::isa<llvm::GlobalAlias>(use.getUser())) add_callers(*use.getUser(), callers);
+  }
+}
+
+/// New blocks will stand between definitions and their uses. An optimised build makes registers of them
+/// again.
+void keep_values_in_memory(Function& function) {
+  llvm::SmallVector<llvm::PHINode*> merges;
+  for (BasicBlock& block : function) llvm::append_range(merges, llvm::make_pointer_range(block.phis()));
+  for (llvm::PHINode* const merge : merges) llvm::DemotePHIToStack(merge);
+  llvm::SmallVector<Instruction*> crossing;
+  for (BasicBlock& block : llvm::drop_begin(function)) {
+    for (Instruction& value : block) {
+      if (value.isUsedOutsideOfBlock(&block)) crossing.push_back(&value);
+    }
+  }
+  for (Instruction* const value : crossing) llvm::DemoteRegToStack(*value);
+}
+
+/// The mask goes after the named parameters.
+llvm::AttributeList with_gap_at(unsigned place, const CallBase& call) {
+  const llvm::AttributeList old = call.getAttributes();
+  llvm::SmallVector<llvm::AttributeSet> of_arguments;
+  for (unsigned i = 0; i < call.arg_size(); ++i) of_arguments.push_back(old.getParamAttrs(i));
+  of_arguments.insert(of_arguments.begin() + place, llvm::AttributeSet{});
+  return llvm::AttributeList::get(call.getContext(), old.getFnAttrs(), old.getRetAttrs(), of_arguments);
+}
+
+void redirect(CallBase& call, Function& copy, llvm::Value& mask) {
+  const unsigned place = call.getFunctionType()->getNumParams();
+  llvm::SmallVector<llvm::Value*> arguments(call.args());
+  arguments.insert(arguments.begin() + place, &mask);
+  llvm::IRBuilder<> builder(&call);
+  CallBase* replacement = nullptr;
+  if (const auto* const invoke = llvm::dyn_cast<llvm::InvokeInst>(&call)) {
+    replacement = builder.CreateInvoke(&copy, invoke->getNormalDest(), invoke->getUnwindDest(), arguments);
+  } else {
+    replacement = builder.CreateCall(&copy, arguments);
+  }
+  replacement->setAttributes(with_gap_at(place, call));
+  replacement->removeFnAttr(llvm::Attribute::Memory);
+  replacement->setCallingConv(call.getCallingConv());
+  replacement->copyMetadata(call);
+  call.replaceAllUsesWith(replacement);
+  call.eraseFromParent();
+}
+
+void answer(CallBase& query, llvm::Value& mask) {
+  query.replaceAllUsesWith(&mask);
+  auto* const invoke = llvm::dyn_cast<llvm::InvokeInst>(&query);
+  (invoke != nullptr ? llvm::changeToCall(invoke) : &query)->eraseFromParent();
+}
+
+class tracker {
+ public:
+  explicit tracker(Function& query)
+      : query_(query),
+        vote_(*llvm::cast<Function>(llvm::cast<CallBase>(query.user_back())->getArgOperand(0))),
+        waits_(*query.getParent()) {
+    if (Function* const start = query.getParent()->getFunction(start_symbol)) add_callers(*start, roots_);
+    add_callers(query, leading_);
+    for (std::size_t i = 0; i < leading_.size(); ++i) {
+      if (!roots_.contains(leading_[i])) add_callers(*leading_[i], leading_);
+    }
+  }
+
+  void run() {
+    for (Function* const function : leading_) {
+      const llvm::StringRef inside = obstacle_in(*function);
+      const llvm::StringRef obstacle = inside.empty() ? obstacle_before(*function) : inside;
+      if (!obstacle.empty()) warn_of(*function, obstacle);
+      if (!inside.empty()) continue;
+      if (roots_.contains(function)) {
+        pending_.push_back(
+            {function, llvm::Constant::getAllOnesValue(query_.getReturnType()), sequel::nothing});
+      } else {
+        followed_.insert(function);
+      }
+    }
+    while (!pending_.empty()) carry_mask(pending_.pop_back_val());
+    erase_unused_originals();
+  }
+
+ private:
+  struct job {
+    Function* function;
+    llvm::Value* mask;
+    sequel after_return;
+  };
+
+  bool needs_mask(const Instruction& instruction) const {
+    Function* const callee = callee_of(instruction);
+    return callee == &query_ || followed_.contains(callee);
+  }
+
+  void carry_mask(const job& work) {
+    Function& function = *work.function;
+    thread_cleanups(function, waits_);
+    keep_values_in_memory(function);
+
+    const bool is_root = roots_.contains(&function);
+    block_set waiting = is_root ? block_set{} : waits_.waiting_blocks(function);
+    llvm::SmallVector<CallBase*> calls;
+    for (BasicBlock* const block : normal_blocks(function)) {
+      for (Instruction& instruction : *block) {
+        if (!needs_mask(instruction)) continue;
+        calls.push_back(llvm::cast<CallBase>(&instruction));
+        waiting.insert(block);
+      }
+    }
+    const ways_out exits(function, waiting, work.after_return);
+    llvm::SmallVector<sequel> sequels;
+    for (CallBase* const call : calls) sequels.push_back(sequel_of(*call, exits));
+
+    const auto masks = lane_masks(function, *work.mask, vote_, std::move(waiting), exits).before(calls);
+    for (const auto [call, mask, after_call] : llvm::zip(calls, masks, sequels)) {
+      Function& callee = *callee_of(*call);
+      &callee == &query_ ? answer(*call, *mask) : redirect(*call, copy_of(callee, after_call), *mask);
+    }
+  }
+
+  sequel sequel_of(CallBase& call, const ways_out& exits) {
+    BasicBlock& block = *call.getParent();
+    const bool is_root = roots_.contains(block.getParent());
+    sequel most = llvm::isa<llvm::ReturnInst>(block.getTerminator()) ? exits.after_return() : sequel::nothing;
+    for (const BasicBlock* const next : normal_successors(block)) most = std::max(most, exits.from(*next));
+    for (const Instruction& later : llvm::make_range(std::next(call.getIterator()), block.end())) {
+      if (needs_mask(later) || (!is_root && waits_.may_wait(later))) return sequel::waits;
+      if (is_work(later)) most = std::max(most, sequel::work);
+    }
+    return most;
+  }
+
+  Function& copy_of(Function& original, sequel after_return) {
+    Function*& copy = copies_[{&original, after_return}];
+    if (copy != nullptr) return *copy;
+    llvm::SmallVector<llvm::Type*> parameters(original.getFunctionType()->params());
+    parameters.push_back(query_.getReturnType());
+    copy =
+        Function::Create(llvm::FunctionType::get(original.getReturnType(), parameters, original.isVarArg()),
+                         Function::ExternalLinkage, original.getName() + ".tangled", original.getParent());
+    llvm::ValueToValueMapTy counterparts;
+    for (auto [before, after] : llvm::zip(original.args(), copy->args())) counterparts[&before] = &after;
+    llvm::SmallVector<llvm::ReturnInst*> returns;
+    llvm::CloneFunctionInto(copy, &original, counterparts, llvm::CloneFunctionChangeType::LocalChangesOnly,
+                            returns);
+    copy->setLinkage(Function::InternalLinkage);
+    copy->removeFnAttr(external_mark);
+    // The votes belie what `const` and `pure` promise, and the copy's signature is not its callees'.
+    copy->removeFnAttr(llvm::Attribute::Memory);
+    for (Instruction& instruction : llvm::instructions(*copy)) {
+      if (auto* const call = llvm::dyn_cast<llvm::CallInst>(&instruction))
+        call->setTailCallKind(llvm::CallInst::TCK_None);
+    }
+    pending_.push_back({copy, std::prev(copy->arg_end()), after_return});
+    return *copy;
+  }
+
+  /// At -O0 nothing else would.
+  void erase_unused_originals() {
+    const auto erase_if_unused = [](Function*& function) {
+      if (function == nullptr || !function->use_empty() || !function->isDiscardableIfUnused()) return false;
+      std::exchange(function, nullptr)->eraseFromParent();
+      return true;
+    };
+    auto originals = llvm::to_vector(llvm::reverse(followed_));
+    while (llvm::count_if(originals, erase_if_unused) != 0) {
+    }
+  }
+
+  Function& query_;
+  Function& vote_;
+  wait_finder waits_;
+  function_set roots_;
+  function_set leading_;   ///< Those from which direct calls reach a tangle, as far up as the roots.
+  function_set followed_;  ///< Those of them that can take a mask.
+  std::map<std::pair<const Function*, sequel>, Function*> copies_;
+  llvm::SmallVector<job> pending_;
+};
+
+}  // namespace
+}  // namespace tangles
+
+void track_tangles(llvm::Module& module) {
+  for (const llvm::StringRef symbol : tangles::query_symbols) {
+    llvm::Function* const query = module.getFunction(symbol);
+    if (query != nullptr && !query->use_empty()) tangles::tracker(*query).run();
+  }
+}
+
+}  // namespace cohort::plugin
