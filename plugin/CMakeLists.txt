@@ -6,6 +6,26 @@ add_library(cohort-plugin MODULE
   apply_kernel_attributes.cpp
   assembly_roles.cpp
   common_path.cpp
+  cpu/compile_kernels.cpp
+  cpu/convergence.cpp
+  cpu/describe_kernel.cpp
+  cpu/find_spin.cpp
+  cpu/flatten.cpp
+  cpu/kernel_record.cpp
+  cpu/lane_builder.cpp
+  cpu/linearise.cpp
+  cpu/markers.cpp
+  cpu/optimiser.cpp
+  cpu/private_memory.cpp
+  cpu/regions.cpp
+  cpu/schedule.cpp
+  cpu/screen.cpp
+  cpu/shapes.cpp
+  cpu/specialise.cpp
+  cpu/widen.cpp
+  cpu/widen_arithmetic.cpp
+  cpu/widen_collectives.cpp
+  cpu/widen_memory.cpp
   define_string_functions.cpp
   embed_gpu_image.cpp
   free_plain_assembly.cpp
@@ -32,7 +52,7 @@ add_library(cohort-plugin MODULE
 if(COHORT_HAS_FRONT_END)
   target_sources(cohort-plugin PRIVATE front_end/attributes.cpp)
 endif()
-target_include_directories(cohort-plugin PRIVATE .)
+target_include_directories(cohort-plugin PRIVATE . "${PROJECT_SOURCE_DIR}/include")
 target_include_directories(cohort-plugin SYSTEM PRIVATE "${COHORT_LLVM_INCLUDE_DIR}")
 target_link_libraries(cohort-plugin PRIVATE cohort_build_settings)
 target_compile_options(cohort-plugin PRIVATE -fno-rtti -fno-exceptions -O1 -g0)

@@ -60,13 +60,17 @@ llvm::StringRef merge(llvm::GlobalVariable& record, const Constant& demands) {
 
 }  // namespace
 
+bool is_kernel_record(const llvm::GlobalVariable& variable) {
+  return variable.hasInitializer() && variable.getName().starts_with("_ZN4sycl6detail9record_ofI");
+}
+
 void apply_kernel_attributes(llvm::Module& module) {
   llvm::DenseMap<const llvm::Value*, llvm::SmallVector<Constant*, 1>> attributes;
   for (const annotation& each : take_annotations(module, demands_annotation))
     attributes[each.subject].push_back(each.arguments->getAggregateElement(0U));
   if (attributes.empty()) return;
   for (llvm::GlobalVariable& record : module.globals()) {
-    if (!record.hasInitializer() || !record.getName().starts_with("_ZN4sycl6detail9record_ofI")) continue;
+    if (!is_kernel_record(record)) continue;
     for (const Function* const function : functions_behind(*record.getInitializer())) {
       for (const Constant* const demands : attributes.lookup(function)) {
         const llvm::StringRef problem = merge(record, *demands);

@@ -9,6 +9,7 @@
 namespace llvm {
 class Constant;
 class Function;
+class GlobalVariable;
 class Module;
 class Value;
 }  // namespace llvm
@@ -17,6 +18,7 @@ namespace cohort::plugin {
 
 /// Both compiler passes: moves what the front end made of a kernel's attributes into the kernel's record.
 void apply_kernel_attributes(llvm::Module& module);
+bool is_kernel_record(const llvm::GlobalVariable& variable);
 inline constexpr llvm::StringLiteral demands_annotation = "cohort.demands";
 
 /// Both compiler passes, on clang's own code: has each work-item that can reach a tangle carry its mask.

@@ -4,6 +4,7 @@
 #include <llvm/Plugins/PassPlugin.h>
 #include <llvm/Support/CommandLine.h>
 
+#include "cpu/compile_kernels.hpp"
 #include "passes.hpp"
 #include "split_index_checks.hpp"
 
@@ -81,10 +82,23 @@ struct split_and_simplify : llvm::PassInfoMixin<split_and_simplify> {
   }
 };
 
+struct compile_for_cpu : llvm::PassInfoMixin<compile_for_cpu> {
+  llvm::PassBuilder* builder;
+
+  llvm::PreservedAnalyses run(llvm::Module& module, llvm::ModuleAnalysisManager& analyses) const {
+    if (module.getTargetTriple().isNVPTX()) return llvm::PreservedAnalyses::all();
+    cpu::compile_kernels(module, *builder,
+                         analyses.getResult<llvm::FunctionAnalysisManagerModuleProxy>(module).getManager());
+    return llvm::PreservedAnalyses::none();
+  }
+  static bool isRequired() { return true; }
+};
+
 void add_passes(llvm::PassBuilder& builder) {
   builder.registerPipelineStartEPCallback(
       [&builder](llvm::ModulePassManager& passes, llvm::OptimizationLevel) {
         passes.addPass(required_pass<prepare>{});
+        passes.addPass(compile_for_cpu{{}, &builder});
         // libdevice asks about the architecture through calls that this pass answers.
         if (!libdevice.empty()) llvm::cantFail(builder.parsePassPipeline(passes, "nvvm-reflect,globaldce"));
       });

@@ -46,17 +46,23 @@ add_library(cohort STATIC
   check/report.cpp
   check/source_lines.cpp
   check/spin_watch.cpp
+  cpu/absent_lanes.cpp
   cpu/checked_calls.cpp
   cpu/cpu_device.cpp
   cpu/cpu_executor.cpp
   cpu/fiber.cpp
   cpu/hardware_facts.cpp
   cpu/overflow.cpp
+  cpu/root_schedule.cpp
   cpu/sanitizers.cpp
   cpu/scheduler.cpp
   cpu/seeded_schedule.cpp
   cpu/stack_pool.cpp
+  cpu/supervision.cpp
   cpu/topology.cpp
+  cpu/vector_calls.cpp
+  cpu/vector_layout.cpp
+  cpu/vector_schedule.cpp
   cpu/wait_report.cpp
   cpu/watchdog.cpp
   cpu/work_group.cpp

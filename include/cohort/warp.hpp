@@ -36,7 +36,7 @@ COHORT_PRIMITIVE target::lane_mask enter(const char* name, mask_type mask, call_
   if (target::is_checked())
     target::declare_call<Types...>(name, site, {target::call_level::lanes, rules, mask});
   target::enter_collective(site);
-  return static_cast<target::lane_mask>(mask);
+  return target::from_any_call(static_cast<target::lane_mask>(mask));
 }
 
 template <target::shuffle_mode Mode, class T>

@@ -6,6 +6,7 @@
 #include "check/report.hpp"
 #include "cpu/kernel_run.hpp"
 #include "cpu/resident_group.hpp"
+#include "cpu/vector_layout.hpp"
 #include "runtime/queue.hpp"
 #include "runtime/settings.hpp"
 
@@ -27,6 +28,7 @@ class kernel_job final : public job {
     run_.kernel = request.kernel;
     run_.entry = command_->work.payload.get();
     run_.plan = command_->plan;
+    run_.compiled = choose_vector_code(*request.kernel, run_.plan);
     run_.local_memory_bytes = request.local_memory_bytes;
     run_.workers = seats;
     run_.slot_bound = runner.location_range(sycl::khr::execution_locations::core_slot);

@@ -16,6 +16,7 @@ inline constexpr std::size_t resident_item_bytes = std::size_t{16} << 10;
 
 struct kernel_run {
   const runtime::kernel_record* kernel;
+  const target::compiled_kernel* compiled;  ///< Null if fibers run it.
   const void* entry;
   runtime::launch_plan plan;
   std::size_t local_memory_bytes;

@@ -1,6 +1,7 @@
 // Everything that a worker holds for a work-group while it is resident.
 #pragma once
 
+#include <cohort/target/cpu/compiled_kernel.hpp>
 #include <cstddef>
 #include <memory>
 #include <vector>
@@ -38,6 +39,14 @@ struct resident_group {
   work_group waits;
   std::vector<fiber_context> contexts;  ///< By local linear id.
 
+  // In vector code, these take the place of the two above.
+  std::vector<target::vector_state> vectors;
+  aligned_block frames;
+  std::uint64_t stops_reached = 0;  ///< A bit for each at which a vector waits.
+  bool waits_at_root = false;
+  decltype(target::lockstep_state::result) unread_result{};  ///< Kept while other groups have their turns.
+
+  call_site root_site;
   std::uint32_t root_arrivals = 0;
   bool is_between_arrive_and_wait = false;
 

@@ -1,18 +1,15 @@
 #include "cpu/scheduler.hpp"
 
 #include <algorithm>
-#include <cohort/target/location.hpp>
-#include <thread>
 #include <utility>
 
+#include "cpu/group_turnover.hpp"
 #include "cpu/overflow.hpp"
-#include "cpu/watchdog.hpp"
 #include "runtime/text.hpp"
 
 namespace cohort::cpu {
 namespace {
 
-using runtime::text;
 using target::item_index;
 using target::worker;
 
@@ -33,14 +30,6 @@ void publish(const kernel_run& launch) {
     worker.local_size[axis] = launch.plan.local[axis];
     worker.group_count[axis] = launch.plan.groups[axis];
   }
-}
-
-[[gnu::noinline]] void switch_with_notes(handover to, sanitizer_notes& sanitizers) {
-  static const bool has_sanitizer = sanitizer_notes::are_wanted();
-  const call_site site = worker.site;
-  if (has_sanitizer) sanitizers.switch_to(stack_address(*to.next));
-  target::switch_fiber(to.next, to.save);
-  worker.site = site;
 }
 
 }  // namespace
@@ -66,20 +55,6 @@ void scheduler::run(kernel_run& launch, std::uint32_t seat) {
   clear_up();
 }
 
-void scheduler::choose_modes(std::uint32_t seat) {
-  check::launch_monitor* const monitor = launch_->monitor.get();
-  const bool finds_races = monitor != nullptr && monitor->races;
-  if (const std::optional<std::uint64_t> seed = launch_->seed) dice_ = std::make_unique<dice>(*seed);
-  if (monitor != nullptr) {
-    spins_ = std::make_unique<check::spin_watch>(monitor->spins, seat);
-    start_watchdog();
-  }
-  if (finds_races) monitor->races->join(stacks_);
-  is_supervised_ = monitor != nullptr || dice_;
-  makes_switches_ = finds_races || sanitizer_notes::are_wanted();
-  uses_relays_ = !makes_switches_ && !dice_;
-}
-
 void scheduler::admit_first_groups(std::uint32_t seat) {
   const std::size_t total = launch_->plan.group_count();
   claimed_next_ = claimed_end_ = unfinished_ = 0;
@@ -99,7 +74,7 @@ void scheduler::admit_first_groups(std::uint32_t seat) {
 }
 
 void scheduler::run_fibers() {
-  begin_loop(dice_ ? first_at_random().item : 0);
+  if (launch_->compiled == nullptr) begin_loop(dice_ ? first_at_random().item : 0);
   auto* const stack = static_cast<std::byte*>(stacks_.take());
   if (stack == nullptr) return record_lack_of_stacks();
   if (makes_switches_) sanitizers_.leave_thread(stack - 1);
@@ -118,103 +93,10 @@ void scheduler::clear_up() {
   worker = {};
 }
 
-inline void scheduler::admit(resident_group& group, std::size_t linear_id) {
-  if (dice_) [[unlikely]]
-    linear_id = dice_->shuffled(linear_id, launch_->plan.group_count());
-  const std::size_t full = launch_->plan.group_size();
-  group.linear_id = linear_id;
-  group.size = static_cast<std::uint32_t>(std::min(full, launch_->plan.work_items - linear_id * full));
-  group.slot = static_cast<std::uint32_t>(&group - resident_.data());
-  group.is_tracked = group.has_ended = group.has_begun = group.is_between_arrive_and_wait = false;
-  group.root_arrivals = 0;
-}
-
-inline void scheduler::enter(resident_group& group) {
-  group_ = &group;
-  const runtime::launch_plan& plan = launch_->plan;
-  if (group.linear_id < plan.groups[0]) {
-    worker.group_id[0] = group.linear_id;
-    worker.group_id[1] = worker.group_id[2] = 0;
-  } else {
-    std::ranges::copy(target::delinearize(group.linear_id, plan.groups).axes, worker.group_id);
-  }
-  worker.group_size = group.size;
-  worker.first_slot =
-      group.slot == 0
-          ? 0
-          : group.slot * static_cast<std::uint32_t>((plan.group_size() - 1) / plan.sub_group_size + 1);
-  worker.local_memory = group.local_memory.at_least(launch_->local_memory_bytes, target::max_local_alignment);
-  if (is_supervised_) [[unlikely]]
-    supervise(group);
-}
-
-void scheduler::supervise(resident_group& group) {
-  if (!std::exchange(group.has_begun, true)) {
-    if (launch_->monitor) {
-      if (!group.monitor) group.monitor = std::make_unique<check::group_monitor>(*launch_->monitor);
-      group.monitor->begin(group.linear_id, group.size, {worker.local_memory, launch_->local_memory_bytes});
-    }
-    if (dice_) {
-      track(group);
-      group.waits.make_all_runnable();
-      group.posed_core = dice_->core();
-    }
-  }
-  if (group.monitor) group.monitor->enter();
-}
-
-inline void scheduler::track(resident_group& group) {
-  group.is_tracked = true;
-  group.waits.reset(group.size, launch_->plan.sub_group_size, group.monitor.get());
-  group.contexts.resize(group.size + 1);
-}
-
-bool scheduler::claim_groups() {
-  if (launch_->has_failed) return false;
-  // Short runs balance the load; long ones keep the counter and the memory of a cheap kernel apart.
-  const std::size_t total = launch_->plan.group_count();
-  const std::size_t run = std::clamp<std::size_t>(total / (std::size_t{32} * launch_->workers), 1, 256);
-  claimed_next_ = std::min(total, launch_->next_group.fetch_add(run, std::memory_order_relaxed));
-  claimed_end_ = std::min(total, claimed_next_ + run);
-  return claimed_next_ != claimed_end_;
-}
-
-inline bool scheduler::begin_next_group() {
-  if (has_root_sync()) return false;
-  if (claimed_next_ == claimed_end_ && !claim_groups()) return false;
-  admit(*group_, claimed_next_++);
-  enter(*group_);
-  return true;
-}
-
-inline target::group_record* scheduler::timeline_record() const {
-  const target::timeline_slots& slots = launch_->plan.info.timeline;
-  return group_->linear_id < slots.group_capacity ? &slots.groups[group_->linear_id] : nullptr;
-}
-
-inline void scheduler::stamp_first_end() {
-  target::group_record* const record = timeline_record();
-  if (record != nullptr && record->first_end_complement == 0)
-    record->first_end_complement = ~target::device_clock();
-}
-
-inline void scheduler::end_group() {
-  group_->has_ended = true;
-  if (target::group_record* const record = timeline_record()) record->last_end = target::device_clock();
-  if (has_root_sync()) announce_departure();
-}
-
-void scheduler::announce_departure() {
-  const std::uint64_t departure = std::uint64_t{group_->root_arrivals} << 32 | group_->linear_id;
-  std::uint64_t first = launch_->first_departure;
-  while (departure < first && !launch_->first_departure.compare_exchange_weak(first, departure)) {
-  }
-}
-
 void fiber_main() {
   scheduler& self = *this_scheduler;
   try {
-    self.run_loops();
+    self.launch_->compiled != nullptr ? self.run_vectors() : self.run_loops();
   } catch (...) {
     check::call_chain = 0;
     self.launch_->fail(std::current_exception());
@@ -244,9 +126,7 @@ inline void scheduler::begin_loop(std::uint32_t item) {
   target::group_record* const record = timeline_record();
   if (record == nullptr || record->first_end_complement != 0) return;
   worker.end = item + 1;  // The loop pauses there, to stamp the end of the first work-item.
-  if (record->start != 0) return;
-  record->core = target::core_id();
-  record->start = target::device_clock();
+  stamp_start();
 }
 
 void scheduler::interrupt_loop() {
@@ -378,7 +258,7 @@ inline handover scheduler::reuse_fiber(next_step step) {
 inline handover scheduler::deliver(handover to) {
   if (!makes_switches_) [[likely]]
     return to;
-  switch_with_notes(to, sanitizers_);
+  switch_with_notes(to);
   return {};
 }
 
@@ -412,7 +292,7 @@ void scheduler::note_stall() {
     end_group();
     if (!begin_next_group() && --unfinished_ == 0) return_to_thread();
   } else if (waits.is_held()) {
-    announce_arrival();
+    announce_arrival(waits.held_for(), waits.meeting_site());
   } else if (waits.is_deadlocked()) {
     fail(waits.has_rival_meetings() ? check::rules::mismatched_deadlock : check::rules::deadlock,
          [&] { return describe_waits(*group_); });
@@ -435,70 +315,14 @@ next_step scheduler::find_in_other_group() {
 
 bool scheduler::try_resume(resident_group& group) {
   work_group& waits = group.waits;
-  const bool is_over =
-      waits.is_held() && (waits.held_for() == stop_kind::root_arrive ||
-                          launch_->root_arrivals >= group.root_arrivals * launch_->plan.group_count());
-  if (is_over) {
-    idle_turns_ = 0;
-    if (group.monitor && waits.held_for() != stop_kind::root_arrive)
-      group.monitor->pass_root(group.root_arrivals);
-    waits.release();
+  if (!waits.is_held()) {
+    note_idle_turn();
+    waits.wake_yielded();
     return true;
   }
-  // What this thread waits for may need its core.
-  if (++idle_turns_ % 64 == 0 && !dice_) {
-    if (spins_) spins_->note_idle();
-    std::this_thread::yield();
-  }
-  if (waits.is_held()) {
-    check_for_departure(group);
-    return false;
-  }
-  waits.wake_yielded();
+  if (!may_pass_root(group)) return false;
+  waits.release();
   return true;
-}
-
-void scheduler::announce_arrival() {
-  const stop_kind kind = group_->waits.held_for();
-  if (group_->is_between_arrive_and_wait != (kind == stop_kind::root_wait)) {
-    fail(check::rules::split_barrier_order, [&]() -> evidence_list {
-      return {{{group_->waits.meeting_site()},
-               kind == stop_kind::root_wait ? "it waits, but has not arrived"
-                                            : "it arrives again, but has not waited"}};
-    });
-  }
-  group_->is_between_arrive_and_wait = kind == stop_kind::root_arrive;
-  if (kind == stop_kind::root_wait) return;
-  ++group_->root_arrivals;
-  if (group_->monitor) group_->monitor->arrive_at_root(group_->root_arrivals);
-  if (spins_) spins_->note_progress();
-  ++launch_->root_arrivals;
-}
-
-void scheduler::check_for_departure(const resident_group& waiting) {
-  const std::uint64_t departure = launch_->first_departure;
-  if (departure >> 32 >= waiting.root_arrivals) return;
-  fail(check::rules::left_root_barrier, [&]() -> evidence_list {
-    return {{{waiting.waits.meeting_site()},
-             text("work-group ", waiting.linear_id, " waits at root barrier number ", waiting.root_arrivals)},
-            {{}, text("work-group ", departure & UINT32_MAX, " returned without reaching it")}};
-  });
-}
-
-void scheduler::watch_spin(const check::poll& read) {
-  if (!spins_) return;
-  if (group_->monitor->has_shrunk_to(group_->waits.live())) spins_->note_progress();
-  if (!spins_->is_endless(read)) return;
-  fail(check::rules::endless_spin, [&] {
-    evidence_list lines = describe_waits(*group_);
-    const std::string act = read.address == nullptr
-                                ? " repeats a fence"
-                                : text(" reads ", read.value(), " from ", read.address, " again and again");
-    lines.insert(lines.begin(),
-                 {{{worker.site, check::capture_stack()}, text("work-item ", current_item(), act)},
-                  {{}, "running, and changing nothing: " + check::items_text(group_->waits.busy_items())}});
-    return lines;
-  });
 }
 
 void scheduler::record_lack_of_stacks() {

@@ -4,16 +4,20 @@
 // another fiber, so a kernel with no collective uses one fiber for the whole launch. Fibers switch straight
 // to each other, mostly by relay (target::relay_state), without a call to the scheduler. The thread's own
 // stack is returned to only at the end.
+//
+// Where the plugin has compiled the kernel to vector code, one fiber runs that instead.
 #pragma once
 
 #include <cohort/target/cpu/waiting.hpp>
 #include <memory>
 
+#include "cpu/absent_lanes.hpp"
 #include "cpu/fiber.hpp"
 #include "cpu/kernel_run.hpp"
 #include "cpu/resident_group.hpp"
 #include "cpu/sanitizers.hpp"
 #include "cpu/stack_pool.hpp"
+#include "cpu/vector_layout.hpp"
 #include "cpu/wait_report.hpp"
 
 namespace cohort::cpu {
@@ -45,6 +49,8 @@ class scheduler {
   /// For a work-item that is not part of a plain loop.
   handover end_work_item();
   bool has_root_sync() const { return launch_->kernel->demands.root_sync; }
+  void require_root_sync(call_site site);
+  absent_lanes& absences() { return absences_; }
   const stack_pool& stacks() const { return stacks_; }
   check::spin_watch* spins() { return spins_.get(); }
   /// For a work-item that has yielded in a checked run. Ends the launch if it spins in vain.
@@ -76,6 +82,13 @@ class scheduler {
   void interrupt_loop();
   handover end_loop();
 
+  [[noreturn]] void run_vectors();
+  void run_resident_vectors();
+  void start_vectors(resident_group& group);
+  void advance_vectors(resident_group& group);
+  std::uint64_t run_phase(resident_group& group);
+  const target::compiled_stop& common_stop(resident_group& group);
+
   bool claim_groups();
   bool begin_next_group();
   void admit(resident_group& group, std::size_t linear_id);
@@ -90,6 +103,7 @@ class scheduler {
   handover take_step(next_step step, fiber_context& own);
   handover reuse_fiber(next_step step);
   handover deliver(handover to);
+  void switch_with_notes(handover to);
   fiber_context take_idle_fiber();
 
   next_step find_next();
@@ -99,12 +113,15 @@ class scheduler {
   next_step take_at_random(std::uint32_t sub_group);
   void note_stall();
   bool try_resume(resident_group& group);
-  void announce_arrival();
+  void note_idle_turn();
+
+  void announce_arrival(stop_kind kind, call_site site);
   void announce_departure();
-  void check_for_departure(const resident_group& waiting);
+  bool may_pass_root(resident_group& group);
 
   void record_lack_of_stacks();
   target::group_record* timeline_record() const;
+  void stamp_start();
   void stamp_first_end();
 
   kernel_run* launch_ = nullptr;
@@ -120,6 +137,9 @@ class scheduler {
   /// Fibers that wait for a work-item to start. The last are the likeliest to be in the cache.
   std::vector<fiber_context> idle_fibers_;
   fiber_context starting_{};  ///< Outlives the handover that points to it.
+
+  vector_layout layout_;
+  absent_lanes absences_;
 
   bool is_supervised_ = false;  ///< Checked or seeded.
   /// Sanitizers and the race detector must know of every switch, so then the scheduler makes them itself.

@@ -5,16 +5,12 @@
 #include "runtime/text.hpp"
 
 namespace cohort::cpu {
-namespace {
 
-using item_list = std::vector<std::uint32_t>;
 using runtime::text;
 
 void append_lanes(item_list& items, std::uint32_t first, lane_mask lanes) {
   for (; lanes != 0; lanes &= lanes - 1) items.push_back(first + target::lowest_bit(lanes));
 }
-
-}  // namespace
 
 bool work_group::has_rival_meetings() const {
   return has_strays_ || std::ranges::any_of(sub_groups_, [](const sub_group& own) {
@@ -60,17 +56,32 @@ std::vector<work_group::open_wait> work_group::open_waits() const {
   return all;
 }
 
-evidence_list describe_waits(const resident_group& group) {
+check::evidence describe_wait(const work_group::open_wait& wait, const check::call* made) {
   const auto width = static_cast<std::uint32_t>(target::worker.width);
+  return {{wait.site},
+          text(wait.is_of_lanes ? check::lanes_text(wait.came, width) : check::items_text(wait.came),
+               wait.came.size() == 1 ? " waits " : " wait ", made ? "in " + made->text() + ' ' : "", "for ",
+               wait.is_of_lanes ? "lane" : "work-item", wait.missing.size() == 1 ? " " : "s ",
+               runtime::number_ranges(wait.missing))};
+}
+
+evidence_list describe_waits(const resident_group& group) {
   evidence_list lines;
-  for (const work_group::open_wait& wait : group.waits.open_waits()) {
-    const check::call* const made = group.monitor ? group.monitor->calls.peek(wait.came.front()) : nullptr;
+  for (const work_group::open_wait& wait : group.waits.open_waits())
     lines.push_back(
-        {{wait.site},
-         text(wait.is_of_lanes ? check::lanes_text(wait.came, width) : check::items_text(wait.came),
-              wait.came.size() == 1 ? " waits " : " wait ", made ? "in " + made->text() + ' ' : "", "for ",
-              wait.is_of_lanes ? "lane" : "work-item", wait.missing.size() == 1 ? " " : "s ",
-              runtime::number_ranges(wait.missing))});
+        describe_wait(wait, group.monitor ? group.monitor->calls.peek(wait.came.front()) : nullptr));
+  return lines;
+}
+
+evidence_list describe_stops(std::vector<work_group::open_wait> waits) {
+  std::erase_if(waits, [](const work_group::open_wait& wait) { return wait.came.empty(); });
+  item_list live;
+  for (const work_group::open_wait& wait : waits) live.insert(live.end(), wait.came.begin(), wait.came.end());
+  std::ranges::sort(live);
+  evidence_list lines;
+  for (work_group::open_wait& wait : waits) {
+    std::ranges::set_difference(live, wait.came, std::back_inserter(wait.missing));
+    lines.push_back(describe_wait(wait));
   }
   return lines;
 }

@@ -38,14 +38,6 @@ handover meet_all(stop_kind kind, resolver resolve, void* request) {
                                                        : runner.suspend();
 }
 
-[[noreturn]] void stop(const check::rule& broken, const char* reason) {
-  own_scheduler().fail(broken, [&]() -> cpu::evidence_list { return {{{worker.site}, reason}}; });
-}
-
-void require_root_sync() {
-  if (!own_scheduler().has_root_sync()) stop(check::rules::root_sync_missing, runtime::root_sync_missing);
-}
-
 [[gnu::noinline]] handover yield_now(const void* address, std::size_t bytes, memory_scope scope,
                                      const void* frames) {
   const unwatched in_runtime;
@@ -86,7 +78,7 @@ handover meet_work_group(resolver resolve, void* request) {
 
 handover meet_root(stop_kind kind) {
   const unwatched in_runtime;
-  require_root_sync();
+  own_scheduler().require_root_sync(worker.site);
   return meet_all(kind, nullptr, nullptr);
 }
 
@@ -108,7 +100,10 @@ handover end_work_item() {
   return cpu::this_scheduler->end_work_item();
 }
 
-void refuse(const char* reason) { stop(check::rules::refused_call, reason); }
+void refuse(const char* reason, call_site site) {
+  own_scheduler().fail(check::rules::refused_call,
+                       [&]() -> cpu::evidence_list { return {{{site}, reason}}; });
+}
 
 void* work_group_scratch(const void* key, std::size_t bytes, std::size_t alignment) {
   const unwatched in_runtime;
@@ -121,7 +116,7 @@ void* work_group_scratch(const void* key, std::size_t bytes, std::size_t alignme
 }
 
 std::uint32_t root_barriers_passed() {
-  require_root_sync();
+  own_scheduler().require_root_sync(worker.local_ids != nullptr ? lockstep.site : worker.site);
   return own_scheduler().group().root_arrivals;
 }
 

@@ -43,6 +43,12 @@ std::optional<std::uint32_t> read_count(const char* name, std::uint32_t most) {
   return count;
 }
 
+bool read_switch(const char* name) {
+  const std::string_view value = variable(name);
+  if (!value.empty() && value != "0" && value != "1") reject(name, "use 0 or 1");
+  return value == "1";
+}
+
 void read_device(settings& result) {
   const std::string_view value = variable("COHORT_DEVICE");
   result.device_text = value;
@@ -90,8 +96,7 @@ std::string read_timeline_path() {
 }
 
 void read_checker(settings& result) {
-  const std::string_view check = variable("COHORT_CHECK");
-  if (!check.empty() && check != "0" && check != "1") reject("COHORT_CHECK", "use 0 or 1");
+  const bool is_asked_for = read_switch("COHORT_CHECK");
   result.checks = wants_checking();
   if (!variable("COHORT_SEED").empty()) {
     result.seed = parse_number<std::uint64_t>(variable("COHORT_SEED"));
@@ -101,7 +106,7 @@ void read_checker(settings& result) {
 
   // A run on a GPU must not pass for a checked one.
   if (!result.checks && !result.seed) return;
-  result.cpu_only_because = check == "1" ? "COHORT_CHECK" : result.seed ? "COHORT_SEED" : "--races";
+  result.cpu_only_because = is_asked_for ? "COHORT_CHECK" : result.seed ? "COHORT_SEED" : "--races";
   if (result.device == device_choice::cuda) {
     reject("COHORT_DEVICE", result.cpu_only_because,
            " works only on the CPU. Use cpu or sim:nvidia, or go without it");
@@ -116,6 +121,7 @@ settings read_settings() {
   result.threads = read_count("COHORT_THREADS", max_threads);
   result.timeline_path = read_timeline_path();
   result.timeline_records = read_count("COHORT_TIMELINE_RECORDS", 1U << 30).value_or(result.timeline_records);
+  result.fibers_only = read_switch("COHORT_FIBERS");
   read_checker(result);
   return result;
 }

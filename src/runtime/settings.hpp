@@ -17,6 +17,7 @@ struct settings {
   std::optional<std::uint32_t> threads;
   std::string timeline_path;
   std::uint32_t timeline_records = 1U << 21;
+  bool fibers_only = false;
   bool checks = false;
   std::optional<std::uint64_t> seed;
   std::uint32_t spin_limit_ms = 2000;

@@ -118,8 +118,11 @@ COHORT_IN_KERNEL T reduce(Team team, const T& value, Op op) {
 
 template <lane_team Team, class T, class Op>
 COHORT_IN_KERNEL T inclusive_scan(Team team, const T& value, Op op) {
-  if constexpr (requires { target::overrides<T>::inclusive_scan(team.members(), value, op); }) {
-    return target::overrides<T>::inclusive_scan(team.members(), value, op);
+  if constexpr (requires {
+                  target::overrides<T>::template inclusive_scan<operation_of<Op, T>>(team.members(), value,
+                                                                                     op);
+                }) {
+    return target::overrides<T>::template inclusive_scan<operation_of<Op, T>>(team.members(), value, op);
   } else {
     return scan_present(team, present_lanes(team), value, op);
   }
@@ -161,8 +164,12 @@ COHORT_COLLECTIVE prefix<T> exclude_own_sparse(Team team, lane_mask present, con
 
 template <lane_team Team, class T, class Op>
 COHORT_IN_KERNEL prefix<T> exclusive_scan(Team team, const T& value, Op op) {
-  if constexpr (requires { target::overrides<T>::exclusive_scan(team.members(), value, op); }) {
-    const auto result = target::overrides<T>::exclusive_scan(team.members(), value, op);
+  if constexpr (requires {
+                  target::overrides<T>::template exclusive_scan<operation_of<Op, T>>(team.members(), value,
+                                                                                     op);
+                }) {
+    const auto result =
+        target::overrides<T>::template exclusive_scan<operation_of<Op, T>>(team.members(), value, op);
     return {result.value, result.first};
   } else {
     const lane_mask present = present_lanes(team);

@@ -41,7 +41,7 @@ struct broadcast_scratch {
 template <class T>
 COHORT_IN_KERNEL T broadcast(work_group_team team, const T& value, std::size_t rank) {
   if constexpr (has_native_work_group<T>) {
-    return target::overrides<T>::work_group_select(value, static_cast<std::uint32_t>(rank));
+    return target::overrides<T>::work_group_broadcast(value, static_cast<std::uint32_t>(rank));
   } else {
     T& shared = target::work_group_scratch<broadcast_scratch<T>>().value;
     if (team.rank == static_cast<std::uint32_t>(rank)) copy_value(shared, value);
@@ -101,7 +101,7 @@ COHORT_COLLECTIVE void follow(work_group_fold<T>& own, const T before, Op& op) {
              prefix<T>{own.exclusive.first ? before : combine(op, before, own.exclusive.value), false});
 }
 
-enum class wanted { total, inclusive, exclusive };
+using wanted = target::fold_kind;
 
 /// For a work-group with returned work-items. Takes the sub-groups one at a time, which shows which are left.
 template <wanted Part, class T, class Op>
@@ -247,7 +247,8 @@ COHORT_COLLECTIVE T reduce_work_group(work_group_team team, const T& value, Op o
 template <class T, class Op>
 COHORT_IN_KERNEL T reduce(work_group_team team, const T& value, Op op) {
   if constexpr (has_native_work_group<T>) {
-    return target::overrides<T>::work_group_reduce(value, op);
+    return target::overrides<T>::template work_group_fold<wanted::total, operation_of<Op, T>>(value, op)
+        .value;
   } else {
     return reduce_work_group(team, value, op);
   }
@@ -256,7 +257,8 @@ COHORT_IN_KERNEL T reduce(work_group_team team, const T& value, Op op) {
 template <class T, class Op>
 COHORT_IN_KERNEL T inclusive_scan(work_group_team team, const T& value, Op op) {
   if constexpr (has_native_work_group<T>) {
-    return target::overrides<T>::work_group_inclusive_scan(value, op);
+    return target::overrides<T>::template work_group_fold<wanted::inclusive, operation_of<Op, T>>(value, op)
+        .value;
   } else {
     return scan_work_group<wanted::inclusive>(team, value, op).inclusive;
   }
@@ -265,7 +267,8 @@ COHORT_IN_KERNEL T inclusive_scan(work_group_team team, const T& value, Op op) {
 template <class T, class Op>
 COHORT_IN_KERNEL prefix<T> exclusive_scan(work_group_team team, const T& value, Op op) {
   if constexpr (has_native_work_group<T>) {
-    const auto result = target::overrides<T>::work_group_exclusive_scan(value, op);
+    const auto result =
+        target::overrides<T>::template work_group_fold<wanted::exclusive, operation_of<Op, T>>(value, op);
     return {result.value, result.first};
   } else {
     return scan_work_group<wanted::exclusive>(team, value, op).exclusive;

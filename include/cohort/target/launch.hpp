@@ -32,6 +32,8 @@ struct native_root_steps {};
 template <class T>
 struct root_steps : native_root_steps {};
 
+struct compiled_kernel;
+
 /// A device_global that an image uses.
 struct gpu_variable {
   const char* slot;  ///< The image's constant that must point to the GPU's copy.

@@ -1,11 +1,15 @@
 // What the compiler has proved about the caller. Each answer is a constant, and false means "not known".
-// The plugin gives the answers when it optimises for a GPU.
+// The plugin gives the answers when it optimises for a GPU, and the last in the CPU's vector code.
 #pragma once
 
 #include <cstdint>
 
 #include <cohort/target/cuda/roles.hpp>
 #include <cohort/target/qualifiers.hpp>
+
+#if !COHORT_TARGET_CUDA
+#include <cohort/target/cpu/markers.hpp>
+#endif
 
 #if COHORT_TARGET_CUDA && COHORT_HAS_RUNTIME && defined(__OPTIMIZE__)
 #define COHORT_ASK(qualifier, role)                    \
@@ -25,7 +29,12 @@ COHORT_PRIMITIVE bool all_come() { COHORT_ASK(volatile, COHORT_PTX_ALL_COME); }
 COHORT_PRIMITIVE bool in_step() { COHORT_ASK(volatile, COHORT_PTX_IN_STEP); }
 
 /// The work-group's size is a multiple of the sub-group's.
-COHORT_PRIMITIVE bool none_short() { COHORT_ASK(, COHORT_PTX_NONE_SHORT); }
+COHORT_PRIMITIVE bool none_short() {
+#if !COHORT_TARGET_CUDA
+  COHORT_IF_VECTOR_CODE return marker::is_sub_group() && marker::is_regular();
+#endif
+  COHORT_ASK(, COHORT_PTX_NONE_SHORT);
+}
 
 }  // namespace cohort::target::proved
 

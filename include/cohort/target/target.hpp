@@ -35,6 +35,20 @@ COHORT_PRIMITIVE std::uint32_t pin_here(std::uint32_t value) {
   return value;
 }
 
+/// Returns `body(arguments...)`, which the CPU runs for one work-item at a time even in vector code. It must
+/// not ask which work-item that is.
+template <class Body, class... Arguments>
+COHORT_PRIMITIVE auto without_lockstep(const Body& body, Arguments... arguments) {
+#if !COHORT_TARGET_CUDA
+  COHORT_IF_VECTOR_CODE return marker::in_turn(body, arguments...);
+#endif
+  return body(arguments...);
+}
+
+#if COHORT_TARGET_CUDA
+COHORT_PRIMITIVE lane_mask from_any_call(lane_mask members) { return members; }
+#endif
+
 /// The collectives that the target does better than the portable algorithms, found with `requires`.
 /// COHORT_PORTABLE_COLLECTIVES hides them, so that a machine with no GPU can test the algorithms a GPU runs.
 template <class T>

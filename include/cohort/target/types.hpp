@@ -25,6 +25,9 @@ enum class operation {
   logical_or
 };
 
+/// What each member gets of a fold: a reduction, or one of the scans.
+enum class fold_kind { total, inclusive, exclusive };
+
 /// How a shuffle's operand names the source lane. The meanings are CUDA's.
 enum class shuffle_mode { index, up, down, butterfly };
 

@@ -127,6 +127,7 @@ struct kernel_entry {
   static constexpr kernel_record describe() {
     kernel_record record{&signature_naming<name>,
                          &run_on_cpu,
+                         nullptr,
                          cohort::target::gpu_image_of<kernel_entry>,
                          cohort::target::gpu_symbol_of<kernel_entry>,
                          nullptr,

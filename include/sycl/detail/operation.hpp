@@ -28,6 +28,7 @@ struct kernel_demands {
 struct kernel_record {
   const char* (*signature)();  ///< A function signature with the kernel's name in it.
   void (*run_on_cpu)(const void* entry);
+  const cohort::target::compiled_kernel* compiled;  ///< The plugin sets it.
   const cohort::target::gpu_image* gpu_image;
   const char* gpu_symbol;
   cohort::runtime::timeline_recorder& (*timeline)();

@@ -34,7 +34,11 @@ class reduction_tree {
 
   COHORT_COLLECTIVE void contribute(State own) const {
     if constexpr (takes_turns) {
-      if (gather_in_turn(own)) climb(own);
+      cohort::target::without_lockstep(
+          [](const reduction_tree* tree, State brought) {
+            if (tree->gather_in_turn(brought)) tree->climb(brought);
+          },
+          this, own);
     } else {
       if (gather_by_lanes(own)) climb(own);
     }

@@ -29,6 +29,7 @@ COHORT_PRIMITIVE constexpr int native_store_order(memory_order order) {
 
 /// Any atomic read may be a spin on a work-item that shares this thread, which then has to get its turn.
 COHORT_PRIMITIVE void allow_progress(const void* address, std::size_t bytes, memory_scope scope) {
+  COHORT_IF_VECTOR_CODE return;  // The plugin leaves a kernel that may spin to fibers.
   if (worker.atomics_until_yield-- == 0) [[unlikely]]
     wait(scheduler::yield(address, bytes, scope));
 }

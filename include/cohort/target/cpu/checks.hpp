@@ -24,7 +24,10 @@ std::uint32_t exchange_call_chain(std::uint32_t chain) noexcept;
 
 }  // namespace checker
 
-COHORT_PRIMITIVE bool is_checked() { return __builtin_expect(worker.checks == check_state::on, 0); }
+COHORT_PRIMITIVE bool is_checked() {
+  COHORT_IF_VECTOR_CODE return false;
+  return __builtin_expect(worker.checks == check_state::on, 0);
+}
 
 template <class... Named>
 const char* signature_listing() {

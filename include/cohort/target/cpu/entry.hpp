@@ -44,6 +44,10 @@ COHORT_PRIMITIVE bool walk_rows(std::size_t (&index)[3], std::size_t row_size, s
 /// Calls `body(position)` for the work-items that fall to this fiber.
 template <int Dimensions, class Body>
 COHORT_PRIMITIVE void for_each_work_item(const Body& body) {
+  COHORT_IF_VECTOR_CODE {
+    marker::begin_work_item(Dimensions);
+    return body(this_position(Dimensions));
+  }
   for (bool by_relay = false;; by_relay = is_in_relay()) {
     position at = this_position(Dimensions);
     if (walk_rows<Dimensions>(at.local_id, at.local_size[0], at.local_size[1], by_relay, [&] { body(at); }))
@@ -55,6 +59,10 @@ COHORT_PRIMITIVE void for_each_work_item(const Body& body) {
 /// Calls `body(index)` for this fiber's share of a plain range.
 template <int Dimensions, class Body>
 COHORT_PRIMITIVE void for_each_index(const Body& body) {
+  COHORT_IF_VECTOR_CODE {
+    marker::begin_work_item(1);  // Its work-groups are runs of linear ids.
+    return body(this_range_index(Dimensions));
+  }
   const std::size_t (&extent)[3] = this_launch().extent;
   for (bool by_relay = false;; by_relay = is_in_relay()) {
     range_index index = this_range_index(Dimensions);

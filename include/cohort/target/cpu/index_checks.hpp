@@ -25,6 +25,7 @@ namespace checker {
 /// `accessor` names the class. `dimension` is negative if there is only one.
 COHORT_PRIMITIVE void check_index(std::size_t index, std::size_t extent, const char* accessor, int dimension,
                                   call_site site) {
+  COHORT_IF_VECTOR_CODE return;
   if (index >= extent && checker::is_on()) [[unlikely]]
     checker::reject_index(index, extent, accessor, dimension, site);
 }

@@ -71,56 +71,85 @@ struct match_request {
   }
 };
 
-/// Replaces each request's value by the fold of those up to it, and returns the last request.
-template <class Request>
-Request& fold_in_order(void* const* requests, std::uint32_t count) {
-  Request* previous = nullptr;
-  for_each_request<Request>(requests, count, [&](auto, Request& each) {
-    using value_type = decltype(each.value);
-    if (previous != nullptr)
-      copy_value(each.value, static_cast<value_type>(each.op(previous->value, each.value)));
-    previous = &each;
-  });
-  return *previous;
-}
-
-template <class T, class Op>
-struct reduce_request {
+template <class T>
+struct scan_result {
   T value;
-  Op op;
-
-  static void resolve(void* const* requests, std::uint32_t count) {
-    const T total = fold_in_order<reduce_request>(requests, count).value;
-    for_each_request<reduce_request>(requests, count,
-                                     [&](auto, auto& each) { copy_value(each.value, total); });
-  }
+  bool first;  ///< In an exclusive scan. The value then means nothing.
 };
 
-template <class T, class Op>
-struct inclusive_scan_request {
-  T value;
-  Op op;
+/// Vector code has instructions for this fold.
+template <operation Kind, class T>
+inline constexpr bool folds_in_vectors =
+    Kind != operation::other &&
+    (std::is_same_v<T, float> || std::is_same_v<T, double>
+         ? Kind <= operation::maximum
+         : std::is_integral_v<T> && sizeof(T) <= 8 &&
+               (std::is_same_v<T, bool> ? Kind != operation::plus : Kind < operation::logical_and));
 
-  static void resolve(void* const* requests, std::uint32_t count) {
-    fold_in_order<inclusive_scan_request>(requests, count);
-  }
-};
-
-template <class T, class Op>
-struct exclusive_scan_request {
+/// A reduction or a scan. Its operands combine in rank order.
+template <fold_kind Part, operation Kind, class T, class Op>
+struct fold_request {
   T value;
   Op op;
   bool first = true;
 
   static void resolve(void* const* requests, std::uint32_t count) {
-    T carried = fold_in_order<exclusive_scan_request>(requests, count).value;
-    bool first = true;
-    for_each_request<exclusive_scan_request>(requests, count, [&](auto, exclusive_scan_request& each) {
+    constexpr bool has_rounding = folds_in_vectors<Kind, T> && std::is_floating_point_v<T>;
+    const fold_request* last = nullptr;
+    if constexpr (has_rounding) {
+      for (std::uint32_t start = 0; start < count; start += sub_group_width())
+        last = scan_as_tree(requests + start, count - start, last);
+    } else {
+      last = scan_in_turn(requests, count);
+    }
+    if constexpr (Part != fold_kind::inclusive) hand_out(requests, count, last->value);
+  }
+
+ private:
+  static const fold_request* scan_in_turn(void* const* requests, std::uint32_t count) {
+    const fold_request* previous = nullptr;
+    for_each_request<fold_request>(requests, count, [&](auto, fold_request& each) {
+      if (previous != nullptr) copy_value(each.value, static_cast<T>(each.op(previous->value, each.value)));
+      previous = &each;
+    });
+    return previous;
+  }
+
+  /// Scans one sub-group with the brackets that vector code has, so that it rounds alike: a tree over the
+  /// lanes, in which absent ones hold what changes nothing. Then puts `before` in front.
+  static const fold_request* scan_as_tree(void* const* requests, std::uint32_t count,
+                                          const fold_request* before) {
+    if (count > sub_group_width()) count = sub_group_width();
+    while (count != 0 && requests[count - 1] == nullptr) --count;
+    if (count == 0) return before;
+    const auto at = [&](std::uint32_t lane) { return static_cast<fold_request*>(requests[lane]); };
+    std::uint32_t lowest = 0;
+    while (at(lowest) == nullptr) ++lowest;
+    const T neutral = Kind == operation::plus ? -T{} : Kind == operation::multiplies ? 1 : at(lowest)->value;
+    Op op = at(lowest)->op;
+    T lanes[64];
+    for (std::uint32_t lane = 0; lane < count; ++lane) lanes[lane] = at(lane) ? at(lane)->value : neutral;
+    for (std::uint32_t half = 1; half < count; half *= 2) {
+      for (std::uint32_t lane = half; lane < count; lane = (lane + 1) | half)
+        lanes[lane] = op(lanes[(lane & ~(half - 1)) - 1], lanes[lane]);
+    }
+    for_each_request<fold_request>(requests, count, [&](std::uint32_t lane, fold_request& each) {
+      each.value = before != nullptr ? op(before->value, lanes[lane]) : lanes[lane];
+    });
+    return at(count - 1);
+  }
+
+  /// Turns the inclusive scan into the part that is wanted.
+  static void hand_out(void* const* requests, std::uint32_t count, T carried) {
+    bool is_first = true;
+    for_each_request<fold_request>(requests, count, [&](auto, fold_request& each) {
       const T inclusive = each.value;
       copy_value(each.value, carried);
-      copy_value(carried, inclusive);
-      each.first = first;
-      first = false;
+      if constexpr (Part == fold_kind::exclusive) {
+        copy_value(carried, inclusive);
+        each.first = is_first;
+        is_first = false;
+      }
     });
   }
 };

@@ -6,9 +6,14 @@
 
 namespace cohort::target {
 
-COHORT_PRIMITIVE void root_barrier() { wait_for_root(stop_kind::root_barrier); }
-COHORT_PRIMITIVE void root_arrive() { wait_for_root(stop_kind::root_arrive); }
-COHORT_PRIMITIVE void root_wait() { wait_for_root(stop_kind::root_wait); }
+COHORT_PRIMITIVE void stop_for_root(stop_kind kind) {
+  COHORT_IF_VECTOR_CODE return in_step::stop(kind, nullptr, lockstep.site);
+  wait_for_root(kind);
+}
+
+COHORT_PRIMITIVE void root_barrier() { stop_for_root(stop_kind::root_barrier); }
+COHORT_PRIMITIVE void root_arrive() { stop_for_root(stop_kind::root_arrive); }
+COHORT_PRIMITIVE void root_wait() { stop_for_root(stop_kind::root_wait); }
 using scheduler::root_barriers_passed;
 
 /// How many work-items of the group are left.

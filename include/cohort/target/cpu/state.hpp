@@ -4,7 +4,7 @@
 #include <source_location>
 
 #include <cohort/target/cpu/fiber_switch.hpp>
-#include <cohort/target/types.hpp>
+#include <cohort/target/cpu/markers.hpp>
 
 namespace cohort::target {
 
@@ -57,6 +57,8 @@ struct relay_state {
   void** requests;          ///< By local linear id.
 };
 
+struct local_id_table;
+
 struct worker_state {
   item_index item;  ///< The local linear id.
   /// Work-items run in a plain loop until one has to wait. The scheduler then starts the rest elsewhere.
@@ -75,7 +77,8 @@ struct worker_state {
   std::size_t group_count[3];
   std::byte* local_memory;
   const launch_info* launch;
-  call_site site;  ///< Of the collective that the work-item is in.
+  const local_id_table* local_ids;  ///< Only for vector code.
+  call_site site;                   ///< Of the collective that the work-item is in.
   /// A seeded schedule makes up its own core ids. The bound is zero in any other.
   std::uint32_t posed_core;
   std::uint32_t posed_core_bound;
@@ -87,5 +90,27 @@ inline constexpr std::uint32_t atomics_between_yields = 256;
 
 // Fibers never change threads, so the address holds across a collective.
 [[gnu::tls_model("initial-exec")]] inline constinit thread_local worker_state worker{};
+
+/// Lets the plugin see that `count` is whole vectors.
+COHORT_PRIMITIVE std::uint32_t in_whole_vectors([[maybe_unused]] std::uint32_t count) {
+  if constexpr (marker::may_be_vector_code) count &= 0 - marker::lane_count();
+  return count;
+}
+
+COHORT_PRIMITIVE std::uint32_t local_linear_id() {
+  COHORT_IF_VECTOR_CODE {
+    const std::uint32_t first = marker::first_item();
+    const bool may_follow_short_row = marker::stays_in_row() && !marker::is_regular();
+    return (may_follow_short_row ? first : in_whole_vectors(first)) + marker::lane();
+  }
+  return static_cast<std::uint32_t>(worker.item);
+}
+
+COHORT_PRIMITIVE std::uint32_t sub_group_width() {
+  COHORT_IF_VECTOR_CODE {
+    if (marker::is_sub_group()) return marker::lane_count();
+  }
+  return static_cast<std::uint32_t>(worker.width);
+}
 
 }  // namespace cohort::target

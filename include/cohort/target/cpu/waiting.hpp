@@ -1,7 +1,7 @@
 // CPU: how a work-item gives way to others, by relay or through the scheduler.
 #pragma once
 
-#include <cohort/target/cpu/state.hpp>
+#include <cohort/target/cpu/compiled_kernel.hpp>
 
 namespace cohort::target {
 
@@ -29,9 +29,15 @@ handover end_work_item();
 std::uint32_t root_barriers_passed();
 void* work_group_scratch(const void* key, std::size_t bytes, std::size_t alignment);
 /// Ends the launch with an error.
-[[noreturn]] void refuse(const char* reason);
+[[noreturn]] void refuse(const char* reason, call_site site);
 
 }  // namespace scheduler
+
+/// Where the work-item notes the collective that it is in.
+COHORT_PRIMITIVE call_site& current_site() {
+  COHORT_IF_VECTOR_CODE return lockstep.site;
+  return worker.site;
+}
 
 COHORT_PRIMITIVE bool is_in_relay() { return worker.relay.last != item_index{0}; }
 

@@ -17,7 +17,7 @@ COHORT_PRIMITIVE launch_info this_launch() {
 }
 #endif
 
-COHORT_PRIMITIVE position this_position() {
+COHORT_PRIMITIVE position this_position(int /*dimensions*/ = 3) {
   const launch_info& launch = this_launch();
   return {{COHORT_BLOCK_ID(x), COHORT_BLOCK_ID(y), COHORT_BLOCK_ID(z)},
           {COHORT_GRID_SIZE(x), COHORT_GRID_SIZE(y), COHORT_GRID_SIZE(z)},

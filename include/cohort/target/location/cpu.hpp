@@ -60,14 +60,9 @@ COHORT_PRIMITIVE std::uint32_t core_id() {
   return worker.posed_core_bound != 0 ? worker.posed_core : processor_id();
 }
 COHORT_PRIMITIVE std::uint32_t core_lane_range() { return worker.lane_bound; }
-COHORT_PRIMITIVE std::uint32_t core_lane_id() {
-  return static_cast<std::uint32_t>(worker.item) % static_cast<std::uint32_t>(worker.width);
-}
+COHORT_PRIMITIVE std::uint32_t core_lane_id() { return local_linear_id() % sub_group_width(); }
 COHORT_PRIMITIVE std::uint32_t slot_range() { return worker.slot_bound; }
-COHORT_PRIMITIVE std::uint32_t slot_id() {
-  return worker.first_slot +
-         static_cast<std::uint32_t>(worker.item) / static_cast<std::uint32_t>(worker.width);
-}
+COHORT_PRIMITIVE std::uint32_t slot_id() { return worker.first_slot + local_linear_id() / sub_group_width(); }
 #else
 COHORT_PRIMITIVE std::uint32_t core_range() { return processor_range(); }
 COHORT_PRIMITIVE std::uint32_t core_id() { return processor_id(); }

@@ -12,7 +12,7 @@ namespace this_work_item {
 
 template <int Dimensions>
 COHORT_IN_KERNEL nd_item<Dimensions> get_nd_item() {
-  return sycl::detail::factory::make<nd_item<Dimensions>>(cohort::target::this_position());
+  return sycl::detail::factory::make<nd_item<Dimensions>>(cohort::target::this_position(Dimensions));
 }
 
 template <int Dimensions>
@@ -52,7 +52,8 @@ COHORT_IN_KERNEL item<Dimensions, false> this_item() {
                                                work_item.get_offset());
   }
   const auto offset = sycl::detail::from_axes<id<Dimensions>>(launch.offset);
-  const auto index = sycl::detail::from_axes<id<Dimensions>>(cohort::target::this_range_index().axes);
+  const auto index =
+      sycl::detail::from_axes<id<Dimensions>>(cohort::target::this_range_index(Dimensions).axes);
   return sycl::detail::factory::make<result>(
       index + offset, sycl::detail::from_axes<range<Dimensions>>(launch.extent), offset);
 }

@@ -1,0 +1,66 @@
+// CPU: what the library and the plugin say to each other about vector code.
+//
+// The plugin compiles a kernel with collectives twice: for fibers, and as vector code in which the lanes run
+// in step. Nothing defines these functions. The plugin replaces each call.
+#pragma once
+
+#include <cohort/target/types.hpp>
+
+// Guards a statement that only vector code runs. Elsewhere it is not even instantiated.
+#define COHORT_IF_VECTOR_CODE                                 \
+  if constexpr (::cohort::target::marker::may_be_vector_code) \
+    if (::cohort::target::marker::is_vector_code())
+
+namespace cohort::target::marker {
+
+#if defined(COHORT_WITH_PLUGIN) && defined(__OPTIMIZE__)
+inline constexpr bool may_be_vector_code = true;
+#else
+inline constexpr bool may_be_vector_code = false;
+#endif
+
+// Constants of the code that is being made.
+
+bool is_vector_code() noexcept;
+std::uint32_t lane_count() noexcept;
+/// A vector is one sub-group. Otherwise the kernel's lanes never meet, and the plugin chose their number.
+bool is_sub_group() noexcept;
+/// No vector reaches from one row of the work-group into the next.
+bool stays_in_row() noexcept;
+/// Also, every row is whole vectors, and the launch has no offset.
+bool is_regular() noexcept;
+
+// Where the caller is.
+
+void begin_work_item(int dimensions) noexcept;
+/// The local linear id of the vector's first lane.
+std::uint32_t first_item() noexcept;
+std::uint32_t lane() noexcept;
+/// Returns `object`, which does not change while the kernel runs.
+const void* constant(const void* object) noexcept;
+
+// What the lanes of a sub-group do together.
+
+std::uint64_t active_lanes() noexcept;
+/// Returns `members`, who may meet by CUDA's rules: at different calls.
+std::uint64_t from_any_call(std::uint64_t members) noexcept;
+void lane_barrier(std::uint64_t members) noexcept;
+std::uint64_t ballot(std::uint64_t members, bool vote) noexcept;
+std::uint32_t shuffle(std::uint64_t members, std::uint32_t value, std::uint32_t source) noexcept;
+std::uint64_t shuffle(std::uint64_t members, std::uint64_t value, std::uint32_t source) noexcept;
+/// The first member's result of an exclusive scan means nothing.
+template <class Number>
+Number fold(std::uint64_t members, Number value, operation op, fold_kind kind, bool is_signed) noexcept;
+/// Any other collective: calls the resolver that fibers use.
+void meet_lanes(std::uint64_t members, void (*resolve)(void* const*, std::uint32_t), void* request) noexcept;
+
+/// Waits for the whole work-group. `kind` is a stop_kind, and `site` holds a call_site.
+void stop(std::uint32_t kind, void (*resolve)(void* const*, std::uint32_t), const void* site) noexcept;
+
+/// The plugin leaves this as a call, which each lane makes in turn.
+template <class Body, class... Arguments>
+__attribute__((noinline)) auto in_turn(Body body, Arguments... arguments) {
+  return body(arguments...);
+}
+
+}  // namespace cohort::target::marker

@@ -1,0 +1,138 @@
+#include "cpu/compile_kernels.hpp"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+#include "cpu/kernel_record.hpp"
+#include "cpu/markers.hpp"
+
+namespace cohort::plugin::cpu {
+namespace {
+
+using namespace llvm;
+
+constexpr unsigned usual_sub_group_size = 32;
+constexpr unsigned fewest_lanes = 4;
+constexpr unsigned most_lanes = 64;
+
+outcome rule_out(const kernel_record& record) {
+  const Function& kernel = record.run_on_cpu();
+  if (kernel.hasOptNone() || !has_markers(*kernel.getParent()))
+    return obstacle{"it is compiled without optimisation"};
+  for (const Attribute::AttrKind each : {Attribute::SanitizeAddress, Attribute::SanitizeHWAddress,
+                                         Attribute::SanitizeMemory, Attribute::SanitizeThread}) {
+    if (kernel.hasFnAttribute(each)) return obstacle{"it is built with a sanitizer, or with --races"};
+  }
+  if (kernel.hasFnAttribute(Attribute::StrictFP))
+    return obstacle{"it is built with strict floating-point exceptions"};
+  return {};
+}
+
+/// First the one for any work-group, and then the faster one for regular ones.
+SmallVector<variant, 2> choose_variants(Function& flat, unsigned sub_group_size) {
+  const bool lanes_meet = any_of(instructions(flat), [](const Instruction& each) {
+    return has_members(marker_of(&each)) || marker_of(&each) == marker::active_lanes;
+  });
+  if (lanes_meet) {
+    const unsigned lanes = sub_group_size != 0 ? sub_group_size : usual_sub_group_size;
+    return {{lanes, true, false, false}, {lanes, true, true, true}};
+  }
+  const bool has_rows = any_of(calls_of(marker::begin_work_item, flat), [](const CallInst* each) {
+    const auto* const dimensions = dyn_cast<ConstantInt>(each->getArgOperand(0));
+    return dimensions == nullptr || !dimensions->isOne();
+  });
+  // Tiles of 8 by 8 and of 16 by 16 are the common ones.
+  if (has_rows) return {{8, false, true, false}, {16, false, true, true}};
+  return {{32, false, false, false}, {32, false, true, true}};
+}
+
+class kernel_compiler {
+ public:
+  kernel_compiler(PassBuilder& builder, FunctionAnalysisManager& analyses)
+      : passes_(builder, analyses), inliner_(passes_) {}
+
+  void compile(const kernel_record& record) {
+    if (!record.has_collectives())
+      return record.remark("as a plain loop, since it has no collective in this file");
+    if (const outcome found = rule_out(record)) return record.remark(*found);
+    Function* const flat = inliner_.copy_of(record.run_on_cpu());
+    if (flat == nullptr)
+      return record.remark(obstacle{"another definition may replace it when the program is linked"});
+
+    Constant* table = nullptr;
+    outcome first_obstacle;
+    variant best{};
+    for (variant& form : choose_variants(*flat, record.sub_group_size())) {
+      if (outcome found = compile_variant(record, *flat, form, table)) {
+        first_obstacle = std::move(found);
+      } else {
+        best = form;
+      }
+    }
+    if (table == nullptr) return record.remark(first_obstacle.value_or(obstacle{}));
+    record.set_compiled(table);
+    const std::string lanes = std::to_string(best.lanes);
+    record.remark(
+        "as vector code, with " + lanes + " lanes" +
+        (best.is_sub_group ? ", if sub-groups have that size" : "") +
+        (first_obstacle && best.is_regular ? ", if each row of a work-group is a multiple of " + lanes : ""));
+  }
+
+ private:
+  /// Puts the variant in front of `table`.
+  outcome compile_variant(const kernel_record& record, Function& flat, variant& form, Constant*& table) {
+    if (form.lanes < fewest_lanes || form.lanes > most_lanes || !isPowerOf2_32(form.lanes))
+      return obstacle{"it asks for a sub-group size of " + std::to_string(form.lanes) +
+                      ", and vector code needs 4, 8, 16, 32 or 64"};
+    ValueToValueMapTy map;
+    Function* const kernel = CloneFunction(&flat, map);
+    frame_layout frame;
+    std::vector<region> regions;
+    const outcome found = vectorise(*kernel, form, frame, regions);
+    passes_.erase(*kernel);
+    if (!found) table = describe_kernel(record.variable(), regions, form, frame, table);
+    for (const region& each : regions) {
+      if (found || each.function->isDeclaration()) passes_.erase(*each.function);
+    }
+    return found;
+  }
+
+  outcome vectorise(Function& kernel, variant& form, frame_layout& frame, std::vector<region>& regions) {
+    specialise(kernel, form, inliner_, passes_);
+    if (outcome found = screen(kernel, inliner_, passes_)) return found;
+    isolate_stops(kernel);
+    if (outcome found = place_private_memory(kernel, form.lanes, frame)) return found;
+    if (outcome found = cut_into_regions(kernel, passes_, regions)) return found;
+    for (const region& each : regions) {
+      if (outcome found = find_spin(*each.function, passes_)) return found;
+    }
+    if (outcome found = widen(regions, form, frame, passes_)) return found;
+    // Fibers can still run the kernel, so a fault here need not stop the build.
+    std::string fault;
+    raw_string_ostream to_fault(fault);
+    if (any_of(regions, [&](const region& each) {
+          return !each.function->isDeclaration() && verifyFunction(*each.function, &to_fault);
+        }))
+      return obstacle{"Cohort's plugin went wrong, so please report this: " + fault};
+    return {};
+  }
+
+  optimiser passes_;
+  flattener inliner_;
+};
+
+}  // namespace
+
+void compile_kernels(Module& module, PassBuilder& builder, FunctionAnalysisManager& analyses) {
+  describe_markers(module);
+  if (const auto records =
+          to_vector(make_pointer_range(make_filter_range(module.globals(), kernel_record::is_one)));
+      !records.empty()) {
+    kernel_compiler compiler(builder, analyses);
+    for (GlobalVariable* const each : records) compiler.compile(kernel_record(*each));
+  }
+  remove_markers(module);
+}
+
+}  // namespace cohort::plugin::cpu

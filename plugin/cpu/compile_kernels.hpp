@@ -1,0 +1,15 @@
+#pragma once
+
+#include <llvm/IR/PassManager.h>
+
+namespace llvm {
+class PassBuilder;
+}
+
+namespace cohort::plugin::cpu {
+
+/// The CPU's compiler pass, before any optimisation: gives each kernel with collectives its vector code.
+void compile_kernels(llvm::Module& module, llvm::PassBuilder& builder,
+                     llvm::FunctionAnalysisManager& analyses);
+
+}  // namespace cohort::plugin::cpu

@@ -1,0 +1,94 @@
+#include "cpu/kernel_record.hpp"
+
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
+
+#include "passes.hpp"
+
+namespace cohort::plugin::cpu {
+namespace {
+
+using namespace llvm;
+
+enum field : unsigned { run_on_cpu_field = 1, compiled_field = 2, demands_field = 6 };
+
+constexpr const char* pass_name = "cohort";
+
+bool is_in_cohorts_headers(const DILocation& place) {
+  const StringRef file = place.getFilename();
+  return file.contains("include/sycl/") || file.contains("include/cohort/") || file.contains("include/c++/");
+}
+
+/// The innermost of the inlined calls that is the user's.
+const DILocation* users_line(const DILocation* place) {
+  while (place != nullptr && (place->getLine() == 0 || is_in_cohorts_headers(*place)))
+    place = place->getInlinedAt();
+  return place;
+}
+
+}  // namespace
+
+bool kernel_record::is_one(const GlobalVariable& variable) {
+  return is_kernel_record(variable) &&
+         isa<Function>(variable.getInitializer()->getAggregateElement(run_on_cpu_field));
+}
+
+kernel_record::kernel_record(GlobalVariable& variable) : variable_(variable) {
+  reached_.insert(&run_on_cpu());
+  for (std::size_t i = 0; i < reached_.size(); ++i) {
+    for (const Instruction& each : instructions(*reached_[i])) {
+      // A function whose address is taken counts too: the call through it may turn out direct.
+      for (const Value* const operand : each.operand_values()) {
+        if (const auto* const function = dyn_cast<Function>(operand)) reached_.insert(function);
+      }
+    }
+  }
+}
+
+Function& kernel_record::run_on_cpu() const {
+  return *cast<Function>(variable_.getInitializer()->getAggregateElement(run_on_cpu_field));
+}
+
+unsigned kernel_record::sub_group_size() const {
+  const Constant* const demands = variable_.getInitializer()->getAggregateElement(demands_field);
+  return static_cast<unsigned>(demands->getAggregateElement(0U)->getUniqueInteger().getZExtValue());
+}
+
+void kernel_record::set_compiled(Constant* table) const {
+  auto fields = to_vector(map_range(variable_.getInitializer()->operand_values(),
+                                    [](Value* each) { return cast<Constant>(each); }));
+  fields[compiled_field] = table;
+  variable_.setInitializer(ConstantStruct::get(cast<StructType>(variable_.getValueType()), fields));
+}
+
+bool kernel_record::has_collectives() const {
+  return any_of(reached_, [](const Function* each) {
+    StringRef name = each->getName();
+    return name.consume_front(scheduler_prefix) && (name.contains("meet_") || name.starts_with("8converge"));
+  });
+}
+
+const Function& kernel_record::users_function() const {
+  const auto* const found = find_if(
+      reached_, [](const Function* each) { return !each->isDeclaration() && !is_library_function(*each); });
+  return found != reached_.end() ? **found : run_on_cpu();
+}
+
+void kernel_record::remark(const std::string& how_it_runs) const {
+  variable_.getContext().diagnose(OptimizationRemark(pass_name, "Path", &users_function())
+                                  << "on the CPU this kernel runs " << how_it_runs);
+}
+
+void kernel_record::remark(const obstacle& found) const {
+  const Function& kernel = users_function();
+  OptimizationRemarkMissed missed(pass_name, "Fibers", &kernel);
+  missed << "on the CPU this kernel runs on fibers: " << found.why;
+  if (const DILocation* const place = users_line(found.where.get()))
+    missed << (" (" + place->getFilename() + ":" + Twine(place->getLine()) + ")").str();
+  variable_.getContext().diagnose(missed);
+}
+
+}  // namespace cohort::plugin::cpu

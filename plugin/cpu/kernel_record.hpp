@@ -1,0 +1,35 @@
+// A sycl::detail::kernel_record in the module, and what is said to the user about its kernel.
+#pragma once
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/IR/GlobalVariable.h>
+
+#include "cpu/steps.hpp"
+
+namespace cohort::plugin::cpu {
+
+class kernel_record {
+ public:
+  static bool is_one(const llvm::GlobalVariable& variable);
+  explicit kernel_record(llvm::GlobalVariable& variable);
+
+  llvm::GlobalVariable& variable() const { return variable_; }
+  llvm::Function& run_on_cpu() const;
+  /// Zero if the kernel asks for none.
+  unsigned sub_group_size() const;
+  void set_compiled(llvm::Constant* table) const;
+
+  bool has_collectives() const;
+
+  // For -Rpass=cohort and -Rpass-missed=cohort.
+  void remark(const std::string& how_it_runs) const;
+  void remark(const obstacle& found) const;
+
+ private:
+  const llvm::Function& users_function() const;
+
+  llvm::GlobalVariable& variable_;
+  llvm::SetVector<const llvm::Function*> reached_;  ///< The nearest first.
+};
+
+}  // namespace cohort::plugin::cpu

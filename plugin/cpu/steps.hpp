@@ -1,0 +1,139 @@
+// The steps from a kernel to vector code, in the order in which compile_kernels.cpp takes them. Up to
+// `widen`, the code is that of one work-item. docs/architecture.md gives the whole picture.
+#pragma once
+
+#include <llvm/IR/DebugLoc.h>
+#include <llvm/IR/Instruction.h>
+#include <llvm/IR/PassManager.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace llvm {
+class PassBuilder;
+}
+
+namespace cohort::plugin::cpu {
+
+/// Of the runtime's functions that work-items call.
+inline constexpr llvm::StringLiteral scheduler_prefix = "_ZN6cohort6target9scheduler";
+
+/// Why a kernel stays on fibers.
+struct obstacle {
+  std::string why;
+  llvm::DebugLoc where = {};
+};
+using outcome = std::optional<obstacle>;
+
+/// The form of one compiled_kernel.
+struct variant {
+  unsigned lanes;
+  bool is_sub_group;
+  bool stays_in_row;
+  bool is_regular;
+  bool needs_avx2 = false;
+};
+
+/// LLVM's own passes. Those that would copy a collective, or change which loop it is in, are left out.
+class optimiser {
+ public:
+  enum class stage { after_inlining, expose_constants, in_full, after_cutting, canonical };
+
+  optimiser(llvm::PassBuilder& builder, llvm::FunctionAnalysisManager& analyses);
+  void run(stage which, llvm::Function& function);
+  /// For a function that has not been changed since `run`.
+  template <class Analysis>
+  auto& get(llvm::Function& function) {
+    return analyses_.getResult<Analysis>(function);
+  }
+  void erase(llvm::Function& function);
+
+ private:
+  llvm::FunctionAnalysisManager& analyses_;
+  std::vector<llvm::FunctionPassManager> stages_;
+};
+
+/// Makes copies of functions for vector code, with what they call inlined. Kernels share them.
+class flattener {
+ public:
+  explicit flattener(optimiser& passes) : passes_(passes) {}
+  flattener(const flattener&) = delete;
+  flattener& operator=(const flattener&) = delete;
+  /// Erases the copies that nothing calls.
+  ~flattener();
+
+  /// Null while that is being made, or if another definition may take the function's place.
+  llvm::Function* copy_of(llvm::Function& original);
+  /// Returns whether there was anything to inline.
+  bool inline_calls(llvm::Function& function);
+
+  bool is_copy(const llvm::Function& function) const { return is_copy_.contains(&function); }
+  bool is_recursive(const llvm::Function& original) const { return is_recursive_.contains(&original); }
+
+ private:
+  bool inline_call(llvm::CallBase& call);
+
+  optimiser& passes_;
+  llvm::DenseMap<llvm::Function*, llvm::Function*> copies_;
+  std::vector<llvm::Function*> callees_first_;
+  llvm::SmallPtrSet<const llvm::Function*, 32> is_copy_;
+  llvm::SmallPtrSet<const llvm::Function*, 4> is_recursive_;
+};
+
+/// An atomic or volatile read, a fence or assembly: what a work-item may wait for another with.
+bool may_poll(const llvm::Instruction& instruction);
+
+/// Answers the markers that depend on the variant, and optimises. It sets `form.needs_avx2`.
+void specialise(llvm::Function& kernel, variant& form, flattener& inliner, optimiser& passes);
+
+/// Looks for what lanes in step cannot run.
+outcome screen(llvm::Function& kernel, const flattener& inliner, optimiser& passes);
+/// A call of the runtime that answers alike for a whole work-group.
+bool is_work_group_query(const llvm::Instruction& instruction);
+
+/// Gives each stop a block of its own.
+void isolate_stops(llvm::Function& kernel);
+
+/// The vector's memory.
+class frame_layout {
+ public:
+  std::uint64_t take(std::uint64_t bytes, llvm::Align alignment) {
+    bytes_ = llvm::alignTo(bytes_, alignment) + bytes;
+    return bytes_ - bytes;
+  }
+  std::uint64_t bytes() const { return bytes_; }
+
+ private:
+  std::uint64_t bytes_ = 0;
+};
+
+/// Whether vector registers hold such values. Others are handled a lane at a time.
+bool fits_in_lane(const llvm::Type* type);
+
+/// Moves the variables that are not in registers to the frame.
+outcome place_private_memory(llvm::Function& kernel, unsigned lanes, frame_layout& frame);
+
+/// The code from one stop to the next ones.
+struct region {
+  llvm::Function* function;
+  /// The operands of the stop that it follows. Null in the first region.
+  llvm::Constant* kind = nullptr;
+  llvm::Constant* resolver = nullptr;
+  llvm::Constant* site = nullptr;
+};
+
+/// Adds a region for the start and for each stop. It ruins `kernel`.
+outcome cut_into_regions(llvm::Function& kernel, optimiser& passes, std::vector<region>& regions);
+
+/// A work-item that waits in a loop for another would keep it from running.
+outcome find_spin(llvm::Function& region, optimiser& passes);
+
+/// Turns each region into a region_function. One that cannot be reached is left empty.
+outcome widen(llvm::ArrayRef<region> regions, const variant& form, frame_layout& frame, optimiser& passes);
+
+/// The compiled_kernel. `owner` is the kernel's record.
+llvm::Constant* describe_kernel(llvm::GlobalVariable& owner, llvm::ArrayRef<region> regions,
+                                const variant& form, const frame_layout& frame, llvm::Constant* next);
+
+}  // namespace cohort::plugin::cpu

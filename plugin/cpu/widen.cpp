@@ -1,0 +1,89 @@
+// Solves the shapes of all regions together, since they share the saved values, and then writes each.
+#include <llvm/IR/InstIterator.h>
+
+#include <cohort/target/cpu/compiled_kernel.hpp>
+#include <deque>
+
+#include "cpu/linearise.hpp"
+#include "cpu/markers.hpp"
+
+namespace cohort::plugin::cpu {
+namespace {
+
+using namespace llvm;
+
+/// Returns whether it is news.
+bool note_ways_out(const region_plan& from, std::deque<region_plan>& plans) {
+  const schedule& blocks = from.shapes.blocks();
+  bool is_news = false;
+  for (BasicBlock* const block : blocks.order()) {
+    const CallInst* const leave = leave_of(*block);
+    if (leave == nullptr || constant_operand(*leave, 0) == 0) continue;
+    region_plan& to = plans[constant_operand(*leave, 0)];
+    const bool is_whole = to.is_whole && from.is_whole && blocks.has_all_lanes(blocks.place_of(block));
+    is_news |= !std::exchange(to.is_reached, true);
+    is_news |= std::exchange(to.is_whole, is_whole) != is_whole;
+  }
+  return is_news;
+}
+
+void place_slots(Function& region, unsigned lanes, frame_layout& frame, slot_table& slots) {
+  for (const CallInst* const save : calls_of(marker::save, region)) {
+    const unsigned slot = constant_operand(*save, 0);
+    if (!slots.shapes.contains(slot) || slots.offsets.contains(slot)) continue;
+    const std::uint64_t each =
+        PowerOf2Ceil(region.getDataLayout().getTypeAllocSize(save->getArgOperand(1)->getType()));
+    slots.offsets[slot] = slots.shapes[slot].has_base()
+                              ? frame.take(8, Align(8))
+                              : frame.take(std::max<std::uint64_t>(8, each * lanes), Align(32));
+  }
+}
+
+outcome find_wide_phi(Function& region, const shape_analysis& shapes) {
+  for (const Instruction& each : instructions(region)) {
+    if (isa<PHINode>(each) && !fits_in_lane(each.getType()) && !shapes.of(&each).is_uniform())
+      return obstacle{"a loop's result has a type that fits no vector register", each.getDebugLoc()};
+  }
+  return {};
+}
+
+}  // namespace
+
+outcome widen(ArrayRef<region> regions, const variant& form, frame_layout& frame, optimiser& passes) {
+  std::deque<region_plan> plans;
+  for (const region& each : regions) {
+    auto under_cuda_rules = take_cuda_rules(*each.function);
+    passes.run(optimiser::stage::canonical, *each.function);
+    plans.push_back({{*each.function, passes.get<LoopAnalysis>(*each.function), form.lanes},
+                     std::move(under_cuda_rules)});
+  }
+  plans.front().is_reached = true;
+  plans.front().is_whole = form.is_regular;
+  slot_table slots;
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (region_plan& each : plans) {
+      if (!each.is_reached) continue;
+      changed |= each.shapes.solve(slots.shapes);
+      changed |= note_ways_out(each, plans);
+    }
+  }
+  for (const auto [each, plan] : zip(regions, plans)) {
+    if (!plan.is_reached) continue;
+    if (outcome found = prove_convergence(plan.shapes, plan.under_cuda_rules, plan.unproved)) return found;
+    if (outcome found = find_wide_phi(*each.function, plan.shapes)) return found;
+    place_slots(*each.function, form.lanes, frame, slots);
+  }
+  frame.take(0, Align(target::frame_alignment));
+  slots.frame_bytes = frame.bytes();
+  for (const auto [each, plan] : zip(regions, plans)) {
+    if (plan.is_reached) {
+      linearise(*each.function, plan, slots, passes.get<TargetIRAnalysis>(*each.function));
+    } else {
+      each.function->deleteBody();
+    }
+  }
+  return {};
+}
+
+}  // namespace cohort::plugin::cpu

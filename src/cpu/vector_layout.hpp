@@ -1,0 +1,32 @@
+// Which vector code suits a launch, and how that cuts a work-group into vectors.
+#pragma once
+
+#include <cohort/target/cpu/compiled_kernel.hpp>
+#include <vector>
+
+#include "runtime/device.hpp"
+
+namespace cohort::cpu {
+
+/// Null if the launch is to run on fibers.
+const target::compiled_kernel* choose_vector_code(const runtime::kernel_record& kernel,
+                                                  const runtime::launch_plan& plan);
+
+class vector_layout {
+ public:
+  void lay_out(const target::compiled_kernel& code, const runtime::launch_plan& plan);
+
+  /// Puts a work-group of `size` work-items at the kernel's start. The last of a plain range may be short.
+  void start(std::vector<target::vector_state>& vectors, std::uint32_t size) const;
+
+  const target::local_id_table& local_ids() const { return local_ids_; }
+  void** requests() { return requests_.data(); }
+
+ private:
+  std::vector<target::vector_state> whole_group_;
+  std::uint32_t whole_size_ = 0;
+  std::vector<void*> requests_;  ///< By local linear id.
+  target::local_id_table local_ids_{};
+};
+
+}  // namespace cohort::cpu
