@@ -6,26 +6,6 @@ add_library(cohort-plugin MODULE
   apply_kernel_attributes.cpp
   assembly_roles.cpp
   common_path.cpp
-  cpu/compile_kernels.cpp
-  cpu/convergence.cpp
-  cpu/describe_kernel.cpp
-  cpu/find_spin.cpp
-  cpu/flatten.cpp
-  cpu/kernel_record.cpp
-  cpu/lane_builder.cpp
-  cpu/linearise.cpp
-  cpu/markers.cpp
-  cpu/optimiser.cpp
-  cpu/private_memory.cpp
-  cpu/regions.cpp
-  cpu/schedule.cpp
-  cpu/screen.cpp
-  cpu/shapes.cpp
-  cpu/specialise.cpp
-  cpu/widen.cpp
-  cpu/widen_arithmetic.cpp
-  cpu/widen_collectives.cpp
-  cpu/widen_memory.cpp
   define_string_functions.cpp
   embed_gpu_image.cpp
   free_plain_assembly.cpp
@@ -49,6 +29,7 @@ add_library(cohort-plugin MODULE
   tangles/thread_cleanups.cpp
   tangles/track_tangles.cpp
   tangles/waits.cpp)
+include(cpu/sources.cmake)
 if(COHORT_HAS_FRONT_END)
   target_sources(cohort-plugin PRIVATE front_end/attributes.cpp)
 endif()

@@ -51,7 +51,7 @@ void before_loop_passes(llvm::Module& module) {
 }
 
 void finish(llvm::Module& module) {
-  if (!module.getTargetTriple().isNVPTX()) return;
+  if (!module.getTargetTriple().isNVPTX()) return cpu::release_vector_code(module);
   end_unrolling(module);
   name_address_spaces(module);
   protect_float_bits(module);

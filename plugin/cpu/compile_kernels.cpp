@@ -16,6 +16,12 @@ constexpr unsigned usual_sub_group_size = 32;
 constexpr unsigned fewest_lanes = 4;
 constexpr unsigned most_lanes = 64;
 
+/// In instructions. Beyond this a second variant costs seconds to compile, and its gain is small beside the
+/// rest.
+constexpr unsigned largest_with_two_variants = 1500;
+
+constexpr StringLiteral set_aside_attribute = "cohort-vector-code";
+
 outcome rule_out(const kernel_record& record) {
   const Function& kernel = record.run_on_cpu();
   if (kernel.hasOptNone() || !has_markers(*kernel.getParent()))
@@ -29,6 +35,21 @@ outcome rule_out(const kernel_record& record) {
   return {};
 }
 
+/// The rest of the pipeline would take long over vector code, and find nothing.
+void set_aside(Function& region) {
+  region.removeFnAttr(Attribute::OptimizeForSize);
+  region.removeFnAttr(Attribute::MinSize);
+  region.addFnAttr(Attribute::OptimizeNone);
+  region.addFnAttr(set_aside_attribute);
+}
+
+bool has_rows(Function& flat) {
+  return any_of(calls_of(marker::begin_work_item, flat), [](const CallInst* each) {
+    const auto* const dimensions = dyn_cast<ConstantInt>(each->getArgOperand(0));
+    return dimensions == nullptr || !dimensions->isOne();
+  });
+}
+
 /// First the one for any work-group, and then the faster one for regular ones.
 SmallVector<variant, 2> choose_variants(Function& flat, unsigned sub_group_size) {
   const bool lanes_meet = any_of(instructions(flat), [](const Instruction& each) {
@@ -38,12 +59,8 @@ SmallVector<variant, 2> choose_variants(Function& flat, unsigned sub_group_size)
     const unsigned lanes = sub_group_size != 0 ? sub_group_size : usual_sub_group_size;
     return {{lanes, true, false, false}, {lanes, true, true, true}};
   }
-  const bool has_rows = any_of(calls_of(marker::begin_work_item, flat), [](const CallInst* each) {
-    const auto* const dimensions = dyn_cast<ConstantInt>(each->getArgOperand(0));
-    return dimensions == nullptr || !dimensions->isOne();
-  });
   // Tiles of 8 by 8 and of 16 by 16 are the common ones.
-  if (has_rows) return {{8, false, true, false}, {16, false, true, true}};
+  if (has_rows(flat)) return {{8, false, true, false}, {16, false, true, true}};
   return {{32, false, false, false}, {32, false, true, true}};
 }
 
@@ -68,6 +85,7 @@ class kernel_compiler {
         first_obstacle = std::move(found);
       } else {
         best = form;
+        if (size_ > largest_with_two_variants && (form.stays_in_row || !has_rows(*flat))) break;
       }
     }
     if (table == nullptr) return record.remark(first_obstacle.value_or(obstacle{}));
@@ -101,6 +119,7 @@ class kernel_compiler {
   outcome vectorise(Function& kernel, variant& form, frame_layout& frame, std::vector<region>& regions) {
     specialise(kernel, form, inliner_, passes_);
     if (outcome found = screen(kernel, inliner_, passes_)) return found;
+    size_ = kernel.getInstructionCount();
     isolate_stops(kernel);
     if (outcome found = place_private_memory(kernel, form.lanes, frame)) return found;
     if (outcome found = cut_into_regions(kernel, passes_, regions)) return found;
@@ -115,11 +134,17 @@ class kernel_compiler {
           return !each.function->isDeclaration() && verifyFunction(*each.function, &to_fault);
         }))
       return obstacle{"Cohort's plugin went wrong, so please report this: " + fault};
+    for (const region& each : regions) {
+      if (each.function->isDeclaration()) continue;
+      passes_.run(optimiser::stage::after_widening, *each.function);
+      set_aside(*each.function);
+    }
     return {};
   }
 
   optimiser passes_;
   flattener inliner_;
+  unsigned size_ = 0;  ///< Of the last variant, as the code of one work-item.
 };
 
 }  // namespace
@@ -133,6 +158,12 @@ void compile_kernels(Module& module, PassBuilder& builder, FunctionAnalysisManag
     for (GlobalVariable* const each : records) compiler.compile(kernel_record(*each));
   }
   remove_markers(module);
+}
+
+void release_vector_code(Module& module) {
+  for (Function& each : module) {
+    if (each.hasFnAttribute(set_aside_attribute)) each.removeFnAttr(Attribute::OptimizeNone);
+  }
 }
 
 }  // namespace cohort::plugin::cpu

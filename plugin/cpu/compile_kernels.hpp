@@ -12,4 +12,7 @@ namespace cohort::plugin::cpu {
 void compile_kernels(llvm::Module& module, llvm::PassBuilder& builder,
                      llvm::FunctionAnalysisManager& analyses);
 
+/// After optimisation, which passes over vector code: lets the back end optimise it.
+void release_vector_code(llvm::Module& module);
+
 }  // namespace cohort::plugin::cpu

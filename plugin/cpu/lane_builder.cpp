@@ -184,6 +184,18 @@ forms lane_builder::in_turn(Instruction& instruction) {
   return {.vector = CreateTrunc(CreateAlignedLoad(wide(storable(type)), array, Align(32)), wide(type))};
 }
 
+Value* lane_builder::read_in_turn(Value* values, Value* sources) {
+  Type* const type = values->getType()->getScalarType();
+  Type* const index = sources->getType()->getScalarType();
+  Value* const from = spill(values);
+  Value* const indices = spill(sources);
+  lane_loop loop(*this);
+  Value* const source = CreateZExt(CreateLoad(index, CreateGEP(index, indices, loop.lane())), getInt64Ty());
+  CreateStore(CreateLoad(type, CreateGEP(type, from, source)), CreateGEP(type, scratch(2), loop.lane()));
+  loop.close();
+  return CreateAlignedLoad(values->getType(), scratch(2), Align(32));
+}
+
 Value* lane_builder::spill(Value* vector) {
   Value* const array = scratch(spills_++ % 2);
   CreateAlignedStore(to_storable(vector), array, Align(32));

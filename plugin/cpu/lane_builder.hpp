@@ -58,6 +58,8 @@ class lane_builder : public llvm::IRBuilder<llvm::TargetFolder> {
 
   /// Runs `instruction` for each active lane in turn.
   forms in_turn(llvm::Instruction& instruction);
+  /// Gives each active lane the element of `values` that its element of `sources` names.
+  llvm::Value* read_in_turn(llvm::Value* values, llvm::Value* sources);
   /// Puts a vector in memory, until two more have been.
   llvm::Value* spill(llvm::Value* vector);
   llvm::AllocaInst* variable(llvm::Type* type);

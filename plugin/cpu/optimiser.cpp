@@ -19,7 +19,10 @@ constexpr llvm::StringLiteral pipelines[] = {
 
     "mem2reg,early-cse,simplifycfg,adce",
 
-    "lower-switch,unreachableblockelim,loop-simplify,lcssa"};
+    "lower-switch,unreachableblockelim,loop-simplify,lcssa",
+
+    "sccp,adce,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,jump-threading,loop-mssa(licm),"
+    "gvn<no-pre;no-load-pre>,dse,vector-combine,instcombine<no-verify-fixpoint>,adce,simplifycfg"};
 
 }  // namespace
 

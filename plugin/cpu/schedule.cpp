@@ -32,6 +32,7 @@ SmallPtrSet<BasicBlock*, 16> blocks_before_collectives(Function& region) {
 std::vector<BasicBlock*> sort_blocks(Function& region, const LoopInfo& loops) {
   const auto before_collectives = blocks_before_collectives(region);
   std::vector<BasicBlock*> order;
+  std::vector<BasicBlock*> ways_out;
   std::vector<BasicBlock*> ready{&region.getEntryBlock()};
   DenseMap<BasicBlock*, unsigned> edges_seen;
   const Loop* open = nullptr;
@@ -48,10 +49,11 @@ std::vector<BasicBlock*> sort_blocks(Function& region, const LoopInfo& loops) {
     if (onward.size() == 2 && !before_collectives.contains(onward[0])) std::swap(onward[0], onward[1]);
     for (BasicBlock* const each : onward) {
       const unsigned forward_edges = loops.isLoopHeader(each) ? 1 : pred_size(each);
-      if (++edges_seen[each] == forward_edges) ready.push_back(each);
+      if (++edges_seen[each] == forward_edges)
+        (leave_of(*each) != nullptr ? ways_out : ready).push_back(each);
     }
   }
-  std::ranges::stable_partition(order, [](BasicBlock* each) { return leave_of(*each) == nullptr; });
+  append_range(order, ways_out);
   return order;
 }
 

@@ -38,7 +38,7 @@ struct variant {
 /// LLVM's own passes. Those that would copy a collective, or change which loop it is in, are left out.
 class optimiser {
  public:
-  enum class stage { after_inlining, expose_constants, in_full, after_cutting, canonical };
+  enum class stage { after_inlining, expose_constants, in_full, after_cutting, canonical, after_widening };
 
   optimiser(llvm::PassBuilder& builder, llvm::FunctionAnalysisManager& analyses);
   void run(stage which, llvm::Function& function);

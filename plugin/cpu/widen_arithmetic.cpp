@@ -1,6 +1,8 @@
 // Everything but memory and collectives. What has no vector form is done for each lane in turn.
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Support/KnownBits.h>
 
 #include "cpu/lane_builder.hpp"
 #include "cpu/steps.hpp"
@@ -116,10 +118,47 @@ Value* widen_intrinsic(lane_builder& b, IntrinsicInst& call) {
                            isa<FPMathOperator>(call) ? FMFSource(&call) : FMFSource());
 }
 
+bool fits_32_bits(const Value* value, const DataLayout& layout) {
+  return value->getType()->isIntegerTy(64) && computeKnownBits(value, layout).countMinLeadingZeros() >= 32;
+}
+
+/// Ids and lane masks have 64 bits but seldom need them, and half as many fill half the registers.
+Value* in_32_bits(lane_builder& b, Instruction& instruction) {
+  const auto fits = [&](const Value* each) { return fits_32_bits(each, instruction.getDataLayout()); };
+  const auto narrow = [&](Value* each) {
+    return each->getType()->isIntegerTy(64) ? b.CreateTrunc(b.vector(each), b.wide(b.getInt32Ty()))
+                                            : b.vector(each);
+  };
+  Value* const first = instruction.getOperand(0);
+  if (const auto* const comparison = dyn_cast<ICmpInst>(&instruction)) {
+    if (!fits(first) || !fits(comparison->getOperand(1))) return nullptr;
+    return b.CreateICmp(comparison->getUnsignedPredicate(), narrow(first), narrow(comparison->getOperand(1)));
+  }
+  if (!fits(&instruction)) return nullptr;
+  Value* result = nullptr;
+  const unsigned opcode = instruction.getOpcode();
+  if (instruction.isBitwiseLogicOp() || opcode == Instruction::Add || opcode == Instruction::Sub ||
+      opcode == Instruction::Mul) {
+    result = b.CreateBinOp(static_cast<Instruction::BinaryOps>(opcode), narrow(first),
+                           narrow(instruction.getOperand(1)));
+  } else if (isa<SelectInst>(instruction)) {
+    result =
+        b.CreateSelect(narrow(first), narrow(instruction.getOperand(1)), narrow(instruction.getOperand(2)));
+  } else if (const auto* const call = dyn_cast<IntrinsicInst>(&instruction); call != nullptr && fits(first)) {
+    if (call->getIntrinsicID() == Intrinsic::ctpop)
+      result = b.CreateUnaryIntrinsic(Intrinsic::ctpop, narrow(first));
+    if (call->getIntrinsicID() == Intrinsic::ctlz)
+      result = b.CreateAdd(b.CreateBinaryIntrinsic(Intrinsic::ctlz, narrow(first), b.getFalse()),
+                           b.splat(b.getInt32(32)));
+  }
+  return result != nullptr ? b.CreateZExt(result, b.wide(instruction.getType())) : nullptr;
+}
+
 /// Null if there is no such instruction.
 Value* as_vector(lane_builder& b, Instruction& instruction) {
   const auto fits = [](const Value* each) { return fits_in_lane(each->getType()); };
   if (!fits(&instruction) || !all_of(instruction.operand_values(), fits)) return nullptr;
+  if (Value* const narrow = in_32_bits(b, instruction)) return narrow;
   if (auto* const call = dyn_cast<IntrinsicInst>(&instruction)) return widen_intrinsic(b, *call);
   if (!isa<BinaryOperator, UnaryOperator, CastInst, CmpInst, SelectInst, FreezeInst, GetElementPtrInst>(
           instruction) ||

@@ -1,4 +1,7 @@
 // The collectives of lanes. The members that are there are the active lanes among them.
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/IntrinsicsX86.h>
+
 #include <cohort/target/types.hpp>
 
 #include "cpu/lane_builder.hpp"
@@ -187,6 +190,28 @@ forms widen_ballot(lane_builder& b, CallInst& call) {
   return {.vector = b.CreateZExt(b.CreateAnd(members, b.splat(votes)), b.wide(call.getType()))};
 }
 
+/// x86's permute takes eight words, so each eight of the result choose among all the eights of the source.
+Value* read_lanes_by_permute(lane_builder& b, Value* words, Value* sources) {
+  const auto eight = [&](Value* of, unsigned first) {
+    return b.CreateShuffleVector(of, createSequentialMask(first, 8, 0));
+  };
+  SmallVector<Value*> results;
+  for (unsigned first = 0; first < b.lanes; first += 8) {
+    Value* const wanted = eight(sources, first);
+    SmallVector<Value*> choices;
+    for (unsigned from = 0; from < b.lanes; from += 8)
+      choices.push_back(b.CreateIntrinsic(Intrinsic::x86_avx2_permd, {eight(words, from), wanted}));
+    for (unsigned bit = 3; choices.size() > 1; ++bit) {
+      Value* const is_upper = b.CreateIsNeg(b.CreateShl(wanted, 31 - bit));
+      for (unsigned i = 0; i < choices.size(); i += 2)
+        choices[i / 2] = b.CreateSelect(is_upper, choices[i + 1], choices[i]);
+      choices.truncate(choices.size() / 2);
+    }
+    results.push_back(choices.front());
+  }
+  return results.size() == 1 ? results.front() : concatenateVectors(b, results);
+}
+
 Value* read_lanes(lane_builder& b, Value* values, Value* sources) {
   if (const auto* const known = dyn_cast<Constant>(sources)) {
     return permute(b, values, values, [&](unsigned lane) {
@@ -194,9 +219,11 @@ Value* read_lanes(lane_builder& b, Value* values, Value* sources) {
       return source != nullptr ? static_cast<unsigned>(source->getZExtValue()) : lane;
     });
   }
-  Type* const type = values->getType()->getScalarType();
-  Value* const addresses = b.CreateGEP(type, b.spill(values), sources);
-  return b.CreateMaskedGather(values->getType(), addresses, Align(type->getIntegerBitWidth() / 8));
+  const StringRef features =
+      b.GetInsertBlock()->getParent()->getFnAttribute("target-features").getValueAsString();
+  if (values->getType() == sources->getType() && b.lanes >= 8 && b.lanes <= 32 && features.contains("+avx2"))
+    return read_lanes_by_permute(b, b.CreateFreeze(values), sources);
+  return b.read_in_turn(values, sources);
 }
 
 forms widen_shuffle(lane_builder& b, CallInst& call) {

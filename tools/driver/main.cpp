@@ -44,8 +44,7 @@ void build(const options& given, const installation& tools) {
     if (given.library_compiler.empty() && !tools.plugin.empty()) {
       append(command, {"-fplugin=" + tools.plugin.string(), "-fpass-plugin=" + tools.plugin.string(),
                        // The plugin finds the end of a loop statement by its blocks' names.
-                       "-fno-discard-value-names",
-                       "-DCOHORT_WITH_PLUGIN",
+                       "-fno-discard-value-names", "-DCOHORT_WITH_PLUGIN",
                        // SYCL allows a kernel's attributes before a lambda's parameters.
                        "-Wno-c++23-lambda-attributes"});
     }

@@ -28,8 +28,9 @@ COHORT_ANYWHERE inline std::uint32_t nth_set_bit(std::uint32_t bits, std::uint32
 COHORT_ANYWHERE inline std::uint32_t nth_set_bit(std::uint64_t bits, std::uint32_t rank) {
   const auto low = static_cast<std::uint32_t>(bits);
   const std::uint32_t in_low = target::count_bits(low);
-  return rank < in_low ? nth_set_bit(low, rank)
-                       : 32 + nth_set_bit(static_cast<std::uint32_t>(bits >> 32), rank - in_low);
+  return rank < in_low || bits == low
+             ? nth_set_bit(low, rank)
+             : 32 + nth_set_bit(static_cast<std::uint32_t>(bits >> 32), rank - in_low);
 }
 
 COHORT_IN_KERNEL inline lane_mask all_lanes() {
@@ -65,7 +66,7 @@ struct lane_chunk {
 struct lane_set {
   std::uint64_t lanes;
 
-  COHORT_IN_KERNEL lane_mask members() const { return static_cast<lane_mask>(lanes); }
+  COHORT_IN_KERNEL lane_mask members() const { return target::trimmed(static_cast<lane_mask>(lanes)); }
   COHORT_IN_KERNEL lane_mask callers() const { return members(); }
   COHORT_IN_KERNEL std::uint32_t rank() const {
     return target::count_bits(members() & target::lanes_below());

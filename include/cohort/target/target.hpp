@@ -46,6 +46,7 @@ COHORT_PRIMITIVE auto without_lockstep(const Body& body, Arguments... arguments)
 }
 
 #if COHORT_TARGET_CUDA
+COHORT_PRIMITIVE lane_mask trimmed(lane_mask lanes) { return lanes; }
 COHORT_PRIMITIVE lane_mask from_any_call(lane_mask members) { return members; }
 #endif
 

@@ -27,8 +27,13 @@ inline std::uint32_t mask_width() {
   COHORT_IF_VECTOR_CODE return sub_group_width();
   return worker.launch != nullptr ? sub_group_width() : 64;
 }
+/// Returns `lanes`, which has none beyond the sub-group. Vector code works in narrower words if it sees that.
+COHORT_PRIMITIVE lane_mask trimmed(lane_mask lanes) {
+  COHORT_IF_VECTOR_CODE return lanes & low_bits<lane_mask>(sub_group_width());
+  return lanes;
+}
 COHORT_PRIMITIVE std::uint32_t lane_id() { return local_linear_id() & (sub_group_width() - 1); }
-COHORT_PRIMITIVE lane_mask lanes_below() { return (lane_mask{1} << lane_id()) - 1; }
+COHORT_PRIMITIVE lane_mask lanes_below() { return trimmed((lane_mask{1} << lane_id()) - 1); }
 COHORT_PRIMITIVE std::uint32_t highest_lane(lane_mask lanes) { return highest_bit(lanes); }
 
 COHORT_PRIMITIVE lane_mask active_lanes() {
