@@ -38,10 +38,22 @@ void prepare(Function& copy) {
   copy.setPersonalityFn(nullptr);
 }
 
+bool reads_guard_of_static(const Instruction& instruction) {
+  const auto* const load = dyn_cast<LoadInst>(&instruction);
+  return load != nullptr && load->getPointerOperand()->getName().starts_with("_ZGV");
+}
+
 bool needs_inlining(const Function& copy) {
   return any_of(instructions(copy), [](const Instruction& each) {
-    return may_poll(each) || (marker_of(&each) != marker::none && marker_of(&each) != marker::constant);
+    return (may_poll(each) && !reads_guard_of_static(each)) ||
+           (marker_of(&each) != marker::none && marker_of(&each) != marker::constant);
   });
+}
+
+/// Lanes in step would each wait for the others to initialise a static variable.
+bool is_better_called(const Function& copy) {
+  return (copy.getInstructionCount() > largest_helper || any_of(instructions(copy), reads_guard_of_static)) &&
+         !needs_inlining(copy);
 }
 
 std::vector<CallBase*> direct_calls(Function& function) {
@@ -97,7 +109,7 @@ bool flattener::inline_call(CallBase& call) {
   const Function& caller = *call.getFunction();
   const unsigned size = copy->getInstructionCount();
   const bool stays_a_call =
-      marker_of(original) == marker::in_turn || (size > largest_helper && !needs_inlining(*copy)) ||
+      marker_of(original) == marker::in_turn || is_better_called(*copy) ||
       copy->getFnAttribute("target-features") != caller.getFnAttribute("target-features");
   if (!stays_a_call && size > 100 && caller.getInstructionCount() + size > largest_kernel) return false;
   call.setCalledFunction(copy);

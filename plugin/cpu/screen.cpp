@@ -72,6 +72,10 @@ class screener {
       if (!is_called || kind == marker::constant) return {};
       return because("a function that cannot be inlined asks where it runs");
     }
+    if (callee->getName().starts_with("__cxa_guard_"))
+      return is_called ? outcome() : because("it initialises a static variable");
+    if (callee->getName() == "__cxa_allocate_exception" || callee->getName().contains("__throw_"))
+      return because("it may throw");
     if (is_harmless_declaration(call, library_)) return {};
     return because("it calls " + quoted(*callee) + ", which is not defined in this file");
   }
