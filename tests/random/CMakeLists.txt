@@ -1,0 +1,12 @@
+# The interpreter's tangles are exact, as only the plugin's are.
+if(NOT COHORT_CLANG)
+  return()
+endif()
+set(tool "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/run_random_kernels.py"
+         --driver "${PROJECT_BINARY_DIR}/bin/cohort++")
+add_test(NAME random.cpu COMMAND ${tool} --count 36 --batch 36 --ways default fibers checked O0)
+set_tests_properties(random.cpu PROPERTIES TIMEOUT 600)
+if(COHORT_CUDA_ROOT)
+  add_test(NAME random.cuda COMMAND ${tool} --count 36 --batch 36 --ways gpu)
+  set_tests_properties(random.cuda PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
+endif()
