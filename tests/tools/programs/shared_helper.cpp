@@ -27,6 +27,7 @@ void launch_other(sycl::queue& queue, int* out) {
     int& own = out[item.get_global_id(0)];
     if (shared_helper(item.get_sub_group(), own) > 3)
       own = sycl::ext::oneapi::experimental::entangle(item.get_sub_group()).leader() ? 1 : 0;
+    own = shared_helper(item.get_sub_group(), own);
   });
 }
 #endif
