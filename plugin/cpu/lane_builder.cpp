@@ -153,10 +153,11 @@ Value* lane_builder::choose(Value* condition, step_function likely, step_functio
   if (const auto* const known = dyn_cast<ConstantInt>(condition))
     return known->isOne() ? likely() : otherwise();
   BasicBlock* const arms[] = {new_block(), new_block()};
+  const step_function bodies[] = {likely, otherwise};
   BasicBlock* const join = new_block();
   CreateCondBr(condition, arms[0], arms[1], MDBuilder(getContext()).createBranchWeights(8, 1));
   PHINode* result = nullptr;
-  for (const auto [arm, body] : zip(arms, ArrayRef{likely, otherwise})) {
+  for (const auto [arm, body] : zip(arms, bodies)) {
     SetInsertPoint(arm);
     if (Value* const value = body(); value != nullptr && !value->getType()->isVoidTy()) {
       if (result == nullptr) result = PHINode::Create(value->getType(), 2, "", join);
