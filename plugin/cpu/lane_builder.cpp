@@ -88,7 +88,22 @@ lane_builder::lane_builder(BasicBlock& entry, const shape_analysis& analysis,
 
 ConstantInt* lane_builder::all_lanes() { return getInt(APInt::getAllOnes(lanes)); }
 
-Value* lane_builder::mask_as_vector(Value* bits) { return CreateBitCast(bits, wide(getInt1Ty())); }
+bool lane_builder::has_mask_registers() const {
+  return target.isTypeLegal(FixedVectorType::get(Type::getInt1Ty(getContext()), 8));
+}
+
+Value* lane_builder::mask_as_vector(Value* bits) {
+  if (has_mask_registers() || isa<Constant>(bits)) return CreateBitCast(bits, wide(getInt1Ty()));
+  // The back end would turn that cast into several instructions for each lane.
+  SmallVector<std::uint32_t, 64> own_bits;
+  for (unsigned lane = 0; lane < lanes; ++lane) own_bits.push_back(1U << lane % 32);
+  const auto word = [&](unsigned first) {
+    return splat(CreateZExtOrTrunc(CreateLShr(bits, first), getInt32Ty()));
+  };
+  Value* const words =
+      lanes <= 32 ? word(0) : CreateSelect(mask_as_vector(getInt64(UINT32_MAX)), word(0), word(32));
+  return CreateIsNotNull(CreateAnd(words, ConstantDataVector::get(getContext(), own_bits)));
+}
 
 Value* lane_builder::mask_from_vector(Value* conditions) {
   // Poison in an inactive lane would spread to the whole integer.
@@ -121,8 +136,11 @@ Value* lane_builder::vector(Value* value) {
   const forms known = forms_of(value);
   if (known.vector != nullptr) return known.vector;
   if (known.bits != nullptr) return mask_as_vector(known.bits);
-  const std::int64_t stride = shapes.of(value).stride;
-  return step(stride != 0 && value->getType()->isPointerTy() ? known.base : splat(known.base),
+  return spread(known.base, shapes.of(value).stride);
+}
+
+Value* lane_builder::spread(Value* base, std::int64_t stride) {
+  return step(stride != 0 && base->getType()->isPointerTy() ? base : splat(base),
               CreateStepVector(wide(getInt64Ty())), stride);
 }
 

@@ -31,6 +31,7 @@ class lane_builder : public llvm::IRBuilder<llvm::TargetFolder> {
   llvm::Value* mask = nullptr;
   llvm::ConstantInt* all_lanes();
   bool has_all_lanes() { return mask == all_lanes(); }
+  bool has_mask_registers() const;
   llvm::Value* mask_as_vector(llvm::Value* bits);
   llvm::Value* mask_from_vector(llvm::Value* conditions);
   llvm::Value* lowest_lane(llvm::Value* bits);
@@ -40,6 +41,8 @@ class lane_builder : public llvm::IRBuilder<llvm::TargetFolder> {
   llvm::Value* splat(llvm::Value* scalar) { return CreateVectorSplat(lanes, scalar); }
   /// `base` + `count` * `stride`, for an integer or a pointer. `count` may be a vector.
   llvm::Value* step(llvm::Value* base, llvm::Value* count, std::int64_t stride);
+  /// The vector of a linear value.
+  llvm::Value* spread(llvm::Value* base, std::int64_t stride);
 
   // These take a value of the work-item's code.
   void define(const llvm::Value* value, forms made) { forms_[value] = made; }

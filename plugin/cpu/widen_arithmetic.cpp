@@ -126,8 +126,10 @@ bool fits_32_bits(const Value* value, const DataLayout& layout) {
 Value* in_32_bits(lane_builder& b, Instruction& instruction) {
   const auto fits = [&](const Value* each) { return fits_32_bits(each, instruction.getDataLayout()); };
   const auto narrow = [&](Value* each) {
-    return each->getType()->isIntegerTy(64) ? b.CreateTrunc(b.vector(each), b.wide(b.getInt32Ty()))
-                                            : b.vector(each);
+    if (!each->getType()->isIntegerTy(64)) return b.vector(each);
+    const shape form = b.shapes.of(each);
+    if (form.kind != shape::linear) return b.CreateTrunc(b.vector(each), b.wide(b.getInt32Ty()));
+    return b.spread(b.CreateTrunc(b.base(each), b.getInt32Ty()), form.stride);
   };
   Value* const first = instruction.getOperand(0);
   if (const auto* const comparison = dyn_cast<ICmpInst>(&instruction)) {

@@ -43,9 +43,10 @@ class access {
   Value* is_whole() const { return b_.CreateICmpEQ(b_.mask, b_.all_lanes()); }
   Value* in_turn() const { return b_.in_turn(instruction_).vector; }
 
+  /// Without mask registers, some processors take longer over a masked store than over a store for each lane.
   bool can_mask() const {
     return is_load() ? b_.target.isLegalMaskedLoad(b_.wide(type_), alignment_, 0)
-                     : b_.target.isLegalMaskedStore(b_.wide(type_), alignment_, 0);
+                     : b_.has_mask_registers() && b_.target.isLegalMaskedStore(b_.wide(type_), alignment_, 0);
   }
 
   Value* tagged(Instruction* made) const {
@@ -54,18 +55,14 @@ class access {
   }
 
   Value* side_by_side(Value* first) const {
-    const auto whole = [&] {
-      return is_load() ? tagged(b_.CreateAlignedLoad(b_.wide(type_), first, alignment_))
+    VectorType* const type = b_.wide(type_);
+    if (b_.has_all_lanes() || !can_mask())
+      return is_load() ? tagged(b_.CreateAlignedLoad(type, first, alignment_))
                        : tagged(b_.CreateAlignedStore(stored(), first, alignment_));
-    };
-    if (b_.has_all_lanes() || !can_mask()) return whole();
-    if (is_load())
-      return tagged(b_.CreateMaskedLoad(b_.wide(type_), first, alignment_, b_.mask_as_vector(b_.mask),
-                                        Constant::getNullValue(b_.wide(type_))));
-    // Some processors take twenty times as long over a masked store.
-    return b_.choose(is_whole(), whole, [&] {
-      return tagged(b_.CreateMaskedStore(stored(), first, alignment_, b_.mask_as_vector(b_.mask)));
-    });
+    Value* const active = b_.mask_as_vector(b_.mask);
+    return tagged(is_load()
+                      ? b_.CreateMaskedLoad(type, first, alignment_, active, Constant::getNullValue(type))
+                      : b_.CreateMaskedStore(stored(), first, alignment_, active));
   }
 
   Value* scattered() const {
