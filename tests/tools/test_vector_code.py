@@ -1,0 +1,67 @@
+"""Each kernel takes the path that its remark names, and vector code gives the fibers' bits and reports."""
+
+import platform
+import re
+import unittest
+from pathlib import Path
+
+from support import DRIVER, PROGRAMS, ToolTest, main, run
+
+SOURCE = PROGRAMS / "cpu_paths.cpp"
+REMARKS = ("--gpu=none", "-Rpass=cohort", "-Rpass-missed=cohort")
+
+
+def remarks_by_line(messages: str) -> dict[int, str]:
+    found = re.findall(r"cpu_paths.cpp:(\d+):\d+: remark: on the CPU this kernel runs (.*) \[-R", messages)
+    return {int(line): text for line, text in found}
+
+
+def expected_remarks() -> dict[int, str]:
+    lines = enumerate(SOURCE.read_text().splitlines(), 1)
+    return {number: found[1] for number, line in lines if (found := re.search(r"// ((?:as|on) .*)", line))}
+
+
+@unittest.skipIf("library route only" in run(DRIVER, "--version").stdout, "Cohort was built without its plugin")
+class VectorCode(ToolTest):
+    def build(self, *flags: str) -> Path:
+        built = self.cohort(*REMARKS, *flags, SOURCE, "-o", "paths")
+        self.succeeds(built)
+        remarks = remarks_by_line(built.stderr)
+        self.assertEqual(remarks.keys(), expected_remarks().keys(), built.stderr)
+        for line, text in expected_remarks().items():
+            self.assertIn(text.replace("(next line)", f"({SOURCE}:{line + 1})"), remarks[line])
+        return self.scratch / "paths"
+
+    def expect_same_as_on_fibers(self, program: Path) -> None:
+        digests = self.succeeds(run(program))
+        self.assertGreater(len(set(digests.split())), 10)
+        self.assertEqual(digests, self.succeeds(run(program, COHORT_FIBERS="1")))
+
+    def test_a_default_build(self) -> None:
+        program = self.build("-O2", "-g")
+        self.expect_same_as_on_fibers(program)
+        self.assertIn("[skipped-collective]", run(program, COHORT_CHECK="1").stderr)
+        self.assertIn("COHORT_FIBERS=yes is not valid: use 0 or 1", run(program, COHORT_FIBERS="yes").stderr)
+        for name, rule in (("lanes", "[deadlock]"), ("groups", "[mismatched-collective]")):
+            reports = [run(program, name, COHORT_THREADS="1", COHORT_FIBERS=fibers) for fibers in "01"]
+            self.assertNotEqual(reports[0].returncode, 0)
+            self.assertIn(rule, reports[0].stderr)
+            places = [set(re.findall(r"cpu_paths.cpp:\d+: ", each.stderr)) for each in reports]
+            self.assertEqual(len(places[0]), 2, reports[0].stderr)
+            self.assertEqual(places[0], places[1])
+
+    def test_a_build_for_this_processor(self) -> None:
+        self.expect_same_as_on_fibers(self.build("-Os", "-march=native"))
+
+    @unittest.skipUnless(platform.machine() == "x86_64", "it is about x86-64's oldest vectors")
+    def test_a_build_that_forbids_avx2(self) -> None:
+        self.expect_same_as_on_fibers(self.build("-O1", "-mno-avx2"))
+
+    def test_an_unoptimised_build_says_why_it_has_fibers(self) -> None:
+        remarks = remarks_by_line(self.cohort(*REMARKS, "-O0", "-c", SOURCE).stderr)
+        for line, text in expected_remarks().items():
+            self.assertIn(text if "plain loop" in text else "compiled without optimisation", remarks[line])
+
+
+if __name__ == "__main__":
+    main()
