@@ -93,7 +93,7 @@ def build(given: argparse.Namespace, source: Path, flags: tuple[str, ...], outco
     wants_gpu = any(name.startswith("gpu") and WAYS[name].flags == flags for name in given.ways)
     output = source.with_name(source.stem + flags[-1])
     command = [given.driver, f"--gpu={given.gpu if wants_gpu else 'none'}", *flags, *given.flag, f"-I{HERE}", "-s"]
-    command.append("-fverify-intermediate-code")
+    command += ["-fverify-intermediate-code", "-fno-crash-diagnostics"]  # Those take minutes to write.
     remarks = ["-Rpass=cohort", "-Rpass-missed=cohort"] if flags == WAYS["default"].flags else []
     status, log = run([*command, *remarks, source, "-o", output], {})
     if status != 0 or "may not be exact" in log:
