@@ -121,25 +121,28 @@ struct meeting {
   word warp_shfl() const {
     const std::uint64_t lanes = lanes_of(group);
     const word source = argument % static_cast<word>(warp::size());
-    const T got = warp::shfl_sync(lanes, value(), static_cast<int>(source));
+    const T got = warp::shfl_sync(mask(lanes), value(), static_cast<int>(source));
     return (lanes >> source & 1) != 0 ? digest_of(got) : 0;
   }
   word warp_shfl_up() const {
     const std::uint64_t lanes = lanes_of(group);
-    return from_lane(lanes, at.lane() - operand(), warp::shfl_up_sync(lanes, value(), operand(), segment()));
+    return from_lane(lanes, at.lane() - operand(),
+                     warp::shfl_up_sync(mask(lanes), value(), operand(), segment()));
   }
   word warp_shfl_down() const {
     const std::uint64_t lanes = lanes_of(group);
     return from_lane(lanes, at.lane() + operand(),
-                     warp::shfl_down_sync(lanes, value(), operand(), segment()));
+                     warp::shfl_down_sync(mask(lanes), value(), operand(), segment()));
   }
   word warp_shfl_xor() const {
     const std::uint64_t lanes = lanes_of(group);
     return from_lane(lanes, at.lane() ^ operand(),
-                     warp::shfl_xor_sync(lanes, value(), static_cast<int>(operand()), segment()));
+                     warp::shfl_xor_sync(mask(lanes), value(), static_cast<int>(operand()), segment()));
   }
 
  private:
+  static constexpr bool is_sub_group = std::is_same_v<Group, sycl::sub_group>;
+
   word rank() const { return static_cast<word>(group.get_local_linear_id()); }
   word size() const { return static_cast<word>(group.get_local_linear_range()); }
   T value() const { return make<T>(bits); }
@@ -148,10 +151,8 @@ struct meeting {
   bool is_odd() const { return scramble(bits) % 2 == 1; }
 
   /// A sub-group's names lanes that have returned, or that a short one lacks.
-  std::uint64_t mask() const {
-    if constexpr (std::is_same_v<Group, sycl::sub_group>) return warp::full_mask;
-    return lanes_of(group);
-  }
+  std::uint64_t mask() const { return is_sub_group ? warp::full_mask : lanes_of(group); }
+  static std::uint64_t mask(std::uint64_t lanes) { return is_sub_group ? warp::full_mask : lanes; }
 
   typename Group::id_type chosen_member() const {
     const std::size_t member = argument % size();

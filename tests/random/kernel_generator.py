@@ -69,6 +69,8 @@ class Generator:
         self.local_range = self.dice.choice(LOCAL_RANGES)
         self.largest_chunk = math.gcd(math.prod(self.local_range), width)
         self.has_tangles = self.chance(0.6)
+        # A computed mask, or an atomic's result in a loop, keeps a kernel on fibers. Most should do without.
+        self.is_opaque = self.chance(0.25)
         self.statements_left = self.dice.randint(12, 30)
         self.names = 0
         self.helpers: list[tuple[k.Function, Place]] = []
@@ -182,7 +184,8 @@ class Generator:
         return k.Assign(name, k.Binary("+", k.Variable(name), self.expression(place, level)))
 
     def store(self, place: Place) -> k.Statement:
-        target: Any = self.dice.choice("array array scatter own_atomic atomic_add atomic_max".split())
+        can_read = self.is_opaque or place.loops == 0
+        target: Any = self.dice.choice("array array scatter atomic_add atomic_max".split() + ["own_atomic"] * can_read)
         return k.Store(target, self.expression(place, VARYING, 1), self.expression(place, VARYING, 1))
 
     def collective(self, place: Place) -> k.Statement | None:
@@ -196,7 +199,7 @@ class Generator:
         if group == k.SUB_GROUP:
             functions = OF_SURVIVORS if place.is_thinned else (*OF_ANY_GROUP, *OF_LANES, "ballot")
         else:
-            functions = OF_ANY_GROUP if group == k.WORK_GROUP else (*OF_ANY_GROUP, *OF_LANES)
+            functions = (*OF_ANY_GROUP, *OF_LANES) if group != k.WORK_GROUP and self.is_opaque else OF_ANY_GROUP
         function = self.dice.choice(functions)
         value_type = self.dice.choice(self.value_types)
         operator = self.dice.choice(OPERATORS_OF[value_type])

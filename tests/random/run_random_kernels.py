@@ -99,7 +99,7 @@ def build(given: argparse.Namespace, source: Path, flags: tuple[str, ...], outco
     if status != 0 or "may not be exact" in log:
         outcome.failures.append(f"{source.name} does not build with {' '.join(flags)}:\n{log[-4000:]}")
         return None
-    outcome.paths.update(re.findall(r"remark: .*?runs (as vector code|on fibers: .*?(?= \[-R|$))", log, re.MULTILINE))
+    outcome.paths.update(re.findall(r"remark: .*?runs (as vector code|as a plain loop|on fibers: [^(\n]*\w)", log))
     return output
 
 
