@@ -41,8 +41,19 @@ target_compile_options(cohort-plugin PRIVATE -fno-rtti -fno-exceptions -O1 -g0)
 if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
   target_precompile_headers(cohort-plugin PRIVATE <llvm/IR/IRBuilder.h> <llvm/IR/InstIterator.h> <llvm/IR/Module.h>)
 endif()
-set_target_properties(cohort-plugin PROPERTIES
+
+# Its file has the plugin's name, and loads the passes once it has checked clang's version.
+add_library(cohort-plugin-loader MODULE loader.cpp)
+target_include_directories(cohort-plugin-loader SYSTEM PRIVATE "${COHORT_LLVM_INCLUDE_DIR}")
+target_link_libraries(cohort-plugin-loader PRIVATE cohort_build_settings ${CMAKE_DL_LIBS})
+target_link_options(cohort-plugin-loader PRIVATE LINKER:--no-undefined)
+target_compile_definitions(cohort-plugin-loader PRIVATE COHORT_PASSES="cohort-passes${CMAKE_SHARED_MODULE_SUFFIX}")
+add_dependencies(cohort-plugin cohort-plugin-loader)
+
+set_target_properties(cohort-plugin PROPERTIES OUTPUT_NAME cohort-passes)
+set_target_properties(cohort-plugin-loader PROPERTIES OUTPUT_NAME cohort-plugin)
+set_target_properties(cohort-plugin cohort-plugin-loader PROPERTIES
   PREFIX ""
   CXX_VISIBILITY_PRESET hidden
   LIBRARY_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/lib/cohort>")
-install(TARGETS cohort-plugin LIBRARY DESTINATION lib/cohort)
+install(TARGETS cohort-plugin cohort-plugin-loader LIBRARY DESTINATION lib/cohort)

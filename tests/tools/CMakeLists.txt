@@ -1,5 +1,8 @@
 set(names cohort_info device_mode dpcpp_flags driver environment external gpu_programs install layering packages
           rejections static_asserts tangles vector_code)
+if(COHORT_CLANG)
+  list(APPEND names plugin_version)
+endif()
 if(COHORT_HAS_FRONT_END)
   list(APPEND names attributes)
 endif()
