@@ -4,7 +4,6 @@
 #include <sycl/handler.hpp>
 #include <sycl/kernel_bundle.hpp>
 
-#include "runtime/launch_check.hpp"
 #include "runtime/queue.hpp"
 #include "runtime/text.hpp"
 
@@ -49,11 +48,10 @@ std::shared_ptr<cohort::runtime::command> handler::submit() {
   using detail::handle_access;
   bind_placeholders();
   // A launch that the device refuses must leave everything as it was.
-  if (!before_.empty() && operation_.kind == operation_kind::kernel)
-    cohort::runtime::plan_launch(owner_->target, operation_.launch);
+  const auto action = owner_->make_command(std::move(operation_));
   for (detail::operation& each : before_)
     depends_on(handle_access::wrap<event>(owner_->submit(std::move(each), dependencies_, buffers_)));
-  const auto action = owner_->submit(std::move(operation_), dependencies_, buffers_);
+  owner_->enqueue(action, dependencies_, buffers_);
   auto last = action;
   for (detail::operation& each : after_) {
     last = owner_->submit(std::move(each), {handle_access::wrap<event>(last)});
@@ -78,7 +76,7 @@ void handler::use_kernel_bundle(const kernel_bundle<bundle_state::executable>& b
 
 void handler::choose_work_group_size() {
   std::ranges::fill(operation_.launch.local, 1);
-  if (!owner_->target.is_cpu_backend()) operation_.launch.local[0] = 128;
+  operation_.launch.local[0] = owner_->target.hierarchical_group_size();
   const auto& required = operation_.launch.kernel->demands.work_group_size;
   if (required[0] != 0) std::ranges::copy(required, operation_.launch.local);
 }

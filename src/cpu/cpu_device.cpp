@@ -90,6 +90,17 @@ class cpu_device final : public runtime::device {
     plan.local[1] = plan.local[2] = plan.groups[1] = plan.groups[2] = 1;
   }
 
+  /// The number of shares does not depend on the threads, so neither does the order of a sum.
+  runtime::share_limits share_limits_of(runtime::kernel_record&) override { return {1, 1024}; }
+
+  /// One work-item does all the work of a group.
+  void staff_hierarchical_groups(runtime::launch_plan& plan) const override {
+    std::ranges::copy(plan.local, plan.info.extent);
+    std::ranges::fill(plan.local, 1);
+  }
+
+  std::size_t hierarchical_group_size() const override { return 1; }
+
   std::unique_ptr<runtime::executor> make_executor(runtime::queue_options,
                                                    const std::shared_ptr<runtime::error_log>&) override {
     return std::make_unique<cpu_executor>(pool_);

@@ -172,6 +172,11 @@ std::size_t cuda_device::resident_groups(kernel_record& kernel, std::size_t grou
   return static_cast<std::size_t>(per_multiprocessor) * facts.max_compute_units;
 }
 
+runtime::share_limits cuda_device::share_limits_of(runtime::kernel_record& kernel) {
+  constexpr std::size_t items = sycl::detail::work_items_per_gpu_share;
+  return {items, resident_groups(kernel, items, 0)};
+}
+
 void cuda_device::divide_range(runtime::launch_plan& plan, std::size_t max_group_size) const {
   const auto divide = [&](const std::size_t (&extent)[3]) {
     std::size_t room = std::bit_floor(std::min<std::size_t>(max_group_size, 256));

@@ -34,6 +34,9 @@ class cuda_device final : public runtime::device {
   std::size_t resident_groups(runtime::kernel_record& kernel, std::size_t group_size,
                               std::size_t local_bytes) override;
   void divide_range(runtime::launch_plan& plan, std::size_t max_group_size) const override;
+  runtime::share_limits share_limits_of(runtime::kernel_record& kernel) override;
+  void staff_hierarchical_groups(runtime::launch_plan&) const override {}
+  std::size_t hierarchical_group_size() const override { return 128; }
 
   std::unique_ptr<runtime::executor> make_executor(
       runtime::queue_options options, const std::shared_ptr<runtime::error_log>& errors) override;

@@ -32,6 +32,12 @@ struct kernel_resources {
   std::optional<std::size_t> private_memory_bytes{};
 };
 
+/// How a plain range with reductions is cut: each work-group takes one share of it.
+struct share_limits {
+  std::size_t work_items;  ///< In each work-group.
+  std::size_t most_shares;
+};
+
 /// The end of a command that a device is running on its own.
 class device_event {
  public:
@@ -86,6 +92,11 @@ class device {
                                       std::size_t local_bytes) = 0;
   /// Chooses the work-groups for `plan.info.extent`.
   virtual void divide_range(launch_plan& plan, std::size_t max_group_size) const = 0;
+  virtual share_limits share_limits_of(kernel_record& kernel) = 0;
+  /// Replaces `plan.local`, which a hierarchical kernel asks for, with the work-items that will run it.
+  virtual void staff_hierarchical_groups(launch_plan& plan) const = 0;
+  /// For a hierarchical kernel that asks for none.
+  virtual std::size_t hierarchical_group_size() const = 0;
 
   /// The back end's own objects for the device and its context. Only for a GPU.
   virtual int native_device() const { return -1; }
@@ -98,9 +109,6 @@ class device {
   virtual clock_reading read_clock() = 0;
   /// Lines for cohort-info.
   virtual std::vector<std::string> topology() const = 0;
-
-  /// A sim: device is a CPU too.
-  bool is_cpu_backend() const { return backend == sycl::backend::ext_cohort_cpu; }
 
   /// allocate() aligns to this.
   static constexpr std::size_t allocation_alignment = 256;

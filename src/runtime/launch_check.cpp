@@ -85,23 +85,17 @@ void fill_device(device& target, const kernel_launch& launch, launch_plan& plan)
   plan.work_items = plan.groups[0] * launch.local[0];
 }
 
-/// The number of shares does not depend on the CPU's threads, so neither does the order of a sum.
 void divide_into_shares(device& target, const kernel_launch& launch, launch_plan& plan) {
-  const std::size_t items = target.is_cpu_backend() ? 1 : sycl::detail::work_items_per_gpu_share;
-  const std::size_t most = target.is_cpu_backend() ? 1024 : target.resident_groups(*launch.kernel, items, 0);
+  const auto [items, most] = target.share_limits_of(*launch.kernel);
   plan.local[0] = items;
   plan.groups[0] = std::min(most, (plan.work_items - 1) / items + 1);
   plan.local[1] = plan.local[2] = plan.groups[1] = plan.groups[2] = 1;
   plan.work_items = plan.groups[0] * items;
 }
 
-/// On the CPU one work-item does all the work of a group.
 void divide_hierarchically(const device& target, const kernel_launch& launch, launch_plan& plan) {
   std::ranges::copy(launch.global, plan.groups);
-  if (target.is_cpu_backend()) {
-    std::ranges::copy(launch.local, plan.info.extent);
-    std::ranges::fill(plan.local, 1);
-  }
+  target.staff_hierarchical_groups(plan);
   plan.work_items = plan.group_count() * plan.group_size();
 }
 

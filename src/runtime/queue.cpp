@@ -54,8 +54,19 @@ void queue::submit_without_event(sycl::detail::operation&& action,
 std::shared_ptr<command> queue::submit(sycl::detail::operation&& action,
                                        const std::vector<sycl::event>& dependencies,
                                        const std::vector<buffer_use>& buffers) {
+  auto next = make_command(std::move(action));
+  enqueue(next, dependencies, buffers);
+  return next;
+}
+
+std::shared_ptr<command> queue::make_command(sycl::detail::operation&& action) {
   auto next = std::make_shared<command>(shared_from_this(), std::move(action));
   next->plan = prepare(next->work);
+  return next;
+}
+
+void queue::enqueue(const std::shared_ptr<command>& next, const std::vector<sycl::event>& dependencies,
+                    const std::vector<buffer_use>& buffers) {
   if (options.profiling) next->submit_time = target::device_clock();
 
   access_order order(errors);
@@ -68,7 +79,6 @@ std::shared_ptr<command> queue::submit(sycl::detail::operation&& action,
   lock.unlock();
   order.start_transfers();
   if (is_ready) command::dispatch(next);
-  return next;
 }
 
 // A host that runs far ahead is held back, so that memory does not grow with the number of submissions. If

@@ -20,6 +20,10 @@ class queue : public std::enable_shared_from_this<queue> {
   std::shared_ptr<command> submit(sycl::detail::operation&& action,
                                   const std::vector<sycl::event>& dependencies,
                                   const std::vector<buffer_use>& buffers = {});
+  /// The two halves of submit(). Only the first throws for the action, and it changes nothing in the queue.
+  std::shared_ptr<command> make_command(sycl::detail::operation&& action);
+  void enqueue(const std::shared_ptr<command>& next, const std::vector<sycl::event>& dependencies,
+               const std::vector<buffer_use>& buffers);
   void submit_without_event(sycl::detail::operation&& action, const std::vector<sycl::event>& dependencies);
   void wait();
 
