@@ -9,10 +9,11 @@
 namespace test {
 
 /// `body(item, result)` fills in the work-item's own result, which starts as zeros.
-template <class Result, int Dimensions, class Body, class Properties = exp::empty_properties_t>
+template <class Result, class Name = sycl::detail::unnamed_kernel, int Dimensions, class Body,
+          class Properties = exp::empty_properties_t>
 std::vector<Result> per_item(sycl::nd_range<Dimensions> shape, Body body, Properties properties = {}) {
   const device_array<Result> results(shape.get_global_range().size());
-  queue().parallel_for(shape, properties, [body, out = results.data()](sycl::nd_item<Dimensions> item) {
+  queue().parallel_for<Name>(shape, properties, [body, out = results.data()](sycl::nd_item<Dimensions> item) {
     body(item, out[item.get_global_linear_id()]);
   });
   return results.read();

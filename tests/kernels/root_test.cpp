@@ -173,10 +173,17 @@ TEST(RootCollectives, GiveTheSameBitsEveryTime) {
     ASSERT_EQ(per_item<float>(shape, body, root_sync), std::vector<float>(3000, first));
 }
 
+template <bool SomeReturn>
+class repeated_reductions;
+
 /// Reductions and barriers in turn. Those that return do so at different rounds, and only in every third
 /// group.
 template <bool SomeReturn>
-void check_repeated_reductions(std::uint32_t groups, std::uint32_t items) {
+void check_repeated_reductions(std::uint32_t wanted_groups, std::uint32_t items) {
+  using name = repeated_reductions<SomeReturn>;
+  // At -O0 a GPU has the registers for fewer.
+  const auto groups = static_cast<std::uint32_t>(std::min<std::size_t>(
+      wanted_groups, exp::get_kernel_info<name, queries::max_num_work_groups>(queue(), items)));
   struct results {
     affine map;
     float sum;
@@ -199,7 +206,7 @@ void check_repeated_reductions(std::uint32_t groups, std::uint32_t items) {
     own = all;
   };
   const sycl::nd_range<1> shape{groups * items, items};
-  const auto seen = per_item<results>(shape, body, root_sync);
+  const auto seen = per_item<results, name>(shape, body, root_sync);
   std::vector<std::uint32_t> left(seen.size());
   std::iota(left.begin(), left.end(), 0U);
   affine map{};
@@ -210,7 +217,7 @@ void check_repeated_reductions(std::uint32_t groups, std::uint32_t items) {
   }
   double sum = 0;
   for (const std::uint32_t i : left) sum += term(i);
-  const float first = per_item<results>(shape, body, root_sync)[left[0]].sum;
+  const float first = per_item<results, name>(shape, body, root_sync)[left[0]].sum;
   EXPECT_NEAR(first, sum, 1e-4 * sum);
   for (const std::uint32_t i : left)
     ASSERT_TRUE(seen[i].map == map && seen[i].sum == first) << i << " of " << groups << " x " << items;

@@ -25,7 +25,10 @@ SYCL_EXTERNAL std::size_t own_global_id();
 SYCL_EXTERNAL int sum_over_work_group(sycl::nd_item<1> item, int value);
 SYCL_EXTERNAL int sum_over_launch(sycl::nd_item<1> item, int value);
 
-SYCL_EXTERNAL extern exp::device_global<int> shared_count;
+#if __has_attribute(cohort_external)  // Without the plugin's front end, only a function can have it.
+SYCL_EXTERNAL
+#endif
+extern exp::device_global<int> shared_count;
 SYCL_EXTERNAL void add_to_shared_count(int amount);
 /// Each file has a static device_global of the same name.
 SYCL_EXTERNAL int private_of_leaves();
