@@ -236,6 +236,17 @@ CASE(store_in_a_library_function) {
   });
 }
 
+/// Accesses to fresh memory are recorded in blocks. Only the last word of one of those is shared here.
+// expect: data-race; work-item 31 of work-group 0; work-item 1 of work-group 0
+CASE(last_word_of_a_fresh_block) {
+  q.parallel_for(groups(1, 64), [=](item it) {
+    using pair [[gnu::may_alias]] = long long;
+    if (local(it) == 1) data[bug ? 63 : 3] = 1;    // <-
+    reinterpret_cast<pair*>(data)[local(it)] = 2;  // <-
+    data[2048 + local(it)] = data[2 * local(it) + (local(it) == 31 ? 0 : 1)];
+  });
+}
+
 int from_a_static() {
   static const int value = std::rand();
   return value;

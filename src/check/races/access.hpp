@@ -57,6 +57,29 @@ struct word_planes {
     return true;
   }
 
+  /// Records a block of accesses by consecutive work-items, if they are the first to its words.
+  template <bool Writes, std::size_t Words>
+  [[gnu::always_inline]] bool settle_fresh_block(std::size_t word, cell now) const {
+    cell* const own = Writes ? writes : first_reads;
+    if (own == nullptr || !is_blank(writes, word) || !is_blank(first_reads, word) ||
+        !is_blank(second_reads, word))
+      return false;
+#pragma GCC unroll 16
+    for (std::size_t i = 0; i < block_words; ++i)
+      store(own[word + i], now + (cell{i / Words} << cell_layout::item_shift));
+    return true;
+  }
+
+  [[gnu::always_inline]] static bool is_blank(const cell* plane, std::size_t word) {
+    if (plane == nullptr) return true;
+    cell any = 0;
+#pragma GCC unroll 16
+    for (std::size_t i = 0; i < block_words; ++i) any |= load(plane[word + i]);
+    return any == 0;
+  }
+
+  static constexpr std::size_t block_words = 16;
+
   cell* writes;
   cell* first_reads;
   cell* second_reads;
@@ -86,24 +109,33 @@ template <std::size_t Size, bool Writes>
   }
 }
 
+template <std::size_t Size>
+[[gnu::always_inline]] inline bool extend_run(std::uintptr_t address, std::uintptr_t code) {
+  access_run& run = view.runs[thread_view::run_index(code)];
+  if (run.code != code) return false;
+  const std::uint32_t item = running_item();
+  if (run.end != item || run.origin + std::uintptr_t{item} * Size != address || run.chain != call_chain)
+      [[unlikely]]
+    return false;
+  run.end = item + 1;
+  return true;
+}
+
+/// The tests come in the order that ends soonest: 8 bytes are mostly a captured pointer or the worker's own
+/// state, and 4 are mostly data.
 template <std::size_t Size, bool Writes>
 [[gnu::always_inline]] inline void on_access(const void* pointer, const void* return_address) {
   const auto address = reinterpret_cast<std::uintptr_t>(pointer);
   const auto code = reinterpret_cast<std::uintptr_t>(return_address);
-  if (address - reinterpret_cast<std::uintptr_t>(&target::worker) < sizeof target::worker) return;
-  if constexpr (Size >= 4) {
-    access_run& run = view.runs[thread_view::run_index(code)];
-    const std::uint32_t item = running_item();
-    if (run.code == code && run.end == item && run.origin + item * Size == address &&
-        run.chain == call_chain) {
-      run.end = item + 1;
-      return;
-    }
-  }
-  if (call_chain == 0) return;
-  if (!Writes &&
-      (address - view.entry < view.entry_bytes || address - view.launch_info < sizeof(target::launch_info)))
+  const auto reads_capture = [=] { return !Writes && address - view.entry < view.entry_bytes; };
+  if (Size == 8 && reads_capture()) [[likely]]
     return;
+  if (Size == 4 && extend_run<Size>(address, code)) [[likely]]
+    return;
+  if (address - reinterpret_cast<std::uintptr_t>(&target::worker) < sizeof target::worker) return;
+  if (Size > 4 && extend_run<Size>(address, code)) return;
+  if (call_chain == 0 || (Size != 8 && reads_capture())) return;
+  if (!Writes && address - view.launch_info < sizeof(target::launch_info)) return;
   examine_one<Size, Writes>(address, code);
 }
 

@@ -14,7 +14,14 @@ std::uint32_t settle_items(const access_run& run, std::uint32_t item, const shad
   std::size_t word = (run.origin + item * Words * 4) % shadow_page::size / 4;
   const auto end = static_cast<std::uint32_t>(
       std::min<std::size_t>(run.end, item + (shadow_page::size / 4 - word) / Words));
-  for (cell now = order.stamp | cell{item} << cell_layout::item_shift | place; item < end; ++item) {
+  cell now = order.stamp | cell{item} << cell_layout::item_shift | place;
+  constexpr std::uint32_t block_items = word_planes::block_words / Words;
+  for (; end - item >= block_items && planes.settle_fresh_block<Writes, Words>(word, now);
+       item += block_items) {
+    word += word_planes::block_words;
+    now += cell{block_items} << cell_layout::item_shift;
+  }
+  for (; item < end; ++item) {
     for (std::size_t i = 0; i < Words; ++i) {
       if (!planes.settle<Writes>(word++, now, order)) [[unlikely]]
         return item;

@@ -12,6 +12,30 @@ namespace cohort::target {
 
 COHORT_PRIMITIVE std::byte* local_memory() { return worker.local_memory; }
 
+// The race detector must see each access while the work-item that makes it is the current one, so under it no
+// access moves across these two. Their own accesses are assembly where that is known, to spare them its
+// hooks.
+
+COHORT_PRIMITIVE void enter_work_item(item_index item) {
+#if defined(COHORT_WITH_RACES) && defined(__x86_64__)
+  asm volatile("movl %1, %0" : "=m"(worker.item) : "r"(item) : "memory");
+#else
+  worker.item = item;
+  if constexpr (is_built_for_races) asm volatile("" ::: "memory");
+#endif
+}
+
+COHORT_PRIMITIVE loop_state leave_work_item() {
+#if defined(COHORT_WITH_RACES) && defined(__x86_64__)
+  loop_state loop{};
+  asm volatile("movl %1, %0" : "=r"(loop) : "m"(worker.loop) : "memory");
+  return loop;
+#else
+  if constexpr (is_built_for_races) asm volatile("" ::: "memory");
+  return worker.loop;
+#endif
+}
+
 /// Steps `index` through a box, row by row, and calls `body()` for each work-item from `worker.item` to
 /// `worker.end`. Returns false if it stops early: after a work-item that had to wait, or that a relay
 /// started.
@@ -25,12 +49,9 @@ COHORT_PRIMITIVE bool walk_rows(std::size_t (&index)[3], std::size_t row_size, s
     const bool is_last_row = Dimensions == 1 || end - item <= row_size - index[0];
     const std::size_t row_end = is_last_row ? index[0] + (end - item) : row_size;
     for (; index[0] < row_end; ++index[0], ++item) {
-      worker.item = static_cast<item_index>(item);
-      // The race detector must see each access while the work-item that makes it is the current one.
-      if constexpr (is_built_for_races) asm volatile("" ::: "memory");
+      enter_work_item(static_cast<item_index>(item));
       body();
-      if constexpr (is_built_for_races) asm volatile("" ::: "memory");
-      if (worker.loop != loop_state::running || by_relay) return false;
+      if (leave_work_item() != loop_state::running || by_relay) return false;
     }
     if (is_last_row) return true;
     index[0] = 0;
