@@ -36,7 +36,8 @@ foreach(route plugin library)
 endforeach()
 
 target_sources(misuses_plugin_O2 PRIVATE probes.cpp)
-script_test(behaviour test_behaviour.py $<TARGET_FILE:misuses_plugin_O2>)
+target_sources(races_plugin_O2 PRIVATE race_limit.cpp)
+script_test(behaviour test_behaviour.py $<TARGET_FILE:misuses_plugin_O2> $<TARGET_FILE:races_plugin_O2>)
 
 script_test(debugging_library test_debugging.py $<TARGET_FILE:cohort++> "--cxx=${CMAKE_CXX_COMPILER}")
 script_test(debugging_plugin test_debugging.py $<TARGET_FILE:cohort++> --gpu=none)

@@ -1,15 +1,16 @@
-"""Usage: test_behaviour.py PROGRAM
+"""Usage: test_behaviour.py PROGRAM PROGRAM_WITH_RACES
 
 Where reports go, what checking fills in, and what a seed does.
 """
 
+import re
 import signal
 import sys
 import unittest
 
 from reports import run
 
-PROGRAM = sys.argv[1]
+PROGRAM, PROGRAM_WITH_RACES = sys.argv[1:]
 POISON = 0x7FFADEAD
 
 
@@ -36,6 +37,13 @@ class Reports(unittest.TestCase):
     def test_long_waits_are_not_endless(self) -> None:
         for probe in ("long_wait_for_work", "long_work_that_polls"):
             self.assertEqual(run(PROGRAM, probe, "legal", CHECK="1", SPIN_LIMIT="200", THREADS="2").stderr, "")
+
+    def test_race_detector_says_when_its_clock_runs_out(self) -> None:
+        self.assertEqual(run(PROGRAM_WITH_RACES, "too_many_synchronisations", "legal", SPIN_LIMIT="").stderr, "")
+        done = run(PROGRAM_WITH_RACES, "too_many_synchronisations", "buggy", SPIN_LIMIT="")
+        self.assertCountEqual(re.findall(r"^cohort: .*\[(.*)\]$", done.stderr, re.MULTILINE), ["data-race", "race-limit"])
+        self.assertIn(f"first {2**22 - 1} synchronisations", done.stderr)
+        self.assertIn("the queue still works", done.stdout)
 
     def test_other_faults_stay_faults(self) -> None:
         self.assertEqual(run(PROGRAM, "null_pointer", "buggy").returncode, -signal.SIGSEGV)
