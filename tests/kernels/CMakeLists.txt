@@ -24,6 +24,8 @@ cohort_test_program(kernels_library_O2 ROUTE library LEVEL O2 SOURCES ${sources}
 # This one has the CPU run the algorithms that a GPU runs, in place of its own serial ones.
 cohort_test_program(kernels_library_O0 ROUTE library LEVEL O0 SOURCES ${sources})
 target_compile_definitions(kernels_library_O0 PRIVATE COHORT_PORTABLE_COLLECTIVES)
+# For scripts/check-suite.
+cohort_test_program(kernels_races ROUTE plugin LEVEL O2 SOURCES ${sources} OPTIONS --gpu=none --races EXCLUDE_FROM_ALL)
 
 foreach(program kernels_plugin_O0 kernels_plugin_O2 kernels_library_O0 kernels_library_O2)
   cohort_test_on(${program} 1 2 4 8 16 32 64)

@@ -1,6 +1,6 @@
 set(device_code_sources device_code_test.cpp device_math_test.cpp)
 
-cohort_test_program(runtime_test ROUTE plugin LEVEL O2 SOURCES
+set(sources
   accessor_test.cpp
   async_error_test.cpp
   bad_input_test.cpp
@@ -8,15 +8,22 @@ cohort_test_program(runtime_test ROUTE plugin LEVEL O2 SOURCES
   dependency_test.cpp
   device_test.cpp
   event_test.cpp
+  host_threads_test.cpp
   kernel_query_test.cpp
   launch_test.cpp
   stream_test.cpp
   usm_test.cpp
   ${device_code_sources})
+cohort_test_program(runtime_test ROUTE plugin LEVEL O2 SOURCES ${sources})
 cohort_test_on(runtime_test cpu sim:nvidia sim:amd sim:intel cuda)
+
+# For scripts/sanitize and scripts/check-suite.
+cohort_test_program(runtime_library_O0 ROUTE library LEVEL O0 SOURCES ${sources} EXCLUDE_FROM_ALL)
+cohort_test_program(runtime_races ROUTE plugin LEVEL O2 SOURCES ${sources} OPTIONS --gpu=none --races EXCLUDE_FROM_ALL)
 
 if(COHORT_HAS_FRONT_END)
   target_sources(runtime_test PRIVATE attribute_test.cpp)
+  target_sources(runtime_races PRIVATE attribute_test.cpp)
 endif()
 
 # Only an empty COHORT_DEVICE shows both kinds of device.

@@ -318,6 +318,13 @@ TEST(BufferAtExit, AStaticBufferIsWrittenBack) {
   EXPECT_EXIT(program(), testing::ExitedWithCode(0), "value 42");
 }
 
+TEST(BufferBadInput, IsLargerThanMemory) {
+  expect_error(errc::memory_allocation, {"no room"}, [&] {
+    sycl::buffer<int> huge(std::size_t{1} << 55);
+    test::queue().fill(sycl::accessor(huge), 0);
+  });
+}
+
 TEST(BufferBadInput, IsRefusedWithTheCause) {
   sycl::buffer<int, 2> square({8, 8});
   const auto on_device = [](auto& memory) { test::queue().fill(sycl::accessor(memory), 0); };
@@ -337,10 +344,6 @@ TEST(BufferBadInput, IsRefusedWithTheCause) {
     test::queue().copy(sycl::accessor(square), sycl::accessor(small));
   });
   expect_error(errc::memory_allocation, {"negative size"}, [] { sycl::buffer<int>(SIZE_MAX); });
-  expect_error(errc::memory_allocation, {"no room"}, [&] {
-    sycl::buffer<int> huge(std::size_t{1} << 55);
-    on_device(huge);
-  });
   expect_error(errc::invalid, {"another context"}, [&] {
     sycl::buffer<int> bound(1, sycl::property::buffer::context_bound(sycl::context()));
     on_device(bound);

@@ -3,6 +3,7 @@
 
 #include <gtest/gtest.h>
 
+#include <cstdio>
 #include <cstdlib>
 #include <string>
 #include <sycl/sycl.hpp>
@@ -80,6 +81,10 @@ void expect_error(sycl::errc code, const std::vector<std::string>& parts, const 
     ADD_FAILURE() << "nothing was thrown";
   } catch (const sycl::exception& error) {
     EXPECT_EQ(error.code(), code) << error.what();
+    // A checker's report has been printed too. This tells scripts/check-suite, and the reader, that it was
+    // meant.
+    if (const std::size_t end = std::string(error.what()).find("]\n"); end != std::string::npos)
+      std::fprintf(stderr, "planted: %.*s]\n", static_cast<int>(end), error.what());
     for (const std::string& part : parts) {
       EXPECT_NE(std::string(error.what()).find(part), std::string::npos)
           << error.what() << "\nlacks: " << part;
