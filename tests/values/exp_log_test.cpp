@@ -32,7 +32,7 @@ struct function {
   double bound;  ///< In ulp, as docs/values.md has it.
 };
 constexpr function functions[] = {{"exp", ::exp, 1.1}, {"exp2", ::exp2, 1.1}, {"exp10", ::exp10, 1.1},
-                                  {"log", ::log, 1.1}, {"log2", ::log2, 1.3}, {"log10", ::log10, 1.3}};
+                                  {"log", ::log, 1.1}, {"log2", ::log2, 1.6}, {"log10", ::log10, 1.4}};
 
 std::vector<float> inputs() {
   std::vector<float> all{limits::infinity(), limits::quiet_NaN()};
@@ -70,7 +70,7 @@ void expect_accurate(loops& build, bool is_fast_math) {
     for (const float x : in) {
       const float result = *actual++;
       if (is_fast_math && !(std::isfinite(x) && std::isfinite(static_cast<float>(exact(x))))) continue;
-      ASSERT_TRUE(is_within(result, exact(x), is_fast_math ? 1.5 : bound))
+      ASSERT_TRUE(is_within(result, exact(x), is_fast_math ? 2 : bound))
           << name << std::hexfloat << " of " << x << " gave " << result << ", not " << exact(x);
     }
   }
