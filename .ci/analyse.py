@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -23,8 +24,18 @@ def tracked(pattern: str) -> list[str]:
     return subprocess.check_output(["git", "ls-files", pattern], cwd=ROOT, text=True).splitlines()
 
 
+def parts_of(unit: Path) -> list[Path]:
+    """The sources that a file of CMake's unity build includes."""
+    return [Path(name).resolve() for name in re.findall(r'#include "(.*)"', unit.read_text())]
+
+
+def is_under(source: str, prefixes: tuple[str, ...]) -> bool:
+    names = [str(part.relative_to(ROOT)) for part in parts_of(Path(source))] if "/Unity/" in source else [source]
+    return any(name.startswith(prefixes) for name in names)
+
+
 def flags_by_source(build: Path) -> dict[str, list[str]]:
-    """One set of flags for each source, however many programs it is in."""
+    """One set of flags for each source, however many programs it is in. Sources built as one are analysed as one."""
     built: dict[Path, list[str]] = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
         words = shlex.split(entry["command"])
@@ -33,8 +44,11 @@ def flags_by_source(build: Path) -> dict[str, list[str]]:
             del words[start : start + 3]
         built.setdefault(Path(entry["file"]).resolve(), words[1 : words.index("-o")])
     has_cuda = ROOT / "src/cuda/driver.cpp" in built
-    flags = {}
+    units = {unit: parts_of(unit) for unit in built if unit.parent.name == "Unity"}
+    flags = {str(unit): built[unit] for unit in units}
     for source in tracked("*.cpp"):
+        if any(ROOT / source in parts for parts in units.values()):
+            continue
         if source.startswith("src/cuda/") and not has_cuda and ROOT / source not in built:
             print(f"Skipped, for want of a CUDA toolkit: {source}")
         else:
@@ -50,7 +64,7 @@ def warning_commands(sources: dict[str, list[str]]) -> list[Command]:
     """Each public header must compile alone. The build has already put the product through g++ with these flags."""
     headers = [name for name in tracked("include/*.hpp") if PRIVATE_DIRECTORIES.isdisjoint(Path(name).parts)]
     return [
-        ["clang++-22", *flags, *WARNINGS, source] for source, flags in sources.items() if source.startswith(PRODUCT)
+        ["clang++-22", *flags, *WARNINGS, source] for source, flags in sources.items() if is_under(source, PRODUCT)
     ] + [
         [compiler, *PLAIN_FLAGS, *WARNINGS, "-include", header, "-x", "c++", os.devnull]
         for header in headers
@@ -76,7 +90,7 @@ def main() -> int:
     parser.add_argument("-j", "--jobs", type=int, default=len(os.sched_getaffinity(0)))
     given = parser.parse_args()
     sources = flags_by_source(given.build)
-    chosen = {source: flags for source, flags in sources.items() if source.startswith(tuple(given.prefixes))}
+    chosen = {source: flags for source, flags in sources.items() if is_under(source, tuple(given.prefixes))}
     with ThreadPoolExecutor(given.jobs) as pool:
         results = list(pool.map(passes, checks[given.check](chosen)))
     print(f"{given.check}: {sum(results)} of {len(results)} passed")

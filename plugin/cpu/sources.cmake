@@ -22,7 +22,8 @@ set(vector_steps
   widen_memory.cpp)
 
 # Each list is compiled as one file, since LLVM's headers take far longer than any step.
-set_target_properties(cohort-plugin PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+set_target_properties(cohort-plugin PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP
+  UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
 foreach(group work_item_steps vector_steps)
   list(TRANSFORM ${group} PREPEND cpu/)
   target_sources(cohort-plugin PRIVATE ${${group}})
