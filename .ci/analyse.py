@@ -35,7 +35,7 @@ def is_under(source: str, prefixes: tuple[str, ...]) -> bool:
 
 
 def flags_by_source(build: Path) -> dict[str, list[str]]:
-    """One set of flags for each source, however many programs it is in. Sources built as one are analysed as one."""
+    """One set of flags for each source, however many programs it is in. The plugin's are grouped as it is built."""
     built: dict[Path, list[str]] = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
         words = shlex.split(entry["command"])
@@ -44,7 +44,7 @@ def flags_by_source(build: Path) -> dict[str, list[str]]:
             del words[start : start + 3]
         built.setdefault(Path(entry["file"]).resolve(), words[1 : words.index("-o")])
     has_cuda = ROOT / "src/cuda/driver.cpp" in built
-    units = {unit: parts_of(unit) for unit in built if unit.parent.name == "Unity"}
+    units = {unit: parts_of(unit) for unit in built if unit.match("cohort-plugin.dir/Unity/*")}
     flags = {str(unit): built[unit] for unit in units}
     for source in tracked("*.cpp"):
         if any(ROOT / source in parts for parts in units.values()):

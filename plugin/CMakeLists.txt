@@ -1,5 +1,4 @@
-# clang supplies every LLVM symbol when it loads the plugin, so nothing is linked.
-add_library(cohort-plugin MODULE
+set(module_passes
   allow_unrolling.cpp
   annotations.cpp
   answer_questions.cpp
@@ -17,11 +16,11 @@ add_library(cohort-plugin MODULE
   map_library_calls.cpp
   name_address_spaces.cpp
   pass_launch_info.cpp
-  plugin.cpp
   protect_float_bits.cpp
   reject_unsupported.cpp
   share_group_scope.cpp
-  split_index_checks.cpp
+  split_index_checks.cpp)
+set(tangle_passes
   tangles/clang_blocks.cpp
   tangles/lane_masks.cpp
   tangles/limits.cpp
@@ -29,7 +28,38 @@ add_library(cohort-plugin MODULE
   tangles/thread_cleanups.cpp
   tangles/track_tangles.cpp
   tangles/waits.cpp)
-include(cpu/sources.cmake)
+set(work_item_steps
+  cpu/compile_kernels.cpp
+  cpu/describe_kernel.cpp
+  cpu/find_spin.cpp
+  cpu/flatten.cpp
+  cpu/kernel_record.cpp
+  cpu/markers.cpp
+  cpu/optimiser.cpp
+  cpu/private_memory.cpp
+  cpu/regions.cpp
+  cpu/screen.cpp
+  cpu/specialise.cpp)
+set(vector_steps
+  cpu/convergence.cpp
+  cpu/lane_builder.cpp
+  cpu/linearise.cpp
+  cpu/schedule.cpp
+  cpu/shapes.cpp
+  cpu/widen.cpp
+  cpu/widen_arithmetic.cpp
+  cpu/widen_collectives.cpp
+  cpu/widen_memory.cpp)
+
+# clang supplies every LLVM symbol when it loads the plugin, so nothing is linked.
+add_library(cohort-plugin MODULE plugin.cpp)
+# Each list is compiled as one file, since LLVM's headers take far longer than any pass.
+set_target_properties(cohort-plugin PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP
+  UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
+foreach(group module_passes tangle_passes work_item_steps vector_steps)
+  target_sources(cohort-plugin PRIVATE ${${group}})
+  set_source_files_properties(${${group}} PROPERTIES UNITY_GROUP ${group})
+endforeach()
 if(COHORT_HAS_FRONT_END)
   target_sources(cohort-plugin PRIVATE front_end/attributes.cpp)
 endif()
@@ -37,10 +67,6 @@ target_include_directories(cohort-plugin PRIVATE . "${PROJECT_SOURCE_DIR}/includ
 target_include_directories(cohort-plugin SYSTEM PRIVATE "${COHORT_LLVM_INCLUDE_DIR}")
 target_link_libraries(cohort-plugin PRIVATE cohort_build_settings)
 target_compile_options(cohort-plugin PRIVATE -fno-rtti -fno-exceptions -O1 -g0)
-# Parsing LLVM's headers is most of the time that each pass takes to compile. But this would defeat ccache.
-if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
-  target_precompile_headers(cohort-plugin PRIVATE <llvm/IR/IRBuilder.h> <llvm/IR/InstIterator.h> <llvm/IR/Module.h>)
-endif()
 
 # Its file has the plugin's name, and loads the passes once it has checked clang's version.
 add_library(cohort-plugin-loader MODULE loader.cpp)

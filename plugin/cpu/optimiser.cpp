@@ -6,6 +6,7 @@ namespace cohort::plugin::cpu {
 namespace {
 
 // In the order of optimiser::stage. No pass widens induction variables: a narrow one fills fewer registers.
+// NOLINTBEGIN(bugprone-suspicious-missing-comma)
 constexpr llvm::StringLiteral pipelines[] = {
     "lower-expect,sroa<modify-cfg>,early-cse,simplifycfg",
 
@@ -23,6 +24,7 @@ constexpr llvm::StringLiteral pipelines[] = {
 
     "sccp,adce,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,jump-threading,loop-mssa(licm),"
     "gvn<no-pre;no-load-pre>,dse,vector-combine,instcombine<no-verify-fixpoint>,adce,simplifycfg"};
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 }  // namespace
 
