@@ -22,6 +22,8 @@ Compiles and links SYCL programs. Options that are not listed here go to the com
   --keep=DIRECTORY     Keep the GPU's PTX and cubin files there.
   --cuda-path=ROOT     Use this CUDA toolkit.
   -Xptxas FLAG         Pass a flag to ptxas, such as -v for each kernel's registers.
+  -Rpass=cohort        Name the kernels that the CPU runs as vector code or as plain loops.
+  -Rpass-missed=cohort Name those that it runs on fibers, and say why.
   -v                   Print each command that is run.
   --version, --help
 
