@@ -4,12 +4,14 @@ include(support/SyclTests.cmake)
 
 add_executable(values_test
   values/builtins_test.cpp
+  values/complex_math_test.cpp
   values/exp_log_test.cpp
   values/half_test.cpp
   values/lookup_test.cpp
   values/marray_test.cpp
   values/vec_test.cpp)
 target_link_libraries(values_test PRIVATE cohort cohort_warnings GTest::gtest_main)
+target_include_directories(values_test PRIVATE .)
 target_compile_options(values_test PRIVATE -O1)
 foreach(build "plain" "fused;-march=native;-ffp-contract=fast" "fast_math;-march=native;-ffast-math")
   list(POP_FRONT build name)

@@ -43,6 +43,18 @@ COHORT_ANYWHERE constexpr std::common_type_t<T, U> extreme(const T& x, const U& 
   }
 }
 
+/// Told by its members, since <complex> takes long to compile.
+template <class T>
+concept complex_number = std::is_floating_point_v<typename T::value_type> && requires(const T& z) {
+  z.real();
+  z.imag();
+};
+
+template <class Op, class T, cohort::detail::operation Kind = cohort::detail::operation_of<Op, T>>
+inline constexpr bool has_identity = cohort::detail::has_scalar_identity<Kind, element_type_t<T>> ||
+                                     (complex_number<T> && (Kind == cohort::detail::operation::plus ||
+                                                            Kind == cohort::detail::operation::multiplies));
+
 }  // namespace sycl::detail
 
 COHORT_FUNCTION_OBJECT(plus, x + y)
@@ -59,9 +71,8 @@ COHORT_FUNCTION_OBJECT(maximum, detail::extreme<true>(x, y))
 namespace sycl {
 
 template <class BinaryOperation, class AccumulatorT>
-struct has_known_identity : std::bool_constant<cohort::detail::has_scalar_identity<
-                                cohort::detail::operation_of<BinaryOperation, std::remove_cv_t<AccumulatorT>>,
-                                detail::element_type_t<std::remove_cv_t<AccumulatorT>>>> {};
+struct has_known_identity
+    : std::bool_constant<detail::has_identity<BinaryOperation, std::remove_cv_t<AccumulatorT>>> {};
 
 template <class BinaryOperation, class AccumulatorT>
 inline constexpr bool has_known_identity_v = has_known_identity<BinaryOperation, AccumulatorT>::value;
@@ -70,9 +81,7 @@ template <class BinaryOperation, class AccumulatorT>
 struct known_identity {};
 
 template <class BinaryOperation, class AccumulatorT>
-  requires cohort::detail::has_scalar_identity<
-      cohort::detail::operation_of<BinaryOperation, std::remove_cv_t<AccumulatorT>>,
-      detail::element_type_t<std::remove_cv_t<AccumulatorT>>>
+  requires detail::has_identity<BinaryOperation, std::remove_cv_t<AccumulatorT>>
 struct known_identity<BinaryOperation, AccumulatorT> {
   static constexpr AccumulatorT value =
       static_cast<AccumulatorT>(cohort::detail::scalar_identity<

@@ -6,6 +6,7 @@
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Support/Regex.h>
 
 #include "cpu/markers.hpp"
 #include "cpu/steps.hpp"
@@ -25,6 +26,15 @@ bool is_harmless_intrinsic(const Function& callee) {
                  [&](StringRef prefix) { return callee.getName().starts_with(prefix); });
 }
 
+/// Those that LLVM's own list may lack.
+bool is_c_math(StringRef name) {
+  static const Regex pattern(
+      "^(__(mul|div)[sdx]c3|lgamma[fl]?_r|(c(abs|arg|proj|sqrt|exp|log|pow|a?(sin|cos|tan)h?)|erfc?|[lt]"
+      "gamma|"
+      "ll?(round|rint)|next(after|toward)|scalbl?n|sincos|[jy][01n])[fl]?)$");
+  return pattern.match(name);
+}
+
 /// A function of the C library that neither throws, calls back nor waits for another work-item.
 bool is_harmless_declaration(const CallBase& call, const TargetLibraryInfo& library) {
   const Function& callee = *call.getCalledFunction();
@@ -32,9 +42,9 @@ bool is_harmless_declaration(const CallBase& call, const TargetLibraryInfo& libr
   if (is_work_group_query(call) || is_scheduler_function(callee, "6refuse")) return true;
   if (LibFunc known{}; library.getLibFunc(callee, known))
     return callee.doesNotThrow() && !callee.getName().starts_with("__cxa") && known != LibFunc_qsort;
-  return is_contained(
-      {"__assert_fail", "abort", "sched_getcpu", "getcpu", "clock_gettime", "lgamma_r", "lgammaf_r"},
-      callee.getName());
+  return is_c_math(callee.getName()) ||
+         is_contained({"__assert_fail", "abort", "sched_getcpu", "getcpu", "clock_gettime"},
+                      callee.getName());
 }
 
 std::string quoted(const Function& function) { return "'" + demangle(function.getName()) + "'"; }

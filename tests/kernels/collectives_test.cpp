@@ -1,4 +1,5 @@
 // Every collective on random groups of every shape, against a serial reference.
+#include <complex>
 #include <map>
 #include <random>
 
@@ -302,6 +303,15 @@ TEST(Collectives, TakeEveryOperator) {
   check_operator<sycl::logical_or>(+[](std::size_t i) { return flags(false, i == 9); });
   check_operator<sycl::plus>(
       +[](std::size_t i) { return sycl::marray<float, 3>(static_cast<float>(i), 1.F, 0.5F); });
+}
+
+TEST(Collectives, MultiplyComplexNumbers) {
+  using complex = std::complex<float>;
+  static_assert(sycl::known_identity_v<sycl::plus<>, complex> == 0.F);
+  static_assert(sycl::known_identity_v<sycl::multiplies<>, complex> == 1.F);
+  static_assert(!sycl::has_known_identity_v<sycl::minimum<>, complex>);
+  // Every product of these is exact.
+  check_operator<sycl::multiplies>(+[](std::size_t i) { return complex(1, i % 3 == 0 ? -1 : 1); });
 }
 
 TEST(Collectives, CoverTheLargestWorkGroup) {

@@ -1,8 +1,9 @@
-// <cmath> and a sample of the SYCL built-ins, against the host's results.
+// <cmath>, <complex> and a sample of the SYCL built-ins, against the host's results.
 #include <cmath>
 #include <limits>
 
 #include "runtime/math_lists.hpp"
+#include "support/complex_cases.hpp"
 #include "support/device.hpp"
 
 namespace {
@@ -34,6 +35,24 @@ void expect_close_to_host(List list) {
   }
 }
 
+template <class T>
+void expect_complex_close_to_host() {
+  const auto cases = test::complex_cases<T>(2, 1000);
+  const test::device_array<test::complex_operands<T>> given(cases);
+  const test::device_array<test::complex_results<T>> results(cases.size());
+  test::queue().parallel_for(cases.size(), [in = given.data(), out = results.data()](std::size_t i) {
+    out[i] = test::standard_results(in[i].z, in[i].w);
+  });
+  const auto seen = results.read();
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    // The CPU divides with the compiler's own library, which may overflow on the way.
+    const bool is_beyond_cpu = test::is_finite(cases[i].z) && std::isinf(std::abs(cases[i].z));
+    if (test::on_cuda() || !is_beyond_cpu) test::expect_right(cases[i], seen[i]);
+  }
+}
+
+TEST(DeviceMath, ComplexFloat) { expect_complex_close_to_host<float>(); }
+TEST(DeviceMath, ComplexDouble) { expect_complex_close_to_host<double>(); }
 TEST(DeviceMath, StandardFloat) { expect_close_to_host<float>(standard_functions{}); }
 TEST(DeviceMath, StandardDouble) { expect_close_to_host<double>(standard_functions{}); }
 TEST(DeviceMath, SyclFloat) { expect_close_to_host<float>(sycl_functions{}); }

@@ -8,6 +8,8 @@
 
 #if COHORT_TARGET_CUDA && COHORT_HAS_RUNTIME
 
+#include <cohort/target/cuda/complex.hpp>
+
 extern "C" {
 float __nv_rsqrtf(float);
 double __nv_rsqrt(double);

@@ -1,6 +1,7 @@
 // A kernel for each way in which the CPU may run one. The comment on a kernel's first line is its remark.
 // It prints a digest of each kernel's results. With an argument, it runs that deadlock instead.
 #include <cohort/warp.hpp>
+#include <complex>
 #include <cstdio>
 #include <string_view>
 #include <sycl/sycl.hpp>
@@ -67,6 +68,13 @@ void run_vector_code(sycl::queue& q, float* out) {
     const long double wide = rough(it) / 3.L;
     sycl::group_barrier(it.get_group());
     out[id_of(it)] = static_cast<float>(wide + from_a_table(id_of(it))) + sycl::sin(rough(it));
+  });
+  run(q, out, [=](item it) {  // as vector code, with 32 lanes
+    const float x = rough(it);
+    const std::complex<float> z = std::exp(std::complex<float>(x / 100, x)) / std::complex<float>(1, x);
+    const std::complex<double> w = sycl::reduce_over_group(it.get_group(), z, sycl::plus<>());
+    out[id_of(it)] = static_cast<float>(std::abs(w * std::sqrt(w)) + std::tgamma(std::erfc(x / 100)) +
+                                        static_cast<double>(std::lround(std::nextafter(x, 0.F))));
   });
 }
 
