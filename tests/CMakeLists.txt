@@ -3,6 +3,7 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 include(support/SyclTests.cmake)
 
 add_executable(values_test
+  values/bfloat16_test.cpp
   values/builtins_test.cpp
   values/complex_math_test.cpp
   values/exp_log_test.cpp

@@ -22,6 +22,7 @@
 #include <sycl/accessor.hpp>
 #include <sycl/builtins.hpp>
 #include <sycl/device_selectors.hpp>
+#include <sycl/ext/oneapi/experimental/bfloat16_math.hpp>
 #include <sycl/ext/oneapi/experimental/builtins.hpp>
 #include <sycl/ext/oneapi/experimental/device_global.hpp>
 #include <sycl/ext/oneapi/experimental/enqueue_functions.hpp>

@@ -19,8 +19,9 @@ class vec : public detail::vec_interface<vec<DataT, NumElements>, DataT, NumElem
   static_assert(detail::vec_size<NumElements>,
                 "a sycl::vec has 1, 2, 3, 4, 8 or 16 elements; marray takes any number");
   static_assert(std::is_same_v<DataT, std::remove_cv_t<DataT>> &&
-                    (std::is_integral_v<DataT> || detail::real<DataT> || std::is_same_v<DataT, std::byte>),
-                "a sycl::vec holds unqualified integers, bool, std::byte, half, float or double");
+                    (std::is_integral_v<DataT> || detail::real_element<DataT> ||
+                     std::is_same_v<DataT, std::byte>),
+                "a sycl::vec holds unqualified integers, bool, std::byte, half, bfloat16, float or double");
 
   static constexpr std::size_t stored_count = detail::padded_size_v<NumElements>;
   static constexpr std::size_t stored_bytes = sizeof(DataT) * stored_count;

@@ -10,6 +10,7 @@
 #include <numeric>
 #include <optional>
 #include <string_view>
+#include <sycl/ext/oneapi/experimental/cuda/builtins.hpp>
 #include <tuple>
 
 #include "support/device.hpp"
@@ -88,6 +89,39 @@ TEST(DeviceCode, CopiesAndComparesBytes) {
     return text[i % 8] + 1000 * static_cast<long>(std::strlen(text)) +
            (std::memcmp(text, "aabcd", i % 5) < 0 ? 100000 : 0) + (std::string_view(text) == "aab" ? 7 : 0);
   });
+}
+
+/// A GPU has instructions for these, and the host has not.
+TEST(DeviceCode, RoundsBfloat16) {
+  using sycl::ext::oneapi::bfloat16;
+  expect_same_as_host([](int i) {
+    const bfloat16 a = 1 + static_cast<float>(i) / 512;
+    const bfloat16 b = std::ldexp(3.F, 20 - 4 * i);
+    const bfloat16 tiny = std::ldexp(i % 2 == 0 ? 1.F : -1.F, -130);
+    return sycl::bit_cast<long>(
+        sycl::vec<bfloat16, 4>(a, a / b, sycl::ext::oneapi::experimental::fma(a, b, tiny), tiny * a));
+  });
+}
+
+template <class T>
+void expect_read_only_copy() {
+  std::vector<unsigned char> bytes(7 * sizeof(T));
+  std::iota(bytes.begin(), bytes.end(), 1);
+  const test::device_array<unsigned char> in(bytes);
+  const test::device_array<unsigned char> out(bytes.size());
+  queue().parallel_for(
+      7, [from = reinterpret_cast<const T*>(in.data()), to = reinterpret_cast<T*>(out.data())](int i) {
+        to[i] = sycl::ext::oneapi::experimental::cuda::ldg(from + i);
+      });
+  EXPECT_EQ(out.read(), bytes) << sizeof(T) << " bytes";
+}
+
+TEST(DeviceCode, LoadsReadOnlyValuesOfAnySize) {
+  expect_read_only_copy<std::array<char, 3>>();
+  expect_read_only_copy<sycl::half>();
+  expect_read_only_copy<float>();
+  expect_read_only_copy<polynomial>();
+  expect_read_only_copy<sycl::double4>();
 }
 
 TEST(DeviceCode, LargeCapture) {

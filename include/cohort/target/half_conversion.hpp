@@ -15,12 +15,12 @@
 
 namespace cohort::target {
 
-template <class Real>
-COHORT_ANYWHERE constexpr std::uint16_t portable_to_half_bits(Real value) {
-  using word = std::conditional_t<sizeof(Real) == 4, std::uint32_t, std::uint64_t>;
-  constexpr int width = sizeof(Real) * 8;
-  constexpr int fraction_bits = sizeof(Real) == 4 ? 23 : 52;
-  constexpr int bias = sizeof(Real) == 4 ? 127 : 1023;
+template <class RealT>
+COHORT_ANYWHERE constexpr std::uint16_t portable_to_half_bits(RealT value) {
+  using word = std::conditional_t<sizeof(RealT) == 4, std::uint32_t, std::uint64_t>;
+  constexpr int width = sizeof(RealT) * 8;
+  constexpr int fraction_bits = sizeof(RealT) == 4 ? 23 : 52;
+  constexpr int bias = sizeof(RealT) == 4 ? 127 : 1023;
   constexpr word leading_one = word{1} << fraction_bits;
 
   const word bits = __builtin_bit_cast(word, value);
@@ -75,9 +75,9 @@ COHORT_PRIMITIVE float hardware_from_half_bits(std::uint16_t bits) {
 }
 #endif
 
-// Real is float or double.
-template <class Real>
-COHORT_ANYWHERE constexpr std::uint16_t to_half_bits(Real value) {
+// RealT is float or double.
+template <class RealT>
+COHORT_ANYWHERE constexpr std::uint16_t to_half_bits(RealT value) {
 #if COHORT_HALF_IN_PTX
   if (!__builtin_is_constant_evaluated()) return hardware_to_half_bits(value);
 #endif

@@ -1,7 +1,8 @@
 // Which target this compiler pass is for, and the function qualifiers that it needs.
 #pragma once
 
-#if defined(__CUDACC__) || defined(__CUDA__) || defined(__HIP__)
+// Not __CUDACC__, which programs ported from CUDA define by hand.
+#if defined(__CUDACC_VER_MAJOR__) || defined(__CUDA__) || defined(__HIP__)
 // The device-headers route: a CUDA compiler, and no Cohort runtime.
 #define COHORT_TARGET_CUDA 1
 #define COHORT_HAS_RUNTIME 0

@@ -14,13 +14,21 @@ namespace sycl {
 
 enum class rounding_mode { automatic, rte, rtz, rtp, rtn };
 
+namespace ext::oneapi {
+class bfloat16;
+}  // namespace ext::oneapi
+
 namespace detail {
 
 template <class T>
 concept real = std::is_same_v<T, float> || std::is_same_v<T, double> || std::is_same_v<T, half>;
 
+// bfloat16 has built-in functions of its own.
+template <class T>
+concept real_element = real<T> || std::is_same_v<T, ext::oneapi::bfloat16>;
+
 // The neighbouring value, further from zero for a step of 1 and nearer to it for -1.
-template <real T>
+template <real_element T>
 COHORT_ANYWHERE constexpr T step_magnitude(T value, int step) {
   using bits = same_size_int_t<T>;
   return sycl::bit_cast<T>(static_cast<bits>(sycl::bit_cast<bits>(value) + step));
@@ -72,10 +80,10 @@ COHORT_ANYWHERE constexpr To convert_element(From value) {
     return convert_element<To, Mode>(static_cast<unsigned char>(value));
   } else if constexpr (std::is_enum_v<To>) {
     return static_cast<To>(convert_element<unsigned char, Mode>(value));
-  } else if constexpr (real<From> && to_integer && Mode != rounding_mode::automatic &&
+  } else if constexpr (real_element<From> && to_integer && Mode != rounding_mode::automatic &&
                        Mode != rounding_mode::rtz) {
     return round_to_integer<To, Mode>(static_cast<at_least_float_t<From>>(value));
-  } else if constexpr (real<To> && Mode != rounding_mode::automatic && Mode != rounding_mode::rte) {
+  } else if constexpr (real_element<To> && Mode != rounding_mode::automatic && Mode != rounding_mode::rte) {
     return round_to_real<To, Mode>(value);
   } else {
     return static_cast<To>(value);

@@ -1,0 +1,44 @@
+// A load from global memory that nothing writes while the kernel runs.
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+
+#include <cohort/target/qualifiers.hpp>
+
+namespace cohort::target {
+
+#if COHORT_TARGET_CUDA && COHORT_HAS_RUNTIME
+
+template <std::size_t Bytes>
+COHORT_PRIMITIVE auto load_read_only_word(const void* address) {
+  using four_words = unsigned __attribute__((ext_vector_type(4)));
+  if constexpr (Bytes == 1) return __nvvm_ldg_uc(static_cast<const unsigned char*>(address));
+  if constexpr (Bytes == 2) return __nvvm_ldg_us(static_cast<const unsigned short*>(address));
+  if constexpr (Bytes == 4) return __nvvm_ldg_ui(static_cast<const unsigned*>(address));
+  if constexpr (Bytes == 8) return __nvvm_ldg_ull(static_cast<const unsigned long long*>(address));
+  if constexpr (Bytes == 16) return __nvvm_ldg_ui4(static_cast<const four_words*>(address));
+}
+
+/// In the widest words that the type's alignment allows.
+template <class T>
+COHORT_PRIMITIVE T load_read_only(const T* address) {
+  constexpr std::size_t step = alignof(T) < 16 ? alignof(T) : 16;
+  struct {
+    decltype(load_read_only_word<step>(address)) words[sizeof(T) / step];
+  } copy;
+  for (std::size_t i = 0; i < sizeof(T) / step; ++i)
+    copy.words[i] = load_read_only_word<step>(reinterpret_cast<const char*>(address) + i * step);
+  return __builtin_bit_cast(T, copy);
+}
+
+#else
+
+template <class T>
+COHORT_PRIMITIVE T load_read_only(const T* address) {
+  return *address;
+}
+
+#endif
+
+}  // namespace cohort::target
