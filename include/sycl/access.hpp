@@ -8,7 +8,17 @@
 namespace sycl {
 
 enum class access_mode : int { read, write, read_write, discard_write, discard_read_write, atomic };
-enum class target : int { device, host_task, constant_buffer, local, host_buffer, global_buffer = device };
+enum class target : int {
+  device,
+  host_task,
+  constant_buffer,
+  local,
+  host_buffer,
+  image,
+  image_array,
+  host_image,
+  global_buffer = device
+};
 
 namespace access {
 using mode = access_mode;

@@ -3,12 +3,14 @@
 
 #include <sycl/detail/buffer_access.hpp>
 #include <sycl/handler.hpp>
+#include <sycl/unsupported.hpp>
 
 namespace sycl {
 
 template <class DataT, int Dimensions, access_mode Mode, target Target, access::placeholder IsPlaceholder>
 class accessor : public detail::buffer_access<accessor<DataT, Dimensions, Mode, Target, IsPlaceholder>, DataT,
                                               Dimensions, Mode> {
+  static_assert(Target < target::image, COHORT_OUT_OF_SCOPE);
   static_assert(Target != target::constant_buffer || Mode == access_mode::read,
                 "target::constant_buffer can only have access_mode::read");
 

@@ -41,6 +41,11 @@ using host_unsampled_image_accessor = image<Dimensions, DataT>;
 template <class T>
 using specialization_id = detail::refused<T>;
 
+// A sampler's arguments, so that its refusal is the only error.
+enum class addressing_mode : int { mirrored_repeat, repeat, clamp_to_edge, clamp, none };
+enum class filtering_mode : int { nearest, linear };
+enum class coordinate_normalization_mode : int { normalized, unnormalized };
+
 using sampler COHORT_REFUSED = detail::refused<>;
 using image_sampler COHORT_REFUSED = detail::refused<>;
 using kernel_handler COHORT_REFUSED = detail::refused<>;

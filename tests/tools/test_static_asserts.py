@@ -16,7 +16,8 @@ MISUSES = {
 OUT_OF_SCOPE = [
     "sycl::image<2> picture(nullptr, 0);",
     "sycl::unsampled_image<1> plain(nullptr);",
-    "sycl::sampler how(0);",
+    "sycl::sampler how(sycl::addressing_mode::clamp, sycl::filtering_mode::linear);",
+    "sycl::accessor<float, 2, sycl::access_mode::read, sycl::target::image> texture;",
     "constexpr sycl::specialization_id<int> tuned(3);",
     "[](sycl::kernel_handler) {};",
     "sycl::get_native<sycl::backend::opencl>(sycl::queue());",
