@@ -107,7 +107,9 @@ number<T> divide(number<T> z, number<T> w) {
 
 template <class T>
 T abs(number<T> z) {
-  return std::hypot(z.re, z.im);
+  const T size = larger_part(z);
+  // libdevice's hypot can round the largest double up to infinity.
+  return std::fabs(z.re) + std::fabs(z.im) == size ? size : std::hypot(z.re, z.im);
 }
 
 template <class T>
