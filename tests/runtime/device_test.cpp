@@ -49,7 +49,9 @@ TEST(Device, IsTheOneThatTheEnvironmentNames) {
   EXPECT_EQ(sycl::device().is_cpu(), chosen == "cpu");
   EXPECT_EQ(sycl::device().has(sycl::aspect::emulated), chosen.starts_with("sim:"));
   EXPECT_EQ(test::on_cuda(), chosen == "cuda");
-  EXPECT_EQ(test::sub_group_size(), lanes.at(chosen));
+  const char* const size = std::getenv("COHORT_SUB_GROUP_SIZE");
+  const bool is_resized = chosen == "cpu" && size != nullptr && *size != '\0';
+  EXPECT_EQ(test::sub_group_size(), is_resized ? std::stoul(size) : lanes.at(chosen));
 }
 
 TEST(Selector, TakesTheHighestScore) {
