@@ -249,8 +249,9 @@ class handler {
             class... Rest>
   void launch(const Extent& extent, Properties, const First& first, const Rest&... rest) {
     const auto arguments = std::tie(first, rest...);
-    [&]<std::size_t... I>(std::index_sequence<I...>) {
-      launch_reducing<Name, Properties>(extent, std::get<sizeof...(I)>(arguments), std::get<I>(arguments)...);
+    [&]<std::size_t... Index>(std::index_sequence<Index...>) {
+      launch_reducing<Name, Properties>(extent, std::get<sizeof...(Index)>(arguments),
+                                        std::get<Index>(arguments)...);
     }(std::index_sequence_for<Rest...>{});
   }
 

@@ -41,6 +41,11 @@ class StaticAsserts(ToolTest):
                     self.assertIn(message, "\n".join(errors))
                 self.assertEqual(sum("Cohort has no images" in line for line in errors), len(OUT_OF_SCOPE))
 
+    def test_macros_that_programs_define_are_no_misuse(self) -> None:
+        (self.scratch / "macros.cpp").write_text("#include <complex.h>\n#include <sycl/sycl.hpp>\n")
+        flags = ("-std=gnu++20", "-DReal=float", "-D__CUDACC__", "-fsyntax-only")
+        self.succeeds(self.cohort("--gpu=none", *flags, "macros.cpp"))
+
 
 if __name__ == "__main__":
     main()

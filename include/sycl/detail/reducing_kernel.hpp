@@ -27,9 +27,9 @@ const T& member(const numbered<Index, T>& tuple) {
 template <class Kernel, class Indices, class... Variables>
 struct reducing_kernel;
 
-template <class Kernel, std::size_t... I, class... Variables>
-struct reducing_kernel<Kernel, std::index_sequence<I...>, Variables...> : numbered<I, Variables>... {
-  struct state : numbered<I, typename Variables::partials>... {};
+template <class Kernel, std::size_t... Index, class... Variables>
+struct reducing_kernel<Kernel, std::index_sequence<Index...>, Variables...> : numbered<Index, Variables>... {
+  struct state : numbered<Index, typename Variables::partials>... {};
 
   template <class Variable>
   using reducer_of = reducer<typename Variable::value_type, typename Variable::binary_operation,
@@ -42,20 +42,21 @@ struct reducing_kernel<Kernel, std::index_sequence<I...>, Variables...> : number
 
   state nothing() const {
     state own;
-    (member<I>(*this).clear(member<I>(own)), ...);
+    (member<Index>(*this).clear(member<Index>(own)), ...);
     return own;
   }
 
   template <class Item>
   COHORT_COLLECTIVE void operator()(const Item& at, state& own) const {
-    call(at, factory::make<reducer_of<Variables>>(&member<I>(*this), &member<I>(own), scratch.counters)...);
+    call(at, factory::make<reducer_of<Variables>>(&member<Index>(*this), &member<Index>(own),
+                                                  scratch.counters)...);
   }
 
   state merge(state earlier, state later) const {
-    (member<I>(*this).merge(member<I>(earlier), member<I>(later)), ...);
+    (member<Index>(*this).merge(member<Index>(earlier), member<Index>(later)), ...);
     return earlier;
   }
-  void finish(const state& total) const { (member<I>(*this).finish(member<I>(total)), ...); }
+  void finish(const state& total) const { (member<Index>(*this).finish(member<Index>(total)), ...); }
 
   reduction_tree<state, reducing_kernel> join() const { return {*this, scratch}; }
 
