@@ -9,9 +9,9 @@
 #include <llvm/IR/Module.h>
 
 #include <deque>
-#include <filesystem>
 
 #include "passes.hpp"
+#include "source_place.hpp"
 
 namespace cohort::plugin {
 namespace {
@@ -109,11 +109,7 @@ std::string problem_with_instruction(const Instruction& instruction) {
 
 std::string place_of(const Instruction& instruction) {
   const llvm::DebugLoc& place = instruction.getDebugLoc();
-  if (!place) return "?";
-  // clang moves whatever the path shares with the working directory out of the file's name.
-  const std::filesystem::path file =
-      std::filesystem::path(place->getDirectory().str()) / place->getFilename().str();
-  return file.string() + ":" + std::to_string(place.getLine());
+  return place ? file_and_line(*place.get()) : "?";
 }
 
 /// Searches breadth first, so that each report shows a shortest chain of calls.

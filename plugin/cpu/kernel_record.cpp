@@ -7,6 +7,7 @@
 #include <llvm/IR/Instructions.h>
 
 #include "passes.hpp"
+#include "source_place.hpp"
 
 namespace cohort::plugin::cpu {
 namespace {
@@ -18,7 +19,8 @@ enum field : unsigned { run_on_cpu_field = 1, compiled_field = 2, demands_field 
 constexpr const char* pass_name = "cohort";
 
 bool is_in_cohorts_headers(const DILocation& place) {
-  const StringRef file = place.getFilename();
+  const std::string path = file_of(place);
+  const StringRef file = path;
   return file.contains("include/sycl/") || file.contains("include/cohort/") || file.contains("include/c++/");
 }
 
@@ -87,7 +89,7 @@ void kernel_record::remark(const obstacle& found) const {
   OptimizationRemarkMissed missed(pass_name, "Fibers", &kernel);
   missed << "on the CPU this kernel runs on fibers: " << found.why;
   if (const DILocation* const place = users_line(found.where.get()))
-    missed << (" (" + place->getFilename() + ":" + Twine(place->getLine()) + ")").str();
+    missed << " (" + file_and_line(*place) + ")";
   variable_.getContext().diagnose(missed);
 }
 

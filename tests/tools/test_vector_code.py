@@ -57,6 +57,13 @@ class VectorCode(ToolTest):
     def test_a_build_that_forbids_avx2(self) -> None:
         self.expect_same_as_on_fibers(self.build("-O1", "-mno-avx2"))
 
+    def test_a_remark_has_the_whole_path_from_a_neighbouring_directory(self) -> None:
+        source = self.scratch / "sources" / SOURCE.name
+        source.parent.mkdir()
+        source.write_text(SOURCE.read_text())
+        elsewhere = f"-fdebug-compilation-dir={self.scratch / 'build'}"
+        self.assertIn(f"indirect call ({source}:", self.cohort(*REMARKS, elsewhere, "-O1", "-c", source).stderr)
+
     def test_an_unoptimised_build_says_why_it_has_fibers(self) -> None:
         remarks = remarks_by_line(self.cohort(*REMARKS, "-O0", "-c", SOURCE).stderr)
         for line, text in expected_remarks().items():
