@@ -9,7 +9,8 @@ if(COHORT_CUDA_ROOT)
   target_link_libraries(three_gpus PRIVATE cohort_build_settings)
   set_target_properties(three_gpus PROPERTIES OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY three_gpus)
   add_test(NAME mpi.gpus COMMAND rank_test --gtest_filter=Gpus.*)
-  set_tests_properties(mpi.gpus PROPERTIES ENVIRONMENT "LD_LIBRARY_PATH=$<TARGET_FILE_DIR:three_gpus>;COHORT_DEVICE=")
+  set_tests_properties(mpi.gpus PROPERTIES  # The checker would hide the GPUs.
+    ENVIRONMENT "LD_LIBRARY_PATH=$<TARGET_FILE_DIR:three_gpus>;COHORT_DEVICE=;COHORT_CHECK=;COHORT_SEED=")
 endif()
 
 # MPIEXEC_EXECUTABLE is in the cache if the examples found MPI.
