@@ -24,100 +24,35 @@ endif()
 cohort_extract_objects(backtrace_objects "${COHORT_BACKTRACE_LIBRARY}" "[a-z]")
 configure_file("${COHORT_BACKTRACE_HEADER}" backtrace_include/backtrace.h COPYONLY)
 
-add_library(cohort STATIC
-  api/buffer.cpp
-  api/context.cpp
-  api/device.cpp
-  api/event.cpp
-  api/exception.cpp
-  api/handler.cpp
-  api/handler_buffers.cpp
-  api/interop.cpp
-  api/kernel.cpp
-  api/platform.cpp
-  api/queue.cpp
-  api/reduction.cpp
-  api/stream.cpp
-  api/usm.cpp
-  check/call.cpp
-  check/call_log.cpp
-  check/findings.cpp
-  check/monitor.cpp
-  check/report.cpp
-  check/source_lines.cpp
-  check/spin_watch.cpp
-  cpu/absent_lanes.cpp
-  cpu/checked_calls.cpp
-  cpu/cpu_device.cpp
-  cpu/cpu_executor.cpp
-  cpu/fiber.cpp
-  cpu/hardware_facts.cpp
-  cpu/overflow.cpp
-  cpu/root_schedule.cpp
-  cpu/sanitizers.cpp
-  cpu/scheduler.cpp
-  cpu/seeded_schedule.cpp
-  cpu/stack_pool.cpp
-  cpu/supervision.cpp
-  cpu/topology.cpp
-  cpu/vector_calls.cpp
-  cpu/vector_layout.cpp
-  cpu/vector_schedule.cpp
-  cpu/wait_report.cpp
-  cpu/watchdog.cpp
-  cpu/work_group.cpp
-  cpu/work_item_calls.cpp
-  cpu/worker_pool.cpp
-  runtime/access_order.cpp
-  runtime/buffer.cpp
-  runtime/command.cpp
-  runtime/device.cpp
-  runtime/device_globals.cpp
-  runtime/discovery.cpp
-  runtime/error_log.cpp
-  runtime/host_threads.cpp
-  runtime/launch_check.cpp
-  runtime/process_exit.cpp
-  runtime/queue.cpp
-  runtime/rank.cpp
-  runtime/settings.cpp
-  runtime/text.cpp
-  timeline/recorder.cpp
-  ${backtrace_objects}
-  ${context_objects})
+add_library(cohort_objects OBJECT)
+foreach(part api check cpu cuda runtime timeline)
+  add_subdirectory(${part})
+endforeach()
+
+add_library(cohort STATIC $<TARGET_OBJECTS:cohort_objects> ${backtrace_objects} ${context_objects})
 add_library(Cohort::cohort ALIAS cohort)
-include(timeline/sources.cmake)
+add_library(cohort_static ALIAS cohort)
 
-if(COHORT_CUDA_ROOT)
-  target_sources(cohort PRIVATE
-    cuda/cuda_device.cpp
-    cuda/cuda_executor.cpp
-    cuda/device_facts.cpp
-    cuda/driver.cpp
-    cuda/module_table.cpp
-    cuda/stream.cpp)
-  target_include_directories(cohort SYSTEM PRIVATE "${COHORT_CUDA_ROOT}/include")
-else()
-  target_sources(cohort PRIVATE cuda/no_cuda.cpp)
-endif()
-
+target_include_directories(cohort_objects PRIVATE "${PROJECT_SOURCE_DIR}/include")
+target_link_libraries(cohort_objects PRIVATE cohort_build_settings)
+set_target_properties(cohort_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_features(cohort PUBLIC cxx_std_20)
 target_include_directories(cohort PUBLIC
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
   "$<INSTALL_INTERFACE:include>")
-target_include_directories(cohort SYSTEM PRIVATE "${COHORT_BOOST_INCLUDE_DIR}" "${COHORT_HWLOC_INCLUDE_DIR}"
+target_include_directories(cohort_objects SYSTEM PRIVATE "${COHORT_BOOST_INCLUDE_DIR}" "${COHORT_HWLOC_INCLUDE_DIR}"
   "${CMAKE_CURRENT_BINARY_DIR}/backtrace_include")
 target_link_libraries(cohort PRIVATE
-  "$<BUILD_INTERFACE:cohort_build_settings>" "$<BUILD_INTERFACE:${COHORT_HWLOC_LIBRARY}>" -pthread ${CMAKE_DL_LIBS})
+  "$<BUILD_INTERFACE:${COHORT_HWLOC_LIBRARY}>" -pthread ${CMAKE_DL_LIBS})
 set_target_properties(cohort PROPERTIES
   POSITION_INDEPENDENT_CODE ON
   ARCHIVE_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/lib>")
 # Parsing these is half of the time that a file takes to compile. But this would defeat ccache.
 if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
-  target_precompile_headers(cohort PRIVATE <algorithm> <map> runtime/queue.hpp runtime/text.hpp)
+  target_precompile_headers(cohort_objects PRIVATE <algorithm> <map> runtime/queue.hpp runtime/text.hpp)
 endif()
 # The scheduler's calls to itself can then be inlined.
-target_compile_options(cohort PRIVATE -fno-semantic-interposition)
+target_compile_options(cohort_objects PRIVATE -fno-semantic-interposition)
 # Without probes, a large frame would step over the guard of its fiber's stack.
 target_compile_options(cohort INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-fstack-clash-protection>)
 set_source_files_properties(cpu/sanitizers.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)

@@ -1,4 +1,4 @@
-# Adds the timeline's writers to the cohort library, with the page's sources embedded in a generated header.
+# The timeline's recorder and writers, with the page's sources embedded in a generated header.
 
 function(cohort_embed_timeline_page header)
   set(assets "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/page")
@@ -20,7 +20,7 @@ function(cohort_embed_timeline_page header)
   string(REPLACE "<!-- script -->" "<script>\n${code}</script>" page "${page}")
 
   file(CONFIGURE OUTPUT "${header}" @ONLY CONTENT [[
-// Generated from src/timeline/page/ by src/timeline/sources.cmake.
+// Generated from src/timeline/page/ by src/timeline/CMakeLists.txt.
 #pragma once
 
 #include <string_view>
@@ -35,11 +35,12 @@ inline constexpr std::string_view page_template{page_text, sizeof page_text - 1}
 endfunction()
 
 cohort_embed_timeline_page("${CMAKE_CURRENT_BINARY_DIR}/generated/timeline/page_template.hpp")
-target_include_directories(cohort PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
-target_sources(cohort PRIVATE
-  "${CMAKE_CURRENT_LIST_DIR}/chrome_trace.cpp"
-  "${CMAKE_CURRENT_LIST_DIR}/describe.cpp"
-  "${CMAKE_CURRENT_LIST_DIR}/names.cpp"
-  "${CMAKE_CURRENT_LIST_DIR}/page.cpp"
-  "${CMAKE_CURRENT_LIST_DIR}/summary.cpp"
-  "${CMAKE_CURRENT_LIST_DIR}/tracks.cpp")
+target_include_directories(cohort_objects PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
+target_sources(cohort_objects PRIVATE
+  chrome_trace.cpp
+  describe.cpp
+  names.cpp
+  page.cpp
+  recorder.cpp
+  summary.cpp
+  tracks.cpp)

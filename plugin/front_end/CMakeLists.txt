@@ -1,0 +1,1 @@
+target_sources(cohort-plugin PRIVATE attributes.cpp)
