@@ -14,6 +14,7 @@ set(module_passes
   link_across_files.cpp
   link_what_is_called.cpp
   map_library_calls.cpp
+  mark_unbounded_stack.cpp
   name_address_spaces.cpp
   pass_launch_info.cpp
   protect_float_bits.cpp

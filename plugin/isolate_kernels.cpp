@@ -1,21 +1,34 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Transforms/IPO/GlobalDCE.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 #include "passes.hpp"
 
 namespace cohort::plugin {
 
+void drop_unreached(llvm::Module& module) {
+  llvm::ModuleAnalysisManager unused;
+  llvm::GlobalDCEPass().run(module, unused);
+}
+
 void isolate_kernels(llvm::Module& module) {
   module.setModuleInlineAsm("");  // Assembly at file scope is the host's.
-  for (const char* const list :
-       {"llvm.global_ctors", "llvm.global_dtors", "llvm.used", "llvm.compiler.used"}) {
+  for (const char* const list : {"llvm.global_ctors", "llvm.global_dtors", "llvm.used", "llvm.compiler.used",
+                                 "llvm.global.annotations"}) {
     if (llvm::GlobalVariable* const variable = module.getNamedGlobal(list)) variable->eraseFromParent();
   }
+  // PTX has aliases only of functions, and only from some versions on.
+  for (llvm::GlobalAlias& alias : llvm::make_early_inc_range(module.aliases())) {
+    alias.replaceAllUsesWith(alias.getAliasee());
+    alias.eraseFromParent();
+  }
+  for (llvm::GlobalIFunc& chosen : module.ifuncs()) chosen.setLinkage(llvm::GlobalValue::InternalLinkage);
   const bool is_linked = llvm::any_of(module, is_external);
   for (llvm::GlobalObject& object : module.global_objects()) {
     object.setComdat(nullptr);
+    object.setSection("");
     const auto* const function = llvm::dyn_cast<llvm::Function>(&object);
     const bool is_kernel = function != nullptr && function->hasKernelCallingConv();
     if (is_kernel) object.setLinkage(llvm::GlobalValue::ExternalLinkage);
@@ -36,6 +49,8 @@ void isolate_kernels(llvm::Module& module) {
     llvm::removeUnreachableBlocks(function);
     function.setPersonalityFn(nullptr);
   }
+  // clang also emits each virtual table that the file defines, and with it any amount of host code.
+  drop_unreached(module);
 }
 
 }  // namespace cohort::plugin

@@ -38,8 +38,10 @@ void redirect_device_globals(llvm::Module& module);
 /// The variable's symbol, or nothing if `slot` names no slot.
 llvm::StringRef variable_of_slot(llvm::StringRef slot);
 
-/// Leaves only kernels and exports visible, and drops exception handling, which nothing on a GPU can trigger.
+/// Leaves only kernels, exports and what they reach. It drops exception handling, which nothing on a GPU can
+/// trigger.
 void isolate_kernels(llvm::Module& module);
+void drop_unreached(llvm::Module& module);
 
 /// Lets the work-items of a hierarchical kernel reach the variables of the one that leads them.
 void share_group_scope(llvm::Module& module);
@@ -80,6 +82,9 @@ void name_address_spaces(llvm::Module& module);
 
 /// After optimisation: keeps ptxas from converting a floating-point value whose bits are stored.
 void protect_float_bits(llvm::Module& module);
+
+/// After optimisation: tells the runtime if ptxas cannot know how much stack the image's kernels need.
+void mark_unbounded_stack(llvm::Module& module);
 
 /// Last of all: appends to the image's manifest.
 void write_manifest(llvm::Module& module, llvm::StringRef path);

@@ -55,6 +55,7 @@ void finish(llvm::Module& module) {
   end_unrolling(module);
   name_address_spaces(module);
   protect_float_bits(module);
+  mark_unbounded_stack(module);
   if (!manifest.empty()) write_manifest(module, manifest);
 }
 
