@@ -20,6 +20,8 @@ struct exit_duties {
   std::vector<std::function<void()>> last_tasks;
 };
 
+constinit std::atomic<bool> has_exit_begun = false;
+
 void carry_out();
 
 exit_duties& duties() {
@@ -29,6 +31,7 @@ exit_duties& duties() {
 }
 
 void carry_out() {
+  has_exit_begun = true;
   std::unique_lock lock(duties().mutex);
   const auto queues = duties().queues;
   lock.unlock();
@@ -51,6 +54,22 @@ void finish_at_exit(const std::shared_ptr<queue>& live) {
     std::erase_if(queues, [](const auto& each) { return each.state.expired(); });
   queues.push_back({live, live->errors});
 }
+
+void finish_submitted_work() noexcept {
+  if (is_runtime_thread) return;
+  std::unique_lock lock(duties().mutex);
+  const auto queues = duties().queues;
+  lock.unlock();
+  for (const watched_queue& each : queues) {
+    try {
+      if (const auto live = each.state.lock()) live->wait();
+    } catch (const sycl::exception& failure) {
+      fail_process(failure.what());
+    }
+  }
+}
+
+bool is_exiting() { return has_exit_begun; }
 
 void run_last_at_exit(std::function<void()> task) {
   const std::lock_guard lock(duties().mutex);

@@ -10,6 +10,12 @@ namespace cohort::runtime {
 
 void finish_at_exit(const std::shared_ptr<queue>& live);
 
+/// Waits for every command submitted so far, on every queue. It may be called while a library is closed.
+void finish_submitted_work() noexcept;
+
+/// True once the runtime's exit handler has begun.
+bool is_exiting();
+
 /// Runs after the queues have emptied.
 void run_last_at_exit(std::function<void()> task);
 
