@@ -79,12 +79,7 @@ void prefetch(const operation& work, CUdevice gpu, CUstream handle) {
   unsigned is_managed = 0;
   driver.cuPointerGetAttribute(&is_managed, CU_POINTER_ATTRIBUTE_IS_MANAGED, device_address(work.source));
   if (is_managed == 0) return;
-#if CUDA_VERSION >= 13000
-  const CUmemLocation place{CU_MEM_LOCATION_TYPE_DEVICE, gpu};
-  check(driver.cuMemPrefetchAsync(device_address(work.source), work.bytes, place, 0, handle), "a prefetch");
-#else
   check(driver.cuMemPrefetchAsync(device_address(work.source), work.bytes, gpu, handle), "a prefetch");
-#endif
 }
 
 }  // namespace

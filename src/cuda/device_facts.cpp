@@ -71,8 +71,8 @@ probe_result probe(cuda_device& gpu) {
 }
 
 gpu_search search() {
-  gpu_search found{{}, load_driver()};
-  if (!found.why_none.empty()) return found;
+  if (const std::optional<obstacle> failure = load_driver()) return {{}, failure->reason};
+  gpu_search found;
   int count = 0;
   check(driver.cuDeviceGetCount(&count), "counting the GPUs");
   for (int ordinal = 0; ordinal < count; ++ordinal) {

@@ -13,6 +13,14 @@ struct gpu {
   int architecture;  ///< 90 for sm_90.
 };
 
+/// Why a GPU, or any GPU, is not on offer.
+struct obstacle {
+  std::string reason;
+  bool is_fault;  ///< Something is broken. If not, the machine may simply have no GPU.
+};
+
+inline constexpr const char* no_gpu_shown = "the NVIDIA driver shows no GPU; look at CUDA_VISIBLE_DEVICES";
+
 struct gpu_search {
   std::vector<gpu> gpus;
   std::string why_none;

@@ -1,16 +1,12 @@
 add_executable(rank_test rank_test.cpp)
-target_link_libraries(rank_test PRIVATE cohort cohort_build_settings GTest::gtest_main)
+target_link_libraries(rank_test PRIVATE cohort_static cohort_build_settings GTest::gtest_main)
 add_test(NAME mpi.ranks COMMAND rank_test --gtest_filter=-Gpus.*)
 
 if(COHORT_CUDA_ROOT)
-  # A stand-in for NVIDIA's driver, with three GPUs that run nothing.
-  add_library(three_gpus SHARED refusing_driver.cpp three_gpus.cpp)
-  target_include_directories(three_gpus SYSTEM PRIVATE "${COHORT_CUDA_ROOT}/include")
-  target_link_libraries(three_gpus PRIVATE cohort_build_settings)
-  set_target_properties(three_gpus PROPERTIES OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY three_gpus)
+  add_dependencies(rank_test stand_in_driver)
   add_test(NAME mpi.gpus COMMAND rank_test --gtest_filter=Gpus.*)
   set_tests_properties(mpi.gpus PROPERTIES  # The checker would hide the GPUs.
-    ENVIRONMENT "LD_LIBRARY_PATH=$<TARGET_FILE_DIR:three_gpus>;COHORT_DEVICE=;COHORT_CHECK=;COHORT_SEED=")
+    ENVIRONMENT "LD_LIBRARY_PATH=$<TARGET_FILE_DIR:stand_in_driver>;STAND_IN_GPUS=3;COHORT_DEVICE=;COHORT_CHECK=;COHORT_SEED=")
 endif()
 
 # MPIEXEC_EXECUTABLE is in the cache if the examples found MPI.

@@ -115,7 +115,7 @@ TEST(Share, ALaunchersBindingStands) {
   }
 }
 
-// Runs apart from the others, with the driver of three_gpus.cpp.
+// Runs apart from the others, with a stand-in driver that has three GPUs.
 TEST(Gpus, RanksTakeThemInTurn) {
   static constexpr cohort::target::gpu_image image{nullptr, "sm_90"};
   cohort::target::__cohort_register_gpu_image(&image);

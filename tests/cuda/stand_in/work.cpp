@@ -1,0 +1,205 @@
+// Modules, launches, streams and events. A kernel only keeps its stream busy for a while.
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+
+#include "call.hpp"
+
+using namespace stand_in;
+
+struct CUstream_st {
+  std::uint64_t busy_until = 0;
+};
+struct CUevent_st {
+  std::uint64_t time = 0;
+};
+struct CUmod_st {
+  std::uint64_t any_global = 0;
+};
+struct CUlinkState_st {};
+
+namespace {
+
+/// A function is its module, and is as valid.
+auto& modules = *new std::set<void*>;
+
+/// How long a call takes to reach the GPU, and an answer to come back.
+constexpr std::uint64_t latency = 3000;
+
+std::uint64_t gpu_time() {
+  const machine& host = the_machine();
+  const std::chrono::nanoseconds real = std::chrono::steady_clock::now().time_since_epoch();
+  const auto now =
+      host.virtual_time != 0 ? host.virtual_time.load() : static_cast<std::uint64_t>(real.count());
+  const std::int64_t drift = std::llround(static_cast<double>(now) * (host.clock_rate - 1));
+  return now + static_cast<std::uint64_t>(drift) + host.clock_lead;
+}
+
+CUresult wait_until(std::uint64_t time) {
+  machine& host = the_machine();
+  while (host.virtual_time != 0 && gpu_time() < time + latency)
+    host.virtual_time += (time + latency - gpu_time()) / 2 + 1;
+  return CUDA_SUCCESS;
+}
+
+/// Returns when the work starts.
+std::uint64_t occupy(CUstream stream, std::uint64_t nanoseconds) {
+  if (stream == nullptr) return gpu_time();
+  const std::uint64_t start = std::max(stream->busy_until, gpu_time() + latency);
+  stream->busy_until = start + nanoseconds;
+  return start;
+}
+
+CUresult start(CUfunction function, std::array<unsigned, 3> grid, std::array<unsigned, 3> block,
+               CUstream stream, void** parameters) {
+  if (!modules.contains(function)) return CUDA_ERROR_INVALID_HANDLE;
+  const bool fits = grid[0] <= INT32_MAX && grid[1] <= 65535 && grid[2] <= 65535 && block[2] <= 64 &&
+                    block[0] * block[1] * block[2] <= 1024;
+  if (!fits || std::ranges::min(grid) == 0) return CUDA_ERROR_INVALID_VALUE;
+  machine& host = the_machine();
+  const auto* const first = static_cast<const std::byte*>(parameters[0]);
+  host.launches.push_back({current_ordinal, grid, block,
+                           std::vector(first, first + host.first_parameter_bytes),
+                           occupy(stream, host.kernel_nanoseconds)});
+  return CUDA_SUCCESS;
+}
+
+}  // namespace
+
+CUresult cuModuleLoadData(CUmodule* module, const void*) {
+  STAND_IN_CALL(true);
+  modules.insert(*module = new CUmod_st);
+  return answer(&the_machine().live_modules, modules.size());
+}
+
+CUresult cuModuleUnload(CUmodule module) {
+  STAND_IN_CALL(true);
+  if (modules.erase(module) == 0) return CUDA_ERROR_INVALID_HANDLE;
+  delete module;
+  return answer(&the_machine().live_modules, modules.size());
+}
+
+CUresult cuModuleGetFunction(CUfunction* function, CUmodule module, const char*) {
+  STAND_IN_CALL(true);
+  if (!modules.contains(module)) return CUDA_ERROR_INVALID_HANDLE;
+  return answer(function, reinterpret_cast<CUfunction>(module));
+}
+
+CUresult cuModuleGetGlobal(CUdeviceptr* address, std::size_t* bytes, CUmodule module, const char* name) {
+  STAND_IN_CALL(true);
+  if (!the_machine().globals.contains(name)) return CUDA_ERROR_NOT_FOUND;
+  if (address != nullptr) *address = reinterpret_cast<CUdeviceptr>(&module->any_global);
+  return bytes == nullptr ? CUDA_SUCCESS : answer(bytes, sizeof module->any_global);
+}
+
+CUresult cuLinkCreate(unsigned, CUjit_option*, void**, CUlinkState* state) {
+  STAND_IN_CALL(true);
+  return answer(state, new CUlinkState_st);
+}
+
+CUresult cuLinkAddData(CUlinkState, CUjitInputType, void*, std::size_t, const char*, unsigned, CUjit_option*,
+                       void**) {
+  STAND_IN_CALL(true);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuLinkComplete(CUlinkState state, void** image, std::size_t* bytes) {
+  STAND_IN_CALL(true);
+  *image = state;
+  return answer(bytes, sizeof *state);
+}
+
+CUresult cuLinkDestroy(CUlinkState state) {
+  STAND_IN_CALL(false);
+  delete state;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuFuncGetAttribute(int* value, CUfunction_attribute which, CUfunction) {
+  STAND_IN_CALL(true);
+  return answer(value, which == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? 1024 : 0);
+}
+
+CUresult cuFuncSetAttribute(CUfunction, CUfunction_attribute, int) {
+  STAND_IN_CALL(true);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, CUfunction, int threads, std::size_t) {
+  STAND_IN_CALL(true);
+  return answer(blocks, std::min(32, static_cast<int>(gpu::threads_per_multiprocessor) / threads));
+}
+
+CUresult cuLaunchKernel(CUfunction function, unsigned x, unsigned y, unsigned z, unsigned width,
+                        unsigned height, unsigned depth, unsigned, CUstream stream, void** parameters,
+                        void**) {
+  STAND_IN_CALL(true);
+  return start(function, {x, y, z}, {width, height, depth}, stream, parameters);
+}
+
+CUresult cuLaunchCooperativeKernel(CUfunction function, unsigned x, unsigned y, unsigned z, unsigned width,
+                                   unsigned height, unsigned depth, unsigned, CUstream stream,
+                                   void** parameters) {
+  STAND_IN_CALL(true);
+  return start(function, {x, y, z}, {width, height, depth}, stream, parameters);
+}
+
+CUresult cuStreamCreate(CUstream* stream, unsigned) {
+  STAND_IN_CALL(true);
+  ++the_machine().live_streams;
+  return answer(stream, new CUstream_st);
+}
+
+CUresult cuStreamDestroy(CUstream stream) {
+  STAND_IN_CALL(false);
+  --the_machine().live_streams;
+  delete stream;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuStreamSynchronize(CUstream stream) {
+  STAND_IN_CALL(stream == nullptr);
+  return wait_until(occupy(stream, 0));
+}
+
+CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned) {
+  STAND_IN_CALL(false);
+  if (event == nullptr) return CUDA_ERROR_INVALID_HANDLE;
+  return answer(&stream->busy_until, std::max(stream->busy_until, event->time));
+}
+
+CUresult cuEventCreate(CUevent* event, unsigned) {
+  STAND_IN_CALL(true);
+  ++the_machine().live_events;
+  return answer(event, new CUevent_st);
+}
+
+CUresult cuEventDestroy(CUevent event) {
+  STAND_IN_CALL(false);
+  --the_machine().live_events;
+  delete event;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuEventRecord(CUevent event, CUstream stream) {
+  STAND_IN_CALL(false);
+  return answer(&event->time, occupy(stream, 0));
+}
+
+CUresult cuEventQuery(CUevent event) {
+  STAND_IN_CALL(false);
+  const bool is_done = the_machine().virtual_time == 0 || event->time + latency <= gpu_time();
+  return is_done ? CUDA_SUCCESS : CUDA_ERROR_NOT_READY;
+}
+
+CUresult cuEventSynchronize(CUevent event) {
+  STAND_IN_CALL(false);
+  return wait_until(event->time);
+}
+
+extern "C" CUresult cuEventElapsedTime(float* milliseconds, CUevent from, CUevent to) {
+  STAND_IN_CALL(false);
+  if (the_machine().virtual_time != 0 && std::max(from->time, to->time) > gpu_time())
+    return CUDA_ERROR_NOT_READY;
+  return answer(milliseconds, static_cast<double>(static_cast<std::int64_t>(to->time - from->time)) / 1e6);
+}
