@@ -1,5 +1,4 @@
-# The runtime is static, so that a program carries it to any machine. The objects that it needs of Boost.Context
-# and libbacktrace go into the same archive, so that users need neither.
+# The objects that the runtime needs of Boost.Context and libbacktrace go into it, so that users need neither.
 function(cohort_extract_objects result archive pattern)
   set(directory "${CMAKE_CURRENT_BINARY_DIR}/${result}")
   file(MAKE_DIRECTORY "${directory}")
@@ -24,64 +23,74 @@ endif()
 cohort_extract_objects(backtrace_objects "${COHORT_BACKTRACE_LIBRARY}" "[a-z]")
 configure_file("${COHORT_BACKTRACE_HEADER}" backtrace_include/backtrace.h COPYONLY)
 
-add_library(cohort_objects OBJECT)
-foreach(part api check cpu cuda runtime timeline)
-  add_subdirectory(${part})
-endforeach()
+# Its licence, which heads that file, must go with its objects.
+file(READ "${COHORT_BACKTRACE_HEADER}" backtrace_text)
+string(FIND "${backtrace_text}" "*/" notice_end)
+string(SUBSTRING "${backtrace_text}" 0 ${notice_end} notice)
+file(CONFIGURE OUTPUT LICENSE.libbacktrace CONTENT "${notice}*/\n" @ONLY)
+install(FILES "${CMAKE_CURRENT_BINARY_DIR}/LICENSE.libbacktrace" DESTINATION share/doc/cohort)
 
-add_library(cohort STATIC $<TARGET_OBJECTS:cohort_objects> ${backtrace_objects} ${context_objects})
-add_library(Cohort::cohort ALIAS cohort)
-add_library(cohort_static ALIAS cohort)
-
-target_include_directories(cohort_objects PRIVATE "${PROJECT_SOURCE_DIR}/include")
-target_link_libraries(cohort_objects PRIVATE cohort_build_settings)
-set_target_properties(cohort_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
-target_compile_features(cohort PUBLIC cxx_std_20)
-target_include_directories(cohort PUBLIC
-  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
-  "$<INSTALL_INTERFACE:include>")
-target_include_directories(cohort_objects SYSTEM PRIVATE "${COHORT_BOOST_INCLUDE_DIR}" "${COHORT_HWLOC_INCLUDE_DIR}"
-  "${CMAKE_CURRENT_BINARY_DIR}/backtrace_include")
-target_link_libraries(cohort PRIVATE
-  "$<BUILD_INTERFACE:${COHORT_HWLOC_LIBRARY}>" -pthread ${CMAKE_DL_LIBS})
-set_target_properties(cohort PROPERTIES
-  POSITION_INDEPENDENT_CODE ON
-  ARCHIVE_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/lib>")
-# Parsing these is half of the time that a file takes to compile. But this would defeat ccache.
-if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
-  target_precompile_headers(cohort_objects PRIVATE <algorithm> <map> runtime/queue.hpp runtime/text.hpp)
-endif()
-# The scheduler's calls to itself can then be inlined.
-target_compile_options(cohort_objects PRIVATE -fno-semantic-interposition)
-# Without probes, a large frame would step over the guard of its fiber's stack.
-target_compile_options(cohort INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-fstack-clash-protection>)
-set_source_files_properties(cpu/sanitizers.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
-install(TARGETS cohort EXPORT CohortTargets ARCHIVE DESTINATION lib)
-
-# Only --races links this, since it defines the symbols of ThreadSanitizer's runtime. It is always optimised: a
-# call to an inline function could reach the program's instrumented copy, and so call itself.
-add_library(cohort_races STATIC
-  check/races/access.cpp
-  check/races/atomic_hooks.cpp
-  check/races/call_tree.cpp
-  check/races/group_order.cpp
-  check/races/hooks.cpp
-  check/races/knowledge.cpp
-  check/races/launch_state.cpp
-  check/races/runs.cpp
-  check/races/shadow.cpp
-  check/races/wide_atomic_hooks.cpp)
-add_library(Cohort::races ALIAS cohort_races)
-target_link_libraries(cohort_races PUBLIC cohort PRIVATE "$<BUILD_INTERFACE:cohort_build_settings>")
-target_compile_options(cohort_races PRIVATE -O2 -fno-sanitize=all -fno-semantic-interposition)
 set(COHORT_RACES_LINK_OPTION "-Wl,--undefined=__tsan_init")
 foreach(function memcpy memmove memset __cxa_guard_acquire __cxa_guard_release __cxa_guard_abort)
   string(APPEND COHORT_RACES_LINK_OPTION ",--wrap=${function}")
 endforeach()
 set(COHORT_RACES_LINK_OPTION "${COHORT_RACES_LINK_OPTION}" PARENT_SCOPE)
-target_link_options(cohort_races INTERFACE "${COHORT_RACES_LINK_OPTION}")
-set_target_properties(cohort_races PROPERTIES
-  EXPORT_NAME races
-  POSITION_INDEPENDENT_CODE ON
-  ARCHIVE_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/lib>")
-install(TARGETS cohort_races EXPORT CohortTargets ARCHIVE DESTINATION lib)
+
+add_library(cohort_runtime_settings INTERFACE)
+target_link_libraries(cohort_runtime_settings INTERFACE cohort_build_settings)
+target_include_directories(cohort_runtime_settings INTERFACE "${PROJECT_SOURCE_DIR}/include")
+target_compile_definitions(cohort_runtime_settings INTERFACE COHORT_IN_RUNTIME)
+# The scheduler's calls to itself can then be inlined.
+target_compile_options(cohort_runtime_settings INTERFACE -fno-semantic-interposition -fvisibility-inlines-hidden)
+
+add_library(cohort_objects OBJECT cpu/worker_state.cpp runtime/modules.cpp)
+foreach(part api check check/races cpu cuda runtime timeline)
+  add_subdirectory(${part})
+endforeach()
+target_link_libraries(cohort_objects PRIVATE cohort_runtime_settings)
+target_include_directories(cohort_objects SYSTEM PRIVATE "${COHORT_BOOST_INCLUDE_DIR}" "${COHORT_HWLOC_INCLUDE_DIR}"
+  "${CMAKE_CURRENT_BINARY_DIR}/backtrace_include")
+set_target_properties(cohort_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
+# Parsing these is half of the time that a file takes to compile. But this would defeat ccache.
+if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  target_precompile_headers(cohort_objects PRIVATE <algorithm> <map> runtime/queue.hpp runtime/text.hpp)
+endif()
+set_source_files_properties(cpu/sanitizers.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
+
+add_library(cohort SHARED)
+add_library(cohort_static STATIC)
+add_library(Cohort::cohort ALIAS cohort)
+add_library(Cohort::static ALIAS cohort_static)
+foreach(library cohort cohort_static)
+  target_sources(${library} PRIVATE $<TARGET_OBJECTS:cohort_objects> ${backtrace_objects} ${context_objects})
+  target_compile_features(${library} PUBLIC cxx_std_20)
+  target_include_directories(${library} PUBLIC
+    "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+    "$<INSTALL_INTERFACE:include>")
+  target_link_libraries(${library} PRIVATE "$<BUILD_INTERFACE:${COHORT_HWLOC_LIBRARY}>" -pthread ${CMAKE_DL_LIBS})
+  # Without probes, a large frame would step over the guard of its fiber's stack.
+  target_compile_options(${library} INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-fstack-clash-protection>)
+  set_target_properties(${library} PROPERTIES
+    OUTPUT_NAME cohort
+    ARCHIVE_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/lib>"
+    LIBRARY_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/lib>")
+endforeach()
+set_target_properties(cohort_static PROPERTIES EXPORT_NAME static)
+install(TARGETS cohort cohort_static EXPORT CohortTargets ARCHIVE DESTINATION lib LIBRARY DESTINATION lib)
+
+# The shared runtime exports just this list. A program with the static one exports it too, and so serves the
+# libraries that it loads.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS exports.list)
+file(READ exports.list exports)
+set(version_script "${CMAKE_CURRENT_BINARY_DIR}/exports.map")
+set(dynamic_list "${PROJECT_BINARY_DIR}/lib/cohort/exports.list")
+file(CONFIGURE OUTPUT "${version_script}" CONTENT "{\n  global:\n${exports}  local: *;\n};\n" @ONLY)
+file(CONFIGURE OUTPUT "${dynamic_list}" CONTENT "{\n${exports}};\n" @ONLY)
+install(FILES "${dynamic_list}" DESTINATION lib/cohort)
+
+# Its threads outlive the library that first loaded it, so it is never unloaded.
+target_link_options(cohort PRIVATE "-Wl,--version-script=${version_script}" -Wl,-z,nodelete -Wl,-Bsymbolic-functions)
+set_target_properties(cohort PROPERTIES
+  SOVERSION ${COHORT_ABI}
+  INSTALL_RPATH_USE_LINK_PATH ON
+  LINK_DEPENDS "${version_script}")

@@ -16,12 +16,12 @@ namespace detail {
 std::size_t resident_groups(kernel_record& kernel, const device& target, std::size_t work_group_size,
                             std::size_t local_memory_bytes);
 
-[[noreturn]] void throw_unknown_kernel(const char* signature);
+/// The kernel of that name in any module. Throws errc::invalid if there is none.
+kernel_record& find_kernel(const char* signature);
 
 template <class Name>
 kernel_record& kernel_named() {
-  if (record_named<Name> == nullptr) throw_unknown_kernel(signature_naming<Name>());
-  return *record_named<Name>;
+  return record_named<Name> != nullptr ? *record_named<Name> : find_kernel(signature_naming<Name>());
 }
 
 }  // namespace detail

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cohort/detail/lean_memory.hpp>
+#include <cstddef>
 #include <type_traits>
+#include <vector>
 
 #include <sycl/detail/bases.hpp>
 #include <sycl/exception.hpp>
@@ -40,47 +42,73 @@ struct enable_profiling {
 };
 }  // namespace property::queue
 
+namespace property {
+struct no_init;
+namespace buffer {
+struct use_host_ptr;
+class use_mutex;
+class context_bound;
+}  // namespace buffer
+namespace reduction {
+struct initialize_to_identity;
+}
+}  // namespace property
+
+namespace detail {
+template <class Wanted, class... Listed>
+constexpr std::size_t place_among() {
+  std::size_t place = 0;
+  static_cast<void>(((std::is_same_v<Wanted, Listed> || (++place, false)) || ...));
+  return place;
+}
+
+/// The same in every module, as the address of a static would not be. New properties go at the end.
+template <class Property>
+inline constexpr std::size_t property_bit =
+    place_among<Property, property::queue::in_order, property::queue::enable_profiling, property::no_init,
+                property::buffer::use_host_ptr, property::buffer::use_mutex, property::buffer::context_bound,
+                property::reduction::initialize_to_identity>();
+}  // namespace detail
+
 class property_list {
  public:
   template <class... Properties>
     requires(is_property_v<Properties> && ...)
   property_list(const Properties&... properties) {
-    ((first_ = std::make_shared<const stored<Properties>>(node{&key<Properties>, first_}, properties)), ...);
+    (add(properties), ...);
   }
 
   template <class Property>
   bool has_property() const noexcept {
-    return find(&key<Property>) != nullptr;
+    return (present_ >> detail::property_bit<Property> & 1) != 0;
   }
 
   template <class Property>
   Property get_property() const {
     if (!has_property<Property>())
       throw exception(errc::invalid, "the object was not made with this property");
-    return static_cast<const stored<Property>*>(find(&key<Property>))->value;
+    if constexpr (std::is_empty_v<Property>) {
+      return {};
+    } else {
+      return *static_cast<const Property*>(values_[detail::property_bit<Property>].get());
+    }
   }
 
  private:
   template <class Property>
-  static inline char key;
-
-  struct node {
-    const char* key;
-    std::shared_ptr<const node> next;
-  };
-  template <class Property>
-  struct stored : node {
-    stored(node link, const Property& property) : node(std::move(link)), value(property) {}
-    Property value;
-  };
-
-  const node* find(const char* wanted) const {
-    const node* each = first_.get();
-    while (each != nullptr && each->key != wanted) each = each->next.get();
-    return each;
+  void add([[maybe_unused]] const Property& property) {
+    constexpr std::size_t bit = detail::property_bit<Property>;
+    static_assert(bit != detail::property_bit<void>, "Cohort does not know this property");
+    present_ |= 1U << bit;
+    if constexpr (!std::is_empty_v<Property>) {
+      values_.resize(detail::property_bit<void>);
+      values_[bit] = std::make_shared<const Property>(property);
+    }
   }
 
-  std::shared_ptr<const node> first_;
+  // A property without a value holds no code of its maker, so a queue may outlive the library that made it.
+  unsigned present_ = 0;
+  std::vector<std::shared_ptr<const void>> values_;
 };
 
 namespace detail {

@@ -4,6 +4,7 @@
 #include <sycl/kernel_bundle.hpp>
 
 #include "runtime/launch_check.hpp"
+#include "runtime/modules.hpp"
 #include "runtime/text.hpp"
 
 namespace sycl {
@@ -14,8 +15,17 @@ using detail::handle_access;
 namespace {
 
 struct kernel_list {
+  kernel_list() {
+    runtime::when_module_closes([this](const runtime::module_span& closing) {
+      const std::lock_guard lock(mutex);
+      std::erase_if(records, [&](const auto* record) { return closing.holds(record); });
+      std::erase_if(names, [&](const auto& named) { return closing.holds(named.first); });
+    });
+  }
+
   std::mutex mutex;
   std::vector<detail::kernel_record*> records;
+  std::map<const detail::kernel_record*, std::string> names;  ///< Those that have been asked for.
 };
 
 kernel_list& all_kernels() {
@@ -116,18 +126,19 @@ std::size_t detail::resident_groups(kernel_record& kernel, const device& target,
   return runner.resident_groups(kernel, work_group_size, local_memory_bytes);
 }
 
-void detail::throw_unknown_kernel(const char* signature) {
-  throw runtime::error(errc::invalid, "the program has no kernel named ",
-                       runtime::name_in_signature(signature),
+detail::kernel_record& detail::find_kernel(const char* signature) {
+  const std::string name = runtime::name_in_signature(signature);
+  const std::lock_guard lock(all_kernels().mutex);
+  for (kernel_record* const record : all_kernels().records) {
+    if (runtime::kernel_name(*record) == name) return *record;
+  }
+  throw runtime::error(errc::invalid, "the program has no kernel named ", name,
                        ". Give that name to a parallel_for or single_task");
 }
 
 const char* kernel_id::get_name() const noexcept {
-  static std::mutex mutex;
-  // NOLINTNEXTLINE(bugprone-unhandled-exception-at-new): SYCL makes this noexcept.
-  static auto* const names = new std::map<const detail::kernel_record*, std::string>;
-  const std::lock_guard lock(mutex);
-  return names->try_emplace(state_, runtime::kernel_name(*state_)).first->second.c_str();
+  const std::lock_guard lock(all_kernels().mutex);
+  return all_kernels().names.try_emplace(state_, runtime::kernel_name(*state_)).first->second.c_str();
 }
 
 }  // namespace sycl

@@ -12,7 +12,7 @@ launch_monitor::launch_monitor(const runtime::launch_plan& launch, std::span<con
     : plan(launch),
       found(list),
       spins(workers, needs_every_worker),
-      races(&make_race_detector != nullptr ? make_race_detector(launch, entry, list) : nullptr) {}
+      races(detects_races() ? make_race_detector(launch, entry, list) : nullptr) {}
 
 void launch_monitor::note_root_call(std::uint32_t barrier, std::size_t work_group, const full_call& made) {
   const std::lock_guard lock(mutex_);

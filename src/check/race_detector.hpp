@@ -1,4 +1,4 @@
-// What the scheduler tells the race detector, which only a program built with --races links.
+// What the scheduler tells the race detector, which only a program built with --races turns on.
 #pragma once
 
 #include <cohort/target/cpu/state.hpp>
@@ -17,7 +17,7 @@ namespace cohort::check {
 
 /// Names the chain of calls that the running work-item is in. Zero while the thread runs anything else, the
 /// runtime included: the linker may have given that instrumented copies of inline functions.
-[[gnu::tls_model("initial-exec")]] inline constinit thread_local std::uint32_t call_chain = 0;
+[[gnu::tls_model("initial-exec")]] extern constinit thread_local std::uint32_t call_chain;
 inline constexpr std::uint32_t kernel_call_chain = 1;
 
 /// Held while a work-item is in the runtime, or is suspended.
@@ -59,9 +59,13 @@ class race_detector {
   virtual std::unique_ptr<group_races> make_group() = 0;
 };
 
-/// Null unless the program was built with --races. `entry` is the kernel object, which work-items only read.
-[[gnu::weak]] std::unique_ptr<race_detector> make_race_detector(const runtime::launch_plan& plan,
-                                                                std::span<const std::byte> entry,
-                                                                findings& found);
+/// Each module that was built with --races calls this as it is loaded.
+void enable_race_detection();
+/// Once this has been asked, the answer stands.
+bool detects_races();
+
+/// `entry` is the kernel object, which work-items only read.
+std::unique_ptr<race_detector> make_race_detector(const runtime::launch_plan& plan,
+                                                  std::span<const std::byte> entry, findings& found);
 
 }  // namespace cohort::check

@@ -63,6 +63,25 @@ CUmodule load_linked(const std::vector<const gpu_image*>& images) {
 
 }  // namespace
 
+module_table::module_table(cuda_device& gpu) : gpu_(gpu) {
+  runtime::when_module_closes([this](const runtime::module_span& closing) { forget(closing); });
+}
+
+void module_table::forget(const runtime::module_span& closing) {
+  const std::scoped_lock lock(modules_mutex_, copies_mutex_);
+  std::erase_if(modules_, [&](const auto& loaded) {
+    if (!closing.holds(loaded.first)) return false;
+    const context_scope scope(gpu_.context());
+    driver.cuModuleUnload(loaded.second);
+    return true;
+  });
+  std::erase_if(copies_, [&](const auto& copy) {
+    if (!closing.holds(copy.first)) return false;
+    gpu_.release(sycl::usm::alloc::device, reinterpret_cast<void*>(copy.second));
+    return true;
+  });
+}
+
 CUmodule module_table::module_of(const runtime::kernel_record& kernel) {
   const auto refuse = [&](const std::string& why) {
     return runtime::error(sycl::errc::kernel_not_supported, "kernel ", runtime::kernel_name(kernel),

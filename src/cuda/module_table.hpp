@@ -6,6 +6,7 @@
 
 #include "cuda/driver.hpp"
 #include "runtime/device.hpp"
+#include "runtime/modules.hpp"
 
 namespace cohort::cuda {
 
@@ -14,7 +15,7 @@ class cuda_device;
 /// Its members need the GPU's context to be current.
 class module_table {
  public:
-  explicit module_table(cuda_device& gpu) : gpu_(gpu) {}
+  explicit module_table(cuda_device& gpu);
 
   /// Loads the kernel's image on first use, linked with the SYCL_EXTERNAL functions that it calls.
   CUmodule module_of(const runtime::kernel_record& kernel);
@@ -24,6 +25,7 @@ class module_table {
 
  private:
   void point_to_variables(CUmodule module, const target::gpu_image& image);
+  void forget(const runtime::module_span& closing);
 
   cuda_device& gpu_;
   std::mutex modules_mutex_;

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <sycl/detail/device_global_fwd.hpp>
 
+#include "runtime/modules.hpp"
 #include "runtime/text.hpp"
 
 namespace cohort::runtime {
@@ -14,11 +15,19 @@ constinit std::mutex mutex;
 /// Null in a program that has none, whose copies then take no lock. Never freed: static destructors may copy.
 constinit std::atomic<std::map<std::uintptr_t, device_global>*> by_start = nullptr;
 
+void forget(const module_span& closing) {
+  const std::lock_guard lock(mutex);
+  std::erase_if(*by_start.load(), [&](const auto& each) { return closing.holds(each.second.on_host); });
+}
+
 }  // namespace
 
 void register_device_global(const void* on_host, std::size_t bytes) {
   const std::lock_guard lock(mutex);
-  if (by_start == nullptr) by_start = new std::map<std::uintptr_t, device_global>;
+  if (by_start == nullptr) {
+    by_start = new std::map<std::uintptr_t, device_global>;
+    when_module_closes(forget);
+  }
   const auto start = reinterpret_cast<std::uintptr_t>(on_host);
   if (by_start.load()->contains(start)) return;
   const auto* const first = static_cast<const std::byte*>(on_host);

@@ -16,7 +16,7 @@ struct device_global {
 /// The first call keeps the value, so it must come before the CPU can change it.
 void register_device_global(const void* on_host, std::size_t bytes);
 
-/// Null if the address is in none. The result lives as long as the process.
+/// Null if the address is in none. The result lives as long as the variable.
 const device_global* device_global_holding(const void* address);
 
 }  // namespace cohort::runtime

@@ -129,7 +129,7 @@ settings read_settings() {
 }  // namespace
 
 bool wants_checking() {
-  static const bool wanted = variable("COHORT_CHECK") == "1" || &check::make_race_detector != nullptr;
+  static const bool wanted = check::detects_races() || variable("COHORT_CHECK") == "1";
   return wanted;
 }
 

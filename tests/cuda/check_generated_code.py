@@ -31,7 +31,7 @@ class GeneratedCode(unittest.TestCase):
                  f"{kept}/out.cubin"], check=True, capture_output=True, text=True).stderr
 
     def code_of(self, tag: str, architecture: str = "sm_90") -> str:
-        [code] = [code for name, code in self.kernels[architecture].items() if f"{len(tag)}{tag}" in name]
+        [code] = [code for name, code in self.kernels[architecture].items() if name[:-17] == f"sycl_{tag}"]
         return code
 
     def test_collectives_use_no_local_memory_and_make_no_calls(self) -> None:

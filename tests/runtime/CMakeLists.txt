@@ -21,7 +21,7 @@ cohort_test_on(runtime_test cpu sim:nvidia sim:amd sim:intel cuda)
 cohort_test_program(runtime_library_O0 ROUTE library LEVEL O0 SOURCES ${sources} EXCLUDE_FROM_ALL)
 cohort_test_program(runtime_races ROUTE plugin LEVEL O2 SOURCES ${sources} OPTIONS --gpu=none --races EXCLUDE_FROM_ALL)
 
-if(COHORT_HAS_FRONT_END)
+if(COHORT_CLANG)
   target_sources(runtime_test PRIVATE attribute_test.cpp)
   target_sources(runtime_races PRIVATE attribute_test.cpp)
 endif()

@@ -1,12 +1,12 @@
 # Tests of the timeline's writers, on synthetic traces.
 
 add_executable(timeline_writers_test "${CMAKE_CURRENT_LIST_DIR}/writers_test.cpp")
-target_link_libraries(timeline_writers_test PRIVATE cohort GTest::gtest_main)
+target_link_libraries(timeline_writers_test PRIVATE cohort_static GTest::gtest_main)
 target_include_directories(timeline_writers_test PRIVATE "${PROJECT_SOURCE_DIR}/src")
 add_test(NAME timeline.writers COMMAND timeline_writers_test)
 
 add_executable(write_synthetic "${CMAKE_CURRENT_LIST_DIR}/write_synthetic.cpp")
-target_link_libraries(write_synthetic PRIVATE cohort)
+target_link_libraries(write_synthetic PRIVATE cohort_static)
 target_include_directories(write_synthetic PRIVATE "${PROJECT_SOURCE_DIR}/src")
 
 set(check_page "${Python3_EXECUTABLE}" "${CMAKE_CURRENT_LIST_DIR}/check_page.py"

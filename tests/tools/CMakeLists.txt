@@ -1,10 +1,7 @@
 set(names cohort_info device_mode dpcpp_flags driver environment external gpu_programs install layering packages
           rejections static_asserts tangles vector_code)
 if(COHORT_CLANG)
-  list(APPEND names plugin_version)
-endif()
-if(COHORT_HAS_FRONT_END)
-  list(APPEND names attributes)
+  list(APPEND names attributes plugin_version)
 endif()
 foreach(name IN LISTS names)
   add_test(NAME tools.${name} COMMAND "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py")

@@ -19,7 +19,7 @@ class DeviceMode(ToolTest):
                 image = (self.scratch / "mixed.fatbin").read_bytes()
                 before, found, after = (self.scratch / "mixed.o").read_bytes().partition(image)
                 self.assertTrue(found, "the object file lacks the GPU's image")
-                names = re.findall(rb"_ZTSN6cohort6target10gpu_kernel[\w$]+", before + b"\0" + after)
+                names = re.findall(rb"\bsycl_\w+_[0-9a-f]{16}\b", before + b"\0" + after)
                 self.assertEqual({name.decode() for name in names}, entries)
 
                 self.succeeds(self.cohort("mixed.o", "-o", "mixed"))

@@ -42,9 +42,9 @@ class Driver(ToolTest):
         self.assertNotIn("-fsycl", words)
 
     def test_runtime_is_added_only_when_linking(self) -> None:
-        self.assertIn("libcohort.a", " ".join(self.forwarded("a.o")))
+        self.assertIn("libcohort.so", " ".join(self.forwarded("a.o")))
         for phase in ("-c", "-S", "-E", "-fsyntax-only"):
-            self.assertNotIn("libcohort.a", " ".join(self.forwarded(phase, "a.cpp")))
+            self.assertNotIn("libcohort.so", " ".join(self.forwarded(phase, "a.cpp")))
 
     def test_library_route_runs_and_explains_a_missing_gpu(self) -> None:
         self.succeeds(self.cohort(f"--cxx={CXX}", "-O0", PROGRAMS / "squares.cpp", "-o", "squares"))

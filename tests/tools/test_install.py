@@ -23,7 +23,7 @@ class MovedInstallation(ToolTest):
         link.symlink_to(self.prefix / "bin/cohort++")
         built = run(link, "-v", self.gpu, PROGRAMS / "squares.cpp", "-o", self.scratch / "squares")
         self.succeeds(built)
-        self.assertIn(str(self.prefix / "lib/libcohort.a"), built.stderr)
+        self.assertIn(str(self.prefix / "lib/libcohort.so"), built.stderr)
         self.assertNotIn(f"{BUILD}/", built.stderr)
         self.assertEqual(self.succeeds(run(self.scratch / "squares")), "cpu 285\n")
         self.assertIn("cpu: ", self.succeeds(run(self.prefix / "bin/cohort-info")))

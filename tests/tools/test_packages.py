@@ -47,7 +47,6 @@ class Packages(ToolTest):
         unoptimised = ["-DCMAKE_BUILD_TYPE=Debug", "-DCMAKE_CXX_FLAGS_DEBUG=-O0"]
         url = self.publish(doomed / "cohort")
         self.build_showcase(build, f"-DCOHORT_URL={url}", "-DCOHORT_PACKAGE=ON", *unoptimised)
-        shutil.copy(build / "showcase", self.scratch / "fetched")
         self.succeeds(run(CMAKE, "--install", build, "--prefix", self.scratch / "installed"))
         self.succeeds(run(CPACK, cwd=build))
         (archive,) = build.glob("cohort-*.tar.gz")
@@ -55,12 +54,20 @@ class Packages(ToolTest):
         self.succeeds(run("tar", "-xf", archive, "--strip-components=1", cwd=self.scratch / "unpacked"))
         shutil.rmtree(doomed)
 
-        self.check_showcase(self.scratch / "fetched")
-        for way in ("installed", "unpacked"):
-            with self.subTest(way):
-                self.build_showcase(self.scratch / f"with-{way}", f"-DCMAKE_PREFIX_PATH={self.scratch / way}")
-                shutil.rmtree(self.scratch / way)
-                self.check_showcase(self.scratch / f"with-{way}/showcase")
+        (self.scratch / "installed").rename(self.scratch / "moved")
+        self.check_showcase(self.scratch / "moved/bin/showcase")
+
+        # Once installed itself, a program still finds the runtime.
+        self.build_showcase(self.scratch / "with-moved", f"-DCMAKE_PREFIX_PATH={self.scratch / 'moved'}")
+        self.succeeds(run(CMAKE, "--install", self.scratch / "with-moved", "--prefix", self.scratch / "elsewhere"))
+        self.check_showcase(self.scratch / "elsewhere/bin/showcase")
+
+        # With the static runtime it needs nothing of Cohort's.
+        unpacked = self.scratch / "unpacked"
+        self.assertIn("Redistributions in binary form", (unpacked / "share/doc/cohort/LICENSE.libbacktrace").read_text())
+        self.build_showcase(self.scratch / "with-unpacked", f"-DCMAKE_PREFIX_PATH={unpacked}", "-DLINKING=-static-libcohort")
+        shutil.rmtree(unpacked)
+        self.check_showcase(self.scratch / "with-unpacked/showcase")
 
 
 if __name__ == "__main__":

@@ -2,7 +2,6 @@
 
 #include <charconv>
 #include <cstdio>
-#include <fstream>
 #include <set>
 
 #include "cuda/gpus.hpp"
@@ -14,21 +13,55 @@ namespace {
 /// Lanes that wait for each other across a branch need Volta's independent scheduling.
 constexpr int oldest_architecture = 70;
 
-arguments present_architectures() {
+std::vector<int> present_architectures() {
+  std::vector<int> numbers;
+  for (const cuda::gpu& each : cuda::find_gpus().gpus) numbers.push_back(each.architecture);
+  return numbers;
+}
+
+std::string name_of(int number) { return "sm_" + std::to_string(number); }
+
+/// Those of the toolkit's that Cohort supports and that later GPUs can run too, in ascending order.
+std::vector<int> general_architectures(const toolkit& cuda) {
+  std::set<int> numbers;
+  for (const std::string& each : cuda.architectures) {
+    if (number_of(each) >= oldest_architecture) numbers.insert(number_of(each));
+  }
+  return {numbers.begin(), numbers.end()};
+}
+
+void warn(const std::string& message) { std::fprintf(stderr, "cohort++: warning: %s\n", message.c_str()); }
+
+/// A GPU that is newer than the toolkit runs the PTX of an older one.
+arguments architectures_for(const std::vector<int>& gpus, const toolkit& cuda) {
+  const std::vector<int> general = general_architectures(cuda);
   std::set<std::string> distinct;
-  for (const cuda::gpu& each : cuda::find_gpus().gpus) {
-    if (each.architecture >= oldest_architecture) distinct.insert("sm_" + std::to_string(each.architecture));
+  for (const int gpu : std::set(gpus.begin(), gpus.end())) {
+    const auto newer = std::ranges::upper_bound(general, gpu);
+    if (newer != general.begin()) {
+      distinct.insert(name_of(*std::prev(newer)));
+    } else {
+      warn("this machine's " + name_of(gpu) + " GPU gets no code: Cohort with " + cuda.name() +
+           " starts at " + name_of(general.front()) +
+           (gpu >= oldest_architecture ? ". Use a CUDA 12 toolkit" : ""));
+    }
   }
   return {distinct.begin(), distinct.end()};
 }
 
-arguments listed_architectures(const std::string& list) {
+arguments listed_architectures(const std::string& list, const toolkit& cuda) {
   std::set<std::string> distinct;
   for (const std::string& item : split(list, ',')) {
     if (number_of(item) < oldest_architecture) {
       throw usage_error("--gpu: '" + item +
                         "' is not an architecture that Cohort supports. Use native, none, or a " +
                         "list of sm_70 and later, such as sm_80,sm_90");
+    }
+    if (!cuda.architectures.contains(item)) {
+      std::string known;
+      for (const int each : general_architectures(cuda)) known += ' ' + name_of(each);
+      throw usage_error("--gpu: " + cuda.name() + " cannot build for " + item +
+                        ". Name another toolkit with --cuda-path, or use one of:" + known);
     }
     distinct.insert(item);
   }
@@ -40,42 +73,30 @@ std::string obstacle(const options& given, const installation& tools) {
   if (!given.library_compiler.empty())
     return "--cxx takes the library route, which runs on the CPU only. Drop one of the two";
   if (tools.plugin.empty())
-    return "Cohort was built without its plugin. Install clang-22 and llvm-22-dev, and build it again";
+    return "Cohort was built without its plugin. Install clang-22, llvm-22-dev and libclang-22-dev, and "
+           "build it again";
   if (tools.cuda.empty()) {
     return "no CUDA toolkit. Install one and set CUDA_HOME; build Cohort again if it was built without CUDA";
   }
   return {};
 }
 
-/// CUDA 13 dropped Volta.
-int oldest_in_toolkit(const installation& tools) {
-  std::ifstream header(tools.cuda / "include/cuda.h");
-  int version = 0;
-  for (std::string word, before; version == 0 && header >> word; before = word) {
-    if (before == "#define" && word == "CUDA_VERSION") header >> version;
-  }
-  return version >= 13000 ? 75 : oldest_architecture;
-}
-
 /// Makefiles often name an old architecture, or none, and count on its PTX to run on any later GPU.
-arguments targeted_architectures(const options& given, const installation& tools) {
-  const std::string oldest = "sm_" + std::to_string(oldest_in_toolkit(tools));
+arguments targeted_architectures(const options& given, const toolkit& cuda) {
+  const std::string oldest = name_of(general_architectures(cuda).front());
   if (given.target_architectures.empty()) {
-    const arguments present = present_architectures();
+    const arguments present = architectures_for(present_architectures(), cuda);
     return present.empty() ? arguments{oldest} : present;
   }
   std::string list;
   for (const std::string& each : given.target_architectures) {
     const bool is_too_old = number_of(each) != 0 && number_of(each) < number_of(oldest);
-    if (is_too_old) {
-      std::fprintf(stderr,
-                   "cohort++: warning: building for %s in place of %s, which is too old for Cohort with this "
-                   "CUDA toolkit\n",
-                   oldest.c_str(), each.c_str());
-    }
+    if (is_too_old)
+      warn("building for " + oldest + " in place of " + each + ", which is too old for Cohort with " +
+           cuda.name());
     list += (is_too_old ? oldest : each) + ",";
   }
-  return listed_architectures(list);
+  return listed_architectures(list, cuda);
 }
 
 }  // namespace
@@ -88,7 +109,7 @@ int number_of(const std::string& architecture) {
   return suffix.empty() || suffix == "a" || suffix == "f" ? number : 0;
 }
 
-arguments choose_architectures(const options& given, const installation& tools) {
+gpu_targets choose_targets(const options& given, const installation& tools) {
   if (given.gpu == "none") return {};
   const std::string why_not = obstacle(given, tools);
   if (!given.gpu && !given.foreign_target.empty()) {
@@ -96,21 +117,29 @@ arguments choose_architectures(const options& given, const installation& tools) 
                       " is not one of Cohort's, which are NVIDIA GPUs and the CPU. Use "
                       "-fsycl-targets=nvptx64-nvidia-cuda, or override it with --gpu=none");
   }
-  if (!given.gpu && given.targets_nvidia) {
-    if (!why_not.empty())
-      throw usage_error("the flags ask for an NVIDIA target, but " + why_not + ". Or add --gpu=none");
-    return targeted_architectures(given, tools);
+  const bool is_default = !given.gpu && !given.targets_nvidia;
+  if (is_default && (!why_not.empty() || present_architectures().empty())) return {};
+  if (!why_not.empty()) {
+    throw usage_error(given.gpu
+                          ? "--gpu=" + *given.gpu + ": " + why_not
+                          : "the flags ask for an NVIDIA target, but " + why_not + ". Or add --gpu=none");
   }
-  if (!given.gpu) return why_not.empty() ? present_architectures() : arguments{};
-  if (!why_not.empty()) throw usage_error("--gpu=" + *given.gpu + ": " + why_not);
-  if (given.gpu != "native") return listed_architectures(*given.gpu);
-  arguments present = present_architectures();
+
+  const toolkit cuda = examine_toolkit(tools.cuda);
+  if (is_default) return {architectures_for(present_architectures(), cuda), cuda};
+  if (!given.gpu) return {targeted_architectures(given, cuda), cuda};
+  if (given.gpu != "native") return {listed_architectures(*given.gpu, cuda), cuda};
+  arguments present = architectures_for(present_architectures(), cuda);
   if (present.empty()) {
     const std::string& why = cuda::find_gpus().why_none;
-    throw usage_error("--gpu=native: " + (why.empty() ? "every GPU here is older than sm_70" : why) +
+    throw usage_error("--gpu=native: " + (why.empty() ? "every GPU here is too old" : why) +
                       ". Name an architecture, such as --gpu=sm_90, or use --gpu=none");
   }
-  return present;
+  return {std::move(present), cuda};
+}
+
+bool depends_on_machine(const options& given, const installation& tools) {
+  return given.gpu != "none" && given.library_compiler.empty() && !tools.plugin.empty();
 }
 
 }  // namespace cohort::driver

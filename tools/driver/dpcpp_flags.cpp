@@ -59,15 +59,15 @@ bool take_architectures(const std::string& flag, options& parsed) {
   return true;
 }
 
-/// Returns clang's spelling, or nothing if the flag has been dealt with.
-arguments translate(const std::string& flag, const std::string& value, options& parsed) {
+std::optional<arguments> translate(const std::string& flag, const std::string& value, options& parsed) {
   const std::string name = flag.substr(0, flag.find('='));
   arguments words = split(value, ' ');
   std::erase(words, "");
   if (const char* const remedy = remedy_for(name)) throw usage_error(flag + ": " + remedy);
-  if (name == "-fp-model") return {value.starts_with("fast") ? "-ffp-model=fast" : "-ffp-model=" + value};
-  if (is_one_of(flag, {"-qopenmp", "-fiopenmp"})) return {"-fopenmp"};
-  if (is_one_of(flag, {"-xHost", "-xhost", "-xHOST"})) return {"-march=native"};
+  if (name == "-fp-model")
+    return arguments{value.starts_with("fast") ? "-ffp-model=fast" : "-ffp-model=" + value};
+  if (is_one_of(flag, {"-qopenmp", "-fiopenmp"})) return arguments{"-fopenmp"};
+  if (is_one_of(flag, {"-xHost", "-xhost", "-xHOST"})) return arguments{"-march=native"};
 
   if (name == "-fsycl-targets") {
     take_targets(value, parsed);
@@ -82,28 +82,25 @@ arguments translate(const std::string& flag, const std::string& value, options& 
   } else if (name == "--cuda-path" && !value.empty()) {
     parsed.cuda_path = value;
   } else if (!take_architectures(flag, parsed) && !only_tunes_dpcpp(flag)) {
-    return {flag};
+    return std::nullopt;
   }
-  return {};
+  return arguments{};
 }
 
 }  // namespace
 
-arguments translate_dpcpp_flags(const arguments& given, options& parsed) {
-  arguments left;
-  for (std::size_t i = 0; i < given.size(); ++i) {
-    const std::string& flag = given[i];
-    if (takes_value(flag)) {
-      if (++i == given.size()) throw usage_error(flag + " needs a value after it");
-      append(left, translate(flag, given[i], parsed));
-    } else if (takes_separate_value(flag) && i + 1 < given.size()) {
-      append(left, {flag, given[++i]});
-    } else {
-      const std::size_t equals = flag.find('=');
-      append(left, translate(flag, equals == std::string::npos ? "" : flag.substr(equals + 1), parsed));
-    }
+std::optional<arguments> take_dpcpp_flag(const arguments& all, std::size_t& next, options& parsed) {
+  const std::string& flag = all[next];
+  if (takes_value(flag)) {
+    if (next + 1 == all.size()) throw usage_error(flag + " needs a value after it");
+    next += 2;
+    return translate(flag, all[next - 1], parsed);
   }
-  return left;
+  const std::size_t equals = flag.find('=');
+  std::optional<arguments> respelt =
+      translate(flag, equals == std::string::npos ? "" : flag.substr(equals + 1), parsed);
+  if (respelt) ++next;
+  return respelt;
 }
 
 }  // namespace cohort::driver

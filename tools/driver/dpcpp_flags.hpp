@@ -5,8 +5,8 @@
 
 namespace cohort::driver {
 
-/// Moves those about targets and tools into `parsed`, respells those that clang has too, and drops those that
-/// only tune DPC++ itself. Returns the command line that is left.
-arguments translate_dpcpp_flags(const arguments& given, options& parsed);
+/// If `all[next]` starts one, steps `next` past it and returns clang's spelling. That is empty for a flag
+/// about targets and tools, which goes into `parsed`, and for one that only tunes DPC++ itself.
+std::optional<arguments> take_dpcpp_flag(const arguments& all, std::size_t& next, options& parsed);
 
 }  // namespace cohort::driver

@@ -3,10 +3,11 @@
 
 #include <algorithm>
 #include <initializer_list>
+#include <span>
 #include <sstream>
 #include <string_view>
 
-#include "options.hpp"
+#include "command_line.hpp"
 
 namespace cohort::driver {
 

@@ -1,35 +1,45 @@
-// The GPU's compiler pass: from a source file to CUDA fat binaries.
+// The GPU's part of a command: from each source file to CUDA fat binaries, or as far as the command goes.
 #pragma once
 
-#include "installation.hpp"
-#include "options.hpp"
+#include <set>
+
+#include "diagnostics.hpp"
+#include "gpu_pass.hpp"
 
 namespace cohort::driver {
 
 class gpu_compiler {
  public:
-  /// `shared` are flags for both passes. Files are made in `directory`.
-  gpu_compiler(const options& given, const installation& tools, arguments architectures, arguments shared,
-               std::filesystem::path directory);
+  /// `shared` are flags for every pass. Files are made in `directory`.
+  gpu_compiler(const options& given, const installation& tools, const gpu_targets& targets, arguments shared,
+               std::filesystem::path directory, diagnostics& said);
 
-  /// Does the GPU's part of the command, and returns the flags that make the host's pass take in the results.
-  arguments run() const;
+  /// Returns the flags that make the host's pass take in the results.
+  arguments run();
+
+  // After run().
+  /// Under -E, the sources as each GPU's pass sees them.
+  const std::string& preprocessed() const { return preprocessed_; }
+  /// Under -E, or if the command lists headers.
+  std::set<std::string> included_headers() const;
 
  private:
-  arguments build_images(const std::string& source, const std::string& stem) const;
+  void compile_source(const std::string& source, const std::string& stem);
   /// Makes `stem`.fatbin, with machine code and PTX for each architecture, and returns its path.
-  std::string build_image(const std::string& source, const std::string& stem, const arguments& extra) const;
-  /// `extra` names the action, the source and the output.
-  void compile(const std::string& architecture, const arguments& extra) const;
-  arguments forced_includes(const std::string& architecture) const;
-  arguments dependency_flags() const;
+  std::string build_image(const std::string& source, const std::string& stem, bool functions_alone);
+  void compile(const std::string& architecture, const std::string& source, const arguments& action,
+               const std::string& output);
+  /// Returns the flags that have a GPU's pass list its kernels. The host's pass then gets them too.
+  arguments list_kernels(const std::string& source, const std::string& stem, const std::string& architecture);
 
   const options& given_;
-  const installation& tools_;
-  arguments architectures_;
-  arguments shared_;
+  const gpu_targets& targets_;
+  gpu_pass pass_;
   std::filesystem::path directory_;
+  diagnostics& said_;
   std::filesystem::path header_list_ = directory_ / "headers.txt";
+  arguments for_host_;
+  std::string preprocessed_;
 };
 
 }  // namespace cohort::driver

@@ -33,7 +33,7 @@ installation find_installation(const std::string& cuda_path) {
   const fs::path prefix = fs::canonical("/proc/self/exe").parent_path().parent_path();
   const fs::path plugin = prefix / "lib/cohort/cohort-plugin.so";
   return {prefix / "include",
-          prefix / "lib/libcohort.a",
+          prefix / "lib",
           fs::exists(plugin) ? plugin : fs::path(),
           as_built_or(COHORT_CLANG, "clang++-22"),
           as_built_or(COHORT_BUILD_COMPILER, "c++"),

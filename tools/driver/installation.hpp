@@ -8,7 +8,7 @@ namespace cohort::driver {
 
 struct installation {
   std::filesystem::path include_directory;
-  std::filesystem::path runtime_library;
+  std::filesystem::path library_directory;
   std::filesystem::path plugin;  ///< Empty if Cohort was built without LLVM.
   std::string clang;
   std::string fallback_compiler;

@@ -1,11 +1,13 @@
 // cohort++: runs the GPU's compiler pass over each source, and then the host's compiler over the whole
 // command.
+#include <cohort/target/abi.hpp>
 #include <cstdio>
 #include <optional>
 
-#include "architectures.hpp"
+#include "cache_key.hpp"
 #include "flags.hpp"
 #include "gpu_code.hpp"
+#include "linking.hpp"
 #include "process.hpp"
 #include "races.hpp"
 
@@ -29,47 +31,116 @@ bool is_gcc(const fs::path& compiler) {
   return name.find("g++") != std::string::npos && name.find("clang") == std::string::npos;
 }
 
+bool uses_plugin(const options& given, const installation& tools) {
+  return given.library_compiler.empty() && !tools.plugin.empty();
+}
+
+arguments flags_for_every_pass(const options& given, const installation& tools) {
+  arguments flags;
+  if (!given.is_launched) append(flags, {"-isystem", tools.include_directory});
+  if (given.timeline) flags.emplace_back("-DCOHORT_WITH_TIMELINE");
+  if (!uses_plugin(given, tools)) return flags;
+  append(flags, {"-fplugin=" + tools.plugin.string(), "-fpass-plugin=" + tools.plugin.string(),
+                 "-DCOHORT_WITH_PLUGIN=" + std::to_string(COHORT_ABI),
+                 // clang defines this in the GPU's pass.
+                 "-DSYCL_LANGUAGE_VERSION=202012L",
+                 // SYCL allows a kernel's attributes before a lambda's parameters.
+                 "-Wno-c++23-lambda-attributes"});
+  return flags;
+}
+
+arguments host_command(const options& given, const installation& tools, const arguments& from_gpu) {
+  const std::string compiler = uses_plugin(given, tools)         ? tools.clang
+                               : !given.library_compiler.empty() ? given.library_compiler
+                                                                 : tools.fallback_compiler;
+  const bool compiles = !given.sources.empty() || !given.preprocessed_sources.empty();
+  arguments command{compiler};
+  if (compiles) {
+    append(command, flags_for_every_pass(given, tools));
+    // At -O2, g++ vectorises no loop that needs a run-time check, and the loop over work-items does.
+    if (is_gcc(compiler)) command.emplace_back("-fvect-cost-model=dynamic");
+    command.emplace_back("-fstack-clash-protection");  // Or a large frame steps over its stack's guard.
+    if (given.races) append(command, race_compile_flags(compiler, given));
+  }
+  append(command, from_gpu);
+  append(command, given.for_host);
+  // The plugin finds the end of a loop statement by its blocks' names.
+  if (compiles && uses_plugin(given, tools)) command.emplace_back("-fno-discard-value-names");
+  // Editors learn the include path from the compiler's own answer to -E -v.
+  if (given.verbose && given.phase <= last_phase::check_syntax) command.emplace_back("-v");
+  if (given.phase == last_phase::link && given.has_inputs) append(command, runtime_link_flags(given, tools));
+  return command;
+}
+
+gpu_targets targets_of(const options& given, const installation& tools) {
+  if (given.sources.empty() && given.preprocessed_sources.empty()) return {};
+  gpu_targets targets = choose_targets(given, tools);
+  if (targets.architectures.empty()) return targets;
+  const bool has_one_reading =
+      !given.preprocessed_sources.empty() || std::ranges::count(given.sources, "-") != 0;
+  // Nothing that a GPU's pass could add is asked for, or no cache would keep the answer.
+  if (given.phase <= last_phase::preprocess && (given.lists_macros || has_one_reading)) return {};
+  if (!has_one_reading) return targets;
+  throw usage_error(
+      "GPU code needs two passes over the source, and standard input or a preprocessed file allows one. Put "
+      "it in a "
+      "file as it was written, or use --gpu=none");
+}
+
+/// With -save-temps, clang would compile the preprocessed text, in which kernels cannot be paired. So a run
+/// of its own makes the temporary files.
+void save_temporaries(const options& given, const installation& tools) {
+  arguments command = host_command(given, tools, {});
+  append(command, given.saving_temporaries);
+  command.emplace_back("-w");
+  run(command, given.verbose);
+}
+
 void build(const options& given, const installation& tools) {
   if (!given.has_inputs && !given.asks_compiler) throw usage_error("no input files. See cohort++ --help");
-  arguments shared;
-  if (!given.is_launcher) append(shared, {"-isystem", tools.include_directory});
-  if (given.timeline) shared.emplace_back("-DCOHORT_WITH_TIMELINE");
-
-  arguments command{!given.library_compiler.empty() ? given.library_compiler
-                    : tools.plugin.empty()          ? tools.fallback_compiler
-                                                    : tools.clang};
+  const gpu_targets targets = targets_of(given, tools);
+  const bool saves_temporaries = !given.saving_temporaries.empty();
   std::optional<temporary_directory> scratch;
-  if (!given.sources.empty()) {
-    append(command, shared);
-    if (given.library_compiler.empty() && !tools.plugin.empty()) {
-      append(command, {"-fplugin=" + tools.plugin.string(), "-fpass-plugin=" + tools.plugin.string(),
-                       // The plugin finds the end of a loop statement by its blocks' names.
-                       "-fno-discard-value-names", "-DCOHORT_WITH_PLUGIN",
-                       // SYCL allows a kernel's attributes before a lambda's parameters.
-                       "-Wno-c++23-lambda-attributes"});
-    }
-    // At -O2, g++ vectorises no loop that needs a run-time check, and the loop over work-items does.
-    if (is_gcc(command.front())) command.emplace_back("-fvect-cost-model=dynamic");
-    command.emplace_back("-fstack-clash-protection");  // Or a large frame steps over its stack's guard.
-    if (given.races) append(command, race_compile_flags(command.front(), given));
-    const arguments architectures = choose_architectures(given, tools);
-    const bool only_reads =
-        given.phase == last_phase::preprocess && given.listed_headers == header_scope::none;
-    if (!architectures.empty() && !only_reads) {
-      const fs::path directory =
-          given.keep_directory.empty() ? scratch.emplace().path() : make_keep_directory(given.keep_directory);
-      append(command, gpu_compiler(given, tools, architectures, shared, directory).run());
+  std::optional<gpu_compiler> gpu;
+  diagnostics said(given.verbose);
+  arguments from_gpu;
+  if (!targets.architectures.empty()) {
+    const fs::path directory = !given.keep_directory.empty() ? make_keep_directory(given.keep_directory)
+                               : saves_temporaries           ? "."
+                                                             : scratch.emplace().path();
+    try {
+      from_gpu =
+          gpu.emplace(given, tools, targets, flags_for_every_pass(given, tools), directory, said).run();
+    } catch (const tool_failure&) {
+      said.show_held();
+      throw;
     }
   }
-  append(command, given.for_host);
-  // Editors learn the include path from the compiler's own answer to -E -v.
-  if (given.verbose && given.phase == last_phase::preprocess) command.emplace_back("-v");
-  if (given.phase == last_phase::link && given.has_inputs) {
-    append(command, {"-x", "none"});
-    if (given.races) append(command, race_link_flags(tools));
-    append(command, {tools.runtime_library, tools.hwloc_library, "-lpthread", "-ldl"});
+  if (saves_temporaries) save_temporaries(given, tools);
+  said.run_host_pass(host_command(given, tools, from_gpu));
+  if (given.phase == last_phase::preprocess && !given.lists_macros && !given.sources.empty() &&
+      depends_on_machine(given, tools)) {
+    append_cache_key(given, tools, targets, gpu ? gpu->preprocessed() : "",
+                     gpu ? gpu->included_headers() : std::set<std::string>{});
   }
-  run(command, given.verbose);
+}
+
+/// CMake runs `cohort++ OPTIONS --through=WORD... --launcher COMPILER ARGUMENTS`. The words, if there are
+/// any, are the target's own launcher, such as ccache, which is to take cohort++ for the compiler.
+arguments without_cmakes_compiler(const char* self, const arguments& given) {
+  const auto marker = std::ranges::find(given, "--launcher");
+  if (given.end() - marker < 2) return given;
+  constexpr std::string_view through = "--through=";
+  arguments launcher;
+  arguments own{"--launched"};
+  for (const std::string& word : std::span(given.begin(), marker)) {
+    word.starts_with(through) ? launcher.push_back(word.substr(through.size())) : own.push_back(word);
+  }
+  own.insert(own.end(), marker + 2, given.end());
+  if (launcher.empty()) return own;
+  launcher.emplace_back(self);
+  append(launcher, own);
+  become(launcher);
 }
 
 }  // namespace
@@ -78,7 +149,7 @@ void build(const options& given, const installation& tools) {
 int main(int argc, char** argv) {
   using namespace cohort::driver;
   try {
-    const options given = parse_options({argv + 1, argv + argc});
+    const options given = parse_options(without_cmakes_compiler(argv[0], {argv + 1, argv + argc}));
     const installation tools = find_installation(given.cuda_path);
     if (given.wants_help) {
       std::fputs(help_text, stdout);

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <fstream>
-#include <iomanip>
 
 #include "dpcpp_flags.hpp"
 #include "flags.hpp"
@@ -19,6 +17,7 @@ Compiles and links SYCL programs. Options that are not listed here go to the com
   --cxx=COMPILER       Take the library route: any C++20 compiler, for the CPU only.
   --races              Find data races between work-items, on the CPU. Give it when linking too.
   --timeline           Record work-groups to the file that COHORT_TIMELINE names.
+  -static-libcohort    Link the runtime into the program, which then needs no libcohort.so.
   --keep=DIRECTORY     Keep the GPU's PTX and cubin files there.
   --cuda-path=ROOT     Use this CUDA toolkit.
   -Xptxas FLAG         Pass a flag to ptxas, such as -v for each kernel's registers.
@@ -34,88 +33,13 @@ The standard is C++20 or later. With neither -O nor -g, the level is -O2.
 
 namespace {
 
-/// Sanitizers, profiling, hardening, outputs and the linker's options are for the host alone.
-bool applies_to_gpu(std::string_view flag) {
-  return starts_with_one_of(flag, {"-D",
-                                   "-U",
-                                   "-I",
-                                   "-O",
-                                   "-imacros",
-                                   "-isystem",
-                                   "-iquote",
-                                   "-idirafter",
-                                   "-isysroot",
-                                   "--sysroot",
-                                   "--gcc-",
-                                   "-std",
-                                   "-nostdinc",
-                                   "-march=",
-                                   "-mavx",
-                                   "-msse",
-                                   "-Wno-",
-                                   "-Wp,-D",
-                                   "-Wp,-U",
-                                   "-fconstexpr-",
-                                   "-ftemplate-",
-                                   "-fbracket-depth",
-                                   "-ferror-limit",
-                                   "-ffp-",
-                                   "-fdiagnostics-",
-                                   "-ffile-prefix-map",
-                                   "-fmacro-prefix-map"}) ||
-         is_one_of(flag, {"-pthread",
-                          "-mfma",
-                          "-ffast-math",
-                          "-fno-fast-math",
-                          "-ffinite-math-only",
-                          "-fno-math-errno",
-                          "-fno-rtti",
-                          "-fno-exceptions",
-                          "-fsigned-char",
-                          "-funsigned-char",
-                          "-fshort-enums",
-                          "-fshort-wchar",
-                          "-fwrapv",
-                          "-fno-strict-aliasing",
-                          "-fno-char8_t",
-                          "-fms-extensions",
-                          "-fno-inline",
-                          "-fno-unroll-loops",
-                          "-fno-access-control",
-                          "-fcolor-diagnostics"});
-}
-
-bool is_cpp_source(const std::filesystem::path& file, std::string_view language) {
-  if (language != "none") return language == "c++";
-  return is_one_of(file.extension().native(), {".cpp", ".cc", ".cxx", ".c++", ".C", ".CPP", ".cp"});
-}
-
-bool is_cpp_header(const std::filesystem::path& file, std::string_view language) {
-  if (language != "none") return language == "c++-header";
-  return is_one_of(file.extension().native(), {".hpp", ".hh", ".hxx", ".H"});
-}
-
-/// Older standards become C++20, which the headers need.
-std::string at_least_cpp20(const std::string& flag) {
-  const std::size_t year = flag.find("++") + 2;
-  const bool is_older = is_one_of(flag.substr(year), {"98", "03", "0x", "11", "1y", "14", "1z", "17"});
-  return is_older ? flag.substr(0, year) + "20" : flag;
-}
-
-arguments expand_response_files(const arguments& given, int depth = 0) {
-  arguments expanded;
-  for (const std::string& argument : given) {
-    std::ifstream file;
-    if (argument.starts_with('@') && depth < 16) file.open(argument.substr(1));
-    if (!file.is_open()) {
-      expanded.push_back(argument);
-      continue;
-    }
-    arguments inside;
-    for (std::string word; file >> std::quoted(word);) inside.push_back(word);
-    std::ranges::copy(expand_response_files(inside, depth + 1), std::back_inserter(expanded));
-  }
-  return expanded;
+/// As -x names it. A C++ compiler takes a .c file for C++.
+std::string language_of(const std::filesystem::path& file) {
+  const std::string extension = file.extension();
+  if (is_one_of(extension, {".cpp", ".cc", ".cxx", ".c++", ".C", ".CC", ".CPP", ".CXX", ".C++", ".cp", ".c"}))
+    return "c++";
+  if (is_one_of(extension, {".hpp", ".hh", ".hxx", ".H", ".h"})) return "c++-header";
+  return extension == ".ii" ? "c++-cpp-output" : "none";
 }
 
 /// Returns whether `flag` is one of Cohort's own.
@@ -130,91 +54,121 @@ bool take_own_option(const std::string& flag, options& parsed) {
     if (name == "--keep") parsed.keep_directory = value;
     return true;
   }
-  if (flag == "--races") parsed.races = true;
-  if (flag == "--timeline") parsed.timeline = true;
-  if (flag == "-v") parsed.verbose = true;
-  if (flag == "--help") parsed.wants_help = true;
-  if (flag == "--version") parsed.wants_version = true;
-  return is_one_of(flag, {"--races", "--timeline", "-v", "--help", "--version"});
+  static constexpr std::pair<std::string_view, bool options::*> switches[] = {
+      {"--races", &options::races},
+      {"--timeline", &options::timeline},
+      {"-v", &options::verbose},
+      {"-static-libcohort", &options::static_runtime},
+      {"--help", &options::wants_help},
+      {"--version", &options::wants_version},
+      {"--launched", &options::is_launched}};
+  for (const auto& [spelling, member] : switches) {
+    if (flag == spelling) return parsed.*member = true;
+  }
+  return false;
 }
 
-/// Notes what a flag of the compiler's, with its value, means for the GPU's pass and for linking.
-void observe(const std::string& flag, const std::string& value, options& parsed) {
-  if (flag.starts_with("-g")) parsed.has_debug_info = flag != "-g0";
-  if (is_one_of(flag, {"-c", "-S"})) parsed.phase = std::min(parsed.phase, last_phase::compile);
-  if (is_one_of(flag, {"-E", "-M", "-MM", "-fsyntax-only"})) parsed.phase = last_phase::preprocess;
-  if (is_one_of(flag, {"-M", "-MD"}) || flag.starts_with("-Wp,-MD,"))
-    parsed.listed_headers = header_scope::all;
-  if (is_one_of(flag, {"-MM", "-MMD"}) || flag.starts_with("-Wp,-MMD,"))
-    parsed.listed_headers = header_scope::user;
-  if (starts_with_one_of(flag, {"-dump", "-print-", "--print-"})) parsed.asks_compiler = true;
-  if (flag.starts_with("-o")) parsed.output = flag == "-o" ? value : flag.substr(2);
-  if (flag == "-include-pch") {
-    parsed.precompiled_header = value;
-  } else if (flag.starts_with("-include")) {
-    parsed.forced_includes.push_back(flag == "-include" ? value : flag.substr(8));
+class option_parser {
+ public:
+  options parse(const arguments& all) {
+    for (std::size_t next = 0; next < all.size();) {
+      if (take_own_option(all[next], parsed_)) {
+        ++next;
+      } else if (const std::optional<arguments> respelt = take_dpcpp_flag(all, next, parsed_)) {
+        for (std::size_t i = 0; i < respelt->size();) add(read_argument(*respelt, i));
+      } else {
+        add(read_argument(all, next));
+      }
+    }
+    append(parsed_.for_host, parsed_.for_host_alone);
+    append(parsed_.for_gpu, parsed_.for_gpu_alone);
+    add_defaults();
+    return std::move(parsed_);
   }
-}
 
-void add_input(const std::string& file, std::string_view language, options& parsed) {
-  parsed.has_inputs = true;
-  if (is_cpp_header(file, language)) {
-    parsed.precompiles = true;
-    parsed.phase = std::min(parsed.phase, last_phase::compile);
+ private:
+  void add(compiler_argument argument) {
+    if (argument.kind == role::standard) raise_standard(argument);
+    observe(argument);
+    if (argument.kind != role::save_temporaries) append(parsed_.for_host, argument.words);
+    if (argument.kind == role::for_every_pass || argument.kind == role::standard ||
+        argument.kind == role::level)
+      append(parsed_.for_gpu, argument.words);
   }
-  if (is_cpp_header(file, language) || is_cpp_source(file, language)) parsed.sources.push_back(file);
-}
+
+  /// Older standards become C++20, which the headers need.
+  void raise_standard(compiler_argument& argument) {
+    const std::string standard = argument.value.empty() ? "c++98" : argument.value;  // For -ansi.
+    const std::size_t pluses = standard.find("++");
+    if (pluses == std::string::npos) return;
+    has_standard_ = true;
+    if (is_one_of(standard.substr(pluses + 2), {"98", "03", "0x", "11", "1y", "14", "1z", "17"}))
+      argument.words = {"-std=" + standard.substr(0, pluses) + "++20"};
+  }
+
+  void stop_after(last_phase phase) { parsed_.phase = std::min(parsed_.phase, phase); }
+
+  void observe(const compiler_argument& argument) {
+    switch (argument.kind) {
+      case role::for_every_pass:
+      case role::for_host:
+      case role::standard: break;
+      case role::instrumentation: append(parsed_.instrumentation, argument.words); break;
+      case role::input: add_input(argument.value); break;
+      case role::output: parsed_.output = argument.value; break;
+      case role::language: language_ = argument.value; break;
+      case role::level: has_level_ = true; break;
+      case role::debug_info: parsed_.has_debug_info = true; break;
+      case role::no_debug_info: parsed_.has_debug_info = false; break;
+      case role::only_compile: stop_after(last_phase::compile); break;
+      case role::only_check_syntax: stop_after(last_phase::check_syntax); break;
+      case role::only_preprocess: stop_after(last_phase::preprocess); break;
+      case role::only_list_macros: parsed_.lists_macros = true; break;
+      case role::no_line_markers: parsed_.omits_line_markers = true; break;
+      case role::only_list_all_headers: stop_after(last_phase::list_headers); [[fallthrough]];
+      case role::list_all_headers: parsed_.listed_headers = header_scope::all; break;
+      case role::only_list_user_headers: stop_after(last_phase::list_headers); [[fallthrough]];
+      case role::list_user_headers: parsed_.listed_headers = header_scope::user; break;
+      case role::question: parsed_.asks_compiler = true; break;
+      case role::forced_include: parsed_.forced_includes.push_back(argument.value); break;
+      case role::precompiled_header: parsed_.precompiled_header = argument.value; break;
+      case role::shared_library: parsed_.links_shared_library = true; break;
+      case role::save_temporaries: parsed_.saving_temporaries = argument.words; break;
+      case role::long_double_as_double: parsed_.is_long_double_double = true; break;
+    }
+  }
+
+  void add_input(const std::string& file) {
+    parsed_.has_inputs = true;
+    const std::string language = language_ == "none" ? language_of(file) : language_;
+    if (language.ends_with("-header")) stop_after(last_phase::compile);
+    if (language == "c++-header") parsed_.precompiles = true;
+    if (language == "c++" || language == "c++-header") parsed_.sources.push_back(file);
+    if (language == "c++-cpp-output") parsed_.preprocessed_sources.push_back(file);
+    if (is_one_of(language, {"c", "c-header", "cpp-output"})) c_source_ = file;
+  }
+
+  void add_defaults() {
+    if (!c_source_.empty() && !parsed_.sources.empty()) {
+      throw usage_error(
+          c_source_ + " is C and " + parsed_.sources.front() +
+          " is C++, which need other options. Compile the C file in a command of its own, with -c");
+    }
+    for (arguments* const list : {&parsed_.for_host, &parsed_.for_gpu}) {
+      if (!has_standard_ && c_source_.empty()) list->insert(list->begin(), "-std=c++20");
+      if (!has_level_) list->insert(list->begin(), parsed_.has_debug_info ? "-O0" : "-O2");
+    }
+  }
+
+  options parsed_;
+  std::string language_ = "none";
+  std::string c_source_;
+  bool has_standard_ = false;
+  bool has_level_ = false;
+};
 
 }  // namespace
 
-bool takes_separate_value(std::string_view flag) {
-  return is_one_of(flag, {"-o",        "-x",       "-D",           "-U",          "-I",
-                          "-L",        "-l",       "-u",           "-z",          "-T",
-                          "-MF",       "-MT",      "-MQ",          "-MJ",         "-include",
-                          "-imacros",  "-isystem", "-iquote",      "-idirafter",  "-isysroot",
-                          "--sysroot", "-Xclang",  "-Xlinker",     "-Xassembler", "-Xpreprocessor",
-                          "-mllvm",    "--param",  "-include-pch", "-B",          "-target"});
-}
-
-options parse_options(const arguments& given) {
-  options parsed;
-  const arguments all = translate_dpcpp_flags(expand_response_files(given), parsed);
-  std::string language = "none";
-  bool has_standard = false;
-  bool has_level = false;
-  for (std::size_t i = 0; i < all.size(); ++i) {
-    std::string flag = all[i];
-    if (flag == "--launcher") {
-      parsed.is_launcher = true;
-      ++i;  // CMake's own compiler.
-      continue;
-    }
-    if (take_own_option(flag, parsed)) continue;
-    if (flag.starts_with("-std=c++") || flag.starts_with("-std=gnu++")) {
-      flag = at_least_cpp20(flag);
-      has_standard = true;
-    }
-    arguments words{flag};
-    if (takes_separate_value(flag) && i + 1 < all.size()) words.push_back(all[++i]);
-    if (flag.starts_with("-x")) language = flag == "-x" ? words.back() : flag.substr(2);
-    if (flag.starts_with("-O")) has_level = true;
-    // CMake passes precompiled headers as -Xclang FLAG -Xclang VALUE.
-    if (flag == "-Xclang" && words.back().starts_with("-include") && i + 2 < all.size()) {
-      observe(words.back(), all[i + 2], parsed);
-    } else {
-      observe(flag, words.back(), parsed);
-    }
-    if (!flag.starts_with('-') || flag == "-") add_input(flag, language, parsed);
-    append(parsed.for_host, words);
-    if (applies_to_gpu(flag)) append(parsed.for_gpu, words);
-  }
-  append(parsed.for_host, parsed.for_host_alone);
-  append(parsed.for_gpu, parsed.for_gpu_alone);
-  for (arguments* const list : {&parsed.for_host, &parsed.for_gpu}) {
-    if (!has_standard) list->insert(list->begin(), "-std=c++20");
-    if (!has_level) list->insert(list->begin(), parsed.has_debug_info ? "-O0" : "-O2");
-  }
-  return parsed;
-}
+options parse_options(const arguments& given) { return option_parser().parse(expand_response_files(given)); }
 
 }  // namespace cohort::driver

@@ -2,21 +2,12 @@
 #pragma once
 
 #include <optional>
-#include <stdexcept>
-#include <string>
-#include <string_view>
-#include <vector>
+
+#include "command_line.hpp"
 
 namespace cohort::driver {
 
-using arguments = std::vector<std::string>;
-
-/// What the user can mend. It is printed as it is.
-struct usage_error : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
-
-enum class last_phase { preprocess, compile, link };
+enum class last_phase { list_headers, preprocess, check_syntax, compile, link };
 
 /// Which headers -MD and its kin ask to have listed.
 enum class header_scope { none, user, all };
@@ -26,11 +17,12 @@ struct options {
   std::string library_compiler;    ///< Empty on the plugin route.
   bool races = false;
   bool timeline = false;
+  bool static_runtime = false;
   bool verbose = false;
   bool wants_help = false;
   bool wants_version = false;
-  /// CMake calls cohort++ in front of its own compile command, which has the include path already.
-  bool is_launcher = false;
+  /// The command is CMake's, and has the include path already.
+  bool is_launched = false;
   std::string keep_directory;
 
   // From DPC++'s flags. --gpu overrides the first three.
@@ -45,19 +37,23 @@ struct options {
   last_phase phase = last_phase::link;
   bool has_debug_info = false;
   bool has_inputs = false;
-  bool asks_compiler = false;  ///< -dumpversion and the like, which need no input.
-  bool precompiles = false;    ///< The sources are headers.
+  bool asks_compiler = false;
+  bool precompiles = false;  ///< The sources are headers.
+  bool lists_macros = false;
+  bool omits_line_markers = false;
+  bool links_shared_library = false;
+  bool is_long_double_double = false;
   header_scope listed_headers = header_scope::none;
   std::string output;
   std::string precompiled_header;
   arguments forced_includes;
-  arguments sources;
+  arguments sources;  ///< Those in C++.
+  arguments preprocessed_sources;
+  arguments saving_temporaries;
+  arguments instrumentation;
   arguments for_host;  ///< Everything that is not Cohort's own, in order.
-  arguments for_gpu;   ///< The part of it that shapes the source's meaning.
+  arguments for_gpu;   ///< The same, less what cannot apply.
 };
-
-/// Whether the next word belongs to this flag of the compiler's.
-bool takes_separate_value(std::string_view flag);
 
 options parse_options(const arguments& given);
 

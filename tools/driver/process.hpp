@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "options.hpp"
+#include "command_line.hpp"
 
 namespace cohort::driver {
 
@@ -14,6 +14,22 @@ struct tool_failure {
 
 /// Throws tool_failure unless the command succeeds.
 void run(const arguments& command, bool verbose);
+
+struct outcome {
+  int status;
+  std::string text;
+};
+
+/// Collects what the command writes to `descriptor`: standard output or standard error.
+outcome run_capturing(int descriptor, const arguments& command, bool verbose);
+
+/// Its standard output. Throws tool_failure unless it succeeds.
+std::string output_of(const arguments& command, bool verbose);
+
+std::string contents_of(const std::filesystem::path& file);
+
+/// Puts the command in place of this process.
+[[noreturn]] void become(const arguments& command);
 
 /// Removed with its contents at the end.
 class temporary_directory {

@@ -29,7 +29,7 @@ arguments race_compile_flags(const std::filesystem::path& compiler, const option
 }
 
 arguments race_link_flags(const installation& tools) {
-  return {COHORT_RACES_LINK_OPTION, tools.runtime_library.parent_path() / "libcohort_races.a"};
+  return {COHORT_RACES_LINK_OPTION, tools.library_directory / "libcohort_races.a"};
 }
 
 }  // namespace cohort::driver

@@ -1,6 +1,7 @@
 // The primitives that need Cohort's runtime: kernel entries, local memory and the root barrier.
 #pragma once
 
+#include <cohort/target/abi.hpp>
 #include <cohort/target/target.hpp>
 
 #if !COHORT_HAS_RUNTIME
@@ -13,13 +14,10 @@
 #include <cohort/target/cpu/root_barrier.hpp>
 #endif
 
-#if !COHORT_TARGET_CUDA
-#define SYCL_EXTERNAL
-#elif __has_attribute(cohort_external)
+#if COHORT_TARGET_CUDA
 #define SYCL_EXTERNAL __attribute__((cohort_external))
 #else
-// The plugin has no front end. This form must come first in a declaration, and only in a function's.
-#define SYCL_EXTERNAL [[clang::sycl_external, clang::annotate("cohort.external")]]
+#define SYCL_EXTERNAL
 #endif
 
 namespace cohort::target {
@@ -52,8 +50,16 @@ struct gpu_image {
 /// The plugin has each object file call this before main.
 extern "C" void __cohort_register_gpu_image(const gpu_image* image);
 
-/// Names a kernel in both passes. With the size in it, passes that disagree on the captures find no kernel.
-template <class Entry, std::size_t Bytes = sizeof(Entry)>
+/// A run of a kernel object's bytes, where the GPU's pass has laid the object out otherwise than the host's.
+/// The last of a list has no bytes, and its `to` is the size of the GPU's object.
+struct capture_move {
+  std::size_t from;
+  std::size_t to;
+  std::size_t bytes;
+};
+
+/// clang wants a type to name each kernel by. The plugin then chooses the symbol.
+template <class Entry>
 struct gpu_kernel;
 
 #if COHORT_TARGET_CUDA
@@ -75,13 +81,9 @@ void include_in_gpu_image([[maybe_unused]] const Entry& entry) {
 extern "C" const gpu_image __cohort_gpu_image;  // The plugin defines it, once in each object file.
 template <class Entry>
 inline constexpr const gpu_image* gpu_image_of = &__cohort_gpu_image;
-template <class Entry>
-inline constexpr const char* gpu_symbol_of = __builtin_sycl_unique_stable_name(gpu_kernel<Entry>);
 #else
 template <class Entry>
 inline constexpr const gpu_image* gpu_image_of = nullptr;
-template <class Entry>
-inline constexpr const char* gpu_symbol_of = nullptr;
 #endif
 
 }  // namespace cohort::target

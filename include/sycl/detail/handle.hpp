@@ -5,6 +5,7 @@
 #include <cohort/detail/lean_memory.hpp>
 
 #include <sycl/detail/bases.hpp>
+#include <sycl/detail/module.hpp>
 
 // NOLINTBEGIN(bugprone-forward-declaration-namespace): each is named after its handle.
 namespace cohort::runtime {

@@ -100,6 +100,9 @@ const char* signature_naming() {
 template <class Name, class Kernel, class Shape, class Properties, bool Timeline = with_timeline>
 struct kernel_entry {
   using name = std::conditional_t<std::is_same_v<Name, unnamed_kernel>, Kernel, Name>;
+  // The plugin pairs the kernels of two compiler passes by the first of these, or failing that the second.
+  using without_name = kernel_entry<void, Kernel, Shape, Properties, Timeline>;
+  using without_code = kernel_entry<name, void, Shape, Properties, Timeline>;
 
   Kernel kernel;
 
@@ -129,7 +132,7 @@ struct kernel_entry {
                          &run_on_cpu,
                          nullptr,
                          cohort::target::gpu_image_of<kernel_entry>,
-                         cohort::target::gpu_symbol_of<kernel_entry>,
+                         nullptr,
                          nullptr,
                          demands_of(Properties{})};
     record.entry_bytes = sizeof(kernel_entry);
@@ -138,17 +141,21 @@ struct kernel_entry {
   }
 };
 
+// Each module keeps these three to itself. Otherwise g++ would have libraries that know nothing of each other
+// share the record of a kernel whose name they both use, and none of them could be closed.
+
 template <class Entry>
-inline constinit kernel_record record_of = Entry::describe();
+[[gnu::visibility("hidden")]] inline constinit kernel_record record_of = Entry::describe();
 
 /// Set before main, so that a named kernel can be asked about before its first launch.
 template <class Name>
-inline constinit kernel_record* record_named = nullptr;
+[[gnu::visibility("hidden")]] inline constinit kernel_record* record_named = nullptr;
 
 /// Adds it to what get_kernel_ids gives.
 bool register_kernel(kernel_record* record);
 
 template <class Entry>
-inline const bool is_registered = register_kernel(record_named<typename Entry::name> = &record_of<Entry>);
+[[gnu::visibility("hidden")]] inline const bool is_registered =
+    register_kernel(record_named<typename Entry::name> = &record_of<Entry>);
 
 }  // namespace sycl::detail

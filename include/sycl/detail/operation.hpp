@@ -7,10 +7,11 @@
 #include <vector>
 
 #include <cohort/target/launch.hpp>
+#include <sycl/detail/module.hpp>
 
 namespace cohort::runtime {
 class timeline_recorder;
-/// Only a --timeline build refers to it, so only such a build links the recorder and the writers.
+/// Only a --timeline build refers to it.
 timeline_recorder& the_timeline_recorder();
 }  // namespace cohort::runtime
 
@@ -30,11 +31,13 @@ struct kernel_record {
   void (*run_on_cpu)(const void* entry);
   const cohort::target::compiled_kernel* compiled;  ///< The plugin sets it.
   const cohort::target::gpu_image* gpu_image;
-  const char* gpu_symbol;
+  const char* gpu_symbol;  ///< Likewise.
   cohort::runtime::timeline_recorder& (*timeline)();
   kernel_demands demands;
   void* loaded_on_gpu = nullptr;  ///< The CUDA back end's cache.
   std::size_t entry_bytes = 0;
+  /// The plugin sets it, if the two compiler passes differ in the kernel's captures.
+  const cohort::target::capture_move* gpu_captures = nullptr;
 };
 
 enum class launch_kind {

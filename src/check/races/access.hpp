@@ -95,7 +95,7 @@ template <std::size_t Size, bool Writes>
       [[unlikely]]
     return examine_plain(address, Size, Writes, code);
 
-  const access_run& run = view.runs[thread_view::run_index(code)];
+  const access_run& run = view.tables->runs[thread_view::run_index(code)];
   if (running_item() % 32 == 0 && (run.code != code || run.end != running_item() + 1)) [[unlikely]]
     return open_run(address, Size, Writes, code);
 
@@ -111,7 +111,7 @@ template <std::size_t Size, bool Writes>
 
 template <std::size_t Size>
 [[gnu::always_inline]] inline bool extend_run(std::uintptr_t address, std::uintptr_t code) {
-  access_run& run = view.runs[thread_view::run_index(code)];
+  access_run& run = view.tables->runs[thread_view::run_index(code)];
   if (run.code != code) return false;
   const std::uint32_t item = running_item();
   if (run.end != item || run.origin + std::uintptr_t{item} * Size != address || run.chain != call_chain)

@@ -24,6 +24,8 @@ class atomic_operation {
   std::unique_lock<std::mutex> lock_;
 };
 
+void fence_in_kernel(int order);
+
 template <class T>
 bool compare_exchange(volatile T* address, T* expected, T desired, int success, int failure,
                       const void* code) {

@@ -12,12 +12,6 @@ std::uint32_t cohort::target::checker::exchange_call_chain(std::uint32_t chain) 
 
 namespace cohort::check {
 
-// Here because every instrumented object refers to this file, and a weak reference alone would not link it.
-std::unique_ptr<race_detector> make_race_detector(const runtime::launch_plan& plan,
-                                                  std::span<const std::byte> entry, findings& found) {
-  return std::make_unique<launch_state>(plan, entry, found);
-}
-
 namespace {
 
 [[gnu::always_inline]] inline void on_range(const void* start, std::size_t size, bool writes,
@@ -72,7 +66,7 @@ int __real___cxa_guard_acquire(__cxxabiv1::__guard* guard);
 void __real___cxa_guard_release(__cxxabiv1::__guard* guard);
 void __real___cxa_guard_abort(__cxxabiv1::__guard* guard);
 
-void __tsan_init() {}
+void __tsan_init() { enable_race_detection(); }
 
 COHORT_ACCESS_HOOKS(1)
 COHORT_ACCESS_HOOKS(2)

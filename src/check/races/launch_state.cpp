@@ -26,7 +26,9 @@ launch_state::~launch_state() {
 }
 
 void launch_state::join(const cpu::stack_pool& stacks) {
-  view = {};
+  static thread_local auto* const own_tables = new thread_tables;  // Workers last as long as the process.
+  *own_tables = {};
+  view = {.tables = own_tables};
   view.order.agent_mask = layout.agent_mask();
   view.entry = reinterpret_cast<std::uintptr_t>(entry_.data());
   view.entry_bytes = entry_.size();

@@ -62,7 +62,7 @@ void open_run(std::uintptr_t address, std::size_t size, bool writes, std::uintpt
   const std::uint32_t chain = call_chain;
   const unwatched in_runtime;
   const std::size_t index = thread_view::run_index(code);
-  access_run& run = view.runs[index];
+  access_run& run = view.tables->runs[index];
   if (run.code != 0) close(run);
   const std::uint32_t item = running_item();
   run = {code, address - item * size, chain, item + 1, item, static_cast<std::uint16_t>(size), writes};
@@ -71,7 +71,7 @@ void open_run(std::uintptr_t address, std::size_t size, bool writes, std::uintpt
 
 void close_open_runs() {
   for (std::uint64_t left = std::exchange(view.open_runs, 0); left != 0; left &= left - 1)
-    close(view.runs[target::lowest_bit(left)]);
+    close(view.tables->runs[target::lowest_bit(left)]);
 }
 
 }  // namespace cohort::check

@@ -1,4 +1,4 @@
-// All that a worker needs for the common access, without following a pointer.
+// All that a worker needs for the common access.
 #pragma once
 
 #include "check/races/launch_state.hpp"
@@ -43,26 +43,35 @@ struct cached_page {
   shadow_page* page;  ///< Null for a page of a stack, which is private.
 };
 
-struct thread_view {
-  barrier_order order;
-  std::uintptr_t entry;
-  std::size_t entry_bytes;
-  std::uintptr_t launch_info;
-  call_tree* places;
-  group_order* group;
-  launch_state* launch;
-  const cpu::stack_pool* stacks;
-
-  std::uint64_t open_runs;  ///< A bit for each.
-  access_run runs[64];
+/// Too large for thread-local storage, of which a library that is loaded with dlopen gets very little.
+struct thread_tables {
   static constexpr std::size_t cache_size = 128;
-  cached_page cache[cache_size];
 
-  static std::size_t run_index(std::uintptr_t code) { return code / 8 % 64; }
-  cached_page& cached(std::uintptr_t number) { return cache[(number ^ number / cache_size) % cache_size]; }
+  access_run runs[64];
+  cached_page cache[cache_size];
 };
 
-[[gnu::tls_model("initial-exec")]] inline constinit thread_local thread_view view{};
+struct thread_view {
+  barrier_order order{};
+  std::uintptr_t entry = 0;
+  std::size_t entry_bytes = 0;
+  std::uintptr_t launch_info = 0;
+  call_tree* places = nullptr;
+  group_order* group = nullptr;
+  launch_state* launch = nullptr;
+  const cpu::stack_pool* stacks = nullptr;
+
+  std::uint64_t open_runs = 0;  ///< A bit for each.
+  thread_tables* tables;        ///< Threads that have run no kernel share blank ones, which they only read.
+
+  static std::size_t run_index(std::uintptr_t code) { return code / 8 % 64; }
+  cached_page& cached(std::uintptr_t number) const {
+    constexpr std::size_t size = thread_tables::cache_size;
+    return tables->cache[(number ^ number / size) % size];
+  }
+};
+
+[[gnu::tls_model("initial-exec")]] extern constinit thread_local thread_view view;
 
 void close_open_runs();
 /// Comes before anything that changes `view.order` or what the running work-group knows.

@@ -17,4 +17,5 @@ endif()
 
 add_executable(showcase bfs/main.cpp static_kernel.cpp)
 target_compile_definitions(showcase PRIVATE VALUE=1234)
-add_sycl_to_target(TARGET showcase)
+add_sycl_to_target(TARGET showcase OPTIONS ${LINKING})
+install(TARGETS showcase)

@@ -56,7 +56,8 @@ struct lockstep_state {
   std::uint64_t result[2];
 };
 
-[[gnu::tls_model("initial-exec")]] inline constinit thread_local lockstep_state lockstep{};
+[[gnu::tls_model("initial-exec"),
+  gnu::visibility("default")]] extern constinit thread_local lockstep_state lockstep;
 
 namespace scheduler {
 

@@ -89,7 +89,8 @@ struct worker_state {
 inline constexpr std::uint32_t atomics_between_yields = 256;
 
 // Fibers never change threads, so the address holds across a collective.
-[[gnu::tls_model("initial-exec")]] inline constinit thread_local worker_state worker{};
+[[gnu::tls_model("initial-exec"),
+  gnu::visibility("default")]] extern constinit thread_local worker_state worker;
 
 /// Lets the plugin see that `count` is whole vectors.
 COHORT_PRIMITIVE std::uint32_t in_whole_vectors([[maybe_unused]] std::uint32_t count) {

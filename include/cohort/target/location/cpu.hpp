@@ -53,16 +53,31 @@ inline std::uint32_t processor_range() {
 
 // A thread outside any kernel is one slot of one lane. Always inlined, so that a program may hold both forms.
 #if COHORT_MAY_RUN_ON_WORKER
+#ifdef COHORT_WITH_PLUGIN
+COHORT_PRIMITIVE const worker_state& own_worker() { return worker; }
+COHORT_PRIMITIVE std::uint32_t own_item() { return local_linear_id(); }
+COHORT_PRIMITIVE std::uint32_t own_width() { return sub_group_width(); }
+#else
+/// Weak, since a program may take these queries and link no runtime.
+[[gnu::weak, gnu::const]] const worker_state* worker_of_this_thread();
+
+COHORT_PRIMITIVE const worker_state& own_worker() {
+  static constexpr worker_state outside_kernels{};
+  return &worker_of_this_thread != nullptr ? *worker_of_this_thread() : outside_kernels;
+}
+COHORT_PRIMITIVE std::uint32_t own_item() { return static_cast<std::uint32_t>(own_worker().item); }
+COHORT_PRIMITIVE std::uint32_t own_width() { return static_cast<std::uint32_t>(own_worker().width); }
+#endif
 COHORT_PRIMITIVE std::uint32_t core_range() {
-  return worker.posed_core_bound != 0 ? worker.posed_core_bound : processor_range();
+  return own_worker().posed_core_bound != 0 ? own_worker().posed_core_bound : processor_range();
 }
 COHORT_PRIMITIVE std::uint32_t core_id() {
-  return worker.posed_core_bound != 0 ? worker.posed_core : processor_id();
+  return own_worker().posed_core_bound != 0 ? own_worker().posed_core : processor_id();
 }
-COHORT_PRIMITIVE std::uint32_t core_lane_range() { return worker.lane_bound; }
-COHORT_PRIMITIVE std::uint32_t core_lane_id() { return local_linear_id() % sub_group_width(); }
-COHORT_PRIMITIVE std::uint32_t slot_range() { return worker.slot_bound; }
-COHORT_PRIMITIVE std::uint32_t slot_id() { return worker.first_slot + local_linear_id() / sub_group_width(); }
+COHORT_PRIMITIVE std::uint32_t core_lane_range() { return own_worker().lane_bound; }
+COHORT_PRIMITIVE std::uint32_t core_lane_id() { return own_item() % own_width(); }
+COHORT_PRIMITIVE std::uint32_t slot_range() { return own_worker().slot_bound; }
+COHORT_PRIMITIVE std::uint32_t slot_id() { return own_worker().first_slot + own_item() / own_width(); }
 #else
 COHORT_PRIMITIVE std::uint32_t core_range() { return processor_range(); }
 COHORT_PRIMITIVE std::uint32_t core_id() { return processor_id(); }

@@ -1,0 +1,22 @@
+// Finds each of the host's kernels in the GPU's list, and works out how its captures get there.
+#pragma once
+
+#include "kernel_list.hpp"
+
+namespace cohort::plugin {
+
+/// As target::capture_move.
+struct capture_move {
+  std::uint64_t from;
+  std::uint64_t to;
+  std::uint64_t bytes;
+};
+
+/// For each of the host's kernels, its twin, or null.
+std::vector<const listed_kernel*> find_twins(const kernel_list& on_host, const kernel_list& on_gpu);
+
+/// None if the host's object can be passed as it is. The error says which capture stands in the way.
+llvm::Expected<std::vector<capture_move>> plan_moves(const listed_kernel& on_host,
+                                                     const listed_kernel& on_gpu);
+
+}  // namespace cohort::plugin

@@ -1,0 +1,42 @@
+#include "check/race_detector.hpp"
+
+#include <atomic>
+
+#include "check/races/thread_view.hpp"
+#include "runtime/error_log.hpp"
+
+namespace cohort::check {
+namespace {
+
+enum class decision { open, on, off };
+constinit std::atomic<decision> detection = decision::open;
+
+decision decide(decision proposed) {
+  decision earlier = decision::open;
+  return detection.compare_exchange_strong(earlier, proposed) ? proposed : earlier;
+}
+
+constinit thread_tables blank_tables{};
+
+}  // namespace
+
+[[gnu::tls_model("initial-exec")]] constinit thread_local std::uint32_t call_chain = 0;
+[[gnu::tls_model("initial-exec")]] constinit thread_local thread_view view{.tables = &blank_tables};
+
+void enable_race_detection() {
+  static constinit std::atomic<bool> has_said = false;
+  if (decide(decision::on) == decision::on || has_said.exchange(true)) return;
+  runtime::fail_process(
+      "a library that was built with --races is not checked, since it was loaded after the program had asked "
+      "for "
+      "a device. Load it sooner, or link the program with --races too");
+}
+
+bool detects_races() { return decide(decision::off) == decision::on; }
+
+std::unique_ptr<race_detector> make_race_detector(const runtime::launch_plan& plan,
+                                                  std::span<const std::byte> entry, findings& found) {
+  return std::make_unique<launch_state>(plan, entry, found);
+}
+
+}  // namespace cohort::check

@@ -1,0 +1,111 @@
+#include "gpu_pass.hpp"
+
+#include <unistd.h>
+
+#include <fstream>
+
+#include "flags.hpp"
+#include "process.hpp"
+
+namespace cohort::driver {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A GPU takes no OpenMP, sanitizers or the like. But a program may test for them, and must get one answer.
+arguments macros_of_instrumentation(const options& given, const installation& tools) {
+  if (given.instrumentation.empty()) return {};
+  const temporary_directory scratch;
+  const fs::path answer = scratch.path() / "macros";
+  // Some sanitizers are refused without the first two. Any other mistake is for the host's pass to report.
+  arguments question{tools.clang, "-flto", "-fvisibility=hidden", "-E", "-dM",
+                     "-x",        "c++",   "/dev/null",           "-o", answer};
+  append(question, given.instrumentation);
+  run_capturing(STDERR_FILENO, question, given.verbose);
+
+  arguments flags;
+  std::ifstream macros(answer);
+  for (std::string directive, name, value; macros >> directive >> name && std::getline(macros, value);) {
+    if (starts_with_one_of(name, {"_OPENMP", "__SANITIZE_", "__SSP", "__CET__", "__LLVM_INSTR_"}))
+      flags.push_back("-D" + name + '=' + value.substr(1));
+  }
+  return flags;
+}
+
+}  // namespace
+
+std::string file_for(const std::string& stem, const std::string& architecture, const char* extension) {
+  return stem + "." + architecture + extension;
+}
+
+gpu_pass::gpu_pass(const options& given, const installation& tools, const toolkit& cuda, arguments shared)
+    : given_(given), tools_(tools), cuda_(cuda), shared_(std::move(shared)) {
+  append(shared_, macros_of_instrumentation(given, tools));
+}
+
+// clang's own SYCL device mode compiles just what kernels reach, with no annotations. Its driver knows only
+// SPIR-V, so the target is replaced underneath it.
+arguments gpu_pass::device_mode(const std::string& architecture) const {
+  const int number = number_of(architecture);
+  const std::string ptx = std::to_string(cuda_.ptx_version_for(number));
+  arguments flags{"-fsycl", "-fsycl-device-only", "-S", "-ffp-contract=fast-honor-pragmas"};
+  for (const std::string& option : arguments{
+           "-triple", "nvptx64-nvidia-cuda", "-target-cpu", architecture, "-target-feature", "+ptx" + ptx,
+           // Otherwise long double is double: structs would differ from the host's, without a word.
+           given_.is_long_double_double ? "-mlong-double-64" : "-mlong-double-128",
+           // PTX has no weak aliases.
+           "-mno-constructor-aliases"}) {
+    append(flags, {"-Xclang", option});
+  }
+  append(flags,
+         {"-mllvm", "-cohort-libdevice=" + (cuda_.root / "nvvm/libdevice/libdevice.10.bc").string(),
+          // Nearer to how far nvcc unrolls.
+          "-mllvm", "-unroll-partial-threshold=250",
+          // Libraries take __CUDA_ARCH__ to mean that CUDA's keywords exist.
+          "-U__CUDA_ARCH__", "-D__SYCL_CUDA_ARCH__=" + std::to_string(10 * number),
+          "-DCOHORT_PTX_VERSION=" + ptx, "-isystem", tools_.include_directory / "cohort/target/cuda/wrappers",
+          // Asking for remarks, though none match, keeps source lines for the plugin's errors.
+          "-Rpass=^$"});
+  return flags;
+}
+
+arguments gpu_pass::command_for(const std::string& architecture) const {
+  arguments command{tools_.clang};
+  append(command, device_mode(architecture));
+  append(command, shared_);
+  append(command, given_.for_gpu);
+  append(command, forced_includes(architecture));
+  if (given_.has_debug_info) {
+    // ptxas cannot parse a .file directive that names the directory apart.
+    append(command, {"-fno-dwarf-directory-asm", "-Xclang", "-debug-info-kind=line-directives-only"});
+  }
+  // The C library's checked functions do not exist on a GPU. With -Wp this comes after any -D.
+  append(command, {"-Wp,-U_FORTIFY_SOURCE", "-fno-discard-value-names"});
+  // These warnings would be about options and pragmas that are meant for the host.
+  append(command,
+         {"-Qunused-arguments", "-Wno-option-ignored", "-Wno-unsupported-floating-point-opt",
+          "-Wno-overriding-option", "-Wno-spir-compat", "-Wno-ignored-pragmas", "-Wno-source-uses-openmp"});
+  return command;
+}
+
+/// A precompiled header has a twin for each architecture. clang must not find the host's for itself.
+arguments gpu_pass::forced_includes(const std::string& architecture) const {
+  std::string precompiled = given_.precompiled_header;
+  arguments flags;
+  for (const std::string& header : given_.forced_includes) {
+    for (const char* const extension : {".pch", ".gch"}) {
+      const bool is_usable = flags.empty() && fs::exists(file_for(header + extension, architecture));
+      if (precompiled.empty() && is_usable) precompiled = header + extension;
+    }
+    append(flags, {"-Xclang", "-include", "-Xclang", header});
+  }
+  if (precompiled.empty()) return flags;
+  if (!fs::exists(file_for(precompiled, architecture))) {
+    throw usage_error(precompiled + " has no twin for " + architecture +
+                      ". Precompile the header with cohort++ and the same --gpu");
+  }
+  append(flags, {"-include-pch", file_for(precompiled, architecture)});
+  return flags;
+}
+
+}  // namespace cohort::driver

@@ -1,0 +1,12 @@
+// What a link needs of Cohort.
+#pragma once
+
+#include "installation.hpp"
+#include "options.hpp"
+
+namespace cohort::driver {
+
+/// These go after the user's own inputs.
+arguments runtime_link_flags(const options& given, const installation& tools);
+
+}  // namespace cohort::driver
