@@ -53,7 +53,7 @@ int main(int argc, char** argv) {
   if (argc > 1) {
     const bool wants_help = std::strcmp(argv[1], "--help") == 0;
     std::fputs(
-        "Usage: cohort-info\nPrints each device that COHORT_DEVICE allows, its limits and its topology.\n",
+        "Usage: cohort-info\nPrints each device that the environment allows, its limits and its topology.\n",
         wants_help ? stdout : stderr);
     return wants_help ? 0 : 2;
   }
@@ -64,13 +64,26 @@ int main(int argc, char** argv) {
   try {
     const std::vector<cohort::runtime::device*> devices = cohort::runtime::visible_devices();
     if (const auto rank = cohort::runtime::this_rank()) {
-      std::cout << "Rank " << rank->in_job << ", local rank " << rank->on_machine << " of "
-                << rank->ranks_on_machine << "\n\n";
+      std::cout << "Rank " << rank->in_job << ", local rank " << rank->on_machine;
+      if (rank->ranks_on_machine != 0) std::cout << " of " << rank->ranks_on_machine;
+      if (const auto* const own = cohort::runtime::gpu_of_this_rank()) std::cout << ", on " << own->selector;
+      std::cout << "\n\n";
     }
-    for (cohort::runtime::device* const device : devices) describe(*device);
+    bool has_failed = false;
+    for (cohort::runtime::device* const device : devices) {
+      try {
+        describe(*device);
+      } catch (const sycl::exception& failure) {
+        print("error", failure.what(), '\n');
+        has_failed = true;
+      }
+    }
     if (devices.front()->facts.device_type != sycl::info::device_type::gpu) {
       std::cout << "No GPU: " << cohort::runtime::why_no_gpu() << ".\n";
+    } else {
+      cohort::runtime::mention_unusable_gpus();
     }
+    return has_failed ? 1 : 0;
   } catch (const sycl::exception& failure) {
     std::cerr << "cohort-info: " << failure.what() << '\n';
     return 1;

@@ -10,6 +10,15 @@ namespace sycl {
 namespace runtime = cohort::runtime;
 using detail::handle_access;
 
+namespace {
+
+/// A selector cannot be asked about a GPU that is missing. So the standard ones, which it may wrap, leave
+/// word.
+enum class wish { unknown, best_device, cpu };
+constinit thread_local wish selector_wish = wish::unknown;
+
+}  // namespace
+
 device::device() : device(default_selector_v) {}
 
 backend device::get_backend() const noexcept { return state_->backend; }
@@ -54,42 +63,58 @@ std::vector<device> device::get_devices(info::device_type type) {
     if (type == info::device_type::all || type == each->facts.device_type)
       found.push_back(handle_access::wrap<device>(each));
   }
+  if (type == info::device_type::all || type == info::device_type::gpu) runtime::mention_unusable_gpus();
   return found;
 }
 
 device device::select(const detail::device_score& score) {
-  const std::vector<device> candidates = get_devices();
-  const device* best = nullptr;
+  const std::vector<runtime::device*> candidates = runtime::visible_devices();
+  const runtime::device* const own = runtime::gpu_of_this_rank();
+  runtime::device* best = nullptr;
   int best_score = -1;
-  for (const device& candidate : candidates) {
-    if (const int points = score(candidate); points > best_score) {
-      best = &candidate;
-      best_score = points;
-    }
+  selector_wish = wish::unknown;
+  for (runtime::device* const candidate : candidates) {
+    const int points = score(handle_access::wrap<device>(candidate));
+    if (points < 0 || points < best_score || (points == best_score && candidate != own)) continue;
+    best = candidate;
+    best_score = points;
   }
-  if (best != nullptr) return *best;
+  if (best != nullptr) {
+    if (selector_wish == wish::best_device) runtime::refuse_broken_gpus();
+    if (selector_wish != wish::cpu) runtime::mention_unusable_gpus();
+    return handle_access::wrap<device>(best);
+  }
 
   std::string message = "the device selector accepts none of:";
-  for (const device& candidate : candidates) message += " [" + candidate.facts().name + "]";
-  if (std::ranges::none_of(candidates, &device::is_gpu)) {
+  for (const runtime::device* const candidate : candidates) message += " [" + candidate->facts.name + "]";
+  if (candidates.front()->facts.device_type != info::device_type::gpu) {
     message += ". There is no GPU among them: " + runtime::why_no_gpu();
   } else if (const std::string& chosen = runtime::the_settings().device_text; !chosen.empty()) {
-    message += ". COHORT_DEVICE=" + chosen + " hides the others; unset it to see them";
+    message += ". " + chosen + " hides the others; unset it to see them";
   }
   throw exception(errc::runtime, message);
 }
 
-int default_selector_v(const device& candidate) { return candidate.is_gpu() ? 2 : 1; }
-int cpu_selector_v(const device& candidate) { return candidate.is_cpu() ? 1 : -1; }
+int default_selector_v(const device& candidate) {
+  selector_wish = wish::best_device;
+  return candidate.is_gpu() ? 2 : 1;
+}
+
+int cpu_selector_v(const device& candidate) {
+  selector_wish = wish::cpu;
+  return candidate.is_cpu() ? 1 : -1;
+}
+
 int gpu_selector_v(const device& candidate) { return candidate.is_gpu() ? 1 : -1; }
 int accelerator_selector_v(const device& candidate) { return candidate.is_accelerator() ? 1 : -1; }
 
 detail::device_score aspect_selector(const std::vector<aspect>& required, const std::vector<aspect>& denied) {
   return [required, denied](const device& candidate) {
     const auto has = [&](aspect each) { return candidate.has(each); };
-    return std::ranges::all_of(required, has) && std::ranges::none_of(denied, has)
-               ? default_selector_v(candidate)
-               : -1;
+    if (!std::ranges::all_of(required, has) || std::ranges::any_of(denied, has)) return -1;
+    const bool excludes_gpus =
+        std::ranges::count(required, aspect::cpu) != 0 || std::ranges::count(denied, aspect::gpu) != 0;
+    return excludes_gpus ? cpu_selector_v(candidate) : default_selector_v(candidate);
   };
 }
 

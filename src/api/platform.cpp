@@ -16,10 +16,16 @@ std::string platform::query(info::platform::vendor) const { return "Cohort"; }
 std::string platform::query(info::platform::version) const { return COHORT_VERSION; }
 
 std::vector<device> platform::get_devices(info::device_type type) const {
-  const bool wants_default = type == info::device_type::automatic;
-  std::vector<device> members = device::get_devices(wants_default ? info::device_type::all : type);
-  std::erase_if(members, [this](const device& each) { return each.get_platform() != *this; });
-  if (wants_default) members.erase(members.begin() + 1, members.end());
+  if (type == info::device_type::automatic) {
+    cohort::runtime::device* const own = cohort::runtime::gpu_of_this_rank();
+    const bool has_own = own != nullptr && own->backend == get_backend();
+    return {has_own ? detail::handle_access::wrap<device>(own) : get_devices().front()};
+  }
+  std::vector<device> members;
+  for (cohort::runtime::device* const each : cohort::runtime::visible_devices()) {
+    if (each->backend == get_backend() && (type == info::device_type::all || type == each->facts.device_type))
+      members.push_back(detail::handle_access::wrap<device>(each));
+  }
   return members;
 }
 
@@ -40,7 +46,10 @@ context platform::khr_get_default_context() const {
   static std::mutex mutex;
   static auto* const defaults = new std::map<backend, context>;  // Static destructors may still make queues.
   const std::lock_guard lock(mutex);
-  return defaults->try_emplace(get_backend(), *this).first->second;
+  context& shared = defaults->try_emplace(get_backend(), *this).first->second;
+  // A library that was loaded since may have brought code for more GPUs.
+  if (shared.get_devices().size() < get_devices().size()) shared = context(*this);
+  return shared;
 }
 
 }  // namespace sycl

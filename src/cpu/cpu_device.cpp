@@ -29,18 +29,15 @@ struct persona {
   std::uint32_t default_sub_group_size;
   std::size_t local_memory_kib;
   std::size_t max_slowest_work_items;
-  std::size_t max_fastest_groups;
-  std::size_t max_slower_groups;
+  std::size_t max_groups_along_axis;
 };
 
 persona persona_for(device_choice choice) {
   switch (choice) {
-    case device_choice::sim_nvidia:
-      return {"sim:nvidia", "NVIDIA", 0x10de, {32}, 32, 227, 64, INT32_MAX, 65535};
-    case device_choice::sim_amd: return {"sim:amd", "AMD", 0x1002, {64}, 64, 64, 1024, INT32_MAX, 65535};
-    case device_choice::sim_intel:
-      return {"sim:intel", "Intel", 0x8086, {16, 32}, 16, 128, 1024, UINT32_MAX, UINT32_MAX};
-    default: return {"cpu", nullptr, 0, {1, 2, 4, 8, 16, 32, 64}, 32, 256, 1024, PTRDIFF_MAX, PTRDIFF_MAX};
+    case device_choice::sim_nvidia: return {"sim:nvidia", "NVIDIA", 0x10de, {32}, 32, 227, 64, INT32_MAX};
+    case device_choice::sim_amd: return {"sim:amd", "AMD", 0x1002, {64}, 64, 64, 1024, INT32_MAX};
+    case device_choice::sim_intel: return {"sim:intel", "Intel", 0x8086, {16, 32}, 16, 128, 1024, UINT32_MAX};
+    default: return {"cpu", nullptr, 0, {1, 2, 4, 8, 16, 32, 64}, 32, 256, 1024, PTRDIFF_MAX};
   }
 }
 
@@ -167,8 +164,7 @@ class cpu_device final : public runtime::device {
     facts.max_work_item_axes[2] = limits.max_slowest_work_items;
     facts.max_num_sub_groups =
         static_cast<std::uint32_t>(target::max_work_group_size / limits.sub_group_sizes.front());
-    facts.max_work_group_axes[0] = limits.max_fastest_groups;
-    facts.max_work_group_axes[1] = facts.max_work_group_axes[2] = limits.max_slower_groups;
+    std::ranges::fill(facts.max_work_group_axes, limits.max_groups_along_axis);
     facts.max_work_group_range_size = PTRDIFF_MAX;
     facts.max_parameter_size = machine.memory_bytes;  // A kernel's captures are on the heap.
     facts.execution_location_depth = machine.numa_nodes > 1 ? 4 : 3;

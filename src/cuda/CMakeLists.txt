@@ -1,11 +1,17 @@
+target_sources(cohort_objects PRIVATE gpus.cpp)
 if(COHORT_CUDA_ROOT)
   target_sources(cohort_objects PRIVATE
+    call_stack.cpp
     cuda_device.cpp
     cuda_executor.cpp
     device_facts.cpp
+    device_memory.cpp
     driver.cpp
+    gpu_clock.cpp
+    load_failure.cpp
     module_table.cpp
-    stream.cpp)
+    stream.cpp
+    transfers.cpp)
   target_include_directories(cohort_objects SYSTEM PRIVATE "${COHORT_CUDA_ROOT}/include")
 else()
   target_sources(cohort_objects PRIVATE no_cuda.cpp)

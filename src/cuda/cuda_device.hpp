@@ -2,10 +2,14 @@
 #pragma once
 
 #include <array>
+#include <atomic>
+#include <deque>
 #include <map>
 #include <mutex>
 
+#include "cuda/call_stack.hpp"
 #include "cuda/driver.hpp"
+#include "cuda/gpu_clock.hpp"
 #include "cuda/module_table.hpp"
 #include "runtime/device.hpp"
 
@@ -21,7 +25,8 @@ struct loaded_kernel {
 
 class cuda_device final : public runtime::device {
  public:
-  explicit cuda_device(int ordinal);
+  /// Throws if the GPU does not answer.
+  void describe(int ordinal);
 
   void* allocate(sycl::usm::alloc kind, std::size_t bytes) override;
   void release(sycl::usm::alloc kind, void* address) override;
@@ -44,12 +49,21 @@ class cuda_device final : public runtime::device {
   runtime::clock_reading read_clock() override;
   std::vector<std::string> topology() const override;
   int native_device() const override { return handle_; }
-  void* native_context() override { return context(); }
+  void* native_context() override {
+    require_own_driver();
+    return context();
+  }
   std::size_t printf_buffer_bytes() override;
 
   /// The primary context, which CUDA libraries share. It is created on first use.
   CUcontext context();
   const loaded_kernel& load(runtime::kernel_record& kernel);
+
+  /// A queue takes a stream when it first needs one. Making one can wait for running kernels, so a few are
+  /// made beforehand.
+  void stock_streams();
+  CUstream borrow_stream();
+  void give_back_stream(CUstream idle);
 
   /// Memory that streams pass on to each other, because freeing any waits for the whole GPU.
   enum class spare { fault_report, root_memory };
@@ -69,21 +83,36 @@ class cuda_device final : public runtime::device {
   CUdevice handle() const { return handle_; }
 
   module_table modules{*this};
+  gpu_clock clock;
 
  private:
-  void describe();
+  void read_facts();
+  bool is_open() const { return context_ != nullptr; }
+  /// Host memory belongs to every GPU, so it is no reason to open this one, which takes time and memory.
+  CUcontext context_for_host_memory();
+  CUstream new_stream();
 
   CUdevice handle_ = 0;
-  std::once_flag has_context_;
-  CUcontext context_ = nullptr;
+  std::atomic<CUcontext> context_ = nullptr;
+  call_stack stack_{*this};
   std::once_flag has_location_ranges_;
   std::array<std::uint32_t, 4> location_ranges_{};
+
+  std::mutex streams_mutex_;
+  std::deque<CUstream> spare_streams_;
 
   std::mutex mutex_;
   std::multimap<spare, void*> spares_;
   std::multimap<std::size_t, std::byte*> spare_scratch_;
-  /// Managed memory takes room only once it is touched, so the driver's count of free bytes is not enough.
-  std::map<void*, std::size_t> allocation_sizes_;
+
+  // Managed memory takes room only once it is touched, so the driver's count of free bytes is not enough.
+  struct promise {
+    std::size_t bytes;
+    std::size_t counted_bytes;  ///< What it took from `unpromised_bytes_`.
+  };
+  std::map<void*, promise> promises_;
+  std::size_t managed_bytes_ = 0;
+  /// What would be free if all managed memory were touched, at the time when other processes had the least.
   std::size_t unpromised_bytes_ = 0;
 };
 

@@ -1,8 +1,8 @@
 #include "cuda/cuda_executor.hpp"
 
 #include <algorithm>
-#include <cstring>
 
+#include "cuda/transfers.hpp"
 #include "runtime/host_threads.hpp"
 #include "runtime/queue.hpp"
 
@@ -14,72 +14,45 @@ using sycl::detail::operation_kind;
 
 constexpr std::size_t out_of_order_streams = 4;
 
-void launch(CUfunction function, const operation& work, runtime::launch_plan& plan, CUstream handle) {
+/// The most blocks that a grid may have along each axis, on every GPU that Cohort supports.
+constexpr std::size_t grid_limit[3] = {INT32_MAX, 65535, 65535};
+
+void launch_part(CUfunction function, const operation& work, runtime::launch_plan& plan,
+                 const std::size_t (&first)[3], CUstream handle) {
   const auto narrow = [](std::size_t checked) { return static_cast<unsigned>(checked); };
+  target::launch_part& part = plan.info.part;
+  part.row_groups = plan.groups[0];
+  part.plane_groups = plan.groups[0] * plan.groups[1];
+  part.all_groups = plan.group_count();
+  part.first_linear_group = first[2] * part.plane_groups + first[1] * part.row_groups + first[0];
+  unsigned grid[3];
+  for (int axis = 0; axis < 3; ++axis) {
+    grid[axis] = narrow(std::min(plan.groups[axis] - first[axis], grid_limit[axis]));
+    part.first_group[axis] = narrow(first[axis]);
+    part.group_count[axis] = narrow(plan.groups[axis]);
+    part.first_index[axis] = first[axis] * plan.local[axis];
+    part.indices_left[axis] = plan.info.extent[axis] - part.first_index[axis];
+  }
   void* arguments[] = {&plan.info, work.payload.get()};
   const auto call = [&](auto launcher, auto... extra) {
-    return launcher(function, narrow(plan.groups[0]), narrow(plan.groups[1]), narrow(plan.groups[2]),
-                    narrow(plan.local[0]), narrow(plan.local[1]), narrow(plan.local[2]),
-                    narrow(work.launch.local_memory_bytes), handle, arguments, extra...);
+    return launcher(function, grid[0], grid[1], grid[2], narrow(plan.local[0]), narrow(plan.local[1]),
+                    narrow(plan.local[2]), narrow(work.launch.local_memory_bytes), handle, arguments,
+                    extra...);
   };
   check(plan.info.root != nullptr ? call(driver.cuLaunchCooperativeKernel)
                                   : call(driver.cuLaunchKernel, nullptr),
         "launching a kernel");
 }
 
-void fill(const operation& work, CUdeviceptr start, std::size_t bytes, CUstream handle) {
-  const std::size_t size = work.pattern_bytes;
-  std::uint32_t word = 0;
-  std::memcpy(&word, work.payload.get(), std::min(size, sizeof word));
-  CUresult result = CUDA_ERROR_NOT_SUPPORTED;
-  if (size == 1) result = driver.cuMemsetD8Async(start, static_cast<unsigned char>(word), bytes, handle);
-  if (size == 2 && start % 2 == 0) {
-    result = driver.cuMemsetD16Async(start, static_cast<unsigned short>(word), bytes / 2, handle);
+/// Work-groups wait for each other only under use_root_sync, where they are few. So a launch that is too
+/// large for one grid can run as several, one after another.
+void launch(CUfunction function, const operation& work, runtime::launch_plan& plan, CUstream handle) {
+  for (std::size_t z = 0; z < plan.groups[2]; z += grid_limit[2]) {
+    for (std::size_t y = 0; y < plan.groups[1]; y += grid_limit[1]) {
+      for (std::size_t x = 0; x < plan.groups[0]; x += grid_limit[0])
+        launch_part(function, work, plan, {x, y, z}, handle);
+    }
   }
-  if (size == 4 && start % 4 == 0) result = driver.cuMemsetD32Async(start, word, bytes / 4, handle);
-  if (result != CUDA_ERROR_NOT_SUPPORTED) return check(result, "a fill");
-
-  // Any other pattern doubles itself. The driver has read pageable memory by the time it returns.
-  check(driver.cuMemcpyAsync(start, device_address(work.payload.get()), size, handle), "a fill");
-  for (std::size_t done = size; done < bytes; done *= 2) {
-    check(driver.cuMemcpyAsync(start + done, start, std::min(done, bytes - done), handle), "a fill");
-  }
-}
-
-void copy_rows(const sycl::detail::strided_rows& rows, CUstream handle) {
-  CUDA_MEMCPY2D copy{};  // NOLINT(bugprone-invalid-enum-default-initialization): both are set next.
-  copy.srcMemoryType = copy.dstMemoryType = CU_MEMORYTYPE_UNIFIED;
-  copy.srcDevice = device_address(rows.source);
-  copy.dstDevice = device_address(rows.destination);
-  copy.srcPitch = rows.source_pitch;
-  copy.dstPitch = rows.destination_pitch;
-  copy.WidthInBytes = rows.bytes;
-  copy.Height = rows.count;
-  if (rows.count > 1 && driver.cuMemcpy2DAsync(&copy, handle) == CUDA_SUCCESS) return;
-  // The driver refuses some pitches.
-  for (std::size_t row = 0; row < rows.count; ++row) {
-    check(driver.cuMemcpyAsync(copy.dstDevice + row * copy.dstPitch, copy.srcDevice + row * copy.srcPitch,
-                               rows.bytes, handle),
-          "a copy");
-  }
-}
-
-void fill_rows(const operation& work, const sycl::detail::strided_rows& rows, CUstream handle) {
-  fill(work, device_address(rows.destination), rows.bytes, handle);
-  const std::size_t pitch = rows.destination_pitch;
-  for (std::size_t done = 1; done < rows.count; done *= 2) {
-    copy_rows({rows.destination + done * pitch, rows.destination, rows.bytes,
-               std::min(done, rows.count - done), pitch, pitch},
-              handle);
-  }
-}
-
-/// Only managed memory moves. For any other, a prefetch has nothing to do.
-void prefetch(const operation& work, CUdevice gpu, CUstream handle) {
-  unsigned is_managed = 0;
-  driver.cuPointerGetAttribute(&is_managed, CU_POINTER_ATTRIBUTE_IS_MANAGED, device_address(work.source));
-  if (is_managed == 0) return;
-  check(driver.cuMemPrefetchAsync(device_address(work.source), work.bytes, gpu, handle), "a prefetch");
 }
 
 }  // namespace
@@ -87,6 +60,10 @@ void prefetch(const operation& work, CUdevice gpu, CUstream handle) {
 cuda_executor::cuda_executor(cuda_device& gpu, runtime::queue_options options,
                              const std::shared_ptr<runtime::error_log>& errors)
     : gpu_(gpu), streams_(options.in_order ? 1 : out_of_order_streams) {
+  require_own_driver();
+  const context_scope scope(gpu.context());
+  gpu.stock_streams();
+  if (options.profiling) gpu.clock.recent_anchor();
   for (auto& each : streams_) each = std::make_shared<stream>(gpu, errors, options.profiling);
 }
 
@@ -99,6 +76,14 @@ stream& cuda_executor::choose_stream(const runtime::command& ready) {
   return *streams_[next_stream_++ % streams_.size()];
 }
 
+std::vector<std::shared_ptr<runtime::device_event>> cuda_executor::ends_of_streams() {
+  std::vector<std::shared_ptr<runtime::device_event>> ends;
+  for (const auto& each : streams_) {
+    if (each->is_open()) ends.push_back(each->add({}, [](CUstream) {}));
+  }
+  return ends;
+}
+
 void cuda_executor::enqueue(const operation& work, runtime::launch_plan& plan, stream& lane,
                             CUstream handle) {
   if (work.kind == operation_kind::kernel) {
@@ -107,23 +92,15 @@ void cuda_executor::enqueue(const operation& work, runtime::launch_plan& plan, s
       lane.provide(*work.launch.scratch, plan.group_count(), work.launch.partial_bytes);
     launch(gpu_.load(*work.launch.kernel).function, work, plan, handle);
   }
-  for (const sycl::detail::strided_rows& rows : work.rows)
-    work.kind == operation_kind::fill ? fill_rows(work, rows, handle) : copy_rows(rows, handle);
-  if (work.bytes == 0) return;
-  if (work.kind == operation_kind::copy) {
-    check(driver.cuMemcpyAsync(gpu_.modules.address_for(work.destination),
-                               gpu_.modules.address_for(work.source), work.bytes, handle),
-          "a copy");
-  }
-  if (work.kind == operation_kind::fill) fill(work, device_address(work.destination), work.bytes, handle);
-  if (work.kind == operation_kind::prefetch) prefetch(work, gpu_.handle(), handle);
+  enqueue_transfer(work, gpu_, handle);
 }
 
 void cuda_executor::start(std::shared_ptr<runtime::command> ready) {
   std::shared_ptr<runtime::device_event> end;
   try {
+    require_own_driver();
     if (ready->work.kind == operation_kind::barrier) {
-      for (const auto& each : streams_) ready->after.push_back(each->add({}, [](CUstream) {}));
+      for (auto& each : ends_of_streams()) ready->after.push_back(std::move(each));
     }
     stream& lane = choose_stream(*ready);
     end = lane.add(ready->after, [&](CUstream handle) { enqueue(ready->work, ready->plan, lane, handle); });
@@ -135,22 +112,19 @@ void cuda_executor::start(std::shared_ptr<runtime::command> ready) {
 }
 
 void cuda_executor::start_directly(const operation& work, runtime::launch_plan& plan) {
+  require_own_driver();
   stream& lane = *streams_.front();
   lane.add_without_event([&](CUstream handle) { enqueue(work, plan, lane, handle); });
 }
 
 void* cuda_executor::share_stream() {
+  require_own_driver();
   // A CUDA library works in its thread's current context.
   CUcontext current = nullptr;
   driver.cuCtxGetCurrent(&current);
   if (current == nullptr || runtime::is_runtime_thread) driver.cuCtxSetCurrent(gpu_.context());
-  if (!is_shared_.exchange(true)) {
-    std::vector<std::shared_ptr<runtime::device_event>> ends;
-    ends.reserve(streams_.size());
-    for (const auto& each : streams_) ends.push_back(each->add({}, [](CUstream) {}));
-    streams_.front()->add(ends, [](CUstream) {});
-  }
-  return streams_.front()->handle();
+  if (!is_shared_.exchange(true)) streams_.front()->add(ends_of_streams(), [](CUstream) {});
+  return streams_.front()->open();
 }
 
 void cuda_executor::drain() {

@@ -20,6 +20,7 @@ class cuda_executor final : public runtime::executor {
 
  private:
   stream& choose_stream(const runtime::command& ready);
+  std::vector<std::shared_ptr<runtime::device_event>> ends_of_streams();
   void enqueue(const sycl::detail::operation& work, runtime::launch_plan& plan, stream& lane,
                CUstream handle);
 

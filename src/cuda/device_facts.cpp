@@ -71,15 +71,26 @@ probe_result probe(cuda_device& gpu) {
 }
 
 gpu_search search() {
-  if (const std::optional<obstacle> failure = load_driver()) return {{}, failure->reason};
-  gpu_search found;
+  if (const std::optional<obstacle> failure = load_driver()) return {{}, failure->reason, failure->is_fault};
   int count = 0;
-  check(driver.cuDeviceGetCount(&count), "counting the GPUs");
+  if (const CUresult result = driver.cuDeviceGetCount(&count); result != CUDA_SUCCESS)
+    return {{}, text("the NVIDIA driver cannot count its GPUs: ", error_text(result)), true};
+  gpu_search found;
   for (int ordinal = 0; ordinal < count; ++ordinal) {
-    auto* const each = new cuda_device(ordinal);
-    found.gpus.push_back({each, each->architecture()});
+    const auto index = static_cast<std::uint32_t>(ordinal);
+    auto* const each =
+        new cuda_device;  // It stays even if it fails, since its parts have registered themselves.
+    try {
+      each->describe(ordinal);
+      found.gpus.push_back({each, each->architecture(), index});
+    } catch (const sycl::exception& failure) {
+      found.failures[index] =
+          text("cuda:", index, " does not answer: ", failure.what(), ". See what nvidia-smi says");
+    }
   }
-  if (count == 0) found.why_none = "the NVIDIA driver shows no GPU; look at CUDA_VISIBLE_DEVICES";
+  if (!found.gpus.empty()) return found;
+  found.is_driver_broken = count != 0;
+  found.why_none = count == 0 ? no_gpu_shown : found.failures.begin()->second;
   return found;
 }
 
@@ -90,12 +101,12 @@ const gpu_search& find_gpus() {
   return *found;
 }
 
-cuda_device::cuda_device(int ordinal) {
+void cuda_device::describe(int ordinal) {
   check(driver.cuDeviceGet(&handle_, ordinal), "finding a GPU");
   backend = sycl::backend::ext_oneapi_cuda;
   selector = text("cuda:", ordinal);
   default_sub_group_size = attribute(CU_DEVICE_ATTRIBUTE_WARP_SIZE);
-  describe();
+  read_facts();
 }
 
 std::uint32_t cuda_device::attribute(CUdevice_attribute which) const {
@@ -109,12 +120,10 @@ int cuda_device::architecture() const {
                           attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR));
 }
 
-void cuda_device::describe() {
+void cuda_device::read_facts() {
   char name[256] = {};
-  int driver_version = 0;
   std::size_t memory = 0;
   check(driver.cuDeviceGetName(name, sizeof name - 1, handle_), "asking a GPU for its name");
-  check(driver.cuDriverGetVersion(&driver_version), "asking for the driver's version");
   check(driver.cuDeviceTotalMem(&memory, handle_), "asking a GPU for its memory");
 
   facts.device_type = sycl::info::device_type::gpu;
@@ -122,7 +131,7 @@ void cuda_device::describe() {
   facts.vendor = "NVIDIA Corporation";
   facts.vendor_id = 0x10de;
   facts.version = text(architecture() / 10, '.', architecture() % 10);
-  facts.driver_version = text("CUDA ", driver_version / 1000, '.', driver_version % 1000 / 10);
+  facts.driver_version = version_text(driver.version);
   facts.max_compute_units = attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
   facts.global_mem_size = facts.max_mem_alloc_size = memory;
   facts.global_mem_cache_size = attribute(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE);
@@ -132,21 +141,21 @@ void cuda_device::describe() {
   facts.sub_group_sizes = {default_sub_group_size};
   facts.max_work_group_size = attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
   facts.max_num_sub_groups = attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK) / default_sub_group_size;
-  facts.max_work_group_range_size = 1;
+  facts.max_work_group_range_size = PTRDIFF_MAX;
   for (int axis = 0; axis < 3; ++axis) {
     facts.max_work_item_axes[axis] =
         attribute(CUdevice_attribute(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X + axis));
-    facts.max_work_group_axes[axis] =
-        attribute(CUdevice_attribute(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X + axis));
-    facts.max_work_group_range_size *= facts.max_work_group_axes[axis];
+    facts.max_work_group_axes[axis] = target::max_groups_along_axis;
   }
   facts.execution_location_depth = 3;
   facts.backend_version = facts.version;
   facts.max_clock_frequency = attribute(CU_DEVICE_ATTRIBUTE_CLOCK_RATE) / 1000;
-  facts.max_parameter_size = 4096 - sizeof(target::launch_info);
+  facts.max_parameter_size = (driver.version >= 12010 ? 32764 : 4096) - sizeof(target::launch_info);
   facts.profiling_timer_resolution = 500;  // What NVIDIA gives for cuEventElapsedTime.
   facts.error_correction_support = attribute(CU_DEVICE_ATTRIBUTE_ECC_ENABLED) != 0;
-  facts.host_unified_memory = attribute(CU_DEVICE_ATTRIBUTE_INTEGRATED) != 0;
+  // A buffer then stays in the program's own memory.
+  const bool reads_pageable_memory = attribute(CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS) != 0;
+  facts.host_unified_memory = attribute(CU_DEVICE_ATTRIBUTE_INTEGRATED) != 0 && reads_pageable_memory;
 
   using enum sycl::aspect;
   facts.aspects = runtime::common_aspects();
@@ -155,8 +164,7 @@ void cuda_device::describe() {
     facts.aspects.push_back(usm_atomic_host_allocations);
   if (attribute(CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS) != 0)
     facts.aspects.push_back(usm_atomic_shared_allocations);
-  if (attribute(CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS) != 0)
-    facts.aspects.push_back(usm_system_allocations);
+  if (reads_pageable_memory) facts.aspects.push_back(usm_system_allocations);
 }
 
 std::uint32_t cuda_device::location_range(sycl::khr::execution_locations level) {

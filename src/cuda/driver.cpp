@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <pthread.h>
 
+#include "cuda/call_stack.hpp"
 #include "runtime/text.hpp"
 
 namespace cohort::cuda {
@@ -96,7 +97,7 @@ void throw_failure(CUresult result, const char* doing) {
         "driver does not survive. Fork before the first SYCL call, start the child with exec "
         "(in Python, the method 'spawn'), or give it the CPU with cpu_selector_v");
   }
-  throw runtime::error(sycl::errc::runtime, doing, " failed: ", error_text(result));
+  throw runtime::error(sycl::errc::runtime, doing, " failed: ", error_text(result), stack_advice(result));
 }
 
 }  // namespace cohort::cuda

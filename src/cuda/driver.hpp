@@ -63,6 +63,13 @@ inline void require_own_driver() {
   if (driver.is_of_parent) throw_failure(CUDA_ERROR_NOT_INITIALIZED, "using a GPU");
 }
 
+/// On the GPU whose context is current. Zero if the context is lost.
+inline std::size_t free_bytes() {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  return driver.cuMemGetInfo(&free, &total) == CUDA_SUCCESS ? free : 0;
+}
+
 inline CUdeviceptr device_address(const void* address) { return reinterpret_cast<CUdeviceptr>(address); }
 
 /// Makes a context current, and afterwards restores the one that the program's own CUDA code had chosen.

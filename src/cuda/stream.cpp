@@ -2,19 +2,12 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cohort/target/location.hpp>
 #include <utility>
 
 #include "runtime/text.hpp"
 
 namespace cohort::cuda {
 namespace {
-
-std::uint64_t nanoseconds_between(CUevent earlier, CUevent later) {
-  float milliseconds = 0;
-  check(driver.cuEventElapsedTime(&milliseconds, earlier, later), "reading a command's time");
-  return static_cast<std::uint64_t>(static_cast<double>(milliseconds) * 1e6);
-}
 
 sycl::exception describe(const target::fault_report& fault) {
   const std::string kernel = runtime::kernel_name(*static_cast<const runtime::kernel_record*>(fault.kernel));
@@ -33,23 +26,22 @@ stream::stream(cuda_device& gpu, std::shared_ptr<runtime::error_log> errors, boo
       errors_(std::move(errors)),
       profiling_(profiling),
       fault_(static_cast<target::fault_report*>(gpu.borrow(cuda_device::spare::fault_report))) {
-  const context_scope scope(context_);
   *fault_ = {};
-  check(driver.cuStreamCreate(&handle_, CU_STREAM_NON_BLOCKING), "creating a stream");
-  if (!profiling) return;
-  origin_.event = record_now();
-  check(driver.cuEventSynchronize(origin_.event), "starting the profiling clock");
-  origin_.host_time = target::device_clock();
 }
 
 stream::~stream() {
+  if (driver.is_of_parent) return;
   synchronize();
-  const context_scope scope(context_);
-  if (origin_.event != nullptr) driver.cuEventDestroy(origin_.event);
-  driver.cuStreamDestroy(handle_);
+  if (is_open()) gpu_.give_back_stream(handle_);
   gpu_.give_back(cuda_device::spare::fault_report, fault_);
   if (root_memory_ != nullptr) gpu_.give_back(cuda_device::spare::root_memory, root_memory_);
   for (const cuda_device::scratch_block& block : scratch_) gpu_.give_back(block);
+}
+
+CUstream stream::take_handle() {
+  const std::lock_guard lock(mutex_);
+  if (!is_open()) handle_ = gpu_.borrow_stream();
+  return handle_;
 }
 
 std::vector<CUevent> stream::foreign_events(
@@ -66,17 +58,12 @@ std::shared_ptr<stream_event> stream::begin_command(const std::vector<CUevent>& 
   record_tail();
   for (CUevent event : foreign) check(driver.cuStreamWaitEvent(handle_, event, 0), "ordering two commands");
   auto end = std::make_shared<stream_event>(shared_from_this());
-  if (profiling_) end->start_ = record_now();
+  if (profiling_) {
+    end->anchor_ = gpu_.clock.recent_anchor();
+    end->start_ = record_now();
+  }
   tail_ = end;
   return end;
-}
-
-CUevent stream::record_now() {
-  CUevent event = nullptr;
-  check(driver.cuEventCreate(&event, profiling_ ? CU_EVENT_DEFAULT : CU_EVENT_DISABLE_TIMING),
-        "creating an event");
-  check(driver.cuEventRecord(event, handle_), "recording an event");
-  return event;
 }
 
 void stream::record_tail() {
@@ -111,13 +98,14 @@ void stream::provide(sycl::detail::reduction_scratch& scratch, std::size_t group
 }
 
 void stream::synchronize() {
+  if (!is_open()) return;
   const context_scope scope(context_);
   report(driver.cuStreamSynchronize(handle_));
 }
 
 void stream::report(CUresult waited) {
-  if (waited == CUDA_ERROR_DEINITIALIZED)
-    return;  // The process is exiting, and the queues were drained before.
+  // The process is exiting, and the queues were drained before. Or the work is the parent process's.
+  if (waited == CUDA_ERROR_DEINITIALIZED || driver.is_of_parent) return;
   const std::atomic_ref kind(fault_->kind);
   if (waited == CUDA_SUCCESS && kind.load() == target::fault_kind::none) return;
   const std::lock_guard lock(mutex_);
@@ -128,17 +116,14 @@ void stream::report(CUresult waited) {
   if (waited != CUDA_SUCCESS && !std::exchange(has_lost_context_, true)) {
     errors_->add(std::make_exception_ptr(runtime::error(
         sycl::errc::kernel, "a command failed on ", gpu_.facts.name, ": ", error_text(waited),
+        stack_advice(waited),
         ". This process cannot use the GPU again. Find the cause with compute-sanitizer, or in a "
         "debugger with COHORT_DEVICE=sim:nvidia")));
   }
 }
 
-stream_event::~stream_event() {
-  if (start_ != nullptr) driver.cuEventDestroy(start_);
-  if (end_ != nullptr) driver.cuEventDestroy(end_);
-}
-
 CUevent stream_event::recorded() {
+  if (driver.is_of_parent) return nullptr;
   const context_scope scope(stream_->context_);
   const std::lock_guard lock(stream_->mutex_);
   try {
@@ -146,7 +131,7 @@ CUevent stream_event::recorded() {
   } catch (const sycl::exception&) {
     return nullptr;  // Waiting for the stream instead reports the cause.
   }
-  return end_;
+  return end_.get();
 }
 
 void stream_event::wait() {
@@ -162,11 +147,11 @@ bool stream_event::is_done() {
 }
 
 std::pair<std::uint64_t, std::uint64_t> stream_event::times() {
-  // The driver gives milliseconds as a float, so the duration is measured on its own.
+  require_own_driver();
   const context_scope scope(stream_->context_);
-  const std::uint64_t start =
-      stream_->origin_.host_time + nanoseconds_between(stream_->origin_.event, start_);
-  return {start, start + nanoseconds_between(start_, end_)};
+  const std::lock_guard lock(stream_->mutex_);
+  if (!times_) times_ = stream_->gpu_.clock.times_of(start_, end_, anchor_);
+  return *times_;
 }
 
 }  // namespace cohort::cuda

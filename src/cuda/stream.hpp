@@ -4,6 +4,7 @@
 // recorded only when it is asked about, or when the stream moves on while somebody still holds it.
 #pragma once
 
+#include <atomic>
 #include <cohort/target/cuda/root_state.hpp>
 #include <memory>
 #include <mutex>
@@ -14,12 +15,6 @@
 namespace cohort::cuda {
 
 class stream_event;
-
-/// An event recorded at a known time on the host's clock.
-struct time_origin {
-  CUevent event;
-  std::uint64_t host_time;
-};
 
 class stream : public std::enable_shared_from_this<stream> {
  public:
@@ -35,9 +30,10 @@ class stream : public std::enable_shared_from_this<stream> {
                                     const Enqueue& enqueue) {
     const context_scope scope(context_);
     const std::vector<CUevent> foreign = foreign_events(after);
+    CUstream handle = open();
     const std::lock_guard lock(mutex_);
     std::shared_ptr<stream_event> end = begin_command(foreign);
-    enqueue(handle_);
+    enqueue(handle);
     if (profiling_) record_tail();
     return end;
   }
@@ -45,10 +41,11 @@ class stream : public std::enable_shared_from_this<stream> {
   template <class Enqueue>
   void add_without_event(const Enqueue& enqueue) {
     const context_scope scope(context_);
+    CUstream handle = open();
     const std::lock_guard lock(mutex_);
     record_tail();
     tail_.reset();
-    enqueue(handle_);
+    enqueue(handle);
   }
 
   bool ends_with(const runtime::device_event* event);
@@ -58,14 +55,17 @@ class stream : public std::enable_shared_from_this<stream> {
   void prepare(target::launch_info& info, const runtime::kernel_record& kernel);
   void provide(sycl::detail::reduction_scratch& scratch, std::size_t groups, std::size_t partial_bytes);
 
-  CUstream handle() const { return handle_; }
+  /// It takes one of the driver's streams only when it is first used.
+  CUstream open() { return is_open() ? handle_.load() : take_handle(); }
+  bool is_open() const { return handle_ != nullptr; }
 
  private:
   friend stream_event;
   std::vector<CUevent> foreign_events(
       const std::vector<std::shared_ptr<runtime::device_event>>& events) const;
   std::shared_ptr<stream_event> begin_command(const std::vector<CUevent>& foreign);
-  CUevent record_now();
+  CUstream take_handle();
+  shared_event record_now() { return record_event(handle_, profiling_); }
   void record_tail();
   /// Logs what went wrong on the device, if anything did.
   void report(CUresult waited);
@@ -74,8 +74,7 @@ class stream : public std::enable_shared_from_this<stream> {
   CUcontext context_;
   const std::shared_ptr<runtime::error_log> errors_;
   const bool profiling_;
-  CUstream handle_ = nullptr;
-  time_origin origin_{};
+  std::atomic<CUstream> handle_ = nullptr;
   target::fault_report* fault_;
   std::byte* root_memory_ = nullptr;
   /// Each is larger than the one before, which a kernel may still be using.
@@ -89,9 +88,6 @@ class stream : public std::enable_shared_from_this<stream> {
 class stream_event final : public runtime::device_event {
  public:
   explicit stream_event(std::shared_ptr<stream> owner) : stream_(std::move(owner)) {}
-  stream_event(const stream_event&) = delete;
-  stream_event& operator=(const stream_event&) = delete;
-  ~stream_event() override;
 
   void wait() override;
   bool is_done() override;
@@ -103,8 +99,12 @@ class stream_event final : public runtime::device_event {
   CUevent recorded();
 
   const std::shared_ptr<stream> stream_;
-  CUevent start_ = nullptr;
-  CUevent end_ = nullptr;
+  shared_event end_;
+
+  // For profiling.
+  gpu_clock::anchor anchor_{};
+  shared_event start_;
+  std::optional<std::pair<std::uint64_t, std::uint64_t>> times_;
 };
 
 }  // namespace cohort::cuda

@@ -3,11 +3,13 @@ target_sources(cohort_objects PRIVATE
   buffer.cpp
   command.cpp
   device.cpp
+  device_filter.cpp
   device_globals.cpp
   discovery.cpp
   error_log.cpp
   host_threads.cpp
   launch_check.cpp
+  misspelling.cpp
   process_exit.cpp
   queue.cpp
   rank.cpp

@@ -1,5 +1,4 @@
-// Which devices a program sees: those that it has code for, that COHORT_DEVICE allows and that fall to
-// its rank.
+// Which devices a program sees: those that it has code for, and that the environment allows.
 #pragma once
 
 #include <string>
@@ -22,8 +21,17 @@ struct context {
 
 const platform& platform_of(const device& member);
 
-/// GPUs first. Throws if COHORT_DEVICE names one that cannot be used.
+/// GPUs first. Throws if the environment allows only devices that cannot be used.
 std::vector<device*> visible_devices();
+
+/// The one among them that a selector prefers. Null if there is none, or this process is no rank.
+device* gpu_of_this_rank();
+
+/// Says on stderr, once each, why GPUs that the machine has and the environment allows are not visible.
+void mention_unusable_gpus();
+
+/// Throws errc::runtime if the program would have a GPU but for a broken driver or GPU.
+void refuse_broken_gpus();
 
 /// 80 for an image of sm_80 and sm_90.
 int oldest_architecture_in(const target::gpu_image& image);

@@ -24,6 +24,13 @@ template <class... Parts>
   throw error(code, "kernel ", kernel_name(kernel), ": ", parts...);
 }
 
+void check_captures(const device& target, const kernel_record& kernel) {
+  if (kernel.entry_bytes <= target.facts.max_parameter_size) return;
+  reject(errc::kernel_argument, kernel, "its captures take ", kernel.entry_bytes, " bytes, but ",
+         target.facts.name, " with its driver (", target.facts.driver_version, ") allows ",
+         target.facts.max_parameter_size, ". Put large data in USM or a buffer, and capture its address");
+}
+
 void check_local_memory(const device& target, const kernel_launch& launch, std::size_t used_by_collectives) {
   if (launch.local_memory_bytes == 0) return;
   if (launch.kind == launch_kind::single_task || launch.kind == launch_kind::range ||
@@ -94,6 +101,11 @@ void divide_into_shares(device& target, const kernel_launch& launch, launch_plan
 }
 
 void divide_hierarchically(const device& target, const kernel_launch& launch, launch_plan& plan) {
+  if (plan.work_items > PTRDIFF_MAX / plan.group_size()) {
+    reject(errc::nd_range, *launch.kernel, shape_text(launch.global, launch.dimensions), " work-groups of ",
+           plan.group_size(), " have more work-items than the limit, ", PTRDIFF_MAX,
+           ". Look for a negative size");
+  }
   std::ranges::copy(launch.global, plan.groups);
   target.staff_hierarchical_groups(plan);
   plan.work_items = plan.group_count() * plan.group_size();
@@ -110,6 +122,7 @@ void check_group_count(device& target, const kernel_launch& launch, const launch
              "max_num_work_groups, or use cohort::launch_resident");
     }
   }
+  if (launch.kind == launch_kind::range) return;  // Its work-groups are the device's own choice.
   for (std::uint32_t axis = 0; axis < launch.dimensions; ++axis) {
     if (plan.groups[axis] <= target.facts.max_work_group_axes[axis]) continue;
     reject(errc::nd_range, *launch.kernel, plan.groups[axis], " work-groups in dimension ",
@@ -152,6 +165,7 @@ sycl::detail::kernel_limits require_support(device& target, kernel_record& kerne
 }
 
 launch_plan plan_launch(device& target, const kernel_launch& launch) {
+  check_captures(target, *launch.kernel);  // First, since the driver would not even load such a kernel.
   const kernel_resources resources = target.resources_of(*launch.kernel);
   launch_plan plan{};
   plan.sub_group_size = limits_within(target, *launch.kernel, resources).sub_group_size;

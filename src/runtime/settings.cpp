@@ -10,12 +10,15 @@
 #include <string_view>
 
 #include "check/race_detector.hpp"
+#include "runtime/misspelling.hpp"
 #include "runtime/text.hpp"
 
 namespace cohort::runtime {
 namespace {
 
 constexpr std::uint32_t max_threads = 4096;
+constexpr std::uint32_t min_gpu_stack_bytes = 1024;
+constexpr std::uint32_t max_gpu_stack_bytes = 512 << 10;
 
 /// An empty variable counts as unset.
 std::string_view variable(const char* name) {
@@ -36,10 +39,11 @@ std::optional<Number> parse_number(std::string_view digits) {
   return number;
 }
 
-std::optional<std::uint32_t> read_count(const char* name, std::uint32_t most) {
+std::optional<std::uint32_t> read_count(const char* name, std::uint32_t most, std::uint32_t least = 1) {
   if (variable(name).empty()) return std::nullopt;
   const auto count = parse_number(variable(name));
-  if (!count || *count == 0 || *count > most) reject(name, "use a whole number from 1 to ", most);
+  if (!count || *count < least || *count > most)
+    reject(name, "use a whole number from ", least, " to ", most);
   return count;
 }
 
@@ -51,9 +55,9 @@ bool read_switch(const char* name) {
 
 void read_device(settings& result) {
   const std::string_view value = variable("COHORT_DEVICE");
-  result.device_text = value;
   if (value.starts_with("cuda:")) result.cuda_index = parse_number(value.substr(5));
   if (value.empty()) return;
+  result.device_text = text("COHORT_DEVICE=", value);
   if (value == "cpu") {
     result.device = device_choice::cpu;
   } else if (value == "cuda" || result.cuda_index) {
@@ -67,6 +71,20 @@ void read_device(settings& result) {
   } else {
     reject("COHORT_DEVICE", "use cpu, cuda, cuda:N, sim:nvidia, sim:amd or sim:intel");
   }
+}
+
+/// It counts only where COHORT_DEVICE leaves a choice.
+void read_device_filter(settings& result) {
+  const char* const name = "ONEAPI_DEVICE_SELECTOR";
+  const bool is_open =
+      result.device == device_choice::any || (result.device == device_choice::cuda && !result.cuda_index);
+  if (!is_open || variable(name).empty()) return;
+  try {
+    result.filter = device_filter(variable(name));
+  } catch (const std::invalid_argument& why) {
+    reject(name, why.what());
+  }
+  result.device_text += text(result.device_text.empty() ? "" : " with ", name, '=', variable(name));
 }
 
 std::optional<std::uint32_t> read_sub_group_size() {
@@ -111,12 +129,19 @@ void read_checker(settings& result) {
     reject("COHORT_DEVICE", result.cpu_only_because,
            " works only on the CPU. Use cpu or sim:nvidia, or go without it");
   }
+  if (!result.filter.accepts_cpu()) {
+    reject("ONEAPI_DEVICE_SELECTOR", result.cpu_only_because,
+           " works only on the CPU. Use *:cpu or COHORT_DEVICE=sim:nvidia, or go without it");
+  }
   if (result.device == device_choice::any) result.device = device_choice::cpu;
 }
 
 settings read_settings() {
+  [[maybe_unused]] static const bool has_looked = (mention_misspelt_variables(), true);
   settings result;
   read_device(result);
+  read_device_filter(result);
+  result.gpu_stack_bytes = read_count("COHORT_GPU_STACK", max_gpu_stack_bytes, min_gpu_stack_bytes);
   result.sub_group_size = read_sub_group_size();
   result.threads = read_count("COHORT_THREADS", max_threads);
   result.timeline_path = read_timeline_path();

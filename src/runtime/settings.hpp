@@ -1,9 +1,11 @@
-// The COHORT_* environment variables.
+// The COHORT_* environment variables, and ONEAPI_DEVICE_SELECTOR.
 #pragma once
 
 #include <cstdint>
 #include <optional>
 #include <string>
+
+#include "runtime/device_filter.hpp"
 
 namespace cohort::runtime {
 
@@ -11,8 +13,10 @@ enum class device_choice { any, cpu, cuda, sim_nvidia, sim_amd, sim_intel };
 
 struct settings {
   device_choice device = device_choice::any;
-  std::string device_text;
+  std::string device_text;  ///< The variables that narrow the choice, with their values. It may be empty.
   std::optional<std::uint32_t> cuda_index;
+  device_filter filter;
+  std::optional<std::uint32_t> gpu_stack_bytes;
   std::optional<std::uint32_t> sub_group_size;
   std::optional<std::uint32_t> threads;
   std::string timeline_path;

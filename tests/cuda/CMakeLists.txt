@@ -9,6 +9,23 @@ if(COHORT_CUDA_ROOT)
   target_compile_features(stand_in_driver PRIVATE cxx_std_20)
   target_link_libraries(stand_in_driver PRIVATE cohort_warnings)
   set_target_properties(stand_in_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY stand_in)
+
+  add_executable(discovery_test discovery_test.cpp)
+  target_link_libraries(discovery_test PRIVATE cohort_static cohort_build_settings GTest::gtest)
+  target_include_directories(discovery_test PRIVATE ..)
+  target_compile_options(discovery_test PRIVATE -O0)
+  set(programs discovery_test)
+  if(COHORT_CLANG)
+    cohort_test_program(back_end_test ROUTE plugin LEVEL O0 SOURCES back_end_test.cpp OPTIONS --gpu=sm_90)
+    list(APPEND programs back_end_test)
+  endif()
+  foreach(program IN LISTS programs)
+    target_include_directories(${program} SYSTEM PRIVATE "${COHORT_CUDA_ROOT}/include")
+    target_link_libraries(${program} PRIVATE stand_in_driver)
+    add_test(NAME stand_in.${program} COMMAND ${program} --gtest_brief=1)
+    set_tests_properties(stand_in.${program} PROPERTIES TIMEOUT 600
+      ENVIRONMENT "LD_LIBRARY_PATH=$<TARGET_FILE_DIR:stand_in_driver>")  # It could lead to the real one.
+  endforeach()
 endif()
 
 add_test(NAME generated_code COMMAND "${Python3_EXECUTABLE}" "${CMAKE_CURRENT_SOURCE_DIR}/check_generated_code.py"

@@ -1,13 +1,6 @@
 add_executable(rank_test rank_test.cpp)
 target_link_libraries(rank_test PRIVATE cohort_static cohort_build_settings GTest::gtest_main)
-add_test(NAME mpi.ranks COMMAND rank_test --gtest_filter=-Gpus.*)
-
-if(COHORT_CUDA_ROOT)
-  add_dependencies(rank_test stand_in_driver)
-  add_test(NAME mpi.gpus COMMAND rank_test --gtest_filter=Gpus.*)
-  set_tests_properties(mpi.gpus PROPERTIES  # The checker would hide the GPUs.
-    ENVIRONMENT "LD_LIBRARY_PATH=$<TARGET_FILE_DIR:stand_in_driver>;STAND_IN_GPUS=3;COHORT_DEVICE=;COHORT_CHECK=;COHORT_SEED=")
-endif()
+add_test(NAME mpi.ranks COMMAND rank_test)
 
 # MPIEXEC_EXECUTABLE is in the cache if the examples found MPI.
 foreach(name merge job)

@@ -1,4 +1,4 @@
-// What a rank reads from its launcher, and which processors and GPUs fall to it.
+// What a rank reads from its launcher, and which processors fall to it.
 #include "runtime/rank.hpp"
 
 #include <gtest/gtest.h>
@@ -6,9 +6,9 @@
 #include <cstdlib>
 #include <map>
 #include <set>
+#include <sycl/exception.hpp>
 
 #include "cpu/rank_share.hpp"
-#include "runtime/discovery.hpp"
 
 namespace {
 
@@ -51,6 +51,18 @@ TEST(Rank, ComesFromEachLauncher) {
   EXPECT_EQ(
       rank_with({{"PMI_RANK", "5"}, {"PMI_SIZE", "6"}, {"MPI_LOCALRANKID", "0"}, {"MPI_LOCALNRANKS", "1"}}),
       (numbers{5, 0, 1}));
+  EXPECT_EQ(rank_with({{"PALS_RANKID", "6"}, {"PALS_LOCAL_RANKID", "2"}, {"PALS_LOCAL_SIZE", "4"}}),
+            (numbers{6, 2, 4}));
+  EXPECT_EQ(rank_with({{"PALS_RANKID", "6"}, {"PALS_LOCAL_RANKID", "0"}, {"PALS_LOCAL_SIZE", "1"}}),
+            (numbers{6, 0, 1}));
+  EXPECT_EQ(rank_with({{"PMI_RANK", "6"}, {"PMI_LOCAL_RANK", "2"}, {"PMI_LOCAL_SIZE", "3"}}),
+            (numbers{6, 2, 3}));
+  EXPECT_EQ(rank_with({{"JSM_NAMESPACE_RANK", "7"},
+                       {"JSM_NAMESPACE_LOCAL_RANK", "1"},
+                       {"JSM_NAMESPACE_LOCAL_SIZE", "6"}}),
+            (numbers{7, 1, 6}));
+  EXPECT_EQ(rank_with({{"FLUX_TASK_RANK", "5"}, {"FLUX_JOB_SIZE", "8"}, {"FLUX_TASK_LOCAL_ID", "1"}}),
+            (numbers{5, 1, 0}));
   variables mpirun_in_slurm = open_mpi(3, 4);
   mpirun_in_slurm.insert(slurm.begin(), slurm.end());
   EXPECT_EQ(rank_with(mpirun_in_slurm), (numbers{3, 3, 4}));
@@ -60,6 +72,12 @@ TEST(Rank, LoneProcessesAndBatchScriptsHaveNone) {
   EXPECT_TRUE(rank_with({}).empty());
   EXPECT_TRUE(rank_with(open_mpi(0, 1)).empty());
   EXPECT_TRUE(rank_with({{"SLURM_PROCID", "0"}, {"SLURM_LOCALID", "0"}, {"SLURM_NTASKS", "8"}}).empty());
+}
+
+TEST(Rank, WithNoLocalSizeKeepsItsProcessors) {
+  const variables given{{"PALS_LOCAL_RANKID", "3"}};
+  EXPECT_EQ(rank_with(given), (std::vector<std::uint32_t>{3, 3, 0}));
+  EXPECT_FALSE(with(given, cohort::runtime::rank_sharing_machine));
 }
 
 TEST(Rank, NonsenseIsRefused) {
@@ -113,22 +131,6 @@ TEST(Share, ALaunchersBindingStands) {
     EXPECT_EQ(share.processors.size(), package.size());
     EXPECT_EQ(share.threads, threads);
   }
-}
-
-// Runs apart from the others, with a stand-in driver that has three GPUs.
-TEST(Gpus, RanksTakeThemInTurn) {
-  static constexpr cohort::target::gpu_image image{nullptr, "sm_90"};
-  cohort::target::__cohort_register_gpu_image(&image);
-  const auto seen = [] {
-    std::string names;
-    for (const auto* each : cohort::runtime::visible_devices()) names += each->selector + ' ';
-    return names;
-  };
-  for (int rank = 0; rank < 5; ++rank)
-    EXPECT_EQ(with(open_mpi(rank, 5), seen), "cuda:" + std::to_string(rank % 3) + " cpu ");
-  variables unplaced = open_mpi(1, 2);
-  unplaced["COHORT_PLACEMENT"] = "off";
-  EXPECT_EQ(with(unplaced, seen), "cuda:0 cuda:1 cuda:2 cpu ");
 }
 
 }  // namespace

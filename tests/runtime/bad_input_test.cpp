@@ -71,6 +71,14 @@ TEST(BadLaunch, NegativeOrOverflowingRange) {
   }
 }
 
+TEST(BadLaunch, OverflowingHierarchicalRange) {
+  expect_error(errc::nd_range, {"more work-items than the limit"}, [] {
+    queue().submit([](sycl::handler& h) {
+      h.parallel_for_work_group(sycl::range{1 << 30, 1 << 30}, sycl::range{4, 4}, idle_kernel{});
+    });
+  });
+}
+
 TEST(BadLaunch, TooMuchLocalMemory) {
   const std::size_t most = sycl::device().get_info<info::local_mem_size>();
   expect_error(errc::memory_allocation, {to_string(most + 1), "has " + to_string(most), "smaller"},

@@ -56,6 +56,7 @@ void check_nd_range(range<Dimensions> global, range<Dimensions> local, id<Dimens
         agrees = agrees && item.get_group_range(d) * local[d] == global[d] &&
                  item.get_group(d) * local[d] + item.get_local_id(d) + offset[d] == item.get_global_id(d);
       }
+      agrees = agrees && test::oneapi::this_work_item::get_nd_item<Dimensions>() == item;
       visits[place] += agrees ? 1 : 2;
     });
   });
@@ -103,6 +104,45 @@ TEST(NdRange, OddSizesAndOffsets) {
   check_nd_range(range{15, 14}, range{3, 7}, id{2, 1});
   check_nd_range(range{6, 15, 14}, range{2, 3, 7}, id{4, 5, 6});
   check_nd_range(range{128, 2, 2}, range{64, 1, 1});
+}
+
+TEST(NdRange, MoreWorkGroupsThanAGpusGrid) {
+  check_nd_range(range{140000, 2, 1}, range{2, 1, 1}, id{4, 5, 6});
+  check_nd_range(range{2, 70000, 3}, range{1, 1, 3});
+  check_nd_range(range{140000, 2}, range{2, 1}, id{2, 1});
+  expect_each_visited_once(2 * 70000, [](unsigned char* visits) {
+    queue().submit([&](sycl::handler& h) {
+      h.parallel_for_work_group(range{70000, 1, 1}, range{1, 1, 2}, [=](sycl::group<3> group) {
+        group.parallel_for_work_item(
+            [&](sycl::h_item<3> item) { ++visits[item.get_global().get_linear_id()]; });
+      });
+    });
+  });
+}
+
+TEST(NdRange, ReductionOverMoreWorkGroupsThanAGpusGrid) {
+  constexpr std::size_t count = 2 * 70000;
+  const device_array<std::size_t> sum(1);
+  queue().parallel_for(nd_range<3>{{70000, 2, 1}, {1, 1, 1}}, sycl::reduction(sum.data(), sycl::plus<>()),
+                       [](sycl::nd_item<3> item, auto& own) { own += item.get_group_linear_id(); });
+  EXPECT_EQ(sum.read().front(), count * (count - 1) / 2);
+}
+
+TEST(NdRange, MoreWorkGroupsAndWorkItemsThan32BitsCount) {
+  if (!test::on_cuda()) GTEST_SKIP() << "it takes a GPU to run so many in seconds";
+  constexpr std::size_t side = 65537;
+  constexpr std::size_t step = 100'000'007;
+  const auto visit = [](unsigned char* visits, std::size_t place) {
+    if (place % step == 0) ++visits[place / step];
+  };
+  expect_each_visited_once(side * side / step + 1, [&](unsigned char* visits) {
+    queue().parallel_for(nd_range<3>{{side, side, 1}, {1, 1, 1}},
+                         [=](sycl::nd_item<3> item) { visit(visits, item.get_group_linear_id()); });
+  });
+  constexpr std::size_t length = (std::size_t{1} << 39) + 3 * step;
+  expect_each_visited_once(length / step + 1, [&](unsigned char* visits) {
+    queue().parallel_for(length, [=](sycl::item<1> item) { visit(visits, item.get_linear_id()); });
+  });
 }
 
 TEST(NdRange, LargestWorkGroup) {

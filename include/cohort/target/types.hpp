@@ -103,6 +103,21 @@ struct timeline_slots {
 struct root_counters;
 struct fault_report;
 
+/// On a GPU, where group ids have 32 bits. A plain range has no such limit.
+inline constexpr std::uint32_t max_groups_along_axis = INT32_MAX;
+
+/// Where a GPU's grid lies in its launch. One that is too large for the hardware runs as several.
+struct launch_part {
+  std::uint32_t first_group[3];
+  std::uint32_t group_count[3];  ///< Of the whole launch, as are the next three.
+  std::size_t row_groups;
+  std::size_t plane_groups;
+  std::size_t all_groups;
+  std::size_t first_linear_group;
+  std::size_t first_index[3];   ///< Of a plain range, as is the next.
+  std::size_t indices_left[3];  ///< From there to the range's end.
+};
+
 /// What a launch tells its work-items beyond the shape of the grid.
 struct launch_info {
   std::size_t offset[3];
@@ -113,7 +128,7 @@ struct launch_info {
   const void* kernel;       ///< GPU only: what a fault calls this kernel.
   timeline_slots timeline;
   std::uint32_t dimensions;
-  bool is_flattened;  ///< GPU only: a plain range is laid out by linear id.
+  launch_part part;  ///< GPU only.
 };
 
 }  // namespace cohort::target

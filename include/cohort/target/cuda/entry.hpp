@@ -24,12 +24,11 @@ COHORT_PRIMITIVE void for_each_work_item(const Body& body) {
 /// Calls `body(index)` for this thread's share of a plain range.
 template <int Dimensions, class Body>
 COHORT_PRIMITIVE void for_each_index(const Body& body) {
-  const range_index index = this_range_index(Dimensions);
-  // A flattened range runs over in its slowest axis, whatever its dimensions.
-  for (int axis = 0; axis < (Dimensions == 1 ? 1 : 3); ++axis) {
-    if (index.axes[axis] >= this_launch().extent[axis]) return;
+  const range_index own = index_in_grid();
+  for (int axis = 0; axis < Dimensions; ++axis) {
+    if (own.axes[axis] >= this_launch().part.indices_left[axis]) return;
   }
-  body(index);
+  body(this_range_index());
 }
 
 /// Runs `body` and stamps the work-group's timeline record around it.

@@ -33,9 +33,7 @@ struct alignas(16) root_group_state {
 
 COHORT_PRIMITIVE root_group_state& root_state() { return work_group_scratch<root_group_state>(); }
 
-COHORT_PRIMITIVE std::uint32_t root_group_count() {
-  return COHORT_GRID_SIZE(x) * COHORT_GRID_SIZE(y) * COHORT_GRID_SIZE(z);
-}
+COHORT_PRIMITIVE std::uint32_t root_group_count() { return static_cast<std::uint32_t>(work_group_count()); }
 
 /// Up to here each group adds to every copy and waits for no answer, which takes one trip to the cache.
 /// Beyond, that is too many additions to one address, and a second trip through a team's counter is faster.

@@ -13,14 +13,21 @@ extern "C" const launch_info* __cohort_launch_info();
 COHORT_PRIMITIVE const launch_info& this_launch() { return *__cohort_launch_info(); }
 #else
 COHORT_PRIMITIVE launch_info this_launch() {
-  return {{0, 0, 0}, {0, 0, 0}, nullptr, nullptr, nullptr, nullptr, {}, 3, false};
+  const std::uint32_t x = COHORT_GRID_SIZE(x);
+  const std::uint32_t y = COHORT_GRID_SIZE(y);
+  const std::uint32_t z = COHORT_GRID_SIZE(z);
+  const launch_part whole{{0, 0, 0}, {x, y, z}, x, std::size_t{x} * y, std::size_t{z * y} * x, 0, {}, {}};
+  return {{0, 0, 0}, {0, 0, 0}, nullptr, nullptr, nullptr, nullptr, {}, 3, whole};
 }
 #endif
 
 COHORT_PRIMITIVE position this_position(int /*dimensions*/ = 3) {
   const launch_info& launch = this_launch();
-  return {{COHORT_BLOCK_ID(x), COHORT_BLOCK_ID(y), COHORT_BLOCK_ID(z)},
-          {COHORT_GRID_SIZE(x), COHORT_GRID_SIZE(y), COHORT_GRID_SIZE(z)},
+  // Along the fastest axis, one grid holds as many work-groups as an nd_range may have.
+  const launch_part& part = launch.part;
+  return {{COHORT_BLOCK_ID(x), part.first_group[1] + COHORT_BLOCK_ID(y),
+           part.first_group[2] + COHORT_BLOCK_ID(z)},
+          {COHORT_GRID_SIZE(x), part.group_count[1], part.group_count[2]},
           {launch.offset[0], launch.offset[1], launch.offset[2]},
           {COHORT_THREAD_ID(x), COHORT_THREAD_ID(y), COHORT_THREAD_ID(z)},
           {COHORT_BLOCK_SIZE(x), COHORT_BLOCK_SIZE(y), COHORT_BLOCK_SIZE(z)}};
@@ -36,21 +43,25 @@ COHORT_PRIMITIVE std::uint32_t work_group_size() {
 }
 
 COHORT_PRIMITIVE std::size_t group_linear_id() {
-  return std::size_t{COHORT_BLOCK_ID(z) * COHORT_GRID_SIZE(y) + COHORT_BLOCK_ID(y)} * COHORT_GRID_SIZE(x) +
-         COHORT_BLOCK_ID(x);
+  const launch_info& launch = this_launch();
+  return launch.part.first_linear_group + COHORT_BLOCK_ID(z) * launch.part.plane_groups +
+         COHORT_BLOCK_ID(y) * launch.part.row_groups + COHORT_BLOCK_ID(x);
 }
 
-COHORT_PRIMITIVE std::size_t work_group_count() {
-  return std::size_t{COHORT_GRID_SIZE(z) * COHORT_GRID_SIZE(y)} * COHORT_GRID_SIZE(x);
+COHORT_PRIMITIVE std::size_t work_group_count() { return this_launch().part.all_groups; }
+
+COHORT_PRIMITIVE range_index index_in_grid() {
+  return {{std::size_t{COHORT_BLOCK_ID(x)} * COHORT_BLOCK_SIZE(x) + COHORT_THREAD_ID(x),
+           COHORT_BLOCK_ID(y) * COHORT_BLOCK_SIZE(y) + COHORT_THREAD_ID(y),
+           COHORT_BLOCK_ID(z) * COHORT_BLOCK_SIZE(z) + COHORT_THREAD_ID(z)}};
 }
 
-/// The caller's index in a plain range. A grid is at most 65,535 blocks along its slower axes, so the runtime
-/// lays a range that needs more along the fastest axis alone.
-COHORT_PRIMITIVE range_index this_range_index(int dimensions = 3) {
-  const position at = this_position();
-  const auto along = [&](int axis) { return at.group_id[axis] * at.local_size[axis] + at.local_id[axis]; };
-  if (dimensions > 1 && this_launch().is_flattened) return delinearize(along(0), this_launch().extent);
-  return {{along(0), along(1), along(2)}};
+/// The caller's index in a plain range.
+COHORT_PRIMITIVE range_index this_range_index(int /*dimensions*/ = 3) {
+  const launch_info& launch = this_launch();
+  const range_index own = index_in_grid();
+  const std::size_t (&first)[3] = launch.part.first_index;
+  return {{first[0] + own.axes[0], first[1] + own.axes[1], first[2] + own.axes[2]}};
 }
 
 // `bar`, as __syncthreads is. The PTX manual wants all threads to reach the same one, but also has a barrier
