@@ -3,6 +3,7 @@
 
 #include <sycl/backend.hpp>
 #include <sycl/detail/buffer_state.hpp>
+#include <sycl/detail/element_access.hpp>
 #include <sycl/detail/handle.hpp>
 #include <sycl/unsupported.hpp>
 
@@ -77,7 +78,9 @@ class interop_handle {
   template <backend Backend, class DataT, int Dimensions, access_mode Mode, access::placeholder IsPlaceholder>
   auto get_native_mem(const accessor<DataT, Dimensions, Mode, target::device, IsPlaceholder>& memory) const {
     static_assert(Backend == backend::ext_oneapi_cuda, COHORT_OUT_OF_SCOPE);
-    return cuda_address(memory.get_pointer().get());
+    const detail::buffer_view& view = detail::accessor_access::view(memory);
+    void* const first = view.lacks_address() ? detail::look_up_placeholder(view, owner_) : view.first;
+    return cuda_address(first) - view.first_byte;
   }
 
  private:

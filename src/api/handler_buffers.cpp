@@ -5,6 +5,7 @@
 #include <sycl/handler.hpp>
 
 #include "runtime/buffer.hpp"
+#include "runtime/placeholders.hpp"
 #include "runtime/queue.hpp"
 #include "runtime/text.hpp"
 
@@ -103,6 +104,11 @@ void detail::make_placeholder(buffer_view& view) {
   view.first = reinterpret_cast<void*>(~view.buffer_key);
 }
 
+void* detail::look_up_placeholder(const buffer_view& view, const runtime::queue* user) {
+  std::byte* const start = runtime::find_placeholder(view.serial, user != nullptr ? &user->target : nullptr);
+  return start != nullptr ? start + view.first_byte : view.first;
+}
+
 void* handler::use(const buffer_view& view, access_mode mode, target where) {
   if (view.buffer_key == 0) return nullptr;  // An accessor of no buffer.
   const std::shared_ptr<runtime::buffer> source = buffer_of(view);
@@ -111,6 +117,8 @@ void* handler::use(const buffer_view& view, access_mode mode, target where) {
   buffers_.push_back(
       source->use(on_device ? &owner_->target : nullptr, mode != access_mode::read, !view.discards_all));
   buffers_.back().accessor_serial = view.serial;
+  buffers_.back().is_placeholder = view.is_placeholder;
+  buffers_.back().is_for_host = !on_device;
   return buffers_.back().place.start + source->begin + view.first_byte;
 }
 
@@ -125,9 +133,7 @@ void handler::bind_placeholders() {
   for (std::size_t at = 0; at + sizeof(buffer_view) <= operation_.payload_bytes; at += alignof(buffer_view)) {
     buffer_view view;
     std::memcpy(static_cast<void*>(&view), captures + at, sizeof view);
-    if (!runtime::buffer::looks_like_key(view.buffer_key) ||
-        reinterpret_cast<std::uintptr_t>(view.first) != ~view.buffer_key)
-      continue;
+    if (!runtime::buffer::looks_like_key(view.buffer_key) || !view.lacks_address()) continue;
     const auto required = std::ranges::find(buffers_, view.serial, &runtime::buffer_use::accessor_serial);
     if (required == buffers_.end()) {
       throw exception(errc::kernel_argument,

@@ -4,7 +4,9 @@
 #include <optional>
 #include <sycl/usm.hpp>
 
+#include "runtime/deferred_release.hpp"
 #include "runtime/discovery.hpp"
+#include "runtime/fork.hpp"
 #include "runtime/text.hpp"
 
 namespace sycl {
@@ -14,9 +16,8 @@ namespace runtime = cohort::runtime;
 using detail::handle_access;
 
 struct allocation {
-  void* block;  ///< What the device gave, before any further alignment.
+  runtime::usm_block block;  ///< What the device gave, before any further alignment.
   std::size_t bytes;
-  usm::alloc kind;
   device owner;
   context scope;
 };
@@ -44,14 +45,11 @@ class allocation_table {
   }
 
  private:
-  std::mutex mutex_;
+  runtime::fork_safe_mutex mutex_;
   std::map<std::uintptr_t, allocation> by_start_;
 };
 
-allocation_table& allocations() {
-  static auto* const table = new allocation_table;  // Static destructors may still free.
-  return *table;
-}
+allocation_table& allocations() { return runtime::process_wide<allocation_table>(); }
 
 }  // namespace
 
@@ -65,10 +63,11 @@ void* detail::allocate(std::size_t alignment, std::size_t bytes, usm::alloc kind
   const device& allocator = kind == usm::alloc::host ? members.front() : target;
   const std::size_t padding = alignment > runtime::device::allocation_alignment ? alignment : 0;
   if (bytes == 0 || bytes > SIZE_MAX - padding || kind == usm::alloc::unknown) return nullptr;
-  void* const block = handle_access::state(allocator)->allocate(kind, bytes + padding);
-  if (block == nullptr) return nullptr;
-  const std::uintptr_t start = (reinterpret_cast<std::uintptr_t>(block) + alignment - 1) & ~(alignment - 1);
-  allocations().add(start, {block, bytes, kind, allocator, owner});
+  const runtime::usm_block block = allocate_block(*handle_access::state(allocator), kind, bytes + padding);
+  if (block.start == nullptr) return nullptr;
+  const std::uintptr_t start =
+      (reinterpret_cast<std::uintptr_t>(block.start) + alignment - 1) & ~(alignment - 1);
+  allocations().add(start, {block, bytes, allocator, owner});
   return reinterpret_cast<void*>(start);
 }
 
@@ -88,14 +87,14 @@ void free(void* address, const context&) {
                          " is not the start of a live USM allocation. ",
                          "Free each pointer from sycl::malloc once");
   }
-  handle_access::state(freed->owner)->release(freed->kind, freed->block);
+  release_after_use(freed->block);
 }
 
 void free(void* address, const queue& q) { free(address, q.get_context()); }
 
 usm::alloc get_pointer_type(const void* address, const context& owner) {
   const std::optional<allocation> found = allocations().holding(address, owner);
-  return found ? found->kind : usm::alloc::unknown;
+  return found ? found->block.kind : usm::alloc::unknown;
 }
 
 device get_pointer_device(const void* address, const context& owner) {

@@ -4,8 +4,10 @@
 #include <cstdio>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "runtime/error_log.hpp"
+#include "runtime/fork.hpp"
 #include "runtime/process_exit.hpp"
 #include "runtime/settings.hpp"
 #include "runtime/text.hpp"
@@ -75,26 +77,24 @@ std::string full_text(const finding& found, const runtime::kernel_record& kernel
 
 class printer {
  public:
-  printer() {
-    runtime::run_last_at_exit([this] { print_repeats(); });
-  }
-
   void print_once(const runtime::kernel_record& kernel, const std::string& summary,
                   const std::string& report) {
     const std::lock_guard lock(mutex_);
+    if (!std::exchange(prints_at_exit_, true)) runtime::run_last_at_exit([this] { print_repeats(); });
     if (launches_[{summary, &kernel}]++ == 0) std::fprintf(stderr, "cohort: %s\n", report.c_str());
   }
 
  private:
   void print_repeats() {
     const std::lock_guard lock(mutex_);
-    for (const auto& [key, count] : launches_) {
+    for (const auto& [key, count] : std::exchange(launches_, {})) {
       if (count > 1) std::fprintf(stderr, "cohort: %s was found in %zu launches\n", key.first.c_str(), count);
     }
   }
 
-  std::mutex mutex_;
+  runtime::fork_safe_mutex mutex_{{.in_child = [] { runtime::process_wide<printer>().launches_.clear(); }}};
   std::map<std::pair<std::string, const runtime::kernel_record*>, std::size_t> launches_;
+  bool prints_at_exit_ = false;
 };
 
 }  // namespace
@@ -102,7 +102,6 @@ class printer {
 void report(std::vector<finding> found, const runtime::kernel_record& kernel,
             const runtime::launch_plan& plan, runtime::error_log& errors) {
   if (found.empty()) return;
-  static auto* const out = new printer;
 
   // Different instructions may be on the same line.
   std::vector<std::pair<std::string, finding>> distinct;
@@ -123,7 +122,7 @@ void report(std::vector<finding> found, const runtime::kernel_record& kernel,
     std::string message = full_text(each, kernel, plan);
     if (left_out != 0 && &each == &distinct.back().second)
       message += text("\n  Other faults in this launch, which are not shown: ", left_out);
-    out->print_once(kernel, summary, message);
+    runtime::process_wide<printer>().print_once(kernel, summary, message);
     errors.add_printed(std::make_exception_ptr(sycl::exception(each.broken->code, message)));
   }
 }

@@ -11,6 +11,7 @@
 #include <memory>
 
 #include "cpu/rank_share.hpp"
+#include "runtime/affinity.hpp"
 #include "runtime/text.hpp"
 
 namespace cohort::cpu {
@@ -63,6 +64,7 @@ topology load_topology() {
     throw runtime::error(sycl::errc::runtime,
                          "hwloc could not read the processors. See that /sys and /proc are mounted");
   }
+  for (const std::uint32_t id : runtime::process_processors()) hwloc_bitmap_set(allowed.get(), id);
 
   topology found{};
   hwloc_obj_t unit = nullptr;

@@ -1,41 +1,53 @@
 #include "cpu/worker_pool.hpp"
 
-#include <sched.h>
-
-#include <thread>
+#include <memory>
+#include <utility>
 
 #include "cpu/topology.hpp"
+#include "runtime/affinity.hpp"
 #include "runtime/host_threads.hpp"
 #include "runtime/text.hpp"
 
 namespace cohort::cpu {
 namespace {
 
-/// With one worker for each processor, each stays on its own. With fewer or more, the system knows better;
-/// they still get the whole mask, in case the thread that made them was pinned.
+struct pool_lock {
+  runtime::fork_safe_mutex mutex;
+};
+
+/// With one worker for each processor, each stays on its own. With fewer or more, the system knows better.
 void place_worker(std::uint32_t index, std::uint32_t workers) {
   const std::vector<processor>& processors = the_topology().processors;
-  const std::size_t bound = processors.back().id + CPU_SETSIZE;
-  cpu_set_t* const mask = CPU_ALLOC(bound);
-  CPU_ZERO_S(CPU_ALLOC_SIZE(bound), mask);
+  std::vector<std::uint32_t> own;
   for (std::size_t i = 0; i < processors.size(); ++i) {
-    if (workers != processors.size() || i == index) CPU_SET_S(processors[i].id, CPU_ALLOC_SIZE(bound), mask);
+    if (workers != processors.size() || i == index) own.push_back(processors[i].id);
   }
-  sched_setaffinity(0, CPU_ALLOC_SIZE(bound), mask);
-  CPU_FREE(mask);
+  runtime::bind_this_thread(own);
 }
 
 }  // namespace
 
+worker_pool::worker_pool(std::uint32_t threads)
+    : size_(threads), mutex_(runtime::process_wide<pool_lock>().mutex) {}
+
 void worker_pool::start_threads() {
   const std::lock_guard lock(mutex_);
+  start_missing_threads();
+}
+
+void worker_pool::start_missing_threads() {
+  if (std::exchange(generation_, runtime::fork_generation()) != runtime::fork_generation()) {
+    // The threads, those of them that wait, and the jobs are the parent's.
+    started_ = 0;
+    std::construct_at(&posted_);
+    open_.clear();
+  }
   try {
     for (; started_ < size_; ++started_) {
-      std::thread([this, index = started_] {
-        runtime::is_runtime_thread = true;
+      runtime::start_runtime_thread([this, index = started_] {
         place_worker(index, size_);
         serve();
-      }).detach();
+      });
     }
   } catch (const std::system_error& refusal) {
     throw runtime::error(sycl::errc::runtime, "could start only ", started_, " of ", size_,
@@ -47,6 +59,7 @@ void worker_pool::submit(std::shared_ptr<job> next) {
   const bool wants_many = next->seats > 1;
   {
     const std::lock_guard lock(mutex_);
+    start_missing_threads();
     open_.push_back(std::move(next));
     has_open_ = true;
   }
@@ -55,6 +68,7 @@ void worker_pool::submit(std::shared_ptr<job> next) {
 
 void worker_pool::serve() {
   while (true) {
+    runtime::end_clearing_up();
     runtime::spin_briefly_until([this] { return has_open_.load(); });
     std::unique_lock lock(mutex_);
     posted_.wait(lock, [this] { return !open_.empty(); });

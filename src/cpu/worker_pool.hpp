@@ -8,6 +8,8 @@
 #include <memory>
 #include <mutex>
 
+#include "runtime/fork.hpp"
+
 namespace cohort::cpu {
 
 /// Work that up to `seats` threads share.
@@ -33,19 +35,21 @@ class job {
 /// end up with half each.
 class worker_pool {
  public:
-  explicit worker_pool(std::uint32_t threads) : size_(threads) {}
+  explicit worker_pool(std::uint32_t threads);
 
   std::uint32_t size() const { return size_; }
-  /// Throws if the system refuses the threads.
+  /// Both throw if the system refuses the threads.
   void start_threads();
   void submit(std::shared_ptr<job> next);
 
  private:
+  void start_missing_threads();
   void serve();
 
   const std::uint32_t size_;
   std::uint32_t started_ = 0;
-  std::mutex mutex_;
+  std::uint32_t generation_ = runtime::fork_generation();  ///< Of the process that has those threads.
+  std::mutex& mutex_;
   std::condition_variable posted_;
   std::deque<std::shared_ptr<job>> open_;  ///< Jobs with a seat to take.
   std::atomic<bool> has_open_ = false;

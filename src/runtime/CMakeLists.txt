@@ -1,17 +1,28 @@
 target_sources(cohort_objects PRIVATE
   access_order.cpp
+  affinity.cpp
   buffer.cpp
   command.cpp
+  command_graph.cpp
+  deferred_release.cpp
   device.cpp
+  device_backlog.cpp
   device_filter.cpp
   device_globals.cpp
+  device_waits.cpp
   discovery.cpp
   error_log.cpp
+  error_trail.cpp
+  fork.cpp
   host_threads.cpp
   launch_check.cpp
   misspelling.cpp
+  placeholders.cpp
   process_exit.cpp
   queue.cpp
   rank.cpp
   settings.cpp
-  text.cpp)
+  signals.cpp
+  text.cpp
+  threads.cpp
+  waiting.cpp)

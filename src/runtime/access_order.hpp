@@ -1,6 +1,7 @@
 // Orders the commands that use a buffer, and moves its contents to where each needs them.
 #pragma once
 
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -24,14 +25,17 @@ struct run_history {
     std::shared_ptr<command> arrival;  ///< After which it is there. Null if it was from the start.
   };
 
-  std::size_t end;  ///< It starts where the run before ends.
   std::vector<copy> copies;
   std::shared_ptr<command> writer;
   std::vector<std::shared_ptr<command>> readers;  ///< Since the writer.
 };
 
-/// Guarded by the graph's lock.
-using buffer_history = std::vector<run_history>;
+/// By the end of each run, which is where the next starts. Guarded by the graph's lock.
+using buffer_history = std::map<std::size_t, run_history>;
+
+/// The commands that may still be using those bytes.
+std::vector<std::shared_ptr<command>> users_of(const buffer_history& history, std::size_t begin,
+                                               std::size_t end);
 
 /// What a command does to a run of bytes.
 struct buffer_use {
@@ -43,30 +47,45 @@ struct buffer_use {
   bool writes;
   bool needs_contents;
   std::uint32_t accessor_serial = 0;
+  bool is_placeholder = false;
+  bool is_for_host = false;
 };
 
 /// For one submission. Destroy it outside the graph's lock: it may hold the last reference to a queue.
 class access_order {
  public:
-  /// Where a failed transfer is reported. If null, it is printed and fails the process.
-  explicit access_order(std::shared_ptr<error_log> errors) : errors_(std::move(errors)) {}
+  /// A failed transfer is reported to `errors`. If that is null, it is printed and fails the process.
+  /// Transfers that can start are added to `ready`.
+  access_order(std::shared_ptr<error_log> errors, ready_commands& ready)
+      : errors_(std::move(errors)), ready_(ready) {}
 
-  /// Under the graph's lock: makes `next` follow earlier uses, and any transfers that it needs.
+  // These two under the graph's lock.
+  /// Throws errc::runtime in a forked child that needs what only its parent has.
+  static void check(const std::vector<buffer_use>& uses);
+  /// Makes `next` follow earlier uses, and any transfers that it needs.
   void place(const std::shared_ptr<command>& next, const std::vector<buffer_use>& uses);
-  void start_transfers();
 
   const std::vector<std::shared_ptr<command>>& predecessors() const { return predecessors_; }
 
  private:
-  void follow_history(const buffer_use& use, run_history& run, std::size_t begin);
-  std::shared_ptr<command> transfer(run_history& run, std::size_t begin, buffer_place to);
+  using command_list = std::vector<std::shared_ptr<command>>;
+
+  void cut_out(const buffer_use& use);
+  void follow_history(const buffer_use& use, run_history& run, std::size_t begin, std::size_t end);
+  std::shared_ptr<command> transfer(run_history& run, std::size_t begin, std::size_t end, buffer_place to);
+  void overwrite(const buffer_use& use, const std::shared_ptr<command>& writer);
   void add_reader(run_history& run, const std::shared_ptr<command>& reader);
   void need(const std::shared_ptr<command>& earlier);
 
+  void merge_runs(const buffer_use& use);
+  run_history merged(buffer_history::iterator first, buffer_history::iterator end);
+  void shorten(command_list& readers);
+  std::shared_ptr<command> join(command_list earlier);
+
   std::shared_ptr<error_log> errors_;
-  std::vector<std::shared_ptr<command>> predecessors_;
-  std::vector<std::shared_ptr<command>> ready_transfers_;
-  std::vector<std::shared_ptr<command>> forgotten_;
+  ready_commands& ready_;
+  command_list predecessors_;
+  command_list forgotten_;
 };
 
 }  // namespace cohort::runtime

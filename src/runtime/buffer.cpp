@@ -1,12 +1,14 @@
 #include "runtime/buffer.hpp"
 
+#include <algorithm>
 #include <cstring>
+#include <list>
 #include <map>
 #include <sycl/buffer.hpp>
 #include <unordered_map>
-#include <unordered_set>
 
-#include "runtime/host_threads.hpp"
+#include "runtime/command_graph.hpp"
+#include "runtime/deferred_release.hpp"
 #include "runtime/text.hpp"
 
 namespace cohort::runtime {
@@ -15,8 +17,8 @@ using sycl::detail::host_data;
 
 struct buffer_memory {
   buffer_memory(std::size_t size, host_data from, sycl::detail::host_allocator allocator)
-      : bytes(size), source(std::move(from)), allocate(std::move(allocator)), history{{size, {}, {}, {}}} {
-    if (source.address != nullptr) history.front().copies.push_back({{nullptr, source_start()}, nullptr});
+      : bytes(size), source(std::move(from)), allocate(std::move(allocator)), history{{size, {}}} {
+    if (source.address != nullptr) history[size].copies.push_back({{nullptr, source_start()}, nullptr});
   }
   buffer_memory(const buffer_memory&) = delete;
   buffer_memory& operator=(const buffer_memory&) = delete;
@@ -26,23 +28,16 @@ struct buffer_memory {
 
   std::byte* source_start() const { return static_cast<std::byte*>(const_cast<void*>(source.address)); }
 
-  /// The commands that may still be using it. Only once no more can be submitted.
-  std::vector<std::shared_ptr<command>> last_users() const {
-    std::vector<std::shared_ptr<command>> users;
-    for (const run_history& run : history) {
-      users.insert(users.end(), run.readers.begin(), run.readers.end());
-      if (run.writer) users.push_back(run.writer);
-    }
-    return users;
-  }
-
+  /// First, so that they go only once the memory has.
+  std::list<coming_free> notices;
   const std::size_t bytes;
   const host_data source;
   const sycl::detail::host_allocator allocate;
   buffer_history history;
   std::atomic<bool> was_written = false;
 
-  std::mutex mutex;  ///< Guards the rest, and the final data of the buffers that share this.
+  // The registry's lock guards the rest, and the final data of the buffers that share this.
+  std::uint32_t generation_on_gpu = UINT32_MAX;  ///< Of the process that has it on a GPU, if any.
   std::byte* on_host = nullptr;
   std::shared_ptr<void> allocated_on_host;
   std::map<device*, std::byte*> on_devices;
@@ -56,15 +51,11 @@ constexpr std::uint64_t key_mark_bits = 0xffff'ff00'0000'0000;
 
 struct registry {
   std::atomic<std::uint64_t> next_key = key_mark;
-  std::mutex mutex;
+  fork_safe_mutex mutex;
   std::unordered_map<std::uint64_t, std::weak_ptr<buffer>> buffers;
-  std::unordered_set<std::shared_ptr<command>> holds;
 };
 
-registry& the_registry() {
-  static auto* const all = new registry;  // Static destructors may still use it.
-  return *all;
-}
+registry& the_registry() { return process_wide<registry>(); }
 
 }  // namespace
 
@@ -103,42 +94,66 @@ buffer::~buffer() {
 }
 
 void buffer::write_back_and_wait() {
-  if (is_destroying_captures && (must_write_back() || !parent)) {
-    // The last handle was in a host task, which may itself be a user.
-    auto* const heir = new buffer(*this);
-    run_on_host_thread([heir] { delete heir; });
-    return;
-  }
+  if (is_left_to_parent()) return;
+  if (is_destroying_captures && (must_write_back() || !parent)) return leave_to_heir();
   if (must_write_back()) final_data_(contents_on_host());
   if (parent) return;
 
-  std::vector<std::shared_ptr<command>> users = memory_->last_users();
-  std::erase_if(users,
+  std::vector<std::shared_ptr<command>> pending = users();
+  std::erase_if(pending,
                 [](auto& user) { return user->status() == sycl::info::event_command_status::complete; });
-  if (users.empty()) return;
-  const host_data& source = memory_->source;
-  const bool is_program_waiting = source.address != nullptr && source.owner.use_count() != 1;
-  const auto wait_for_users = [users = std::move(users), memory = memory_] {
-    for (const std::shared_ptr<command>& user : users) user->wait();
-  };
-  is_program_waiting ? wait_for_users() : run_on_host_thread(wait_for_users);
+  if (pending.empty()) return;
+  buffer_memory& memory = *memory_;
+  if (memory.source.address != nullptr && memory.source.owner.use_count() != 1) {
+    for (const std::shared_ptr<command>& user : pending) user->wait();
+    return;
+  }
+  if (memory.on_host != nullptr) memory.notices.emplace_back(nullptr, bytes);
+  for (const auto& [runner, start] : memory.on_devices) memory.notices.emplace_back(runner, bytes);
+  the_graph().run_after(command::on_host([kept = std::move(memory_)] {}), pending);
+}
+
+/// The last handle was in a host task, which may itself be a user. So a copy is destroyed after the users.
+void buffer::leave_to_heir() {
+  const auto task = command::on_host([heir = new buffer(*this)] { delete heir; });
+  task->is_write_back = !parent && must_write_back();
+  const std::vector<std::shared_ptr<command>> pending = users();
+  the_graph().run_after(task, pending);
+}
+
+std::vector<std::shared_ptr<command>> buffer::users() {
+  const std::lock_guard lock(the_graph().mutex);
+  return users_of(memory_->history, begin, begin + bytes);
+}
+
+/// In a forked child, whether only the parent has the last contents. The child then lets go without a word.
+bool buffer::is_left_to_parent() {
+  if (fork_generation() == 0) return false;
+  std::unique_lock<std::mutex> lock(the_registry().mutex);
+  if (memory_->generation_on_gpu < fork_generation()) return true;
+  lock.unlock();
+  const std::lock_guard graph_lock(the_graph().mutex);
+  std::size_t at = begin;
+  for (auto run = memory_->history.upper_bound(at); at < begin + bytes; at = run++->first) {
+    if (run->second.writer && run->second.writer->is_left_to_parent()) return true;
+  }
+  return false;
 }
 
 bool buffer::must_write_back() {
-  const std::lock_guard lock(memory_->mutex);
+  const std::lock_guard lock(the_registry().mutex);
   const bool is_source_abandoned = is_final_data_the_source_ && memory_->source.owner.use_count() == 1;
   return final_data_ && is_write_back_wanted_ && memory_->was_written && bytes != 0 && !is_source_abandoned;
 }
 
 const std::byte* buffer::contents_on_host() {
   const std::shared_ptr<command> held = command::hold();
-  const std::byte* const contents = hold(held, false, true);
-  command::release(held);
-  return contents;
+  const std::shared_ptr<void> lifetime = release_with_last_copy(held, nullptr);
+  return hold(held, false, true);
 }
 
 void buffer::bring_home() {
-  if (must_write_back()) contents_on_host();
+  if (!is_left_to_parent() && must_write_back()) contents_on_host();
 }
 
 std::shared_ptr<buffer> buffer::enrol(std::shared_ptr<buffer> made) {
@@ -155,23 +170,33 @@ std::shared_ptr<buffer> buffer::find(std::uint64_t key) {
 
 bool buffer::looks_like_key(std::uint64_t word) { return (word & key_mark_bits) == key_mark; }
 
+// Memory is allocated outside the lock, since that may wait. If two threads do so at once, the first stands.
 buffer_place buffer::place_on(device* runner) {
   if (parent) return parent->place_on(runner);
+  if (runner == nullptr || runner->facts.host_unified_memory) return {nullptr, place_on_host()};
   buffer_memory& memory = *memory_;
-  const std::lock_guard lock(memory.mutex);
-  if (runner != nullptr && !runner->facts.host_unified_memory) {
-    if (!memory.on_devices.contains(runner)) {
-      void* const start = runner->allocate(sycl::usm::alloc::device, bytes);
-      if (start == nullptr) {
-        throw error(sycl::errc::memory_allocation, runner->facts.name, " has no room for a buffer of ", bytes,
-                    " bytes. Destroy other buffers, or work in parts");
-      }
-      memory.on_devices.emplace(runner, static_cast<std::byte*>(start));
-    }
-    return {runner, memory.on_devices.at(runner)};
+  std::unique_lock<std::mutex> lock(the_registry().mutex);
+  if (const auto found = memory.on_devices.find(runner); found != memory.on_devices.end())
+    return {runner, found->second};
+  lock.unlock();
+  auto* const start = static_cast<std::byte*>(allocate_block(*runner, sycl::usm::alloc::device, bytes).start);
+  if (start == nullptr) {
+    throw error(sycl::errc::memory_allocation, runner->facts.name, " has no room for a buffer of ", bytes,
+                " bytes. Destroy other buffers, or work in parts");
   }
+  lock.lock();
+  std::byte* const chosen = memory.on_devices.emplace(runner, start).first->second;
+  if (runner->backend != sycl::backend::ext_cohort_cpu) memory.generation_on_gpu = fork_generation();
+  lock.unlock();
+  if (chosen != start) runner->release(sycl::usm::alloc::device, start);
+  return {runner, chosen};
+}
 
-  if (memory.on_host != nullptr) return {nullptr, memory.on_host};
+std::byte* buffer::place_on_host() {
+  buffer_memory& memory = *memory_;
+  std::shared_ptr<void> allocated;
+  std::unique_lock<std::mutex> lock(the_registry().mutex);
+  if (memory.on_host != nullptr) return memory.on_host;
   const host_data::kind use = memory.source.use;
   const bool gets_results = (is_final_data_the_source_ && is_write_back_wanted_) ||
                             properties.has_property<sycl::property::buffer::use_host_ptr>();
@@ -179,16 +204,26 @@ buffer_place buffer::place_on(device* runner) {
       (use == host_data::kind::borrowed && gets_results)) {
     memory.on_host = memory.source_start();
   }
-  if (memory.on_host == nullptr) {
+  if (memory.on_host != nullptr) return memory.on_host;
+  lock.unlock();
+  const bool has_room = allocate_patiently(nullptr, bytes, [&] {
     try {
-      memory.allocated_on_host = memory.allocate();
+      allocated = memory.allocate();
+      return true;
     } catch (const std::bad_alloc&) {
-      throw error(sycl::errc::memory_allocation, "the host has no room for a buffer of ", bytes,
-                  " bytes. Destroy other buffers, or work in parts");
+      return false;
     }
+  });
+  if (!has_room) {
+    throw error(sycl::errc::memory_allocation, "the host has no room for a buffer of ", bytes,
+                " bytes. Destroy other buffers, or work in parts");
+  }
+  lock.lock();
+  if (memory.on_host == nullptr) {
+    memory.allocated_on_host.swap(allocated);
     memory.on_host = static_cast<std::byte*>(memory.allocated_on_host.get());
   }
-  return {nullptr, memory.on_host};
+  return memory.on_host;
 }
 
 buffer_use buffer::use(device* runner, bool writes, bool needs_contents) {
@@ -199,52 +234,39 @@ buffer_use buffer::use(device* runner, bool writes, bool needs_contents) {
 
 std::byte* buffer::hold(const std::shared_ptr<command>& held, bool writes, bool needs_contents) {
   const std::vector<buffer_use> uses{use(nullptr, writes, needs_contents)};
-  access_order order(nullptr);
-  std::unique_lock lock(the_graph().mutex);
+  ready_commands ready;
+  access_order order(nullptr, ready);
+  std::unique_lock lock = the_graph().lock_for_submission();
+  access_order::check(uses);
   order.place(held, uses);
+  the_graph().admit(held, ready);
   lock.unlock();
-  order.start_transfers();
-  // A thread may have several host accessors of one buffer.
-  for (const std::shared_ptr<command>& earlier : order.predecessors()) earlier->wait_apart_from_own_holds();
+  ready.dispatch();
+  held->wait_for_access(order.predecessors());
   return uses.front().place.start + begin;
 }
 
 void buffer::set_final_data(sycl::detail::final_data destination) {
-  const std::lock_guard lock(memory_->mutex);
+  const std::lock_guard lock(the_registry().mutex);
   final_data_ = std::move(destination);
   is_final_data_the_source_ = false;
 }
 
 void buffer::set_write_back(bool is_wanted) {
-  const std::lock_guard lock(memory_->mutex);
+  const std::lock_guard lock(the_registry().mutex);
   is_write_back_wanted_ = is_wanted;
 }
 
 std::shared_ptr<void> release_with_last_copy(std::shared_ptr<command> held, std::shared_ptr<buffer> source) {
-  {
-    const std::lock_guard lock(the_registry().mutex);
-    the_registry().holds.insert(held);
-  }
   // The buffer is written back only after its last host accessor has gone.
   return {nullptr, [held = std::move(held), source = std::move(source)](void*) mutable {
-            {
-              const std::lock_guard lock(the_registry().mutex);
-              the_registry().holds.erase(held);
-            }
             command::release(held);
             source = nullptr;
           }};
 }
 
-void release_host_accessors() {
-  std::unique_lock lock(the_registry().mutex);
-  const auto holds = the_registry().holds;
-  lock.unlock();
-  for (const std::shared_ptr<command>& held : holds) command::release(held);
-}
-
 void bring_buffers_home() {
-  std::unique_lock lock(the_registry().mutex);
+  std::unique_lock<std::mutex> lock(the_registry().mutex);
   const auto buffers = the_registry().buffers;
   lock.unlock();
   for (const auto& [key, each] : buffers) {

@@ -46,9 +46,13 @@ class buffer : public std::enable_shared_from_this<buffer> {
   buffer(const buffer&) = default;
 
   buffer_place place_on(device* runner);
+  std::byte* place_on_host();
   bool must_write_back();
   const std::byte* contents_on_host();
   void write_back_and_wait();
+  void leave_to_heir();
+  bool is_left_to_parent();
+  std::vector<std::shared_ptr<command>> users();
 
   std::shared_ptr<buffer_memory> memory_;  ///< Shared with the parent.
   sycl::detail::final_data final_data_;
@@ -60,7 +64,6 @@ class buffer : public std::enable_shared_from_this<buffer> {
 std::shared_ptr<void> release_with_last_copy(std::shared_ptr<command> held, std::shared_ptr<buffer> source);
 
 // For when the process exits. Static buffers may be destroyed after the GPU's driver has shut down.
-void release_host_accessors();
 void bring_buffers_home();
 
 }  // namespace cohort::runtime

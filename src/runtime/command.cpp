@@ -1,116 +1,199 @@
 #include "runtime/command.hpp"
 
 #include <algorithm>
+#include <cfenv>
 #include <cohort/target/location.hpp>
-#include <unordered_set>
 #include <utility>
 
+#include "runtime/command_graph.hpp"
+#include "runtime/device_waits.hpp"
 #include "runtime/host_threads.hpp"
 #include "runtime/queue.hpp"
+#include "runtime/text.hpp"
 
 namespace cohort::runtime {
 
+using sycl::detail::operation_kind;
+
 sycl::detail::operation host_operation(std::function<void()> task) {
   sycl::detail::operation work;
-  work.kind = sycl::detail::operation_kind::host_task;
+  work.kind = operation_kind::host_task;
   work.payload = sycl::detail::own(new std::function<void()>(std::move(task)));
   work.run_host_task = [](void* erased) { (*static_cast<std::function<void()>*>(erased))(); };
   return work;
 }
 
-graph_lock& the_graph() {
-  static auto* const graph = new graph_lock;  // Threads may use it while the process exits.
-  return *graph;
+void ready_commands::add(command& ready) {
+  (last_ != nullptr ? last_->next_ready_ : first_) = &ready;
+  last_ = &ready;
+}
+
+void ready_commands::dispatch() noexcept {
+  // Starting a command may settle it and make the next ready. One list keeps a long chain off the stack.
+  static constinit thread_local ready_commands backlog;
+  static constinit thread_local bool is_dispatching = false;
+  if (first_ == nullptr) return;
+  backlog.add(*std::exchange(first_, nullptr));
+  backlog.last_ = std::exchange(last_, nullptr);
+  if (std::exchange(is_dispatching, true)) return;
+  while (backlog.first_ != nullptr) {
+    const std::shared_ptr<command> next = backlog.first_->self_;
+    backlog.first_ = next->next_ready_;
+    if (backlog.first_ == nullptr) backlog.last_ = nullptr;
+    next->attempt([&] { next->start(); });
+  }
+  is_dispatching = false;
 }
 
 std::shared_ptr<command> command::on_host(std::function<void()> task) {
   return std::make_shared<command>(nullptr, host_operation(std::move(task)));
 }
 
+std::shared_ptr<command> command::join() {
+  return std::make_shared<command>(nullptr, sycl::detail::operation{});
+}
+
 std::shared_ptr<command> command::hold() {
-  auto held = std::make_shared<command>(nullptr, sycl::detail::operation{});
-  held->holder_ = std::this_thread::get_id();
-  held->unsettled_predecessors_ = 1;
+  std::shared_ptr<command> held = join();
+  held->maker_ = this_actor();
+  ++held->obstacles_;
   return held;
 }
 
 void command::release(const std::shared_ptr<command>& held) {
-  if (held->holder_.exchange({}) == std::thread::id{}) return;
-  std::unique_lock lock(the_graph().mutex);
-  const bool is_ready = --held->unsettled_predecessors_ == 0;
-  lock.unlock();
-  if (is_ready) dispatch(held);
+  ready_commands ready;
+  {
+    const std::lock_guard lock(the_graph().mutex);
+    if (!held->is_released_.exchange(true)) the_graph().remove_obstacle(*held, ready);
+  }
+  ready.dispatch();
 }
 
 void command::follow(const std::shared_ptr<command>& later, const std::shared_ptr<command>& earlier) {
-  if (earlier->owner != later->owner) later->note_earlier_queue(earlier->owner);
-  for (const std::weak_ptr<queue>& each : earlier->earlier_queues_) later->note_earlier_queue(each);
-  if (earlier->stage_ == stage::settled) {
-    if (earlier->end_) later->after.push_back(earlier->end_);
-    return;
-  }
-  earlier->successors_.push_back(later);
+  if (earlier->stage_ == stage::settled) return later->inherit_from(*earlier);
   later->predecessors_.push_back(earlier);
-  ++later->unsettled_predecessors_;
+  earlier->successors_.push_back(later);
+  ++later->obstacles_;
 }
 
-void command::note_earlier_queue(const std::weak_ptr<queue>& earlier) {
-  const auto is_it = [&](const auto& other) {
-    return !earlier.owner_before(other) && !other.owner_before(earlier);
-  };
-  if (!earlier.expired() && !is_it(owner) && std::ranges::none_of(earlier_queues_, is_it))
-    earlier_queues_.push_back(earlier);
+void command::inherit_from(const command& settled) {
+  if (settled.end_) after.push_back(settled.end_);
+  earlier_errors_.add(settled.earlier_errors_);
+  if (!settled.owner || settled.owner == owner) return;
+  earlier_errors_.add(settled.owner->errors);
+  if (settled.end_) earlier_device_logs_.push_back(settled.owner->errors);
 }
 
 void command::deliver_errors() const {
-  for (const std::weak_ptr<queue>& each : earlier_queues_) {
-    if (const std::shared_ptr<queue> earlier = each.lock()) earlier->errors->deliver();
+  const auto pending_logs = [this] {
+    const std::lock_guard lock(the_graph().mutex);
+    return earlier_errors_.pending_logs();
+  };
+  // The second time round lets go of the trail.
+  for (int round = 0; round < 2; ++round) {
+    for (const std::shared_ptr<error_log>& log : pending_logs()) log->deliver();
+  }
+  for (const std::weak_ptr<error_log>& each : earlier_device_logs_) {
+    if (const std::shared_ptr<error_log> log = each.lock()) log->deliver();
   }
   if (owner) owner->errors->deliver();
 }
 
-void command::dispatch(std::shared_ptr<command> ready) {
-  // Starting a command may settle it and make the next ready. A list keeps a long chain off the stack.
-  static constinit thread_local std::vector<std::shared_ptr<command>>* backlog = nullptr;
-  if (backlog != nullptr) {
-    backlog->push_back(std::move(ready));
-    return;
-  }
-  std::vector<std::shared_ptr<command>> made_ready;
-  backlog = &made_ready;
-  start(std::move(ready));
-  // NOLINTNEXTLINE(modernize-loop-convert): the list grows meanwhile.
-  for (std::size_t i = 0; i < made_ready.size(); ++i) start(std::move(made_ready[i]));
-  backlog = nullptr;
+void command::require_in_this_process() const {
+  if (!is_left_to_parent_) return;
+  throw error(
+      sycl::errc::runtime,
+      "this needs a command that had not ended when the process was forked, and that runs only in the "
+      "parent. Wait for the queue before calling fork");
 }
 
-void command::start(std::shared_ptr<command> ready) {
-  const bool is_host_task = ready->work.kind == sycl::detail::operation_kind::host_task;
-  if (!is_host_task && !ready->owner) {  // A hold. Its maker has usually waited for these already.
-    for (const auto& event : ready->after) event->wait();
-    ready->settle();
-    return;
+template <class Step>
+void command::attempt(const Step& step) noexcept {
+  try {
+    step();
+  } catch (...) {
+    owner ? owner->errors->add(std::current_exception()) : fail_process(message_of(std::current_exception()));
+    if (stage_ == stage::waiting) begin_running();
+    settle();
   }
-  if (!is_host_task && (ready->after.empty() || ready->owner->get_executor().orders_device_events())) {
-    executor& device = ready->owner->get_executor();
-    device.start(std::move(ready));
-    return;
-  }
-  run_on_host_thread([ready = std::move(ready), is_host_task] {
-    for (const auto& event : ready->after) event->wait();
-    is_host_task ? ready->run_host_task() : ready->owner->get_executor().start(ready);
-  });
 }
 
-void command::run_host_task() {
-  if (owner && owner->options.in_order) owner->get_executor().drain();
+void command::start() {
+  const bool is_for_device = owner && work.kind != operation_kind::host_task;
+  if (is_for_device && (after.empty() || owner->get_executor().orders_device_events())) {
+    owner->get_executor().start(self_);
+  } else if (is_hold() || (!owner && work.kind == operation_kind::none && after.empty())) {
+    run_here();  // A hold's maker has usually waited for its device events already.
+  } else if (after.empty()) {
+    run_on_host_thread(false);
+  } else if (begin_blocking_wait()) {
+    run_on_host_thread(true);
+  } else {
+    poll_for(after, [this] { attempt([this] { run_on_host_thread(false); }); });
+  }
+}
+
+void command::run_on_host_thread(bool waits_for_device) {
+  const auto task = [self = self_, waits_for_device] {
+    self->attempt([&] {
+      if (waits_for_device) {
+        const std::shared_ptr<void> claim(nullptr, [](void*) { end_blocking_wait(); });
+        for (const auto& event : self->after) event->wait();
+      }
+      self->run_here();
+    });
+  };
+  if (!is_program_task()) return run_runtime_task(task);
+  try {
+    run_program_task(task);
+  } catch (const std::system_error& refusal) {
+    if (waits_for_device) end_blocking_wait();
+    throw error(sycl::errc::runtime, "a host task did not run, since the system refused a thread for it (",
+                refusal.what(), "). Raise `ulimit -u` or `ulimit -v`");
+  }
+}
+
+namespace {
+
+/// While it lives, the thread is as a new one of the task's submitter, whatever earlier tasks have done.
+class task_scope {
+ public:
+  task_scope(command& task, const sigset_t* blocked_signals)
+      : outer_(std::exchange(running_command, &task)), sets_signals_(blocked_signals != nullptr) {
+    if (!sets_signals_) return;
+    become_new_actor();
+    std::fesetenv(FE_DFL_ENV);
+    pthread_sigmask(SIG_SETMASK, blocked_signals, &blocked_before_);
+  }
+  task_scope(const task_scope&) = delete;
+  task_scope& operator=(const task_scope&) = delete;
+  ~task_scope() {
+    running_command = outer_;
+    if (sets_signals_) pthread_sigmask(SIG_SETMASK, &blocked_before_, nullptr);
+  }
+
+ private:
+  command* outer_;
+  bool sets_signals_;
+  sigset_t blocked_before_;
+};
+
+}  // namespace
+
+void command::run_here() {
+  for (const auto& event : after) event->wait();
+  if (work.kind != operation_kind::host_task) return owner ? owner->get_executor().start(self_) : settle();
+
+  if (owner && owner->options.in_order) owner->drain();
   begin_running();
   try {
+    const task_scope scope(*this, blocked_signals.get());
     work.run_host_task(work.payload.get());
   } catch (...) {
+    if (!owner) throw;
     owner->errors->add(std::current_exception());
   }
-  if (work.may_use_stream) owner->get_executor().drain();
+  if (work.may_use_stream) owner->drain();
   settle();
 }
 
@@ -121,62 +204,39 @@ void command::begin_running() {
   stage_ = stage::running;
 }
 
-void command::settle(std::shared_ptr<device_event> end) {
+void command::settle(std::shared_ptr<device_event> end) noexcept {
+  if (is_left_to_parent_) return;  // It is a host task that forked.
   if (is_profiling()) end_time_ = target::device_clock();
   const bool was_destroying = std::exchange(is_destroying_captures, true);
   work.payload.reset();
   is_destroying_captures = was_destroying;
   after.clear();
-  std::vector<std::shared_ptr<command>> ready;
+  placeholders.reset();
+  if (end) owner->note_device_work(work);
+  if (running_command == nullptr) begin_clearing_up();
+
+  // These are destroyed outside the lock.
+  std::shared_ptr<command> self;
+  std::vector<std::shared_ptr<command>> successors;
+  std::vector<std::shared_ptr<void>> unused;
+  ready_commands ready;
   {
-    const std::lock_guard lock(the_graph().mutex);
+    command_graph& graph = the_graph();
+    const std::lock_guard lock(graph.mutex);
     end_ = std::move(end);
-    for (std::shared_ptr<command>& next : std::exchange(successors_, {})) {
-      if (end_) next->after.push_back(end_);
-      if (--next->unsettled_predecessors_ == 0) ready.push_back(std::move(next));
+    self.swap(self_);
+    successors.swap(successors_);
+    for (const std::shared_ptr<command>& next : successors) {
+      next->inherit_from(*this);
+      graph.remove_obstacle(*next, ready);
     }
-    predecessors_ = {};
+    predecessors_ = decltype(predecessors_)();
     if (owner) owner->forget(*this);
+    unused = graph.retire(*this);
     stage_ = stage::settled;
   }
-  the_graph().settled.notify_all();
-  for (std::shared_ptr<command>& next : ready) dispatch(std::move(next));
-}
-
-void command::wait() {
-  const auto is_settled = [this] { return stage_ == stage::settled; };
-  const auto settles_within = [&](auto time) {
-    std::unique_lock lock(the_graph().mutex);
-    return the_graph().settled.wait_for(lock, time, is_settled);
-  };
-  // An accessor may have been handed to another thread, which gets a while to destroy it.
-  for (bool done = spin_briefly_until(is_settled); !done;) {
-    done = settles_within(std::chrono::seconds(5));
-    if (done || !waits_for_caller()) continue;
-    throw sycl::exception(sycl::errc::accessor,
-                          "this thread waits for a command that cannot start while the same thread's "
-                          "host_accessor lives. Destroy the host_accessor first");
-  }
-  if (end_) end_->wait();
-}
-
-void command::wait_apart_from_own_holds() {
-  const bool is_hold = !owner && work.kind == sycl::detail::operation_kind::none;
-  if (!is_hold || (holder_ != std::thread::id{} && !is_held_by_caller())) return wait();
-  for (const std::shared_ptr<command>& earlier : predecessors()) earlier->wait_apart_from_own_holds();
-}
-
-bool command::waits_for_caller() const {
-  std::vector<std::shared_ptr<command>> unseen = predecessors();
-  std::unordered_set<std::shared_ptr<command>> seen;
-  while (!unseen.empty()) {
-    const std::shared_ptr<command> next = std::move(unseen.back());
-    unseen.pop_back();
-    if (next->is_held_by_caller()) return true;
-    if (!seen.insert(next).second) continue;
-    for (std::shared_ptr<command>& earlier : next->predecessors()) unseen.push_back(std::move(earlier));
-  }
-  return false;
+  unused.clear();
+  ready.dispatch();
 }
 
 sycl::info::event_command_status command::status() {

@@ -5,29 +5,35 @@
 #pragma once
 
 #include <atomic>
-#include <condition_variable>
+#include <csignal>
 #include <functional>
 #include <list>
+#include <map>
 #include <memory>
 #include <mutex>
-#include <thread>
 #include <vector>
 
 #include "runtime/device.hpp"
+#include "runtime/error_trail.hpp"
 
 namespace cohort::runtime {
 
 sycl::detail::operation host_operation(std::function<void()> task);
 
-/// Guards the edges of all commands and the lists of all queues. Nothing slow happens under it.
-struct graph_lock {
-  std::mutex mutex;
-  std::condition_variable settled;
-};
-graph_lock& the_graph();
-
 /// While a command's captures are destroyed, it has not settled yet, so nothing may wait for it.
 inline constinit thread_local bool is_destroying_captures = false;
+
+/// Commands whose predecessors have all settled. Adding one allocates nothing, so none can be lost.
+class ready_commands {
+ public:
+  void add(command& ready);
+  /// Outside the graph's lock: starts them, and then any that this makes ready.
+  void dispatch() noexcept;
+
+ private:
+  command* first_ = nullptr;
+  command* last_ = nullptr;
+};
 
 class command {
  public:
@@ -36,27 +42,25 @@ class command {
   command(std::shared_ptr<queue> home, sycl::detail::operation&& action)
       : owner(std::move(home)), work(std::move(action)) {}
 
-  /// A task for a host thread that belongs to no queue. It must not throw.
+  /// A task of the runtime, which belongs to no queue.
   static std::shared_ptr<command> on_host(std::function<void()> task);
+  /// Does nothing, and so stands for all that it follows.
+  static std::shared_ptr<command> join();
   /// Stands for a host accessor of this thread. It does nothing, and only once it has been released.
   static std::shared_ptr<command> hold();
   static void release(const std::shared_ptr<command>& held);
 
-  // These two under the graph's lock.
+  /// Under the graph's lock, before the graph admits `later`.
   static void follow(const std::shared_ptr<command>& later, const std::shared_ptr<command>& earlier);
-  bool is_ready() const { return unsettled_predecessors_ == 0; }
-
-  /// Starts a command whose predecessors have all settled, and then any that this makes ready.
-  static void dispatch(std::shared_ptr<command> ready);
 
   /// For executors. `end` is null if the command has run already.
   void begin_running();
-  void settle(std::shared_ptr<device_event> end = nullptr);
+  void settle(std::shared_ptr<device_event> end = nullptr) noexcept;
 
-  /// Throws errc::accessor if a host accessor of the calling thread stays in the command's way.
+  /// Throws if it is certain that the command can never end.
   void wait();
-  /// The same, but for a hold it waits only for what came before, and for other threads' holds.
-  void wait_apart_from_own_holds();
+  /// For the maker of a hold: waits for `earlier`, apart from the maker's own holds.
+  void wait_for_access(std::vector<std::shared_ptr<command>> earlier);
   sycl::info::event_command_status status();
   std::vector<std::shared_ptr<command>> predecessors() const;
   /// Delivers the errors of its own queue, and of the queues of all that it came after.
@@ -65,7 +69,13 @@ class command {
   std::uint64_t start_time();
   std::uint64_t end_time();
 
-  const std::shared_ptr<queue> owner;  ///< Null for those of `on_host` and `hold`.
+  bool is_unsettled_hold() const { return is_hold() && stage_ != stage::settled; }
+  /// Whether it was unsettled when the process was forked, and so runs only in the parent.
+  bool is_left_to_parent() const { return is_left_to_parent_; }
+  /// Throws errc::runtime if it is.
+  void require_in_this_process() const;
+
+  const std::shared_ptr<queue> owner;  ///< Null for those of `on_host`, `join` and `hold`.
   sycl::detail::operation work;
   launch_plan plan;
   /// What the device must still finish before this command. Complete by the time it is dispatched.
@@ -73,28 +83,65 @@ class command {
   std::uint64_t submit_time = 0;
   /// If this command only finishes off a kernel, that kernel, whose times its event gives.
   std::shared_ptr<command> profiled;
+  /// For a host task: the signals that its submitter had blocked.
+  std::unique_ptr<sigset_t> blocked_signals;
+  /// For a host task: lets it look up the placeholders that it has required.
+  std::shared_ptr<void> placeholders;
+  /// For one that writes back a buffer whose last handle was in a host task. Once it is ready, every wait
+  /// of the program includes it.
+  bool is_write_back = false;
 
  private:
   friend queue;
+  friend ready_commands;
+  friend class command_graph;
   enum class stage { waiting, running, settled };
+  struct waiter;
 
-  static void start(std::shared_ptr<command> ready);
-  void run_host_task();
-  void note_earlier_queue(const std::weak_ptr<queue>& earlier);
+  bool is_hold() const { return maker_ != 0; }
+  bool is_program_task() const { return owner && work.kind == sycl::detail::operation_kind::host_task; }
   bool is_profiling() const;
-  bool is_held_by_caller() const { return holder_ == std::this_thread::get_id(); }
-  bool waits_for_caller() const;
+
+  /// Under the graph's lock.
+  void inherit_from(const command& settled);
+  void wait_until_settled();
+
+  /// Calls `step`. If that throws, the error is reported and the command settles.
+  template <class Step>
+  void attempt(const Step& step) noexcept;
+  void start();
+  void run_on_host_thread(bool waits_for_device);
+  void run_here();
 
   std::atomic<stage> stage_ = stage::waiting;
-  std::atomic<std::thread::id> holder_;
   std::shared_ptr<device_event> end_;
-  std::size_t unsettled_predecessors_ = 0;
-  std::vector<std::weak_ptr<command>> predecessors_;
-  std::vector<std::shared_ptr<command>> successors_;
-  std::vector<std::weak_ptr<queue>> earlier_queues_;  ///< Other than its own.
-  std::list<std::shared_ptr<command>>::iterator place_in_queue_;
   std::uint64_t start_time_ = 0;
   std::uint64_t end_time_ = 0;
+  command* next_ready_ = nullptr;
+  bool is_left_to_parent_ = false;
+
+  // For a hold.
+  std::uint64_t maker_ = 0;
+  std::atomic<bool> is_granted_ = false;
+  std::atomic<bool> is_released_ = false;
+
+  // The rest is guarded by the graph's lock.
+  std::size_t obstacles_ = 1;  ///< Unsettled predecessors, its own admission, and a hold's release.
+  std::vector<std::weak_ptr<command>> predecessors_;
+  std::vector<std::shared_ptr<command>> successors_;
+  waiter* waiters_ = nullptr;
+  std::list<std::shared_ptr<command>>::iterator place_in_queue_;
+
+  error_trail earlier_errors_;
+  /// Of predecessors on other GPU queues, whose errors show only after they have settled.
+  std::vector<std::weak_ptr<error_log>> earlier_device_logs_;
+
+  // From its admission until it settles.
+  std::shared_ptr<command> self_;
+  std::uint64_t serial_ = 0;
+  command* older_ = nullptr;
+  command* newer_ = nullptr;
+  std::multimap<std::uint64_t, std::shared_ptr<void>> kept_;  ///< See command_graph::keep_for_work_since.
 };
 
 }  // namespace cohort::runtime

@@ -7,6 +7,8 @@
 #include <cstdio>
 #include <utility>
 
+#include "runtime/fork.hpp"
+
 namespace cohort::runtime {
 namespace {
 
@@ -19,6 +21,13 @@ constinit std::atomic<bool> process_failed = false;
   _exit(1);
 }
 
+/// Errors are rare, so one lock serves all logs.
+struct all_logs {
+  fork_safe_mutex mutex{{.in_child = [] { process_failed = false; }}};
+};
+
+}  // namespace
+
 std::string message_of(const std::exception_ptr& error) {
   try {
     std::rethrow_exception(error);
@@ -29,34 +38,45 @@ std::string message_of(const std::exception_ptr& error) {
   }
 }
 
-}  // namespace
-
 void fail_process(const std::string& message) {
   process_failed = true;
   std::fprintf(stderr, "cohort: %s\n", message.c_str());
 }
 
+std::unique_lock<std::mutex> error_log::lock() {
+  std::unique_lock<std::mutex> locked(process_wide<all_logs>().mutex);
+  if (std::exchange(generation_, fork_generation()) != fork_generation()) {  // The parent reports its own.
+    errors_.clear();
+    is_printed_.clear();
+  }
+  return locked;
+}
+
 void error_log::add(std::exception_ptr error) {
-  const std::lock_guard lock(mutex_);
+  const auto locked = lock();
   if (!handler_) fail_process("asynchronous error: " + message_of(error));
   errors_.push_back(std::move(error));
   is_printed_.push_back(false);
+  has_pending_ = true;
 }
 
 void error_log::add_printed(std::exception_ptr error) {
-  const std::lock_guard lock(mutex_);
+  const auto locked = lock();
   if (!handler_) process_failed = true;
   errors_.push_back(std::move(error));
   is_printed_.push_back(true);
+  has_pending_ = true;
 }
 
 std::vector<std::exception_ptr> error_log::take() {
-  const std::lock_guard lock(mutex_);
+  const auto locked = lock();
   is_printed_.clear();
+  has_pending_ = false;
   return std::exchange(errors_, {});
 }
 
 void error_log::deliver() {
+  if (!has_pending_) return;
   const std::vector<std::exception_ptr> errors = take();
   if (errors.empty()) return;
   if (!handler_) {
@@ -69,19 +89,20 @@ void error_log::deliver() {
 
 void error_log::close() {
   sycl::async_handler released;  // Its captures are destroyed outside the lock.
-  const std::lock_guard lock(mutex_);
+  const auto locked = lock();
   print_pending();
   released.swap(handler_);
 }
 
 void error_log::print_uncollected() {
-  const std::lock_guard lock(mutex_);
+  const auto locked = lock();
   print_pending();
 }
 
 // Under the lock, so that the process cannot exit between taking an error and printing it.
 void error_log::print_pending() {
   if (!handler_) return;
+  has_pending_ = false;
   const std::vector<std::exception_ptr> errors = std::exchange(errors_, {});
   const std::vector<bool> is_printed = std::exchange(is_printed_, {});
   for (std::size_t i = 0; i < errors.size(); ++i) {

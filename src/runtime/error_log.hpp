@@ -2,6 +2,7 @@
 // process.
 #pragma once
 
+#include <atomic>
 #include <exception>
 #include <mutex>
 #include <sycl/exception.hpp>
@@ -21,6 +22,7 @@ class error_log {
   void add_printed(std::exception_ptr error);
   /// Gives the errors so far to the handler. With none, it terminates, as SYCL's default handler must.
   void deliver();
+  bool has_pending() const { return has_pending_; }
   void print_uncollected();
   /// For when the queue is gone: prints what is left, lets go of the handler, and prints later errors at
   /// once.
@@ -29,12 +31,16 @@ class error_log {
  private:
   std::vector<std::exception_ptr> take();
   void print_pending();
+  std::unique_lock<std::mutex> lock();
 
   sycl::async_handler handler_;
-  std::mutex mutex_;
+  std::uint32_t generation_ = 0;  ///< Of the process whose errors these are.
+  std::atomic<bool> has_pending_ = false;
   std::vector<std::exception_ptr> errors_;
   std::vector<bool> is_printed_;  ///< For each of them.
 };
+
+std::string message_of(const std::exception_ptr& error);
 
 /// Prints `message` and makes the exit status 1.
 void fail_process(const std::string& message);

@@ -1,62 +1,160 @@
 #include "runtime/host_threads.hpp"
 
+#include <algorithm>
+#include <atomic>
 #include <condition_variable>
+#include <ctime>
 #include <deque>
-#include <mutex>
 #include <system_error>
+#include <utility>
+
+#include "runtime/affinity.hpp"
+#include "runtime/fork.hpp"
 
 namespace cohort::runtime {
 namespace {
 
-class host_threads {
+using namespace std::chrono_literals;
+using clock = std::chrono::steady_clock;
+
+constexpr std::size_t fewest_threads = 4;
+constexpr clock::duration idle_lifetime = 5s;
+constexpr clock::duration standstill = 100ms;
+
+class task_pool {
  public:
-  void run(std::function<void()> task) {
-    const std::lock_guard lock(mutex_);
+  task_pool(std::mutex& mutex, std::size_t usual_threads) : mutex_(mutex), usual_threads_(usual_threads) {}
+
+  /// Under the lock.
+  void post(std::function<void()> task) {
     tasks_.push_back(std::move(task));
-    if (idle_ >= tasks_.size()) {
-      posted_.notify_one();
-      return;
-    }
+    if (idle_ >= tasks_.size()) return posted_.notify_one();
     try {
-      std::thread([this] { serve(); }).detach();
-      ++threads_;
+      if (threads_ < usual_threads_) return add_thread();
+      if (!is_watched_) start_runtime_thread([this] { watch(); });
+      is_watched_ = true;
     } catch (const std::system_error&) {
-      if (threads_ == 0) throw;  // Otherwise one that exists gets to the task in time.
+      if (threads_ != 0) return;  // One that exists gets to the task in time.
+      tasks_.pop_back();
+      throw;
     }
   }
 
  private:
+  void add_thread() {
+    start_runtime_thread([this] { serve(); });
+    ++threads_;
+    ++idle_;
+  }
+
   void serve() {
-    is_runtime_thread = true;
+    const std::uint32_t generation = fork_generation();
     std::unique_lock lock(mutex_);
-    while (true) {
-      ++idle_;
-      const bool has_task =
-          posted_.wait_for(lock, std::chrono::seconds(5), [this] { return !tasks_.empty(); });
-      --idle_;
-      if (!has_task) break;
+    while (posted_.wait_for(lock, idle_lifetime, [this] { return !tasks_.empty(); })) {
       std::function<void()> task = std::move(tasks_.front());
       tasks_.pop_front();
+      --idle_;
+      ++started_;
       lock.unlock();
+      const clock::time_point start = clock::now();
       task();
       task = nullptr;
+      end_clearing_up();
+      if (generation != fork_generation()) return;  // The task forked, and the other tasks are the parent's.
       lock.lock();
+      ++idle_;
+      longest_task_ = tasks_.empty() ? clock::duration{} : std::max(longest_task_, clock::now() - start);
     }
+    --idle_;
     --threads_;
   }
 
-  std::mutex mutex_;
+  /// Adds threads, ever faster, for as long as tasks queue behind others of which none ends.
+  void watch() {
+    std::unique_lock lock(mutex_);
+    std::size_t added = 0;
+    bool is_computing = false;
+    while (tasks_.size() > idle_) {
+      // Tasks that are known to be long get their time. So do those that compute, which more threads slow.
+      clock::duration patience = standstill;
+      if (added == 0) patience = std::clamp<clock::duration>(2 * longest_task_, standstill, 1s);
+      if (added != 0 && is_computing) patience = 4 * standstill;
+      const std::uint64_t expected = started_ + idle_;
+      const std::clock_t cpu_time = std::clock();
+      lock.unlock();
+      std::this_thread::sleep_for(patience);
+      const std::chrono::duration<double> used{static_cast<double>(std::clock() - cpu_time) / CLOCKS_PER_SEC};
+      is_computing = used > patience / 2;
+      lock.lock();
+      if (started_ != expected || idle_ != 0) {
+        added = 0;
+        continue;
+      }
+      try {
+        for (std::size_t more = std::min(tasks_.size(), 1 + added / 3); more > 0; --more, ++added)
+          add_thread();
+      } catch (const std::system_error&) {
+        added = 0;  // The system may have room later.
+      }
+    }
+    is_watched_ = false;
+  }
+
+  std::mutex& mutex_;
+  const std::size_t usual_threads_;
   std::condition_variable posted_;
   std::deque<std::function<void()>> tasks_;
-  std::size_t idle_ = 0;
   std::size_t threads_ = 0;
+  std::size_t idle_ = 0;
+  std::uint64_t started_ = 0;
+  clock::duration longest_task_{};  ///< Since no task was queued.
+  bool is_watched_ = false;
 };
+
+constinit std::atomic<int> threads_clearing_up = 0;
+constinit thread_local bool is_clearing_up = false;
+
+struct task_pools {
+  /// The parent's pools are left as they are: to destroy a task would run the program's destructors.
+  static void start_afresh() {
+    process_wide<task_pools>().of_program = process_wide<task_pools>().of_runtime = nullptr;
+    threads_clearing_up = is_clearing_up ? 1 : 0;
+  }
+
+  fork_safe_mutex mutex{{.in_child = start_afresh}};
+  task_pool* of_program = nullptr;
+  task_pool* of_runtime = nullptr;
+};
+
+void post(task_pool* task_pools::* which, std::size_t usual_threads, std::function<void()> task) {
+  auto& pools = process_wide<task_pools>();
+  const std::lock_guard lock(pools.mutex);
+  if (pools.*which == nullptr) pools.*which = new task_pool(pools.mutex, usual_threads);
+  (pools.*which)->post(std::move(task));
+}
 
 }  // namespace
 
-void run_on_host_thread(std::function<void()> task) {
-  static auto* const threads = new host_threads;
-  threads->run(std::move(task));
+void run_program_task(std::function<void()> task) {
+  post(&task_pools::of_program, std::max(fewest_threads, process_processors().size()), std::move(task));
 }
+
+void run_runtime_task(const std::function<void()>& task) {
+  try {
+    post(&task_pools::of_runtime, fewest_threads, task);
+  } catch (const std::system_error&) {
+    task();
+  }
+}
+
+void begin_clearing_up() {
+  if (is_runtime_thread && !std::exchange(is_clearing_up, true)) ++threads_clearing_up;
+}
+
+void end_clearing_up() {
+  if (std::exchange(is_clearing_up, false)) --threads_clearing_up;
+}
+
+bool is_other_thread_clearing_up() { return threads_clearing_up > (is_clearing_up ? 1 : 0); }
 
 }  // namespace cohort::runtime

@@ -1,17 +1,27 @@
-// Threads for host tasks and for waits on another device, and how any thread of the runtime waits.
+// Threads for host tasks and for the runtime's own tasks, and how any thread of the runtime waits.
 #pragma once
 
 #include <chrono>
 #include <functional>
 #include <thread>
 
+#include "runtime/threads.hpp"
+
 namespace cohort::runtime {
 
-/// Never queues behind another task, which might be waiting for this one.
-void run_on_host_thread(std::function<void()> task);
+// Each of these has a few threads, and gets more only while none of them ends a task. So tasks may wait for
+// each other. A task must not throw.
 
-/// True on the runtime's own threads, which must not wait for the queues to empty.
-inline constinit thread_local bool is_runtime_thread = false;
+/// Throws std::system_error if there is no thread, and the system refuses one.
+void run_program_task(std::function<void()> task);
+/// For transfers and the like, which never queue behind the program's tasks. With no thread, it runs here.
+void run_runtime_task(const std::function<void()>& task);
+
+/// A runtime thread that has settled a command still has to destroy it, and perhaps its queue's handler.
+/// It calls the first before it settles one, and the second once it holds nothing more.
+void begin_clearing_up();
+void end_clearing_up();
+bool is_other_thread_clearing_up();
 
 /// Sleeping and waking cost more than a short kernel, so a waiter first offers its core for a moment.
 template <class Condition>
@@ -23,6 +33,17 @@ bool spin_briefly_until(const Condition& holds) {
     if (holds()) return true;
   }
   return false;
+}
+
+/// For waits so rare that nobody announces their end. Returns false if `patience` ran out.
+template <class Condition>
+bool poll_until(const Condition& holds, std::chrono::nanoseconds patience) {
+  const auto deadline = std::chrono::steady_clock::now() + patience;
+  while (!holds()) {
+    if (std::chrono::steady_clock::now() >= deadline) return false;
+    std::this_thread::sleep_for(std::chrono::microseconds(100));
+  }
+  return true;
 }
 
 }  // namespace cohort::runtime

@@ -10,13 +10,17 @@ namespace cohort::runtime {
 
 void finish_at_exit(const std::shared_ptr<queue>& live);
 
-/// Waits for every command submitted so far, on every queue. It may be called while a library is closed.
+/// Before each submission. One from a static destructor or an atexit handler has the work finished once more.
+void expect_work_at_exit();
+
+/// Waits for every command submitted so far, on every queue, but for those that wait for the caller's own
+/// host task or host accessors. It may be called while a library is closed.
 void finish_submitted_work() noexcept;
 
 /// True once the runtime's exit handler has begun.
 bool is_exiting();
 
-/// Runs after the queues have emptied.
+/// Runs after the queues have emptied, and again if more is submitted after that.
 void run_last_at_exit(std::function<void()> task);
 
 }  // namespace cohort::runtime

@@ -1,10 +1,16 @@
 #include "runtime/queue.hpp"
 
 #include <cohort/target/location.hpp>
+#include <cstdio>
 #include <thread>
+#include <utility>
 
+#include "runtime/affinity.hpp"
+#include "runtime/command_graph.hpp"
 #include "runtime/discovery.hpp"
 #include "runtime/launch_check.hpp"
+#include "runtime/placeholders.hpp"
+#include "runtime/process_exit.hpp"
 #include "runtime/timeline_recorder.hpp"
 
 namespace cohort::runtime {
@@ -20,7 +26,25 @@ queue::queue(sycl::context owner, device& runner, const sycl::async_handler& on_
       options{given.has_property<sycl::property::queue::in_order>(),
               given.has_property<sycl::property::queue::enable_profiling>()},
       errors(std::make_shared<error_log>(on_error ? on_error : handle_access::state(context)->on_error)),
-      executor_(runner.make_executor(options, errors)) {}
+      backlog_(std::make_shared<device_backlog>(runner, runner.make_executor(options, errors))),
+      generation_(fork_generation()) {
+  process_processors();  // That may need the loader's lock, which a thread that waits for the queue may hold.
+}
+
+queue::~queue() {
+  try {
+    if (generation_ == fork_generation()) backlog_->drain();
+  } catch (...) {
+    errors->add(std::current_exception());
+  }
+  errors->close();
+}
+
+void queue::drain() { backlog_->drain(); }
+
+void queue::note_device_work(const sycl::detail::operation& work) {
+  backlog_->note_work(work.kind == operation_kind::kernel);
+}
 
 launch_plan queue::prepare(sycl::detail::operation& action) {
   if (action.kind != operation_kind::kernel) return {};
@@ -43,9 +67,11 @@ bool queue::is_settled() {
 void queue::submit_without_event(sycl::detail::operation&& action,
                                  const std::vector<sycl::event>& dependencies) {
   if (action.kind == operation_kind::kernel && options.in_order && dependencies.empty() &&
-      executor_->orders_device_events() && is_settled()) {
+      get_executor().orders_device_events() && is_settled()) {
+    expect_work_at_exit();
     launch_plan plan = prepare(action);
-    executor_->start_directly(action, plan);
+    get_executor().start_directly(action, plan);
+    note_device_work(action);
   } else {
     submit(std::move(action), dependencies);
   }
@@ -62,42 +88,70 @@ std::shared_ptr<command> queue::submit(sycl::detail::operation&& action,
 std::shared_ptr<command> queue::make_command(sycl::detail::operation&& action) {
   auto next = std::make_shared<command>(shared_from_this(), std::move(action));
   next->plan = prepare(next->work);
+  if (next->work.kind == operation_kind::host_task) {
+    next->blocked_signals = std::make_unique<sigset_t>();
+    pthread_sigmask(SIG_SETMASK, nullptr, next->blocked_signals.get());
+  }
   return next;
 }
 
 void queue::enqueue(const std::shared_ptr<command>& next, const std::vector<sycl::event>& dependencies,
                     const std::vector<buffer_use>& buffers) {
   if (options.profiling) next->submit_time = target::device_clock();
+  if (next->work.kind == operation_kind::host_task)
+    next->placeholders = publish_placeholders(buffers, target);
+  expect_work_at_exit();
+  for (const sycl::event& dependency : dependencies)
+    handle_access::state(dependency)->require_in_this_process();
 
-  access_order order(errors);
-  std::unique_lock lock(the_graph().mutex);
+  command_list place{next};
+  ready_commands ready;
+  access_order order(errors, ready);
+  std::exception_ptr failure;
+  std::unique_lock lock = the_graph().lock_for_submission();
   wait_for_room(lock);
-  order.place(next, buffers);
-  for (const sycl::event& dependency : dependencies) command::follow(next, handle_access::state(dependency));
-  place(next);
-  const bool is_ready = next->is_ready();
+  access_order::check(buffers);
+  try {
+    order.place(next, buffers);
+    for (const sycl::event& each : dependencies) command::follow(next, handle_access::state(each));
+    follow_earlier_in_queue(next);
+  } catch (const std::bad_alloc&) {
+    // A buffer may name it already, so it has to settle all the same.
+    next->work.kind = operation_kind::none;
+    failure = std::current_exception();
+  }
+  next->place_in_queue_ = place.begin();
+  unsettled_.splice(unsettled_.end(), place);
+  the_graph().admit(next, ready);
   lock.unlock();
-  order.start_transfers();
-  if (is_ready) command::dispatch(next);
+  ready.dispatch();
+  if (failure) std::rethrow_exception(failure);
 }
 
 // A host that runs far ahead is held back, so that memory does not grow with the number of submissions. If
-// the queue stands still, it may be waiting for this very thread, and the limit gives way.
+// the queue stands still, it may be waiting for this very thread, and the limit gives way: after a second if
+// it has been seen to work, and otherwise after about as long as it took to fill.
 void queue::wait_for_room(std::unique_lock<std::mutex>& lock) {
+  using clock = std::chrono::steady_clock;
   if (unsettled_.size() < max_unsettled_) return;
-  for (std::size_t before = unsettled_.size(); before > max_unsettled_ / 2; before = unsettled_.size()) {
+  has_been_full_ = true;
+  clock::time_point last_move = clock::now();
+  while (unsettled_.size() > max_unsettled_ / 2) {
+    const std::size_t before = unsettled_.size();
     lock.unlock();
+    const bool is_working = the_graph().is_device_busy();
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
     lock.lock();
-    const auto has_moved = [&] { return unsettled_.size() < before; };
-    if (!the_graph().settled.wait_for(lock, std::chrono::seconds(1), has_moved)) {
-      max_unsettled_ *= 2;
-      return;
-    }
+    if (unsettled_.size() < before) last_move = clock::now();
+    const clock::duration patience =
+        has_moved_since_full_ || is_working ? std::chrono::seconds(1) : std::chrono::microseconds(before / 4);
+    if (clock::now() - last_move < patience) continue;
+    max_unsettled_ = std::max(max_unsettled_, 2 * before);
+    return;
   }
 }
 
-void queue::place(const std::shared_ptr<command>& next) {
+void queue::follow_earlier_in_queue(const std::shared_ptr<command>& next) {
   const operation_kind kind = next->work.kind;
   if (options.in_order) {
     if (!unsettled_.empty()) command::follow(next, unsettled_.back());
@@ -116,7 +170,6 @@ void queue::place(const std::shared_ptr<command>& next) {
       barrier_end_ = nullptr;
     }
   }
-  next->place_in_queue_ = unsettled_.insert(unsettled_.end(), next);
 }
 
 void queue::forget(command& settled) {
@@ -125,6 +178,16 @@ void queue::forget(command& settled) {
     barrier_ = nullptr;
   }
   unsettled_.erase(settled.place_in_queue_);
+  if (unsettled_.empty()) {
+    max_unsettled_ = usual_max_unsettled;
+    has_been_full_ = false;
+  }
+  has_moved_since_full_ = has_been_full_;
+}
+
+void queue::leave_to_parent(command& unsettled) {
+  forget(unsettled);
+  has_work_in_parent_ = true;
 }
 
 void queue::wait() {
@@ -132,12 +195,19 @@ void queue::wait() {
   std::vector<std::shared_ptr<command>> awaited;
   {
     const std::lock_guard lock(the_graph().mutex);
+    if (std::exchange(has_work_in_parent_, false)) {
+      std::fputs(
+          "cohort: commands that had not ended when this process was forked run only in its parent. To have "
+          "their results here, wait for the queue before calling fork\n",
+          stderr);
+    }
     if (!unsettled_.empty()) {
       awaited.assign(options.in_order ? std::prev(unsettled_.end()) : unsettled_.begin(), unsettled_.end());
     }
   }
   for (const std::shared_ptr<command>& each : awaited) each->wait();
-  executor_->drain();
+  drain();
+  the_graph().wait_for_write_backs();
 }
 
 }  // namespace cohort::runtime

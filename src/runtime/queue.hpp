@@ -6,6 +6,7 @@
 
 #include "runtime/access_order.hpp"
 #include "runtime/command.hpp"
+#include "runtime/device_backlog.hpp"
 #include "runtime/error_log.hpp"
 
 namespace cohort::runtime {
@@ -14,7 +15,7 @@ class queue : public std::enable_shared_from_this<queue> {
  public:
   queue(sycl::context owner, device& runner, const sycl::async_handler& on_error,
         const sycl::property_list& given);
-  ~queue() { errors->close(); }
+  ~queue();
 
   /// Throws if the device cannot run `action`.
   std::shared_ptr<command> submit(sycl::detail::operation&& action,
@@ -26,8 +27,10 @@ class queue : public std::enable_shared_from_this<queue> {
                const std::vector<buffer_use>& buffers);
   void submit_without_event(sycl::detail::operation&& action, const std::vector<sycl::event>& dependencies);
   void wait();
+  /// Waits for the settled commands to end.
+  void drain();
 
-  executor& get_executor() const { return *executor_; }
+  executor& get_executor() const { return *backlog_->runner; }
 
   const sycl::context context;
   device& target;
@@ -37,18 +40,28 @@ class queue : public std::enable_shared_from_this<queue> {
 
  private:
   friend command;
+  friend class command_graph;
+  using command_list = std::list<std::shared_ptr<command>>;
+  static constexpr std::size_t usual_max_unsettled = 16384;
+
   /// Checks a kernel's launch. One of no work-items becomes no action at all.
   launch_plan prepare(sycl::detail::operation& action);
   bool is_settled();
+  void note_device_work(const sycl::detail::operation& work);
 
-  // All three under the graph's lock.
+  // These under the graph's lock.
   void wait_for_room(std::unique_lock<std::mutex>& lock);
-  void place(const std::shared_ptr<command>& next);
+  void follow_earlier_in_queue(const std::shared_ptr<command>& next);
   void forget(command& settled);
+  void leave_to_parent(command& unsettled);
 
-  const std::unique_ptr<executor> executor_;
-  std::list<std::shared_ptr<command>> unsettled_;
-  std::size_t max_unsettled_ = 16384;
+  const std::shared_ptr<device_backlog> backlog_;
+  const std::uint32_t generation_;
+  command_list unsettled_;
+  std::size_t max_unsettled_ = usual_max_unsettled;
+  bool has_been_full_ = false;  ///< Since it was last empty.
+  bool has_moved_since_full_ = false;
+  bool has_work_in_parent_ = false;
   /// The latest barrier, first as a command and then, once settled, as its device event.
   std::shared_ptr<command> barrier_;
   std::shared_ptr<device_event> barrier_end_;

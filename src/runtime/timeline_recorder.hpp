@@ -1,4 +1,4 @@
-// The runtime's side of the timeline. The recorder itself is linked only into --timeline builds.
+// The runtime's side of the timeline. Only a --timeline build refers to the recorder itself.
 #pragma once
 
 #include <atomic>
@@ -14,10 +14,20 @@ class timeline_recorder {
   /// Finds room for the launch's records. Throws if the file cannot be written.
   virtual target::timeline_slots reserve(device& runner, const kernel_record& kernel,
                                          const launch_plan& plan) = 0;
+  virtual void forget_addresses() = 0;
 
  protected:
   ~timeline_recorder() = default;
 };
+
+/// Null until a launch is recorded.
+inline constinit std::atomic<timeline_recorder*> active_timeline_recorder = nullptr;
+
+/// Copies out the names that the timeline still has to read from the program's code. Call it before a library
+/// is unloaded, once its kernels have ended.
+inline void detach_timeline_from_code() {
+  if (timeline_recorder* const recorder = active_timeline_recorder) recorder->forget_addresses();
+}
 
 inline void attach_timeline(device& runner, const kernel_record& kernel, launch_plan& plan) {
   if (the_settings().timeline_path.empty()) return;

@@ -11,6 +11,7 @@ set(sources
   host_threads_test.cpp
   kernel_query_test.cpp
   launch_test.cpp
+  process_test.cpp
   stream_test.cpp
   usm_test.cpp
   ${device_code_sources})

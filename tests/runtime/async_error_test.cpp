@@ -1,4 +1,6 @@
 // Errors that arise after submission reach a handler, or else fail the process.
+#include <pthread.h>
+
 #include <cstdlib>
 #include <stdexcept>
 
@@ -87,6 +89,43 @@ TEST(AsyncErrorDeathTest, DefaultHandlerTerminates) {
     fail_later(q, "unhandled").wait_and_throw();
   };
   EXPECT_DEATH(collect_without_handler(), "unhandled.*async_handler");
+}
+
+TEST(AsyncError, OfEveryQueueInALongChainComesOnceWithTheLastEvent) {
+  messages collected;
+  messages unrelated;
+  sycl::queue beside(collect_into(unrelated));
+  fail_later(beside, "unrelated").wait();
+  std::vector<sycl::event> chain(1);
+  for (int i = 0; i < 100; ++i) {
+    chain.push_back(sycl::queue(collect_into(collected)).submit([&](sycl::handler& h) {
+      h.depends_on(chain.back());
+      h.host_task([i] { throw std::runtime_error(std::to_string(i)); });
+    }));
+    if (i % 7 == 0) chain.back().wait();
+  }
+  chain.back().wait_and_throw();
+  ASSERT_EQ(collected.size(), 100U);
+  EXPECT_EQ(collected.front() + collected.back(), "099");
+  sycl::event::wait_and_throw(chain);
+  EXPECT_EQ(collected.size(), 100U);
+  EXPECT_EQ(unrelated, messages{});
+  beside.throw_asynchronous();
+}
+
+TEST(AsyncErrorDeathTest, AHostTaskThatGetsNoThreadIsOneAndLaterWorkRuns) {
+  const auto exit_with_value = [] {
+    const test::device_array<int> value(1);
+    pthread_attr_t huge;
+    pthread_attr_init(&huge);
+    pthread_attr_setstacksize(&huge, std::size_t{1} << 60);
+    pthread_setattr_default_np(&huge);
+    test::queue().submit([](sycl::handler& h) { h.host_task([] {}); });
+    test::queue().fill(value.data(), 7, 1);
+    test::expect_error(sycl::errc::runtime, {"refused a thread"}, [] { test::queue().wait_and_throw(); });
+    _exit(HasFailure() ? 1 : value.read().front());
+  };
+  EXPECT_EXIT(exit_with_value(), ExitedWithCode(7), "");
 }
 
 }  // namespace

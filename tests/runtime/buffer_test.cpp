@@ -1,4 +1,6 @@
 // Buffers: where their contents go, when commands wait, and what is written back.
+#include <algorithm>
+#include <atomic>
 #include <future>
 #include <list>
 #include <numeric>
@@ -351,6 +353,82 @@ TEST(BufferBadInput, IsRefusedWithTheCause) {
   std::mutex guard;
   expect_error(errc::feature_not_supported, {"use_mutex"},
                [&] { sycl::buffer<int>(1, sycl::property::buffer::use_mutex(guard)); });
+}
+
+/// So many parts and readers that the runtime merges runs and joins commands, all pending at once.
+TEST(BufferOrder, ManySubBuffersAndTheWholeKeepTheirOrder) {
+  constexpr std::size_t part = 32;
+  constexpr std::size_t parts = 100;
+  for (unsigned seed = 0; seed < 4; ++seed) {
+    std::mt19937 random(seed);
+    sycl::queue q = out_of_order();
+    std::vector<int> expected(parts * part);
+    std::vector<int> actual = expected;
+    std::vector<std::vector<int>> wanted;
+    std::vector<std::vector<int>> seen(600, expected);
+    {
+      sycl::buffer whole(actual);
+      sycl::buffer<int> start(1);
+      const sycl::host_accessor holder(start);
+      q.submit([&](sycl::handler& h) {
+        const sycl::accessor first(start, h);
+        const sycl::accessor second(whole, h);
+      });
+      for (std::size_t step = 0; step < seen.size(); ++step) {
+        if (step % 150 >= 110 || random() % 50 == 0) {
+          q.copy(sycl::accessor(whole, sycl::read_only), seen[wanted.size()].data());
+          wanted.push_back(expected);
+          continue;
+        }
+        const std::size_t first = random() % parts * part;
+        const std::size_t count = std::min(part * (1 + random() % 2), expected.size() - first);
+        sycl::buffer<int> piece(whole, first, count);
+        add(q, piece, static_cast<int>(step));
+        for (std::size_t i = first; i < first + count; ++i) expected[i] += static_cast<int>(step);
+      }
+    }
+    seen.resize(wanted.size());
+    EXPECT_TRUE(actual == expected && seen == wanted) << "seed " << seed;
+  }
+}
+
+TEST(BufferOrder, AQueuesWaitIncludesTheWriteBackOfABufferThatAHostTaskKept) {
+  sycl::queue q = out_of_order();
+  for (int round = 0; round < 20; ++round) {
+    std::vector<int> result(4);
+    std::atomic<bool> is_last_handle = false;
+    {
+      const std::vector<int> start = ascending(4);
+      sycl::buffer<int> memory(start.begin(), start.end());
+      memory.set_final_data(result.data());
+      const sycl::event added = add(q, memory, round);
+      q.submit([&](sycl::handler& h) {
+        h.depends_on(added);
+        h.host_task([memory, &is_last_handle] {
+          while (!is_last_handle) std::this_thread::yield();
+        });
+      });
+    }
+    is_last_handle = true;
+    q.wait_and_throw();
+    EXPECT_EQ(result, ascending(4, round));
+  }
+}
+
+TEST(BufferOrder, AHostTaskReachesPlaceholdersThroughAPointer) {
+  sycl::queue q = out_of_order();
+  std::vector<int> host = ascending(4);
+  {
+    sycl::buffer memory(host);
+    add(q, memory, 10);
+    const std::vector halves{sycl::accessor(memory, 2, 0, sycl::read_write_host_task),
+                             sycl::accessor(memory, 2, 2, sycl::read_write_host_task)};
+    q.submit([&](sycl::handler& h) {
+      for (const auto& half : halves) h.require(half);
+      h.host_task([halves] { std::swap_ranges(halves[0].begin(), halves[0].end(), &halves[1][0]); });
+    });
+  }
+  EXPECT_EQ(host, (std::vector{12, 13, 10, 11}));
 }
 
 }  // namespace

@@ -1,12 +1,17 @@
 // Several host threads use the runtime at once. scripts/sanitize runs these under ThreadSanitizer.
 #include <atomic>
 #include <barrier>
+#include <filesystem>
+#include <latch>
+#include <optional>
 #include <stdexcept>
 #include <thread>
 
-#include "support/device.hpp"
+#include "runtime/gate.hpp"
 
 namespace {
+
+using namespace std::chrono_literals;
 
 constexpr int threads = 4;
 constexpr int rounds = 20;
@@ -74,6 +79,94 @@ TEST(HostThreads, EachErrorReachesTheHandlerOnce) {
   });
   q.wait_and_throw();
   EXPECT_EQ(handled, std::size_t{threads} * rounds);
+}
+
+std::ptrdiff_t threads_in_process() {
+  return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {});
+}
+
+/// The threads that a pool starts with, and a few for a busy machine on which tasks seem to stand still.
+std::ptrdiff_t few_threads() { return std::thread::hardware_concurrency() + 24; }
+
+TEST(HostThreads, ManyHostTasksShareAFew) {
+  sycl::queue q(test::rethrow_first);
+  const std::ptrdiff_t before = threads_in_process();
+  std::atomic<int> ended = 0;
+  for (int i = 0; i < 300; ++i) {
+    q.submit([&](sycl::handler& h) {
+      h.host_task([&] {
+        std::this_thread::sleep_for(1ms);
+        ++ended;
+      });
+    });
+  }
+  q.wait_and_throw();
+  EXPECT_LT(threads_in_process() - before, few_threads());
+  EXPECT_EQ(ended, 300);
+}
+
+TEST(HostThreads, TemporaryBuffersNeedNone) {
+  const test::device_array<int> sum(1);
+  const std::ptrdiff_t before = threads_in_process();
+  test::gate closed(test::queue());
+  for (int i = 0; i < 300; ++i) {
+    const std::vector values{i};
+    sycl::buffer<int> temporary(values.begin(), values.end());
+    test::queue().submit([&](sycl::handler& h) {
+      const sycl::accessor value(temporary, h);
+      h.single_task([=, out = sum.data()] { *out += value[0]; });
+    });
+  }
+  EXPECT_LT(threads_in_process() - before, few_threads());
+  closed.open();
+  EXPECT_EQ(sum.read().front(), 299 * 300 / 2);
+}
+
+TEST(HostThreads, HostTasksMayWaitForEachOtherAndForATransfer) {
+  sycl::queue q(test::rethrow_first);
+  const std::ptrdiff_t tasks = std::thread::hardware_concurrency() + 8;
+  std::latch all(tasks + 1);
+  for (std::ptrdiff_t i = 0; i < tasks; ++i)
+    q.submit([&](sycl::handler& h) { h.host_task([&] { all.arrive_and_wait(); }); });
+  const int constant = 7;
+  sycl::buffer<int> copied(&constant, 1);
+  EXPECT_EQ(sycl::host_accessor{copied}[0], 7);
+  all.arrive_and_wait();
+  q.wait_and_throw();
+}
+
+TEST(HostThreads, AHostTaskThatWaitsForItsOwnQueueIsAnError) {
+  sycl::queue q(test::rethrow_first);
+  q.submit([&](sycl::handler& h) { h.host_task([&] { q.wait(); }); });
+  test::expect_error(sycl::errc::invalid, {"its own queue"}, [&] { q.wait_and_throw(); });
+}
+
+TEST(HostThreads, AHostAccessorOutlivesItsMaker) {
+  sycl::buffer<int> value(1);
+  std::optional<sycl::host_accessor<int>> kept;
+  std::thread([&] { kept.emplace(value)[0] = 0; }).join();
+  std::jthread with_same_id([&] { EXPECT_EQ(sycl::host_accessor{value}[0], 1); });
+  std::this_thread::sleep_for(50ms);
+  (*kept)[0] = 1;
+  kept.reset();
+}
+
+TEST(HostThreads, AHostAccessorMayBeHandedToAnotherForLong) {
+  sycl::buffer<int> value(1);
+  sycl::queue q(test::rethrow_first);
+  // The runtime looks for a deadlock twice a second.
+  std::jthread by_thread([held = sycl::host_accessor(value)] {
+    std::this_thread::sleep_for(600ms);
+    held[0] = 1;
+  });
+  q.submit([&](sycl::handler& h) {
+    h.host_task([held = sycl::host_accessor(value)] { std::this_thread::sleep_for(1200ms); });
+  });
+  q.submit([&](sycl::handler& h) {
+     const sycl::accessor added(value, h);
+     h.single_task([=] { added[0] += 1; });
+   }).wait_and_throw();
+  EXPECT_EQ(sycl::host_accessor{value}[0], 2);
 }
 
 }  // namespace

@@ -1,9 +1,14 @@
 // Allocations, copies and fills.
+#include <malloc.h>
+#include <sys/resource.h>
+
 #include <algorithm>
 #include <array>
+#include <fstream>
 #include <numeric>
+#include <thread>
 
-#include "support/device.hpp"
+#include "runtime/gate.hpp"
 
 namespace {
 
@@ -124,6 +129,92 @@ TEST(Usm, RefusesNullPointersAndNegativeCounts) {
   expect_error(errc::invalid, {"negative"}, [&] { queue().fill(data, 1, SIZE_MAX); });
   expect_error(errc::invalid, {"negative"}, [&] { queue().memset(data, 1, SIZE_MAX); });
   expect_error(errc::invalid, {"negative"}, [&] { queue().copy(data, data + 1, SIZE_MAX); });
+}
+
+/// So large that the C library unmaps it when it is freed.
+constexpr std::size_t large = std::size_t{40} << 20;
+
+/// Sends `value` through the end of new memory to `result`, after `start`, and frees nothing.
+char* pass_through(sycl::queue& q, alloc kind, char value, char* result, const sycl::event& start,
+                   std::size_t bytes = large) {
+  char* const memory = sycl::malloc<char>(bytes, q, kind);
+  if (memory == nullptr) throw std::bad_alloc();
+  char* const last = memory + bytes - 1;
+  q.copy(last, result, 1, q.single_task(start, [=] { *last = value; }));
+  return memory;
+}
+
+TEST(UsmFree, LeavesMemoryToTheWorkOfAnyQueue) {
+  for (const auto kind : {alloc::device, alloc::shared, alloc::host}) {
+    sycl::queue q(test::rethrow_first);
+    char results[3] = {};
+    sycl::free(pass_through(q, kind, 1, results, {}), test::queue());
+    test::gate closed(test::queue());
+    char* const memory = pass_through(q, kind, 2, results + 1, closed.event());
+    sycl::free(memory, test::queue());
+    EXPECT_EQ(sycl::get_pointer_type(memory, q.get_context()), alloc::unknown);
+    char* const for_task = pass_through(q, kind, 3, results + 2, closed.event());
+    q.submit([&](sycl::handler& h) { h.host_task([&] { sycl::free(for_task, q); }); }).wait();
+    closed.open();
+    q.wait_and_throw();
+    EXPECT_EQ(std::vector(results, results + 3), (std::vector<char>{1, 2, 3}));
+  }
+}
+
+TEST(UsmFree, DoesNotWaitBehindTheCallersHostAccessor) {
+  sycl::buffer<char> held(1);
+  std::vector<char> results(6);
+  {
+    const sycl::host_accessor holder(held);
+    const sycl::event later = test::queue().fill(sycl::accessor(held), char{0});
+    for (char& each : results)
+      sycl::free(pass_through(test::queue(), alloc::device, 1, &each, later), test::queue());
+  }
+  test::queue().wait_and_throw();
+  EXPECT_EQ(results, std::vector<char>(6, 1));
+}
+
+sycl::event pause(sycl::queue& q, int milliseconds) {
+  return q.submit([=](sycl::handler& h) {
+    h.host_task([=] { std::this_thread::sleep_for(std::chrono::milliseconds(milliseconds)); });
+  });
+}
+
+TEST(UsmFree, ALoopKeepsLittleMemoryEvenBesideATaskThatNeverEnds) {
+  sycl::queue other;
+  test::gate closed(other);
+  const std::size_t before = mallinfo2().hblkhd;
+  std::vector<char> results(100);
+  for (char& each : results) {
+    sycl::queue& q = test::queue();
+    sycl::free(pass_through(q, alloc::device, 1, &each, pause(q, 1)), q);
+    sycl::buffer<char> temporary(large);
+    q.fill(sycl::accessor(temporary, 1), char{0});
+    EXPECT_LT(mallinfo2().hblkhd, before + 25 * large);
+  }
+  closed.open();
+  test::queue().wait_and_throw();
+  EXPECT_EQ(results, std::vector<char>(100, 1));
+}
+
+TEST(UsmFreeDeathTest, AnAllocationWaitsForMemoryThatIsAboutToComeFree) {
+  if (test::on_cuda()) GTEST_SKIP() << "it limits the host's memory";
+  const auto exit_with_sum = [] {
+    sycl::queue& q = test::queue();
+    char results[2] = {};
+    char* const first = pass_through(q, alloc::device, 1, results, {}, 30 * large);
+    pause(q, 0).wait();
+    pause(q, 300);
+    rlim_t pages = 0;
+    std::ifstream("/proc/self/statm") >> pages;
+    const rlimit limit{pages * static_cast<rlim_t>(getpagesize()) + 20 * large, RLIM_INFINITY};
+    setrlimit(RLIMIT_AS, &limit);
+    sycl::free(first, q);
+    pass_through(q, alloc::device, 2, results + 1, {}, 30 * large);
+    q.wait();
+    _exit(results[0] + results[1]);
+  };
+  EXPECT_EXIT(exit_with_sum(), testing::ExitedWithCode(3), "");
 }
 
 }  // namespace

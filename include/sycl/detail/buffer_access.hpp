@@ -39,6 +39,12 @@ concept converts_to =
     std::is_same_v<const FromData, const ToData> &&
     (FromMode == ToMode || (FromMode == access_mode::read_write && ToMode == access_mode::read));
 
+template <class Accessor>
+inline constexpr bool is_for_host_task = false;
+template <class DataT, int Dimensions, access_mode Mode, access::placeholder IsPlaceholder>
+inline constexpr bool is_for_host_task<accessor<DataT, Dimensions, Mode, target::host_task, IsPlaceholder>> =
+    true;
+
 namespace bases {
 
 template <class Derived, class DataT, int Dimensions, access_mode Mode>
@@ -99,7 +105,13 @@ class buffer_access
   friend accessor_access;
   friend std::hash<Derived>;
 
-  element_box<element, rank> box() const { return {static_cast<element*>(view_.first), extent_, whole_}; }
+  element_box<element, rank> box() const {
+    if constexpr (is_for_host_task<Derived>) {
+      if (view_.lacks_address()) [[unlikely]]
+        return {static_cast<element*>(look_up_placeholder(view_, nullptr)), extent_, whole_};
+    }
+    return {static_cast<element*>(view_.first), extent_, whole_};
+  }
   std::size_t identity() const { return view_.serial; }
 
   range<rank> extent_;

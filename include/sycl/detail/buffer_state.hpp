@@ -10,7 +10,8 @@
 
 namespace cohort::runtime {
 class buffer;  // NOLINT(bugprone-forward-declaration-namespace): it is named after its handle.
-}
+class queue;   // NOLINT(bugprone-forward-declaration-namespace)
+}  // namespace cohort::runtime
 
 namespace sycl::detail {
 
@@ -56,6 +57,8 @@ struct buffer_view {
   bool is_placeholder = false;
   bool has_no_init = false;
   bool discards_all = false;  ///< The buffer's contents need not be brought to it.
+
+  bool lacks_address() const { return reinterpret_cast<std::uintptr_t>(first) == ~buffer_key; }
 };
 
 /// A box within a buffer, in elements, fastest axis first.
@@ -70,6 +73,9 @@ struct buffer_box {
 buffer_view view_of(const cohort::runtime::buffer& state, const buffer_box& box, access_mode mode,
                     const property_list& properties);
 void make_placeholder(buffer_view& view);
+/// For one that a host task has required, but reaches through a pointer: its `first` on the device of `user`,
+/// or on the host if that is null.
+void* look_up_placeholder(const buffer_view& view, const cohort::runtime::queue* user);
 
 /// Waits until the host may use the buffer, and sets `view.first`. Commands wait while the result lives.
 std::shared_ptr<void> hold_on_host(const buffer_pointer& state, buffer_view& view, access_mode mode);

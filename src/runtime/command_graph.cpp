@@ -1,0 +1,157 @@
+#include "runtime/command_graph.hpp"
+
+#include <utility>
+
+#include "runtime/host_threads.hpp"
+#include "runtime/queue.hpp"
+
+namespace cohort::runtime {
+
+using namespace std::chrono_literals;
+
+std::unique_lock<std::mutex> command_graph::lock_for_submission() {
+  if (forks_under_way_ != 0) poll_until([this] { return forks_under_way_ == 0; }, 1s);
+  return std::unique_lock<std::mutex>(mutex);
+}
+
+void command_graph::admit(const std::shared_ptr<command>& next, ready_commands& ready) {
+  in_order_of_admission& list = next->is_hold() ? holds_ : work_;
+  next->self_ = next;
+  next->serial_ = next_serial();
+  next_serial_.store(next->serial_ + 1, std::memory_order_relaxed);
+  next->older_ = std::exchange(list.newest, next.get());
+  (next->older_ != nullptr ? next->older_->newer_ : list.oldest) = next.get();
+  remove_obstacle(*next, ready);
+}
+
+void command_graph::run_after(const std::shared_ptr<command>& task,
+                              const std::vector<std::shared_ptr<command>>& earlier) {
+  ready_commands ready;
+  {
+    const std::lock_guard lock(mutex);
+    for (const std::shared_ptr<command>& each : earlier) command::follow(task, each);
+    admit(task, ready);
+  }
+  ready.dispatch();
+}
+
+std::size_t& command_graph::ready_count_for(const command& ready) {
+  return ready.is_program_task() ? ready_program_tasks_ : ready_others_;
+}
+
+void command_graph::remove_obstacle(command& waiting, ready_commands& ready) {
+  if (--waiting.obstacles_ != 0) return;
+  ++ready_count_for(waiting);
+  ready.add(waiting);
+  if (!waiting.is_write_back) return;
+  ready_write_backs_.insert(&waiting);
+  has_ready_write_backs_ = true;
+}
+
+std::vector<std::shared_ptr<void>> command_graph::retire(command& settled) {
+  --ready_count_for(settled);
+  if (settled.is_write_back) {
+    ready_write_backs_.erase(&settled);
+    has_ready_write_backs_ = !ready_write_backs_.empty();
+  }
+  for (command::waiter* each = std::exchange(settled.waiters_, nullptr); each != nullptr; each = each->next) {
+    if (each->is_counted) --counted_waiters_;
+    each->settled.notify_one();
+  }
+
+  in_order_of_admission& list = settled.is_hold() ? holds_ : work_;
+  command* const older = settled.older_;
+  (older != nullptr ? older->newer_ : list.oldest) = settled.newer_;
+  (settled.newer_ != nullptr ? settled.newer_->older_ : list.newest) = older;
+
+  // The next older command takes over what it too might use.
+  auto& kept = settled.kept_;
+  if (kept.empty()) return {};
+  std::vector<std::shared_ptr<void>> unused;
+  for (auto each = kept.upper_bound(older != nullptr ? older->serial_ : 0); each != kept.end();
+       each = kept.erase(each)) {
+    unused.push_back(std::move(each->second));
+  }
+  if (older == nullptr) return unused;
+  if (kept.size() > older->kept_.size()) kept.swap(older->kept_);
+  older->kept_.merge(kept);
+  return unused;
+}
+
+bool command_graph::has_work_since(std::uint64_t serial) {
+  const std::lock_guard lock(mutex);
+  return work_.newest != nullptr && work_.newest->serial_ >= serial;
+}
+
+void command_graph::keep_for_work_since(std::uint64_t serial, const std::shared_ptr<void>& object) {
+  const std::lock_guard lock(mutex);
+  if (work_.newest != nullptr && work_.newest->serial_ >= serial) work_.newest->kept_.emplace(serial, object);
+}
+
+bool command_graph::is_device_busy() {
+  const std::lock_guard lock(mutex);
+  return ready_others_ != 0;
+}
+
+void command_graph::release_all_holds() {
+  std::vector<std::shared_ptr<command>> holds;
+  {
+    const std::lock_guard lock(mutex);
+    for (const command* each = holds_.oldest; each != nullptr; each = each->newer_)
+      holds.push_back(each->self_);
+  }
+  for (const std::shared_ptr<command>& held : holds) command::release(held);
+}
+
+/// Lets the work that is under way end, so that the child has its results. It may be waiting for this very
+/// thread, so the wait is short.
+void command_graph::pause_for_fork() {
+  command_graph& graph = the_graph();
+  ++graph.forks_under_way_;
+  const auto start = std::chrono::steady_clock::now();
+  std::uint64_t oldest = 0;
+  const auto is_quiet = [&] {
+    const std::lock_guard lock(graph.mutex);
+    oldest = graph.work_.oldest != nullptr ? graph.work_.oldest->serial_ : 0;
+    if (oldest == graph.too_slow_for_fork_) return true;
+    const bool awaits_tasks = running_command == nullptr && std::chrono::steady_clock::now() < start + 20ms;
+    return graph.ready_others_ == 0 && (graph.ready_program_tasks_ == 0 || !awaits_tasks);
+  };
+  if (poll_until(is_quiet, 1s)) return;
+  const std::lock_guard lock(graph.mutex);
+  graph.too_slow_for_fork_ = oldest;
+}
+
+void command_graph::resume_after_fork() { --the_graph().forks_under_way_; }
+
+/// The commands keep themselves alive, so none of the program's destructors runs twice.
+void command_graph::leave_all_to_parent() {
+  command_graph& graph = the_graph();
+  for (command* each = std::exchange(graph.work_, {}).oldest; each != nullptr; each = each->newer_) {
+    each->is_left_to_parent_ = true;
+    each->stage_ = command::stage::settled;
+    if (each->owner) each->owner->leave_to_parent(*each);
+  }
+  // Only this thread's host accessors go on holding their buffers.
+  ready_commands none;
+  for (command* each = std::exchange(graph.holds_, {}).oldest; each != nullptr;) {
+    command& held = *std::exchange(each, each->newer_);
+    held.successors_.clear();
+    held.predecessors_.clear();
+    held.waiters_ = nullptr;
+    held.newer_ = nullptr;
+    held.obstacles_ = 2;
+    if (held.maker_ == this_actor() && !held.is_released_) {
+      graph.admit(held.self_, none);
+    } else {
+      held.is_released_ = true;
+      held.stage_ = command::stage::settled;
+    }
+  }
+  graph.ready_program_tasks_ = graph.ready_others_ = graph.counted_waiters_ = 0;
+  graph.ready_write_backs_.clear();
+  graph.has_ready_write_backs_ = false;
+  graph.forks_under_way_ = 0;
+}
+
+}  // namespace cohort::runtime

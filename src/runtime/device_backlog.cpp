@@ -1,0 +1,69 @@
+#include "runtime/device_backlog.hpp"
+
+#include <set>
+
+#include "runtime/fork.hpp"
+
+namespace cohort::runtime {
+namespace {
+
+using backlog_set = std::set<std::shared_ptr<device_backlog>>;
+
+struct busy_queues {
+  // A child cannot use its parent's streams, even to destroy them.
+  fork_safe_mutex mutex{{.in_child = [] { process_wide<busy_queues>().all = new backlog_set; }}};
+  backlog_set* all = new backlog_set;
+};
+
+backlog_set busy_now() {
+  auto& busy = process_wide<busy_queues>();
+  const std::lock_guard lock(busy.mutex);
+  return *busy.all;
+}
+
+}  // namespace
+
+void device_backlog::note_work(bool is_kernel) {
+  ++commands_;
+  if (is_listed_ && (is_kernel || has_transfers_)) return;
+  auto& busy = process_wide<busy_queues>();
+  const std::lock_guard lock(busy.mutex);
+  busy.all->insert(shared_from_this());
+  is_listed_ = true;
+  if (!is_kernel) has_transfers_ = true;
+}
+
+void device_backlog::drain() {
+  const std::uint64_t drained = commands_;
+  runner->drain();
+  if (!is_listed_) return;
+  auto& busy = process_wide<busy_queues>();
+  const std::lock_guard lock(busy.mutex);
+  // In this order, work that arrives meanwhile either is seen here or finds the queue unlisted.
+  is_listed_ = false;
+  if (commands_ != drained) {
+    is_listed_ = true;
+    return;
+  }
+  has_transfers_ = false;
+  busy.all->erase(shared_from_this());
+}
+
+bool device_backlog::is_any_busy() {
+  auto& busy = process_wide<busy_queues>();
+  const std::lock_guard lock(busy.mutex);
+  return !busy.all->empty();
+}
+
+void device_backlog::drain_all() {
+  for (const auto& each : busy_now()) each->drain();
+}
+
+void device_backlog::drain_users_of(const device& owner, sycl::usm::alloc kind) {
+  for (const auto& each : busy_now()) {
+    // Another GPU's kernels cannot reach device memory, but its copies can.
+    if (&each->target_ == &owner || kind != sycl::usm::alloc::device || each->has_transfers_) each->drain();
+  }
+}
+
+}  // namespace cohort::runtime

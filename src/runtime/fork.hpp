@@ -1,0 +1,45 @@
+// State that all threads share, kept whole across fork(). A child has only the thread that forked.
+#pragma once
+
+#include <cstdint>
+#include <mutex>
+
+namespace cohort::runtime {
+
+/// Each runs while no fork_safe_mutex is held.
+struct fork_actions {
+  void (*before)() = nullptr;
+  void (*in_parent)() = nullptr;
+  void (*in_child)() = nullptr;
+};
+
+/// No other thread holds it when the process forks. It must last as long as the process.
+class fork_safe_mutex : public std::mutex {
+ public:
+  explicit fork_safe_mutex(fork_actions actions = {});
+
+ private:
+  friend struct fork_handlers;
+  const fork_actions actions_;
+  fork_safe_mutex* next_;
+};
+
+/// How many forks lie between this process and the one that loaded the runtime.
+std::uint32_t fork_generation();
+
+template <class T>
+T& process_wide();
+
+/// A child would wait for ever on a static variable that another thread was initialising.
+template <class T>
+inline T& made_at_load = process_wide<T>();
+
+/// The only T. It is never destroyed, since static destructors and other threads may use it during exit.
+template <class T>
+T& process_wide() {
+  static_cast<void>(&made_at_load<T>);
+  static T* const only = new T;
+  return *only;
+}
+
+}  // namespace cohort::runtime
