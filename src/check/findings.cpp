@@ -29,6 +29,10 @@ void fold(finding& kept, finding repeat) {
 
 void findings::add(finding found) {
   cohort_found_fault();
+  keep(std::move(found));
+}
+
+void findings::keep(finding found) {
   const std::lock_guard lock(mutex_);
   for (finding& kept : distinct_) {
     if (kept.broken == found.broken && has_every_place_of(kept, found) && has_every_place_of(found, kept))

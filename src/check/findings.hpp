@@ -28,6 +28,8 @@ class findings {
  public:
   /// Of those with the same rule and places, that of the lowest work-group is kept.
   void add(finding found);
+  /// The same, if cohort_found_fault has been called already.
+  void keep(finding found);
   /// For when the launch has ended.
   std::vector<finding> take() { return std::move(distinct_); }
 

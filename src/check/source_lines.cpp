@@ -14,8 +14,6 @@
 namespace cohort::check {
 namespace {
 
-constexpr std::size_t most_frames = 48;
-
 void ignore_error(void*, const char*, int) {}
 
 backtrace_state* debug_information() {
@@ -62,16 +60,16 @@ std::string function_at(std::uintptr_t address) {
 
 }  // namespace
 
-call_stack capture_stack() {
-  call_stack stack;
+frame_array capture_frames() {
+  frame_array stack{};
   const auto visit = [](_Unwind_Context* context, void* result) {
-    call_stack& frames = *static_cast<call_stack*>(result);
+    frame_array& frames = *static_cast<frame_array*>(result);
     int was_interrupted = 0;
     const std::uintptr_t address = _Unwind_GetIPInfo(context, &was_interrupted);
     if (address == 0) return _URC_END_OF_STACK;
-    if (was_interrupted != 0) frames.clear();
-    frames.push_back(was_interrupted != 0 ? address : address - 1);
-    return frames.size() < most_frames ? _URC_NO_REASON : _URC_END_OF_STACK;
+    if (was_interrupted != 0) frames.count = 0;
+    frames.addresses[frames.count++] = was_interrupted != 0 ? address : address - 1;
+    return frames.count < frames.addresses.size() ? _URC_NO_REASON : _URC_END_OF_STACK;
   };
   _Unwind_Backtrace(visit, &stack);
   return stack;

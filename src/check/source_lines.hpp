@@ -1,6 +1,7 @@
 // From call sites and stacks to the user's file and line.
 #pragma once
 
+#include <array>
 #include <cohort/target/cpu/state.hpp>
 #include <cstdint>
 #include <string>
@@ -13,8 +14,17 @@ using target::call_site;
 /// An address within each call instruction, innermost first.
 using call_stack = std::vector<std::uintptr_t>;
 
+/// A call_stack that needs no allocation.
+struct frame_array {
+  std::array<std::uintptr_t, 48> addresses;
+  std::size_t count;
+
+  call_stack stack() const { return {addresses.data(), addresses.data() + count}; }
+};
+
 /// In a signal handler, it starts at the instruction that faulted.
-call_stack capture_stack();
+frame_array capture_frames();
+inline call_stack capture_stack() { return capture_frames().stack(); }
 
 /// "file.cpp:12"
 std::string site_text(call_site site);

@@ -1,11 +1,14 @@
 target_sources(cohort_objects PRIVATE
   absent_lanes.cpp
+  address_space.cpp
   checked_calls.cpp
   cpu_device.cpp
   cpu_executor.cpp
   fiber.cpp
   hardware_facts.cpp
+  interruption.cpp
   overflow.cpp
+  residency.cpp
   root_schedule.cpp
   sanitizers.cpp
   scheduler.cpp

@@ -80,6 +80,8 @@ void scheduler::run_fibers() {
   if (makes_switches_) sanitizers_.leave_thread(stack - 1);
   leave_thread(stack, stack_pool::stack_bytes);
   if (makes_switches_) sanitizers_.return_to_thread();
+  if (interruption_) report_interruption();
+  if (stacks_.has_unguarded_overflow()) report_unguarded_overflow();
 }
 
 void scheduler::clear_up() {
@@ -323,6 +325,14 @@ bool scheduler::try_resume(resident_group& group) {
   if (!may_pass_root(group)) return false;
   waits.release();
   return true;
+}
+
+void scheduler::report_unguarded_overflow() {
+  launch_->found.add({&check::rules::stack_overflow,
+                      group_->linear_id,
+                      {{{},
+                        runtime::text("a work-item of this work-group, or of one near it, needed more than ",
+                                      stack_pool::stack_bytes / 1024, " KiB")}}});
 }
 
 void scheduler::record_lack_of_stacks() {

@@ -9,7 +9,9 @@
 #pragma once
 
 #include <cohort/target/cpu/waiting.hpp>
+#include <csignal>
 #include <memory>
+#include <optional>
 
 #include "cpu/absent_lanes.hpp"
 #include "cpu/fiber.hpp"
@@ -63,8 +65,18 @@ class scheduler {
     if (!launch_->has_failed.exchange(true)) launch_->found.add({&broken, group_->linear_id, describe()});
     return_to_thread();
   }
+  /// The same from a signal handler. It allocates nothing.
+  [[noreturn]] void fail_in_handler(const check::rule& broken, const siginfo_t& cause);
 
  private:
+  struct interruption {
+    const check::rule* broken;
+    std::uint32_t item;
+    const void* address;
+    bool has_address;
+    check::frame_array frames;
+  };
+
   /// The work-items that are lined up: see target::relay_state.
   struct relay {
     std::uint32_t first;
@@ -119,6 +131,8 @@ class scheduler {
   void announce_departure();
   bool may_pass_root(resident_group& group);
 
+  void report_interruption();
+  void report_unguarded_overflow();
   void record_lack_of_stacks();
   target::group_record* timeline_record() const;
   void stamp_start();
@@ -148,6 +162,7 @@ class scheduler {
   std::unique_ptr<dice> dice_;
   std::unique_ptr<check::spin_watch> spins_;
   sanitizer_notes sanitizers_{stacks_};
+  std::optional<interruption> interruption_;
 };
 
 [[gnu::tls_model("initial-exec")]] inline constinit thread_local scheduler* this_scheduler = nullptr;

@@ -3,8 +3,12 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
+#include <span>
+
+#include "cpu/address_space.hpp"
 
 namespace cohort::cpu {
 namespace {
@@ -32,29 +36,57 @@ constexpr std::size_t guard_bytes = std::size_t{64} * 1024;
 /// A guard, the stack, and a page to stagger in.
 std::size_t stride() { return guard_bytes + stack_pool::stack_bytes + page_bytes(); }
 
-/// Returns whether the guards took mappings.
-bool add_guards(std::byte* slab) {
-  std::size_t i = 0;
-  while (i < stacks_per_slab && madvise(slab + i * stride(), guard_bytes, install_guard) == 0) ++i;
-  if (i == stacks_per_slab) return false;
-  if (--guarded_slabs_left < 0) {
-    ++guarded_slabs_left;
-    return false;
+std::size_t slab_bytes() { return stacks_per_slab * stride(); }
+
+constinit std::atomic<std::size_t> slabs_in_process = 0;
+
+bool is_a_guard_touched(std::byte* slab) {
+  std::vector<unsigned char> pages(slab_bytes() / page_bytes());
+  if (mincore(slab, slab_bytes(), pages.data()) != 0) return true;
+  for (std::size_t start = 0; start < slab_bytes(); start += stride()) {
+    const auto guard = std::span(pages).subspan(start / page_bytes(), guard_bytes / page_bytes());
+    if (std::ranges::any_of(guard, [](unsigned char page) { return (page & 1) != 0; })) return true;
   }
-  for (; i < stacks_per_slab; ++i) mprotect(slab + i * stride(), guard_bytes, PROT_NONE);
-  return true;
+  return false;
 }
 
 }  // namespace
 
+std::size_t stack_pool::groups_that_fit(std::size_t group_size, std::size_t workers) {
+  const std::size_t slabs = address_space_for_stacks(slabs_in_process * slab_bytes()) / slab_bytes();
+  const std::size_t for_each_worker = slabs / workers * stacks_per_slab / group_size;
+  if (for_each_worker != 0) return for_each_worker * workers;
+  return slabs / ((group_size - 1) / stacks_per_slab + 1);  // Some workers go without.
+}
+
+stack_pool::guard_kind stack_pool::add_guards(std::byte* slab) {
+  std::size_t i = 0;
+  while (i < stacks_per_slab && madvise(slab + i * stride(), guard_bytes, install_guard) == 0) ++i;
+  if (i == stacks_per_slab) return guard_kind::marked;
+  if (--guarded_slabs_left < 0) {
+    ++guarded_slabs_left;
+    return is_a_guard_touched(slab) ? guard_kind::none : guard_kind::watched;
+  }
+  for (; i < stacks_per_slab; ++i) mprotect(slab + i * stride(), guard_bytes, PROT_NONE);
+  return guard_kind::mapped;
+}
+
+bool stack_pool::has_unguarded_overflow() const {
+  const auto used = std::span(slabs_).first((taken_ + stacks_per_slab - 1) / stacks_per_slab);
+  return std::ranges::any_of(used, [](const slab& each) {
+    return each.guards == guard_kind::watched && is_a_guard_touched(each.memory);
+  });
+}
+
 bool stack_pool::grow() {
-  const std::size_t bytes = stacks_per_slab * stride();
+  const std::size_t bytes = slab_bytes();
   void* const memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
   if (memory == MAP_FAILED) return false;
   madvise(memory, bytes, MADV_NOHUGEPAGE);  // A huge page would make every untouched byte resident.
   auto* const start = static_cast<std::byte*>(memory);
   slabs_.push_back({start, add_guards(start)});
+  ++slabs_in_process;
   return true;
 }
 
@@ -79,9 +111,14 @@ void* stack_pool::take() {
 }
 
 void stack_pool::keep_at_most(std::size_t count) {
+  // A stack with no guard is never kept: a later launch might have had a guarded one.
+  const auto unguarded =
+      std::ranges::find_if(slabs_, [](const slab& each) { return each.guards >= guard_kind::watched; });
+  count = std::min(count, static_cast<std::size_t>(unguarded - slabs_.begin()) * stacks_per_slab);
   for (; slabs_.size() * stacks_per_slab > count; slabs_.pop_back()) {
-    munmap(slabs_.back().memory, stacks_per_slab * stride());
-    if (slabs_.back().has_mapped_guards) ++guarded_slabs_left;
+    munmap(slabs_.back().memory, slab_bytes());
+    --slabs_in_process;
+    if (slabs_.back().guards == guard_kind::mapped) ++guarded_slabs_left;
   }
   taken_ = 0;
 }

@@ -11,6 +11,9 @@ class stack_pool {
   /// As much private memory as an NVIDIA GPU allows a thread.
   static constexpr std::size_t stack_bytes = std::size_t{512} * 1024;
 
+  /// How many work-groups, shared evenly among `workers`, the limits on address space leave stacks for.
+  static std::size_t groups_that_fit(std::size_t group_size, std::size_t workers);
+
   stack_pool() = default;
   stack_pool(const stack_pool&) = delete;
   stack_pool& operator=(const stack_pool&) = delete;
@@ -30,16 +33,25 @@ class stack_pool {
   /// The stack that `address` is in, or in the guard of.
   location locate(const void* address) const;
   bool is_guard(const void* address) const { return address < locate(address).bottom; }
+  /// Whether a stack that the system could give no guard has been overrun since it was taken.
+  bool has_unguarded_overflow() const;
 
   /// Takes back every stack, and returns all but `count` to the system.
   void keep_at_most(std::size_t count);
 
  private:
+  enum class guard_kind {
+    marked,   ///< In the page table.
+    mapped,   ///< Mappings of their own.
+    watched,  ///< None, but the system tells whether their pages have been touched.
+    none,
+  };
   struct slab {
     std::byte* memory;
-    bool has_mapped_guards;
+    guard_kind guards;
   };
 
+  static guard_kind add_guards(std::byte* slab);
   bool grow();
 
   std::vector<slab> slabs_;

@@ -5,9 +5,9 @@
 
 #include <csignal>
 #include <ctime>
+#include <utility>
 
 #include "cpu/scheduler.hpp"
-#include "runtime/text.hpp"
 
 namespace cohort::cpu {
 namespace {
@@ -17,7 +17,7 @@ constexpr int tick_signal = SIGURG;
 
 /// It runs on the work-item's stack, so the registers that the system saved lie just below that item's
 /// frames.
-void on_tick(int, siginfo_t*, void* context) {
+void on_tick(int, siginfo_t* info, void* context) {
   if (check::call_chain == 0) return;
   const check::unwatched in_runtime;
   const auto* const top =
@@ -27,10 +27,7 @@ void on_tick(int, siginfo_t*, void* context) {
   const std::size_t work_item =
       this_scheduler->group().linear_id * target::max_work_group_size + current_item();
   if (!spins->is_in_endless_cycle(work_item, {static_cast<const std::uintptr_t*>(context), top})) return;
-  this_scheduler->fail(check::rules::plain_spin, []() -> evidence_list {
-    return {{{{}, check::capture_stack()},
-             runtime::text("work-item ", current_item(), " keeps coming back to the same state")}};
-  });
+  this_scheduler->fail_in_handler(check::rules::plain_spin, *info);
 }
 
 bool take_signal() {
