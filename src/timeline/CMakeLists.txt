@@ -39,8 +39,11 @@ target_include_directories(cohort_objects PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/g
 target_sources(cohort_objects PRIVATE
   chrome_trace.cpp
   describe.cpp
+  device_log.cpp
+  last_words.cpp
   names.cpp
   page.cpp
   recorder.cpp
   summary.cpp
-  tracks.cpp)
+  tracks.cpp
+  whole_file.cpp)

@@ -1,61 +1,37 @@
-// Gives each launch room for its records in its device's memory, and collects them all when the process
-// exits.
-#include <cerrno>
+// Gives each launch room for its records in its device's memory, and writes them out when the process ends.
+#include <unistd.h>
+
 #include <chrono>
 #include <cohort/target/location.hpp>
-#include <cstring>
-#include <fstream>
+#include <deque>
 #include <map>
-#include <mutex>
 #include <utility>
 
+#include "cpu/topology.hpp"
+#include "runtime/fork.hpp"
+#include "runtime/host_threads.hpp"
+#include "runtime/modules.hpp"
 #include "runtime/process_exit.hpp"
 #include "runtime/rank.hpp"
 #include "runtime/text.hpp"
 #include "runtime/timeline_recorder.hpp"
+#include "timeline/device_log.hpp"
+#include "timeline/last_words.hpp"
 #include "timeline/summary.hpp"
-#include "timeline/writers.hpp"
+#include "timeline/whole_file.hpp"
 
 namespace cohort::runtime {
 namespace {
 
-using target::group_record;
-using target::span_log;
-using target::span_record;
-
-struct device_buffer {
-  device* runner;
-  clock_reading clock;
-  group_record* groups;
-  span_log* spans;
-  std::uint32_t groups_used = 0;
-};
+using clock = std::chrono::steady_clock;
 
 struct launch_entry {
-  const kernel_record* kernel;
+  std::uint32_t kernel;  ///< Index into the kernels' names.
   std::uint32_t device;
   std::uint32_t work_group_size;
   std::uint32_t first_record;
   std::uint32_t records;
 };
-
-template <class T>
-T* allocate_zeros(device& runner, std::size_t count) {
-  void* const memory = runner.allocate(sycl::usm::alloc::device, count * sizeof(T));
-  if (memory == nullptr) {
-    throw error(sycl::errc::memory_allocation, runner.facts.name, " has no room for a timeline buffer of ",
-                count * sizeof(T), " bytes. Lower COHORT_TIMELINE_RECORDS");
-  }
-  runner.zero_now(memory, count * sizeof(T));
-  return static_cast<T*>(memory);
-}
-
-template <class T>
-std::vector<T> fetch(device& runner, const T* items, std::size_t count) {
-  std::vector<T> copy(count);
-  if (count != 0) runner.copy_now(copy.data(), items, count * sizeof(T));
-  return copy;
-}
 
 void move_origin_to_first_start(timeline_data::trace& recorded) {
   std::uint64_t origin = UINT64_MAX;
@@ -69,132 +45,212 @@ void move_origin_to_first_start(timeline_data::trace& recorded) {
   recorded.origin_since_1970 = static_cast<std::uint64_t>(now.count()) - (target::device_clock() - origin);
 }
 
-/// run.html becomes run.rank3.html.
+/// run.html becomes run.rank3.html, and in a forked child run.pid1234.html.
 std::string path_for(const std::optional<rank>& self) {
   std::string path = the_settings().timeline_path;
   if (self) path.insert(path.rfind('.'), text(".rank", self->in_job));
+  if (fork_generation() != 0) path.insert(path.rfind('.'), text(".pid", getpid()));
   return path;
 }
 
-class recorder final : public timeline_recorder {
+/// Not through stdio, whose lock a thread that crashed may hold.
+void print(const std::string& lines) { dprintf(STDERR_FILENO, "%s", lines.c_str()); }
+
+/// What one process has recorded.
+class recording {
  public:
-  recorder() : path_(path_for(rank_)), file_(path_, std::ios::binary) {
-    if (!file_) {
-      throw error(sycl::errc::invalid, "COHORT_TIMELINE: cannot write ", path_, " (", std::strerror(errno),
-                  "). Name a writable place");
-    }
-    run_last_at_exit([this] { finish(); });
-  }
-
-  target::timeline_slots reserve(device& runner, const kernel_record& kernel,
-                                 const launch_plan& plan) override {
-    const std::lock_guard lock(mutex_);
-    const std::uint32_t index = index_of(runner);
-    device_buffer& buffer = buffers_[index];
-    const auto records =
-        static_cast<std::uint32_t>(std::min<std::size_t>(plan.group_count(), capacity_ - buffer.groups_used));
-    dropped_groups_ += plan.group_count() - records;
-    const std::uint32_t first = std::exchange(buffer.groups_used, buffer.groups_used + records);
-    // A launch with no room gets no entry, so memory stays bounded; its spans count as dropped.
-    if (records == 0) return {nullptr, buffer.spans, 0, UINT32_MAX};
-    launches_.push_back({&kernel, index, static_cast<std::uint32_t>(plan.group_size()), first, records});
-    return {buffer.groups + first, buffer.spans, records, static_cast<std::uint32_t>(launches_.size() - 1)};
-  }
-
- private:
-  std::uint32_t index_of(device& runner) {
-    for (std::uint32_t i = 0; i < buffers_.size(); ++i) {
-      if (buffers_[i].runner == &runner) return i;
-    }
-    const std::size_t span_capacity = (capacity_ + 3) / 4;
-    const span_log empty{0, span_capacity, allocate_zeros<span_record>(runner, span_capacity)};
-    auto* const spans = allocate_zeros<span_log>(runner, 1);
-    runner.copy_now(spans, &empty, sizeof empty);
-    buffers_.push_back(
-        {&runner, runner.read_clock(), allocate_zeros<group_record>(runner, capacity_), spans});
-    return static_cast<std::uint32_t>(buffers_.size() - 1);
-  }
-
-  void collect_groups(timeline_data::trace& recorded) const {
-    std::vector<std::vector<group_record>> records;
-    for (const device_buffer& buffer : buffers_) {
-      const auto& facts = buffer.runner->facts;
-      recorded.devices.push_back({facts.name, facts.max_compute_units, buffer.clock.step});
-      records.push_back(fetch(*buffer.runner, buffer.groups, buffer.groups_used));
-    }
-    for (const launch_entry& entry : launches_) {
-      auto& launch = recorded.launches.emplace_back(
-          timeline_data::launch{kernel_name(*entry.kernel), entry.device, entry.work_group_size, {}, {}});
-      const std::uint64_t shift = buffers_[entry.device].clock.device_minus_host;
-      for (std::uint32_t id = 0; id < entry.records; ++id) {
-        const group_record& record = records[entry.device][entry.first_record + id];
-        if (record.last_end == 0) continue;  // Its kernel was stopped by an error.
-        // Another sub-group may have finished before the first one stamped the start.
-        const std::uint64_t first_end = ~record.first_end_complement;
-        launch.work_groups.push_back({id, record.core, std::min(record.start, first_end) - shift,
-                                      first_end - shift, record.last_end - shift});
-      }
-    }
-  }
-
-  static void collect_spans(const device_buffer& buffer, timeline_data::trace& recorded) {
-    const span_log log = fetch(*buffer.runner, buffer.spans, 1).front();
-    const std::uint64_t kept = std::min(log.used, log.capacity);
-    recorded.dropped_spans += log.used - kept;
-    std::map<const char*, std::uint32_t> names;
-    for (const span_record& span : fetch(*buffer.runner, log.records, kept)) {
-      if (span.launch >= recorded.launches.size()) {
-        ++recorded.dropped_spans;
-        continue;
-      }
-      const auto [name, is_new] =
-          names.emplace(span.name, static_cast<std::uint32_t>(recorded.span_names.size()));
-      if (is_new) {
-        const std::vector<char> bytes = fetch(*buffer.runner, span.name, span.name_bytes);
-        recorded.span_names.emplace_back(bytes.begin(), bytes.end());
-      }
-      const std::uint64_t shift = buffer.clock.device_minus_host;
-      recorded.launches[span.launch].spans.push_back(
-          {name->second, span.core, span.work_group, span.start - shift, span.end - shift});
-    }
-  }
-
-  void finish() {
-    const std::lock_guard lock(mutex_);
+  recording() {
     try {
-      timeline_data::trace recorded;
-      recorded.dropped_work_groups = dropped_groups_;
-      if (rank_) recorded.rank = rank_->in_job;
-      collect_groups(recorded);
-      for (const device_buffer& buffer : buffers_) collect_spans(buffer, recorded);
-      move_origin_to_first_start(recorded);
-      path_.ends_with(".json") ? write_chrome_trace(recorded, file_) : write_page(recorded, file_);
-      file_.close();
-      if (!file_) throw std::runtime_error(std::strerror(errno));
-      std::fprintf(stderr, "cohort: wrote the timeline to %s\n%s", path_.c_str(), describe(recorded).c_str());
-      if (recorded.dropped_work_groups + recorded.dropped_spans != 0) {
-        std::fprintf(stderr, "Raise COHORT_TIMELINE_RECORDS (now %u) to keep them.\n", capacity_);
+      timeline_data::check_replaceable(path_);
+    } catch (const std::system_error& failure) {
+      throw error(sycl::errc::invalid, "COHORT_TIMELINE: cannot write ", path_, " (",
+                  failure.code().message(), "). Name a writable place");
+    }
+  }
+
+  target::timeline_slots reserve(device& runner, const kernel_record& kernel, const launch_plan& plan) {
+    save_from_gpus();
+    const std::uint32_t index = index_of(runner);
+    launch_entry entry{name_of(kernel), index, static_cast<std::uint32_t>(plan.group_size()), 0, 0};
+    const target::timeline_slots slots = logs_[index].reserve(
+        plan.group_count(), static_cast<std::uint32_t>(launches_.size()), entry.first_record);
+    entry.records = slots.group_capacity;
+    dropped_groups_ += plan.group_count() - entry.records;
+    // A launch with no room gets no entry, so memory stays bounded; its spans count as dropped.
+    if (entry.records != 0) launches_.push_back(entry);
+    is_file_final_ = false;
+    return slots;
+  }
+
+  /// A kernel that faults takes all of a GPU's memory with it. So the records are copied as the run goes, in
+  /// a hundredth of its time.
+  void save_from_gpus() {
+    const clock::time_point start = clock::now();
+    if (is_exiting() || saving_time_ > std::chrono::milliseconds(10) + (start - begun_) / 100) return;
+    for (device_log& log : logs_) {
+      if (log.runner.backend != sycl::backend::ext_cohort_cpu) try_to(&device_log::read_recent, log);
+    }
+    saving_time_ += clock::now() - start;
+  }
+
+  void forget_addresses() {
+    kernel_at_.clear();
+    for (device_log& log : logs_) {
+      try_to(&device_log::read_all, log);
+      log.forget_addresses();
+    }
+  }
+
+  /// Unless the queues have emptied, a later call may have more to write.
+  void write(bool have_queues_emptied) {
+    if (is_file_final_) return;
+    is_file_final_ = have_queues_emptied;
+    try {
+      std::string notes;
+      for (device_log& log : logs_) {
+        if (try_to(&device_log::read_all, log)) continue;
+        notes += text(log.runner.facts.name, " was lost, so its last records may be missing.\n");
       }
+      const timeline_data::trace recorded = collect();
+      timeline_data::replace_file(path_, recorded);
+      if (recorded.dropped_work_groups + recorded.dropped_spans != 0)
+        notes += text("Raise COHORT_TIMELINE_RECORDS (now ", capacity_, ") to keep them.\n");
+      print(text("cohort: wrote the timeline ", have_queues_emptied ? "" : "so far ", "to ", path_, '\n',
+                 describe(recorded), notes));
     } catch (const std::exception& failure) {
       fail_process(text("could not write the timeline to ", path_, ": ", failure.what()));
     }
   }
 
+ private:
+  static bool try_to(void (device_log::*read)(), device_log& log) try {
+    (log.*read)();
+    return true;
+  } catch (const sycl::exception&) {
+    return false;  // The device's queues report the cause.
+  }
+
+  std::uint32_t index_of(device& runner) {
+    for (std::uint32_t i = 0; i < logs_.size(); ++i) {
+      if (&logs_[i].runner == &runner) return i;
+    }
+    logs_.emplace_back(runner, capacity_);
+    return static_cast<std::uint32_t>(logs_.size() - 1);
+  }
+
+  std::uint32_t name_of(const kernel_record& kernel) {
+    if (const auto found = kernel_at_.find(&kernel); found != kernel_at_.end()) return found->second;
+    kernel_names_.push_back(kernel_name(kernel));
+    return kernel_at_[&kernel] = static_cast<std::uint32_t>(kernel_names_.size() - 1);
+  }
+
+  timeline_data::trace collect() const {
+    timeline_data::trace recorded;
+    recorded.dropped_work_groups = dropped_groups_;
+    if (rank_) recorded.rank = rank_->in_job;
+    for (const launch_entry& entry : launches_) recorded.launches.push_back(collect_groups(entry));
+    for (const device_log& log : logs_) {
+      recorded.devices.push_back({log.runner.facts.name, cores_of(log.runner), log.clock.step});
+      collect_spans(log, recorded);
+    }
+    move_origin_to_first_start(recorded);
+    return recorded;
+  }
+
+  /// The CPU's compute units are threads, of which there may be more than cores.
+  static std::uint32_t cores_of(const device& runner) {
+    const std::uint32_t units = runner.facts.max_compute_units;
+    if (runner.backend != sycl::backend::ext_cohort_cpu) return units;
+    return std::min(units, static_cast<std::uint32_t>(cpu::the_topology().processors.size()));
+  }
+
+  timeline_data::launch collect_groups(const launch_entry& entry) const {
+    timeline_data::launch launch{kernel_names_[entry.kernel], entry.device, entry.work_group_size, {}, {}};
+    const device_log& log = logs_[entry.device];
+    const std::uint64_t shift = log.clock.device_minus_host;
+    for (std::uint32_t id = 0; id < entry.records && entry.first_record + id < log.groups.size(); ++id) {
+      const target::group_record& record = log.groups[entry.first_record + id];
+      // Its kernel was stopped, or is still running.
+      if (record.last_end == 0 || record.first_end_complement == 0 || record.start == 0) continue;
+      // Another sub-group may have finished before the first one stamped the start.
+      const std::uint64_t first_end = ~record.first_end_complement;
+      launch.work_groups.push_back({id, record.core, std::min(record.start, first_end) - shift,
+                                    first_end - shift, record.last_end - shift});
+    }
+    return launch;
+  }
+
+  static void collect_spans(const device_log& log, timeline_data::trace& recorded) {
+    recorded.dropped_spans += log.dropped_spans;
+    const auto first_name = static_cast<std::uint32_t>(recorded.span_names.size());
+    recorded.span_names.insert(recorded.span_names.end(), log.span_names.begin(), log.span_names.end());
+    const std::uint64_t shift = log.clock.device_minus_host;
+    for (const auto& [span, name] : log.spans) {
+      if (span.end == 0 || span.start == 0) continue;
+      if (span.launch >= recorded.launches.size()) {
+        ++recorded.dropped_spans;
+        continue;
+      }
+      recorded.launches[span.launch].spans.push_back(
+          {first_name + name, span.core, span.work_group, span.start - shift, span.end - shift});
+    }
+  }
+
   const std::optional<rank> rank_ = this_rank();
-  const std::string path_;
+  const std::string path_ = path_for(rank_);
   const std::uint32_t capacity_ = the_settings().timeline_records;
-  std::ofstream file_;
-  std::mutex mutex_;
-  std::vector<device_buffer> buffers_;
+  std::deque<device_log> logs_;
   std::vector<launch_entry> launches_;
+  std::vector<std::string> kernel_names_;
+  std::map<const kernel_record*, std::uint32_t> kernel_at_;
   std::uint64_t dropped_groups_ = 0;
+  bool is_file_final_ = true;
+  const clock::time_point begun_ = clock::now();
+  clock::duration saving_time_{};
+};
+
+class recorder final : public timeline_recorder {
+ public:
+  target::timeline_slots reserve(device& runner, const kernel_record& kernel,
+                                 const launch_plan& plan) override {
+    const std::lock_guard lock(mutex_);
+    if (current_ == nullptr) begin();
+    return current_->reserve(runner, kernel, plan);
+  }
+
+  void forget_addresses() override { visit(&recording::forget_addresses); }
+
+ private:
+  void begin() {
+    auto made = std::make_unique<recording>();
+    arrange_last_words({write_so_far, [] { process_wide<recorder>().visit(&recording::save_from_gpus); }});
+    if (active_timeline_recorder.exchange(this) == nullptr) {
+      run_last_at_exit([this] { visit([](recording& all) { all.write(true); }); });
+      when_module_closes([](const module_span&) { detach_timeline_from_code(); });
+    }
+    current_ = made.release();
+  }
+
+  void visit(const std::function<void(recording&)>& act) {
+    const std::lock_guard lock(mutex_);
+    if (current_ != nullptr) act(*current_);
+  }
+
+  /// A signal may have stopped the thread that has the lock. It then stays stopped until this returns.
+  static void write_so_far() {
+    auto& self = process_wide<recorder>();
+    std::unique_lock<std::mutex> lock(self.mutex_, std::defer_lock);
+    if (poll_until([&] { return lock.try_lock(); }, std::chrono::seconds(5)) && self.current_ != nullptr)
+      self.current_->write(false);
+  }
+
+  // A forked child leaves its parent's records and file alone.
+  fork_safe_mutex mutex_{{.in_child = [] { process_wide<recorder>().current_ = nullptr; }}};
+  recording* current_ = nullptr;
 };
 
 }  // namespace
 
-timeline_recorder& the_timeline_recorder() {
-  static auto* const only = new recorder;
-  return *only;
-}
+timeline_recorder& the_timeline_recorder() { return process_wide<recorder>(); }
 
 }  // namespace cohort::runtime

@@ -1,5 +1,6 @@
 """cohort-timeline merge, on files that the writers made and on damaged ones."""
 
+import gzip
 import json
 import random
 from pathlib import Path
@@ -58,6 +59,19 @@ class Merge(ToolTest):
             with self.subTest(scene, suffix=suffix):
                 self.succeeds(self.merge("-o", "out.json", self.synthetic(scene, suffix)))
                 self.assertEqual(records(self.scratch / "out.json"), records(self.synthetic(scene, "json")))
+
+    def test_files_open_however_they_were_saved(self) -> None:
+        expected = records(self.synthetic("cpu", "json"))
+        for suffix in ("json", "html"):
+            text = self.synthetic("cpu", suffix).read_text().replace('plain">', 'plain">\n  ')
+            for encoding in ("utf-8", "utf-16-le", "utf-16-be"):
+                with self.subTest(suffix, encoding=encoding):
+                    saved = self.scratch / f"saved.{suffix}"
+                    saved.write_text("\ufeff\n" + text, encoding=encoding, newline="\r\n")
+                    self.succeeds(self.merge("-o", "out.json", saved))
+                    self.assertEqual(records(self.scratch / "out.json"), expected)
+        (self.scratch / "packed.json").write_bytes(gzip.compress(RELEASED.encode()))
+        self.fails(self.merge("-o", "out.json", "packed.json"), "gunzip")
 
     def test_ranks_are_ordered_and_aligned(self) -> None:
         origin = 1_800_000_000_000_000_001
@@ -118,6 +132,8 @@ class Merge(ToolTest):
         self.fails(self.merge("-o", good, "missing.json"), "nothing was written")
         for arguments in (["-o", good, good], [good], ["-o", "out.txt", good], ["-o", "out.html"], ["-x"]):
             self.assertEqual(self.merge(*arguments).returncode, 2)
+        full_disk = ("sh", "-c", 'trap "" XFSZ; ulimit -f 1; exec "$@"', "sh", BUILD / "bin/cohort-timeline")
+        self.fails(run(*full_disk, "merge", "-o", self.scratch / good, self.synthetic("cpu", "json")), "cannot write")
         self.assertEqual((self.scratch / good).read_text(), RELEASED)
         self.fails(self.merge("-o", "missing/out.html", good), "cannot write", "writable")
 

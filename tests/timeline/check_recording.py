@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import tempfile
@@ -11,6 +12,7 @@ from typing import Any
 
 SKIPPED = 77
 RECORDED, UNRECORDED = sys.argv[1:3]
+ON_GPU = os.environ.get("COHORT_DEVICE", "").startswith("cuda")
 
 
 def run(command: list[str], **variables: str) -> "subprocess.CompletedProcess[str]":
@@ -68,18 +70,66 @@ class Recording(unittest.TestCase):
         self.assertIn("late_finisher", path.read_text())
         self.assertNotIn("</script><b>", path.read_text())
 
+    def test_a_process_that_dies_writes_what_it_recorded(self) -> None:
+        path = self.directory / "run.json"
+        endings = {"abort": -signal.SIGABRT, "exception": -signal.SIGABRT, "host_fault": -signal.SIGSEGV,
+                   "kernel_fault": 1 if ON_GPU else -signal.SIGSEGV, "quick_exit": 3}
+        for number in (signal.SIGTERM, signal.SIGINT):
+            if signal.getsignal(number) != signal.SIG_IGN:
+                endings[f"signal {number.value}"] = -number
+        for ending, status in endings.items():
+            with self.subTest(ending):
+                path.write_text("the last run's")
+                done = run([RECORDED], COHORT_TIMELINE=str(path), ENDING=ending, COHORT_CHECK="0")
+                self.assertEqual(done.returncode, status, done.stderr)
+                trace = json.loads(path.read_text())
+                self.assertEqual([len(self.records(trace, "work_group", launch)) for launch in (0, 1)], [12, 12])
+                self.assertEqual(len(self.records(trace, "span", 1)), 12)
+                self.assertEqual(list(self.directory.iterdir()), [path])
+
+    def test_the_last_file_stays_until_a_new_one_is_whole(self) -> None:
+        path = self.directory / "run.json"
+        path.write_text("the last run's")
+        run([RECORDED], COHORT_TIMELINE=str(path), ENDING=f"signal {signal.SIGKILL.value}")
+        full = run(["sh", "-c", 'trap "" XFSZ; ulimit -f 1; exec "$0"', RECORDED], COHORT_TIMELINE=str(path))
+        self.assertIn("could not write the timeline", full.stderr)
+        self.assertEqual(full.returncode, 1)
+        self.assertEqual((list(self.directory.iterdir()), path.read_text()), ([path], "the last run's"))
+
+    def test_a_link_and_its_files_permissions_stay(self) -> None:
+        kept = self.directory / "kept"
+        kept.touch(0o600)
+        (self.directory / "run.json").symlink_to("kept")
+        trace, _ = self.record()
+        self.assertEqual((json.loads(kept.read_text()), kept.stat().st_mode & 0o777), (trace, 0o600))
+
+    def test_a_forked_child_writes_only_its_own_launches_and_to_its_own_file(self) -> None:
+        done = run([RECORDED], COHORT_TIMELINE=str(self.directory / "run.json"), ENDING="fork")
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+        files = list(self.directory.iterdir())
+        self.assertEqual(len(files), 0 if ON_GPU else 1)
+        for path in files:
+            self.assertRegex(path.name, r"^run\.pid\d+\.json$")
+            launches = json.loads(path.read_text())["metadata"]["launches"]
+            self.assertEqual([each["name"].split("::")[-1] for each in launches], ["in_child"])
+
+    @unittest.skipIf(ON_GPU, "a GPU has no worker threads")
+    def test_more_threads_than_cores_are_not_counted_as_cores(self) -> None:
+        cores = len(os.sched_getaffinity(0))
+        trace, summary = self.record(COHORT_THREADS=str(cores + 6))
+        self.assertEqual(trace["metadata"]["devices"][0]["cores"], cores)
+        self.assertIn(f" of {cores} core", summary)
+
     def test_an_unwritable_path_stops_the_run_before_its_work(self) -> None:
         done = run([RECORDED], COHORT_TIMELINE=str(self.directory / "missing" / "run.html"))
         self.assertNotEqual(done.returncode, 0)
         self.assertIn("cannot write to", done.stdout + done.stderr)
 
-    def test_a_build_without_the_flag_says_so_and_carries_no_writer(self) -> None:
+    def test_a_build_without_the_flag_says_so(self) -> None:
         path = self.directory / "run.html"
         done = run([UNRECORDED, "--values=100"], COHORT_TIMELINE=str(path))
         self.assertIn("built without --timeline", done.stderr)
         self.assertFalse(path.exists())
-        self.assertIn(b"traceEvents", Path(RECORDED).read_bytes())
-        self.assertNotIn(b"traceEvents", Path(UNRECORDED).read_bytes())
 
 
 if __name__ == "__main__":

@@ -1,5 +1,9 @@
 // The launches whose timeline check_recording.py expects.
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <cohort/timeline.hpp>
+#include <csignal>
 
 #include "kernels/per_item.hpp"
 
@@ -32,6 +36,35 @@ TEST(RecordedProgram, StillGivesItsResults) {
         out[item.get_group(0)] += left;
       });
   EXPECT_EQ(counts.read(), std::vector<int>(12, some_leave ? 49 : 65));
+}
+
+/// Ends the process in the way that ENDING names, after the launches above.
+TEST(RecordedProgram, Ends) {
+  const char* const named = std::getenv("ENDING");
+  const std::string ending = named != nullptr ? named : "";
+  if (ending.empty()) GTEST_SKIP();
+  int* volatile nowhere = nullptr;
+  if (ending == "abort") std::abort();
+  if (ending == "exception") [&]() noexcept { ending.substr(99).clear(); }();
+  if (ending == "host_fault") *nowhere = 1;
+  if (ending == "quick_exit") std::quick_exit(3);
+  if (ending.starts_with("signal ")) kill(getpid(), std::stoi(ending.substr(7)));
+  if (ending == "kernel_fault") {
+    queue().single_task<class faulty>([out = nowhere] { *out = 1; }).wait();
+    std::exit(0);
+  }
+  ASSERT_EQ(ending, "fork");
+  for (const bool launches : {false, !on_cuda()}) {
+    if (fork() == 0) {
+      if (launches) queue().single_task<class in_child>([] {});
+      std::exit(0);
+    }
+    int status = -1;
+    wait(&status);
+    EXPECT_EQ(status, 0);
+  }
+  std::fflush(nullptr);
+  _exit(HasFailure() ? 1 : 0);
 }
 
 }  // namespace

@@ -1,4 +1,6 @@
 // cohort-timeline: merges the timelines of several ranks or runs.
+#include <iconv.h>
+
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
@@ -9,7 +11,7 @@
 #include "merge.hpp"
 #include "readers.hpp"
 #include "timeline/summary.hpp"
-#include "timeline/writers.hpp"
+#include "timeline/whole_file.hpp"
 
 namespace cohort::timeline_data {
 namespace {
@@ -57,16 +59,37 @@ request parse(const std::vector<std::string>& words) {
   return given;
 }
 
+std::string utf8_from_utf16(std::string wide) {
+  std::string narrow(2 * wide.size(), '\0');
+  char* from = wide.data();
+  char* to = narrow.data();
+  std::size_t unread = wide.size();
+  std::size_t room = narrow.size();
+  iconv_t converter = iconv_open("UTF-8", "UTF-16");
+  iconv(converter, &from, &unread, &to, &room);
+  iconv_close(converter);
+  if (unread != 0) throw bad_file("it is damaged: it starts as UTF-16, but does not go on so");
+  narrow.resize(narrow.size() - room);
+  return narrow;
+}
+
 trace read_file(const fs::path& path) {
   std::ifstream file(path, std::ios::binary);
   if (!file) throw bad_file(std::strerror(errno));
   if (fs::is_directory(path)) throw bad_file("it is a directory");
-  char first = 0;
-  if (!(file >> first)) throw bad_file("it is empty. Did its process end early?");
-  if (first != '{' && first != '<') throw bad_file(foreign);
-  std::ostringstream text;
-  text << first << file.rdbuf();
-  return first == '{' ? read_chrome_trace(text.view()) : read_page(text.view());
+  std::ostringstream bytes;
+  bytes << file.rdbuf();
+  std::string whole = std::move(bytes).str();
+  // Windows marks what it saves with its encoding.
+  if (whole.starts_with("\xff\xfe") || whole.starts_with("\xfe\xff"))
+    whole = utf8_from_utf16(std::move(whole));
+  std::string_view text = whole;
+  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
+  text.remove_prefix(std::min(text.find_first_not_of(white_space), text.size()));
+  if (text.empty()) throw bad_file("it is empty. Did its process end early?");
+  if (text.starts_with("\x1f\x8b")) throw bad_file("it is compressed. Unpack it with gunzip");
+  if (text.front() != '{' && text.front() != '<') throw bad_file(foreign);
+  return text.front() == '{' ? read_chrome_trace(text) : read_page(text);
 }
 
 /// Returns whether every input went in.
@@ -84,11 +107,10 @@ bool merge_files(const request& given) {
   if (count == 0) throw std::runtime_error("no file could be read, so nothing was written");
 
   const trace whole = merge(std::move(parts));
-  std::ofstream file(given.output, std::ios::binary);
-  if (file) given.output.extension() == ".json" ? write_chrome_trace(whole, file) : write_page(whole, file);
-  if (file) file.close();
-  if (!file) {
-    throw std::runtime_error("cannot write " + given.output.string() + " (" + std::strerror(errno) +
+  try {
+    replace_file(given.output, whole);
+  } catch (const std::system_error& failure) {
+    throw std::runtime_error("cannot write " + given.output.string() + " (" + failure.code().message() +
                              "). Name a writable place");
   }
   std::cout << "Merged " << count << " of " << given.inputs.size() << " timelines into "

@@ -1,4 +1,5 @@
 // Undoes src/timeline/page.cpp.
+#include <algorithm>
 #include <vector>
 
 #include "readers.hpp"
@@ -12,6 +13,7 @@ class number_reader {
 
   std::uint64_t next() {
     constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    rest_.remove_prefix(std::min(rest_.find_first_not_of(white_space), rest_.size()));  // From a formatter.
     std::uint64_t number = 0;
     for (unsigned shift = 0; shift < 64 && !rest_.empty(); shift += 5) {
       const std::size_t digit = digits.find(rest_.front());

@@ -11,6 +11,7 @@ namespace cohort::timeline_data {
 trace read_chrome_trace(std::string_view text);
 trace read_page(std::string_view text);
 
+inline constexpr const char* white_space = " \t\r\n";
 inline constexpr const char* foreign = "it is not a Cohort timeline";
 
 /// `value`, which must be below `limit`.
