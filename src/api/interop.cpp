@@ -31,6 +31,11 @@ CUctx_st* detail::cuda_handle(const context& owner) {
   const std::vector<device> members = owner.get_devices();
   runtime::device& gpu = as_gpu(*handle_access::state(members.front()));
   if (members.size() == 1) return static_cast<CUctx_st*>(gpu.native_context());
+  // A rank's default context holds every GPU, but its queues are on its own.
+  runtime::device* const own = runtime::gpu_of_this_rank();
+  for (const device& each : members) {
+    if (handle_access::state(each) == own) return static_cast<CUctx_st*>(own->native_context());
+  }
   throw exception(errc::invalid, "each GPU has a CUDA context of its own: ask a context of one device");
 }
 

@@ -21,6 +21,13 @@ std::size_t current_limit() {
   return bytes;
 }
 
+/// The plugin leaves a mark in such code.
+bool has_unbounded_stack(CUmodule module) {
+  CUdeviceptr mark = 0;
+  std::size_t bytes = 0;
+  return driver.cuModuleGetGlobal(&mark, &bytes, module, "__cohort_unbounded_stack") == CUDA_SUCCESS;
+}
+
 }  // namespace
 
 std::size_t call_stack::resident_items() const {
@@ -35,14 +42,12 @@ CUresult call_stack::set_limit(std::size_t bytes) {
 }
 
 void call_stack::make_room(CUmodule module, std::size_t frame_bytes) {
-  CUdeviceptr mark = 0;  // The plugin defines it.
-  std::size_t mark_bytes = 0;
-  if (driver.cuModuleGetGlobal(&mark, &mark_bytes, module, "__cohort_unbounded_stack") != CUDA_SUCCESS)
-    return;
+  const std::optional<std::uint32_t> asked = runtime::the_settings().gpu_stack_bytes;
+  if (!asked && !has_unbounded_stack(module)) return;
   const std::lock_guard lock(mutex_);
   const std::size_t limit = limit_in_doubt = current_limit();
 
-  if (const std::optional<std::uint32_t> asked = runtime::the_settings().gpu_stack_bytes) {
+  if (asked) {
     const CUresult result = limit == *asked ? CUDA_SUCCESS : set_limit(*asked);
     if (result == CUDA_SUCCESS) return;
     throw runtime::error(sycl::errc::memory_allocation, "COHORT_GPU_STACK=", *asked, " takes ",

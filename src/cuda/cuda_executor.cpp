@@ -30,8 +30,9 @@ void launch_part(CUfunction function, const operation& work, runtime::launch_pla
     grid[axis] = narrow(std::min(plan.groups[axis] - first[axis], grid_limit[axis]));
     part.first_group[axis] = narrow(first[axis]);
     part.group_count[axis] = narrow(plan.groups[axis]);
-    part.first_index[axis] = first[axis] * plan.local[axis];
-    part.indices_left[axis] = plan.info.extent[axis] - part.first_index[axis];
+    const std::size_t first_index = first[axis] * plan.local[axis];
+    part.first_id[axis] = plan.info.offset[axis] + first_index;
+    part.indices_left[axis] = plan.info.extent[axis] - first_index;
   }
   void* arguments[] = {&plan.info, work.payload.get()};
   const auto call = [&](auto launcher, auto... extra) {

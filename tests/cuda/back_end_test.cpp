@@ -158,7 +158,7 @@ void expect_tiling(std::array<std::size_t, 3> groups) {
     EXPECT_EQ(info.part.first_linear_group, (next[2] * groups[1] + next[1]) * groups[0] + next[0]);
     EXPECT_EQ(info.part.all_groups, groups[0] * groups[1] * groups[2]);
     for (std::size_t axis = 0; axis < 3; ++axis) {
-      ASSERT_EQ(info.part.first_index[axis], next[axis] * each.block[axis]);
+      ASSERT_EQ(info.part.first_id[axis], next[axis] * each.block[axis]);
       if (info.extent[0] == 0) EXPECT_EQ(info.part.first_group[axis], next[axis]);
     }
     for (std::size_t axis = 0; axis < 3; ++axis) {

@@ -186,6 +186,8 @@ TEST(Ranks, SeeEveryGpuAndPreferTheirOwn) {
       const sycl::context all{sycl::platform()};
       sycl::free(sycl::malloc_host(8, all), all);
       EXPECT_TRUE(sycl::queue().get_device() == own);
+      constexpr auto cuda = sycl::backend::ext_oneapi_cuda;
+      EXPECT_EQ(sycl::get_native<cuda>(all), sycl::get_native<cuda>(sycl::context(own)));
       for (std::size_t i = 0; i < 3; ++i) EXPECT_EQ(machine.gpus[i].is_open, i == rank % 3);
       setenv("COHORT_PLACEMENT", "off", 1);
       EXPECT_EQ(name_of(sycl::device()), "GPU 0");

@@ -168,6 +168,35 @@ TEST(Launch, NamedKernels) {
   });
 }
 
+int depth_reached(int levels) {
+  if (levels == 0) return 0;
+  volatile int kept[8];
+  for (volatile int& each : kept) each = 1;
+  const int below = depth_reached(levels - 1);
+  return below + kept[below % 8];
+}
+
+TEST(Launch, RecursionGoesBeyondTheDriversOwnStack) {
+  const device_array<int> depth(1, 128);
+  queue().single_task([value = depth.data()] { *value = depth_reached(*value); });
+  EXPECT_EQ(depth.read().front(), 128);
+}
+
+TEST(Launch, TimesOnTwoQueuesAreInOrder) {
+  namespace times = sycl::info::event_profiling;
+  const sycl::property_list profiled{sycl::property::queue::enable_profiling{}};
+  sycl::queue queues[] = {sycl::queue(profiled), sycl::queue(profiled)};
+  std::vector<sycl::event> chain(1);
+  for (int i = 0; i < 100; ++i) chain.push_back(queues[i % 2].single_task(chain.back(), [] {}));
+  std::uint64_t last_end = 0;
+  for (const sycl::event& each : std::vector(chain.begin() + 1, chain.end())) {
+    const std::uint64_t start = each.get_profiling_info<times::command_start>();
+    EXPECT_LE(std::max(last_end, each.get_profiling_info<times::command_submit>()), start);
+    last_end = each.get_profiling_info<times::command_end>();
+    EXPECT_LE(start, last_end);
+  }
+}
+
 struct functor_with_properties {
   unsigned char* visits;
   void operator()(sycl::nd_item<2> item) const { ++visits[item.get_global_linear_id()]; }

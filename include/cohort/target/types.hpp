@@ -114,7 +114,7 @@ struct launch_part {
   std::size_t plane_groups;
   std::size_t all_groups;
   std::size_t first_linear_group;
-  std::size_t first_index[3];   ///< Of a plain range, as is the next.
+  std::size_t first_id[3];      ///< Of a plain range, with its offset.
   std::size_t indices_left[3];  ///< From there to the range's end.
 };
 

@@ -60,8 +60,11 @@ COHORT_PRIMITIVE range_index index_in_grid() {
 COHORT_PRIMITIVE range_index this_range_index(int /*dimensions*/ = 3) {
   const launch_info& launch = this_launch();
   const range_index own = index_in_grid();
-  const std::size_t (&first)[3] = launch.part.first_index;
-  return {{first[0] + own.axes[0], first[1] + own.axes[1], first[2] + own.axes[2]}};
+  // A work-item's id adds the offset again, and so costs no more than in a launch of one part.
+  const auto along = [&](int axis) {
+    return own.axes[axis] + launch.part.first_id[axis] - launch.offset[axis];
+  };
+  return {{along(0), along(1), along(2)}};
 }
 
 // `bar`, as __syncthreads is. The PTX manual wants all threads to reach the same one, but also has a barrier
