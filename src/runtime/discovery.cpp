@@ -106,7 +106,7 @@ std::string reasons_of(const std::vector<obstacle>& obstacles) {
 
 std::string why_no_usable_gpu(const settings& chosen) {
   const std::string code = program_architectures();
-  const std::string reasons = reasons_of(survey_with_driver(chosen, code).obstacles);
+  std::string reasons = reasons_of(survey_with_driver(chosen, code).obstacles);
   if (cuda::find_gpus().gpus.empty()) {
     return text(
         reasons, ". COHORT_DEVICE=sim:nvidia lets the CPU pose as a GPU",

@@ -121,9 +121,9 @@ TEST(GpuFiles, AreThoseWithANumber) {
   EXPECT_FALSE(cohort::cuda::has_gpu_file(directory));
   std::filesystem::create_directory(directory);
   for (const char* const name : {"nvidia", "nvidiactl", "nvidia-uvm", "tty0"})
-    std::ofstream{directory / name};
+    std::ofstream(directory / name).close();
   EXPECT_FALSE(cohort::cuda::has_gpu_file(directory));
-  std::ofstream{directory / "nvidia12"};
+  std::ofstream(directory / "nvidia12").close();
   EXPECT_TRUE(cohort::cuda::has_gpu_file(directory));
   std::filesystem::remove_all(directory);
 }
