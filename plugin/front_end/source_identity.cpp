@@ -76,11 +76,10 @@ std::string source_identity::own_part_of(const clang::NamedDecl& declared) {
     text += of(type->getTemplateArgs().asArray());
   if (const auto* const variable = dyn_cast<clang::VarTemplateSpecializationDecl>(&declared))
     text += of(variable->getTemplateArgs().asArray());
+  // Overloads need no telling apart: what is declared in them has its place.
   if (const auto* const function = dyn_cast<clang::FunctionDecl>(&declared)) {
     if (const auto* const arguments = function->getTemplateSpecializationArgs())
       text += of(arguments->asArray());
-    for (const clang::ParmVarDecl* const parameter : function->parameters())
-      text += ',' + of(parameter->getType().getUnqualifiedType());
   }
   return text;
 }

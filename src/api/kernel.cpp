@@ -3,6 +3,7 @@
 #include <mutex>
 #include <sycl/kernel_bundle.hpp>
 
+#include "runtime/fork.hpp"
 #include "runtime/launch_check.hpp"
 #include "runtime/modules.hpp"
 #include "runtime/text.hpp"
@@ -23,15 +24,12 @@ struct kernel_list {
     });
   }
 
-  std::mutex mutex;
+  runtime::fork_safe_mutex mutex;
   std::vector<detail::kernel_record*> records;
   std::map<const detail::kernel_record*, std::string> names;  ///< Those that have been asked for.
 };
 
-kernel_list& all_kernels() {
-  static auto* const list = new kernel_list;
-  return *list;
-}
+kernel_list& all_kernels() { return runtime::process_wide<kernel_list>(); }
 
 }  // namespace
 

@@ -12,7 +12,7 @@ if(COHORT_CUDA_ROOT)
     module_table.cpp
     stream.cpp
     transfers.cpp)
-  target_include_directories(cohort_objects SYSTEM PRIVATE "${COHORT_CUDA_ROOT}/include")
+  target_include_directories(cohort_objects SYSTEM PRIVATE "${COHORT_CUDA_INCLUDE_DIR}")
 else()
   target_sources(cohort_objects PRIVATE no_cuda.cpp)
 endif()

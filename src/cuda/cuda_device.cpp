@@ -70,12 +70,6 @@ const loaded_kernel& cuda_device::load(kernel_record& kernel) {
   CUfunction function = nullptr;
   CUmodule module = modules.module_of(kernel);
   const CUresult result = driver.cuModuleGetFunction(&function, module, kernel.gpu_symbol);
-  if (result == CUDA_ERROR_NOT_FOUND) {
-    throw runtime::error(
-        sycl::errc::kernel_not_supported, "kernel ", runtime::kernel_name(kernel),
-        " differs between the CPU's and the GPU's compiler pass. Keep lambdas and captures out of "
-        "#ifdef __SYCL_DEVICE_ONLY__, and capture no long double");
-  }
   check_loaded(result, kernel, *this);  // The driver may have put off loading the module until now.
   int max_threads = 0;
   int static_bytes = 0;

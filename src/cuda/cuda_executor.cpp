@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cuda/captures.hpp"
 #include "cuda/transfers.hpp"
 #include "runtime/host_threads.hpp"
 #include "runtime/queue.hpp"
@@ -35,6 +36,11 @@ void launch_part(CUfunction function, const operation& work, runtime::launch_pla
     part.indices_left[axis] = plan.info.extent[axis] - first_index;
   }
   void* arguments[] = {&plan.info, work.payload.get()};
+  std::vector<std::byte> captures;
+  if (const target::capture_move* const moves = work.launch.kernel->gpu_captures) {
+    captures = rearranged(work.payload.get(), moves);
+    arguments[1] = captures.data();
+  }
   const auto call = [&](auto launcher, auto... extra) {
     return launcher(function, grid[0], grid[1], grid[2], narrow(plan.local[0]), narrow(plan.local[1]),
                     narrow(plan.local[2]), narrow(work.launch.local_memory_bytes), handle, arguments,

@@ -3,7 +3,10 @@
 #include <dlfcn.h>
 #include <pthread.h>
 
+#include <cstdlib>
+
 #include "cuda/call_stack.hpp"
+#include "runtime/modules.hpp"
 #include "runtime/text.hpp"
 
 namespace cohort::cuda {
@@ -76,6 +79,8 @@ std::optional<obstacle> load_driver() {
                     true};
   }
   pthread_atfork(nullptr, nullptr, leave_to_parent);
+  // cuInit has registered the driver's shutdown, which would come before the destructors of older statics.
+  std::atexit(runtime::destroy_statics_now);
   return std::nullopt;
 }
 

@@ -5,8 +5,9 @@
 #include <memory>
 
 #include "cuda/cuda_device.hpp"
+#include "cuda/gpus.hpp"
+#include "cuda/load_failure.hpp"
 #include "runtime/device_globals.hpp"
-#include "runtime/discovery.hpp"
 #include "runtime/text.hpp"
 
 namespace cohort::cuda {
@@ -99,15 +100,10 @@ CUmodule module_table::module_of(const runtime::kernel_record& kernel) {
   };
   // The driver's linker would pass over such an image without a word.
   for (const gpu_image* const image : images) {
-    if (runtime::oldest_architecture_in(*image) > gpu_.architecture()) throw refuse(built_for(image));
+    if (!runs_on(image->architectures, gpu_.architecture())) throw refuse(built_for(image));
   }
   CUmodule loaded = images.size() == 1 ? nullptr : load_linked(images);
-  if (loaded == nullptr) {
-    const CUresult result = driver.cuModuleLoadData(&loaded, images.front()->data);
-    if (result == CUDA_ERROR_NO_BINARY_FOR_GPU || result == CUDA_ERROR_UNSUPPORTED_PTX_VERSION)
-      throw refuse(built_for(images.front()));
-    check(result, "loading the program's GPU code");
-  }
+  if (loaded == nullptr) check_loaded(driver.cuModuleLoadData(&loaded, images.front()->data), kernel, gpu_);
   std::unique_ptr<CUmod_st, decltype(driver.cuModuleUnload)> module(loaded, driver.cuModuleUnload);
   for (const gpu_image* const image : images) point_to_variables(module.get(), *image);
   return modules_[kernel.gpu_image] = module.release();

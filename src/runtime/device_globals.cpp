@@ -5,43 +5,48 @@
 #include <mutex>
 #include <sycl/detail/device_global_fwd.hpp>
 
+#include "runtime/fork.hpp"
 #include "runtime/modules.hpp"
 #include "runtime/text.hpp"
 
 namespace cohort::runtime {
 namespace {
 
-constinit std::mutex mutex;
-/// Null in a program that has none, whose copies then take no lock. Never freed: static destructors may copy.
-constinit std::atomic<std::map<std::uintptr_t, device_global>*> by_start = nullptr;
+struct variable_table {
+  variable_table() {
+    when_module_closes([this](const module_span& closing) {
+      const std::lock_guard lock(mutex);
+      std::erase_if(by_start, [&](const auto& each) { return closing.holds(each.second.on_host); });
+    });
+  }
 
-void forget(const module_span& closing) {
-  const std::lock_guard lock(mutex);
-  std::erase_if(*by_start.load(), [&](const auto& each) { return closing.holds(each.second.on_host); });
-}
+  fork_safe_mutex mutex;
+  std::map<std::uintptr_t, device_global> by_start;
+};
+
+/// In a program that has none, a copy takes no lock.
+constinit std::atomic<bool> are_there_any = false;
 
 }  // namespace
 
 void register_device_global(const void* on_host, std::size_t bytes) {
-  const std::lock_guard lock(mutex);
-  if (by_start == nullptr) {
-    by_start = new std::map<std::uintptr_t, device_global>;
-    when_module_closes(forget);
-  }
+  auto& table = process_wide<variable_table>();
+  const std::lock_guard lock(table.mutex);
   const auto start = reinterpret_cast<std::uintptr_t>(on_host);
-  if (by_start.load()->contains(start)) return;
+  if (table.by_start.contains(start)) return;
   const auto* const first = static_cast<const std::byte*>(on_host);
   const std::byte* last = first + bytes;
   while (last != first && last[-1] == std::byte{0}) --last;
-  by_start.load()->emplace(start, device_global{on_host, bytes, {first, last}});
+  table.by_start.emplace(start, device_global{on_host, bytes, {first, last}});
+  are_there_any = true;
 }
 
 const device_global* device_global_holding(const void* address) {
-  const auto* const all = by_start.load();
-  if (all == nullptr) return nullptr;
-  const std::lock_guard lock(mutex);
-  const auto next = all->upper_bound(reinterpret_cast<std::uintptr_t>(address));
-  if (next == all->begin()) return nullptr;
+  if (!are_there_any) return nullptr;
+  auto& table = process_wide<variable_table>();
+  const std::lock_guard lock(table.mutex);
+  const auto next = table.by_start.upper_bound(reinterpret_cast<std::uintptr_t>(address));
+  if (next == table.by_start.begin()) return nullptr;
   const auto& [start, found] = *std::prev(next);
   return reinterpret_cast<std::uintptr_t>(address) - start < found.bytes ? &found : nullptr;
 }

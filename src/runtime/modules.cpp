@@ -11,7 +11,9 @@
 #include <sycl/detail/module.hpp>
 #include <vector>
 
+#include "runtime/fork.hpp"
 #include "runtime/process_exit.hpp"
+#include "runtime/timeline_recorder.hpp"
 
 namespace cohort::runtime {
 namespace {
@@ -19,15 +21,12 @@ namespace {
 using sycl::detail::build_facts;
 
 struct module_list {
-  std::mutex mutex;
+  fork_safe_mutex mutex;
   std::vector<void*> open;  ///< Oldest first.
   std::vector<std::function<void(const module_span&)>> forgetters;
 };
 
-module_list& modules() {
-  static auto* const list = new module_list;
-  return *list;
-}
+module_list& modules() { return process_wide<module_list>(); }
 
 /// Null if there is none. No string is built, since the module's may be of another kind.
 const char* misfit_of(const build_facts& module) {
@@ -76,7 +75,7 @@ void when_module_closes(std::function<void(const module_span&)> forget) {
 }
 
 void destroy_statics_now() {
-  std::unique_lock lock(modules().mutex);
+  std::unique_lock<std::mutex> lock(modules().mutex);
   while (!modules().open.empty()) {
     void* const newest = modules().open.back();
     modules().open.pop_back();
@@ -101,13 +100,14 @@ extern "C" void __cohort_open_module(void* handle, const build_facts& facts) {
 }
 
 extern "C" void __cohort_close_module(void* handle) {
-  std::unique_lock lock(modules().mutex);
+  std::unique_lock<std::mutex> lock(modules().mutex);
   std::erase(modules().open, handle);
   const auto forgetters = modules().forgetters;
   lock.unlock();
   const module_span closing = span_of_library(handle);
   if (is_exiting() || closing.end == 0) return;
   finish_submitted_work();
+  detach_timeline_from_code();
   for (const auto& forget : forgetters) forget(closing);
 }
 

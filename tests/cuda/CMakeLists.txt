@@ -5,7 +5,7 @@ if(COHORT_CUDA_ROOT)
 
   # A libcuda.so.1 that needs no GPU. stand_in/machine.hpp says how to use it.
   add_library(stand_in_driver SHARED stand_in/devices.cpp stand_in/memory.cpp stand_in/work.cpp)
-  target_include_directories(stand_in_driver SYSTEM PRIVATE "${COHORT_CUDA_ROOT}/include")
+  target_include_directories(stand_in_driver SYSTEM PRIVATE "${COHORT_CUDA_INCLUDE_DIR}")
   target_compile_features(stand_in_driver PRIVATE cxx_std_20)
   target_link_libraries(stand_in_driver PRIVATE cohort_warnings)
   set_target_properties(stand_in_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY stand_in)
@@ -20,7 +20,7 @@ if(COHORT_CUDA_ROOT)
     list(APPEND programs back_end_test)
   endif()
   foreach(program IN LISTS programs)
-    target_include_directories(${program} SYSTEM PRIVATE "${COHORT_CUDA_ROOT}/include")
+    target_include_directories(${program} SYSTEM PRIVATE "${COHORT_CUDA_INCLUDE_DIR}")
     target_link_libraries(${program} PRIVATE stand_in_driver)
     add_test(NAME stand_in.${program} COMMAND ${program} --gtest_brief=1)
     set_tests_properties(stand_in.${program} PROPERTIES TIMEOUT 600

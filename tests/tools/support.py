@@ -17,6 +17,8 @@ BUILD = Path(os.environ.get("BUILD_DIRECTORY", ROOT / "build")).resolve()
 DRIVER = BUILD / "bin/cohort++"
 INFO = BUILD / "bin/cohort-info"
 CXX = os.environ.get("CXX", "g++")
+# The variables that have a program take the stand-in for NVIDIA's driver.
+STAND_IN = {"LD_LIBRARY_PATH": str(BUILD / "tests/cuda/stand_in"), "CUDA_VISIBLE_DEVICES": "0", "COHORT_DEVICE": "cuda"}
 
 Result = subprocess.CompletedProcess[str]
 
@@ -47,6 +49,10 @@ class ToolTest(unittest.TestCase):
 
     def cohort(self, *arguments: str | Path, **variables: str) -> Result:
         return run(DRIVER, *arguments, cwd=self.scratch, **variables)
+
+    def require_stand_in(self) -> None:
+        if not can_build_gpu_code():
+            self.skipTest("needs the plugin and CUDA")
 
     def succeeds(self, result: Result) -> str:
         self.assertEqual(result.returncode, 0, result.stdout + result.stderr)

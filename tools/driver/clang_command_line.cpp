@@ -43,16 +43,22 @@ bool cannot_apply_to_gpu(const Option& option) {
   if (is_any(option, {OPT_march_EQ, OPT_mcpu_EQ, OPT_m_x86_Features_Group, OPT_m_aarch64_Features_Group,
                       OPT_mms_bitfields, OPT_mno_ms_bitfields}))
     return false;
-  return option.hasFlag(LinkerInput) || option.hasFlag(LinkOption) ||
-         is_any(option, {OPT_Link_Group, OPT_Action_Group, OPT_M_Group, OPT_DebugInfo_Group, OPT_R_Group,
-                         OPT_d_Group, OPT_m_Group, OPT_Wa_COMMA, OPT_Xassembler, OPT_emit_llvm,
-                         OPT__serialize_diags, OPT_H, OPT_save_stats_EQ, OPT__HASH_HASH_HASH,
-                         OPT_fsave_optimization_record, OPT_fsave_optimization_record_EQ}) ||
-         is_in_family(option,
-                      {"lto", "fat-lto", "unified-lto", "split-lto", "thin", "whole-program-vtables",
-                       "virtual-function-elimination", "embed-bitcode", "veclib", "time-", "stack-usage",
-                       "optimization-record", "debug-", "basic-block-", "split-machine-functions",
-                       "discard-value-names", "zero-call-used-regs", "emulated-tls", "integrated-as"});
+  const bool links = option.hasFlag(LinkerInput) || option.hasFlag(LinkOption) ||
+                     option.matches(OPT_Link_Group) || option.getName().starts_with("static");
+  const bool shapes_output =
+      is_any(option, {OPT_Action_Group, OPT_M_Group, OPT_DebugInfo_Group, OPT_R_Group, OPT_d_Group, OPT_H,
+                      OPT_emit_llvm, OPT__serialize_diags, OPT_save_stats_EQ, OPT__HASH_HASH_HASH}) ||
+      is_in_family(option, {"lto", "fat-lto", "unified-lto", "split-lto", "thin", "whole-program-vtables",
+                            "virtual-function-elimination", "embed-bitcode", "time-", "stack-usage",
+                            "save-optimization-record", "optimization-record", "debug-",
+                            "record-command-line", "discard-value-names", "emit-all-decls", "keep-"});
+  const bool shapes_machine_code =
+      is_any(option, {OPT_m_Group, OPT_Wa_COMMA, OPT_Xassembler}) ||
+      is_in_family(option,
+                   {"align-", "basic-block-", "split-machine-functions", "global-isel", "integrated-as",
+                    "zero-call-used-regs", "emulated-tls", "veclib", "protect-parens"});
+  // A GPU has the C library's functions only as built-ins.
+  return links || shapes_output || shapes_machine_code || is_in_family(option, {"builtin", "freestanding"});
 }
 
 /// What a flag that is handed through to the preprocessor or the compiler proper does.
@@ -87,6 +93,7 @@ role role_of(const Arg& argument) {
     case OPT_shared: return role::shared_library;
     case OPT_save_temps_EQ: return role::save_temporaries;
     case OPT_mlong_double_64: return role::long_double_as_double;
+    case OPT_offload_targets_EQ: return role::openmp_offload;
     case OPT_g0:
     case OPT_ggdb0: return role::no_debug_info;
     case OPT_Wp_COMMA:

@@ -41,6 +41,7 @@ enum class role {
   shared_library,
   save_temporaries,
   long_double_as_double,
+  openmp_offload,
 };
 
 struct compiler_argument {

@@ -52,7 +52,7 @@ void gpu_compiler::compile_source(const std::string& source, const std::string& 
     if (given_.phase == last_phase::list_headers) {
       compile(each, source, {"-Xclang", "-Eonly"}, "/dev/null");
     } else if (given_.phase == last_phase::preprocess) {
-      compile(each, source, {"-Xclang", "-E"}, file_for(stem, each, ".ii"));
+      compile(each, source, {"-E"}, file_for(stem, each, ".ii"));
       preprocessed_ += contents_of(file_for(stem, each, ".ii"));
     } else if (given_.phase == last_phase::check_syntax) {
       arguments action = list_kernels(source, stem, each);

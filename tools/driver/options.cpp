@@ -82,6 +82,7 @@ class option_parser {
     }
     append(parsed_.for_host, parsed_.for_host_alone);
     append(parsed_.for_gpu, parsed_.for_gpu_alone);
+    refuse_mixtures();
     add_defaults();
     return std::move(parsed_);
   }
@@ -134,6 +135,7 @@ class option_parser {
       case role::precompiled_header: parsed_.precompiled_header = argument.value; break;
       case role::shared_library: parsed_.links_shared_library = true; break;
       case role::save_temporaries: parsed_.saving_temporaries = argument.words; break;
+      case role::openmp_offload: offload_flag_ = argument.words.front(); break;
       case role::long_double_as_double: parsed_.is_long_double_double = true; break;
     }
   }
@@ -148,12 +150,20 @@ class option_parser {
     if (is_one_of(language, {"c", "c-header", "cpp-output"})) c_source_ = file;
   }
 
-  void add_defaults() {
+  void refuse_mixtures() const {
+    if (!offload_flag_.empty() && !parsed_.sources.empty() && parsed_.library_compiler.empty()) {
+      throw usage_error(offload_flag_ +
+                        ": OpenMP's offloading cannot share a file with SYCL's. Keep target regions "
+                        "in files of their own, and compile those with clang++");
+    }
     if (!c_source_.empty() && !parsed_.sources.empty()) {
       throw usage_error(
           c_source_ + " is C and " + parsed_.sources.front() +
           " is C++, which need other options. Compile the C file in a command of its own, with -c");
     }
+  }
+
+  void add_defaults() {
     for (arguments* const list : {&parsed_.for_host, &parsed_.for_gpu}) {
       if (!has_standard_ && c_source_.empty()) list->insert(list->begin(), "-std=c++20");
       if (!has_level_) list->insert(list->begin(), parsed_.has_debug_info ? "-O0" : "-O2");
@@ -163,6 +173,7 @@ class option_parser {
   options parsed_;
   std::string language_ = "none";
   std::string c_source_;
+  std::string offload_flag_;
   bool has_standard_ = false;
   bool has_level_ = false;
 };

@@ -1,6 +1,7 @@
 #include "check/race_detector.hpp"
 
 #include <atomic>
+#include <cstdlib>
 
 #include "check/races/thread_view.hpp"
 #include "runtime/error_log.hpp"
@@ -24,12 +25,12 @@ constinit thread_tables blank_tables{};
 [[gnu::tls_model("initial-exec")]] constinit thread_local thread_view view{.tables = &blank_tables};
 
 void enable_race_detection() {
-  static constinit std::atomic<bool> has_said = false;
-  if (decide(decision::on) == decision::on || has_said.exchange(true)) return;
+  if (decide(decision::on) == decision::on) return;
   runtime::fail_process(
-      "a library that was built with --races is not checked, since it was loaded after the program had asked "
-      "for "
-      "a device. Load it sooner, or link the program with --races too");
+      "a library that was built with --races is being loaded after the program has asked for a device, which "
+      "is "
+      "too late to check it. Load it sooner, or link the program with --races too");
+  std::exit(1);
 }
 
 bool detects_races() { return decide(decision::off) == decision::on; }

@@ -5,6 +5,8 @@
 //   STAND_IN_GPUS=3           how many GPUs there are; one by default
 //   STAND_IN_FAIL=cuInit=803  a function, and the CUresult that it gives
 //   STAND_IN_LOG=1            prints "stand-in: cuMemAlloc" and so on to stderr, for each call
+//   STAND_IN_CAPTURES="k 16"  kernels' symbols and sizes: each launch prints that much of its second
+//   parameter
 // Like the driver, it shuts down in an exit handler that cuInit registers, and is of no use after a fork.
 #pragma once
 

@@ -2,6 +2,10 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
+#include <cstdio>
+#include <cstdlib>
+#include <deque>
+#include <sstream>
 
 #include "call.hpp"
 
@@ -13,6 +17,10 @@ struct CUstream_st {
 struct CUevent_st {
   std::uint64_t time = 0;
 };
+struct CUfunc_st {
+  CUmodule module;
+  std::string symbol;
+};
 struct CUmod_st {
   std::uint64_t any_global = 0;
 };
@@ -20,8 +28,9 @@ struct CUlinkState_st {};
 
 namespace {
 
-/// A function is its module, and is as valid.
 auto& modules = *new std::set<void*>;
+/// Kept after their modules have gone, so that a late launch is seen.
+auto& functions = *new std::deque<CUfunc_st>;
 
 /// How long a call takes to reach the GPU, and an answer to come back.
 constexpr std::uint64_t latency = 3000;
@@ -50,12 +59,26 @@ std::uint64_t occupy(CUstream stream, std::uint64_t nanoseconds) {
   return start;
 }
 
+void print_captures(const std::string& symbol, void* const* parameters) {
+  const char* const wanted = std::getenv("STAND_IN_CAPTURES");
+  std::istringstream sizes(wanted != nullptr ? wanted : "");
+  std::size_t bytes = 0;
+  for (std::string listed; sizes >> listed >> bytes;) {
+    if (listed != symbol) continue;
+    std::fprintf(stderr, "stand-in: launch of %s with ", symbol.c_str());
+    for (std::size_t i = 0; i < bytes; ++i)
+      std::fprintf(stderr, "%02x", static_cast<const unsigned char*>(parameters[1])[i]);
+    std::fputc('\n', stderr);
+  }
+}
+
 CUresult start(CUfunction function, std::array<unsigned, 3> grid, std::array<unsigned, 3> block,
                CUstream stream, void** parameters) {
-  if (!modules.contains(function)) return CUDA_ERROR_INVALID_HANDLE;
+  if (!modules.contains(function->module)) return CUDA_ERROR_INVALID_HANDLE;
   const bool fits = grid[0] <= INT32_MAX && grid[1] <= 65535 && grid[2] <= 65535 && block[2] <= 64 &&
                     block[0] * block[1] * block[2] <= 1024;
   if (!fits || std::ranges::min(grid) == 0) return CUDA_ERROR_INVALID_VALUE;
+  print_captures(function->symbol, parameters);
   machine& host = the_machine();
   const auto* const first = static_cast<const std::byte*>(parameters[0]);
   host.launches.push_back({current_ordinal, grid, block,
@@ -79,10 +102,11 @@ CUresult cuModuleUnload(CUmodule module) {
   return answer(&the_machine().live_modules, modules.size());
 }
 
-CUresult cuModuleGetFunction(CUfunction* function, CUmodule module, const char*) {
+CUresult cuModuleGetFunction(CUfunction* function, CUmodule module, const char* symbol) {
   STAND_IN_CALL(true);
   if (!modules.contains(module)) return CUDA_ERROR_INVALID_HANDLE;
-  return answer(function, reinterpret_cast<CUfunction>(module));
+  functions.push_back({module, symbol});
+  return answer(function, &functions.back());
 }
 
 CUresult cuModuleGetGlobal(CUdeviceptr* address, std::size_t* bytes, CUmodule module, const char* name) {
