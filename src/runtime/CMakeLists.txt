@@ -26,3 +26,5 @@ target_sources(cohort_objects PRIVATE
   text.cpp
   threads.cpp
   waiting.cpp)
+# The workers' state is static TLS already, so the rest may as well be reached without a call.
+target_compile_options(cohort_objects PRIVATE -ftls-model=initial-exec)

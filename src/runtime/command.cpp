@@ -37,7 +37,7 @@ void ready_commands::dispatch() noexcept {
   backlog.last_ = std::exchange(last_, nullptr);
   if (std::exchange(is_dispatching, true)) return;
   while (backlog.first_ != nullptr) {
-    const std::shared_ptr<command> next = backlog.first_->self_;
+    command* const next = backlog.first_;  // It keeps itself alive until it has settled.
     backlog.first_ = next->next_ready_;
     if (backlog.first_ == nullptr) backlog.last_ = nullptr;
     next->attempt([&] { next->start(); });

@@ -7,7 +7,6 @@
 #include <atomic>
 #include <csignal>
 #include <functional>
-#include <list>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -15,6 +14,7 @@
 
 #include "runtime/device.hpp"
 #include "runtime/error_trail.hpp"
+#include "runtime/intrusive_list.hpp"
 
 namespace cohort::runtime {
 
@@ -130,7 +130,6 @@ class command {
   std::vector<std::weak_ptr<command>> predecessors_;
   std::vector<std::shared_ptr<command>> successors_;
   waiter* waiters_ = nullptr;
-  std::list<std::shared_ptr<command>>::iterator place_in_queue_;
 
   error_trail earlier_errors_;
   /// Of predecessors on other GPU queues, whose errors show only after they have settled.
@@ -139,9 +138,10 @@ class command {
   // From its admission until it settles.
   std::shared_ptr<command> self_;
   std::uint64_t serial_ = 0;
-  command* older_ = nullptr;
-  command* newer_ = nullptr;
-  std::multimap<std::uint64_t, std::shared_ptr<void>> kept_;  ///< See command_graph::keep_for_work_since.
+  list_links<command> in_graph_;
+  list_links<command> in_queue_;
+  /// By the serial of the first command that might use it: see command_graph::keep_for_work_since.
+  std::unique_ptr<std::multimap<std::uint64_t, std::shared_ptr<void>>> kept_;
 };
 
 }  // namespace cohort::runtime

@@ -15,12 +15,10 @@ std::unique_lock<std::mutex> command_graph::lock_for_submission() {
 }
 
 void command_graph::admit(const std::shared_ptr<command>& next, ready_commands& ready) {
-  in_order_of_admission& list = next->is_hold() ? holds_ : work_;
   next->self_ = next;
   next->serial_ = next_serial();
   next_serial_.store(next->serial_ + 1, std::memory_order_relaxed);
-  next->older_ = std::exchange(list.newest, next.get());
-  (next->older_ != nullptr ? next->older_->newer_ : list.oldest) = next.get();
+  (next->is_hold() ? holds_ : work_).push_back(*next);
   remove_obstacle(*next, ready);
 }
 
@@ -58,23 +56,23 @@ std::vector<std::shared_ptr<void>> command_graph::retire(command& settled) {
     if (each->is_counted) --counted_waiters_;
     each->settled.notify_one();
   }
+  (settled.is_hold() ? holds_ : work_).erase(settled);
+  if (!settled.kept_) return {};
+  return pass_on_kept(settled);
+}
 
-  in_order_of_admission& list = settled.is_hold() ? holds_ : work_;
-  command* const older = settled.older_;
-  (older != nullptr ? older->newer_ : list.oldest) = settled.newer_;
-  (settled.newer_ != nullptr ? settled.newer_->older_ : list.newest) = older;
-
-  // The next older command takes over what it too might use.
-  auto& kept = settled.kept_;
-  if (kept.empty()) return {};
+/// The next older command takes over what it too might use.
+std::vector<std::shared_ptr<void>> command_graph::pass_on_kept(command& settled) {
+  command* const older = settled.in_graph_.older;
+  auto kept = std::move(settled.kept_);
   std::vector<std::shared_ptr<void>> unused;
-  for (auto each = kept.upper_bound(older != nullptr ? older->serial_ : 0); each != kept.end();
-       each = kept.erase(each)) {
+  for (auto each = kept->upper_bound(older != nullptr ? older->serial_ : 0); each != kept->end();
+       each = kept->erase(each)) {
     unused.push_back(std::move(each->second));
   }
   if (older == nullptr) return unused;
-  if (kept.size() > older->kept_.size()) kept.swap(older->kept_);
-  older->kept_.merge(kept);
+  if (!older->kept_ || kept->size() > older->kept_->size()) kept.swap(older->kept_);
+  if (kept) older->kept_->merge(*kept);
   return unused;
 }
 
@@ -85,7 +83,10 @@ bool command_graph::has_work_since(std::uint64_t serial) {
 
 void command_graph::keep_for_work_since(std::uint64_t serial, const std::shared_ptr<void>& object) {
   const std::lock_guard lock(mutex);
-  if (work_.newest != nullptr && work_.newest->serial_ >= serial) work_.newest->kept_.emplace(serial, object);
+  if (work_.newest == nullptr || work_.newest->serial_ < serial) return;
+  auto& kept = work_.newest->kept_;
+  if (!kept) kept = std::make_unique<decltype(command::kept_)::element_type>();
+  kept->emplace(serial, object);
 }
 
 bool command_graph::is_device_busy() {
@@ -97,8 +98,7 @@ void command_graph::release_all_holds() {
   std::vector<std::shared_ptr<command>> holds;
   {
     const std::lock_guard lock(mutex);
-    for (const command* each = holds_.oldest; each != nullptr; each = each->newer_)
-      holds.push_back(each->self_);
+    holds_.for_each([&](const command& each) { holds.push_back(each.self_); });
   }
   for (const std::shared_ptr<command>& held : holds) command::release(held);
 }
@@ -127,27 +127,21 @@ void command_graph::resume_after_fork() { --the_graph().forks_under_way_; }
 /// The commands keep themselves alive, so none of the program's destructors runs twice.
 void command_graph::leave_all_to_parent() {
   command_graph& graph = the_graph();
-  for (command* each = std::exchange(graph.work_, {}).oldest; each != nullptr; each = each->newer_) {
-    each->is_left_to_parent_ = true;
-    each->stage_ = command::stage::settled;
-    if (each->owner) each->owner->leave_to_parent(*each);
-  }
+  std::exchange(graph.work_, {}).for_each([](command& each) {
+    each.is_left_to_parent_ = true;
+    each.stage_ = command::stage::settled;
+    if (each.owner) each.owner->leave_to_parent(each);
+  });
   // Only this thread's host accessors go on holding their buffers.
-  ready_commands none;
-  for (command* each = std::exchange(graph.holds_, {}).oldest; each != nullptr;) {
-    command& held = *std::exchange(each, each->newer_);
+  std::exchange(graph.holds_, {}).for_each([&](command& held) {
     held.successors_.clear();
     held.predecessors_.clear();
     held.waiters_ = nullptr;
-    held.newer_ = nullptr;
-    held.obstacles_ = 2;
-    if (held.maker_ == this_actor() && !held.is_released_) {
-      graph.admit(held.self_, none);
-    } else {
-      held.is_released_ = true;
-      held.stage_ = command::stage::settled;
-    }
-  }
+    held.obstacles_ = 1;
+    if (held.maker_ == this_actor() && !held.is_released_) return graph.holds_.push_back(held);
+    held.is_released_ = true;
+    held.stage_ = command::stage::settled;
+  });
   graph.ready_program_tasks_ = graph.ready_others_ = graph.counted_waiters_ = 0;
   graph.ready_write_backs_.clear();
   graph.has_ready_write_backs_ = false;

@@ -48,15 +48,13 @@ class command_graph {
  private:
   friend command;
 
-  struct in_order_of_admission {
-    command* oldest = nullptr;
-    command* newest = nullptr;
-  };
+  using in_order_of_admission = intrusive_list<command, &command::in_graph_>;
 
   // These under the lock.
   void remove_obstacle(command& waiting, ready_commands& ready);
   /// Returns what was kept for it alone.
   std::vector<std::shared_ptr<void>> retire(command& settled);
+  static std::vector<std::shared_ptr<void>> pass_on_kept(command& settled);
   std::size_t& ready_count_for(const command& ready);
   bool is_deadlocked();
   bool has_hold_of_caller() const;

@@ -28,17 +28,22 @@ class fork_safe_mutex : public std::mutex {
 std::uint32_t fork_generation();
 
 template <class T>
-T& process_wide();
+inline T& process_wide();
 
 /// A child would wait for ever on a static variable that another thread was initialising.
 template <class T>
 inline T& made_at_load = process_wide<T>();
 
+template <class T>
+[[gnu::noinline]] T* make_process_wide() {
+  static_cast<void>(&made_at_load<T>);
+  return new T;
+}
+
 /// The only T. It is never destroyed, since static destructors and other threads may use it during exit.
 template <class T>
-T& process_wide() {
-  static_cast<void>(&made_at_load<T>);
-  static T* const only = new T;
+[[gnu::always_inline]] inline T& process_wide() {
+  static T* const only = make_process_wide<T>();
   return *only;
 }
 

@@ -21,6 +21,14 @@ constexpr std::size_t fewest_threads = 4;
 constexpr clock::duration idle_lifetime = 5s;
 constexpr clock::duration standstill = 100ms;
 
+constinit std::atomic<int> threads_clearing_up = 0;
+constinit thread_local bool is_clearing_up = false;
+
+class task_pool;
+constinit thread_local task_pool* own_pool = nullptr;
+/// The thread has posted a task while it cleared up after its last, and counts as idle in order to take it.
+constinit thread_local bool takes_next_task = false;
+
 class task_pool {
  public:
   task_pool(std::mutex& mutex, std::size_t usual_threads) : mutex_(mutex), usual_threads_(usual_threads) {}
@@ -28,19 +36,38 @@ class task_pool {
   /// Under the lock.
   void post(std::function<void()> task) {
     tasks_.push_back(std::move(task));
-    if (idle_ >= tasks_.size()) return posted_.notify_one();
+    // A chain of tasks stays on one thread, since waking another costs more than a short task.
+    if (own_pool == this && is_clearing_up && tasks_.size() == 1 && !std::exchange(takes_next_task, true)) {
+      ++idle_;
+      return;
+    }
     try {
-      if (threads_ < usual_threads_) return add_thread();
-      if (!is_watched_) start_runtime_thread([this] { watch(); });
-      is_watched_ = true;
+      find_thread();
     } catch (const std::system_error&) {
-      if (threads_ != 0) return;  // One that exists gets to the task in time.
       tasks_.pop_back();
       throw;
     }
   }
 
+  void hand_on_next_task() {
+    const std::lock_guard lock(mutex_);
+    --idle_;
+    if (!tasks_.empty()) find_thread();
+  }
+
  private:
+  void find_thread() {
+    if (idle_ != 0) posted_.notify_one();
+    if (idle_ >= tasks_.size()) return;
+    try {
+      if (threads_ < usual_threads_) return add_thread();
+      if (!is_watched_) start_runtime_thread([this] { watch(); });
+      is_watched_ = true;
+    } catch (const std::system_error&) {
+      if (threads_ == 0) throw;  // Otherwise one that exists gets to the task in time.
+    }
+  }
+
   void add_thread() {
     start_runtime_thread([this] { serve(); });
     ++threads_;
@@ -48,6 +75,7 @@ class task_pool {
   }
 
   void serve() {
+    own_pool = this;
     const std::uint32_t generation = fork_generation();
     std::unique_lock lock(mutex_);
     while (posted_.wait_for(lock, idle_lifetime, [this] { return !tasks_.empty(); })) {
@@ -62,7 +90,7 @@ class task_pool {
       end_clearing_up();
       if (generation != fork_generation()) return;  // The task forked, and the other tasks are the parent's.
       lock.lock();
-      ++idle_;
+      if (!std::exchange(takes_next_task, false)) ++idle_;
       longest_task_ = tasks_.empty() ? clock::duration{} : std::max(longest_task_, clock::now() - start);
     }
     --idle_;
@@ -111,9 +139,6 @@ class task_pool {
   bool is_watched_ = false;
 };
 
-constinit std::atomic<int> threads_clearing_up = 0;
-constinit thread_local bool is_clearing_up = false;
-
 struct task_pools {
   /// The parent's pools are left as they are: to destroy a task would run the program's destructors.
   static void start_afresh() {
@@ -153,6 +178,10 @@ void begin_clearing_up() {
 
 void end_clearing_up() {
   if (std::exchange(is_clearing_up, false)) --threads_clearing_up;
+}
+
+void prepare_to_block() {
+  if (std::exchange(takes_next_task, false)) own_pool->hand_on_next_task();
 }
 
 bool is_other_thread_clearing_up() { return threads_clearing_up > (is_clearing_up ? 1 : 0); }

@@ -22,6 +22,8 @@ void run_runtime_task(const std::function<void()>& task);
 void begin_clearing_up();
 void end_clearing_up();
 bool is_other_thread_clearing_up();
+/// Before waiting for a command, since a thread that clears up may have kept the next task for itself.
+void prepare_to_block();
 
 /// Sleeping and waking cost more than a short kernel, so a waiter first offers its core for a moment.
 template <class Condition>

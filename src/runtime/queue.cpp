@@ -59,7 +59,7 @@ launch_plan queue::prepare(sycl::detail::operation& action) {
 
 bool queue::is_settled() {
   const std::lock_guard lock(the_graph().mutex);
-  return unsettled_.empty();
+  return unsettled_.size == 0;
 }
 
 // With nothing to wait for on the host and nobody to tell, a device that orders its own work needs no
@@ -104,7 +104,6 @@ void queue::enqueue(const std::shared_ptr<command>& next, const std::vector<sycl
   for (const sycl::event& dependency : dependencies)
     handle_access::state(dependency)->require_in_this_process();
 
-  command_list place{next};
   ready_commands ready;
   access_order order(errors, ready);
   std::exception_ptr failure;
@@ -120,8 +119,7 @@ void queue::enqueue(const std::shared_ptr<command>& next, const std::vector<sycl
     next->work.kind = operation_kind::none;
     failure = std::current_exception();
   }
-  next->place_in_queue_ = place.begin();
-  unsettled_.splice(unsettled_.end(), place);
+  unsettled_.push_back(*next);
   the_graph().admit(next, ready);
   lock.unlock();
   ready.dispatch();
@@ -133,16 +131,16 @@ void queue::enqueue(const std::shared_ptr<command>& next, const std::vector<sycl
 // it has been seen to work, and otherwise after about as long as it took to fill.
 void queue::wait_for_room(std::unique_lock<std::mutex>& lock) {
   using clock = std::chrono::steady_clock;
-  if (unsettled_.size() < max_unsettled_) return;
+  if (unsettled_.size < max_unsettled_) return;
   has_been_full_ = true;
   clock::time_point last_move = clock::now();
-  while (unsettled_.size() > max_unsettled_ / 2) {
-    const std::size_t before = unsettled_.size();
+  while (unsettled_.size > max_unsettled_ / 2) {
+    const std::size_t before = unsettled_.size;
     lock.unlock();
     const bool is_working = the_graph().is_device_busy();
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
     lock.lock();
-    if (unsettled_.size() < before) last_move = clock::now();
+    if (unsettled_.size < before) last_move = clock::now();
     const clock::duration patience =
         has_moved_since_full_ || is_working ? std::chrono::seconds(1) : std::chrono::microseconds(before / 4);
     if (clock::now() - last_move < patience) continue;
@@ -154,15 +152,15 @@ void queue::wait_for_room(std::unique_lock<std::mutex>& lock) {
 void queue::follow_earlier_in_queue(const std::shared_ptr<command>& next) {
   const operation_kind kind = next->work.kind;
   if (options.in_order) {
-    if (!unsettled_.empty()) command::follow(next, unsettled_.back());
+    if (unsettled_.newest != nullptr) command::follow(next, unsettled_.newest->self_);
   } else {
     if (barrier_) command::follow(next, barrier_);
     if (barrier_end_) next->after.push_back(barrier_end_);
     if (kind == operation_kind::barrier) {
       // Those up to the previous full barrier are behind it already.
-      for (auto each = unsettled_.rbegin(); each != unsettled_.rend(); ++each) {
-        command::follow(next, *each);
-        if ((*each)->work.kind == operation_kind::barrier) break;
+      for (command* each = unsettled_.newest; each != nullptr; each = each->in_queue_.older) {
+        command::follow(next, each->self_);
+        if (each->work.kind == operation_kind::barrier) break;
       }
     }
     if (kind == operation_kind::barrier || kind == operation_kind::partial_barrier) {
@@ -177,8 +175,8 @@ void queue::forget(command& settled) {
     barrier_end_ = settled.end_;
     barrier_ = nullptr;
   }
-  unsettled_.erase(settled.place_in_queue_);
-  if (unsettled_.empty()) {
+  unsettled_.erase(settled);
+  if (unsettled_.size == 0) {
     max_unsettled_ = usual_max_unsettled;
     has_been_full_ = false;
   }
@@ -201,8 +199,9 @@ void queue::wait() {
           "their results here, wait for the queue before calling fork\n",
           stderr);
     }
-    if (!unsettled_.empty()) {
-      awaited.assign(options.in_order ? std::prev(unsettled_.end()) : unsettled_.begin(), unsettled_.end());
+    for (command* each = options.in_order ? unsettled_.newest : unsettled_.oldest; each != nullptr;
+         each = each->in_queue_.newer) {
+      awaited.push_back(each->self_);
     }
   }
   for (const std::shared_ptr<command>& each : awaited) each->wait();

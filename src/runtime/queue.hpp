@@ -1,7 +1,6 @@
 // The state behind sycl::queue: the order of its commands.
 #pragma once
 
-#include <list>
 #include <memory>
 
 #include "runtime/access_order.hpp"
@@ -41,7 +40,6 @@ class queue : public std::enable_shared_from_this<queue> {
  private:
   friend command;
   friend class command_graph;
-  using command_list = std::list<std::shared_ptr<command>>;
   static constexpr std::size_t usual_max_unsettled = 16384;
 
   /// Checks a kernel's launch. One of no work-items becomes no action at all.
@@ -57,7 +55,7 @@ class queue : public std::enable_shared_from_this<queue> {
 
   const std::shared_ptr<device_backlog> backlog_;
   const std::uint32_t generation_;
-  command_list unsettled_;
+  intrusive_list<command, &command::in_queue_> unsettled_;
   std::size_t max_unsettled_ = usual_max_unsettled;
   bool has_been_full_ = false;  ///< Since it was last empty.
   bool has_moved_since_full_ = false;

@@ -36,7 +36,7 @@ bool command_graph::is_deadlocked() {
 }
 
 bool command_graph::has_hold_of_caller() const {
-  for (const command* each = holds_.oldest; each != nullptr; each = each->newer_) {
+  for (const command* each = holds_.oldest; each != nullptr; each = each->in_graph_.newer) {
     if (each->maker_ == this_actor() && each->is_granted_ && !each->is_released_) return true;
   }
   return false;
@@ -45,6 +45,7 @@ bool command_graph::has_hold_of_caller() const {
 void command::wait_until_settled() {
   const auto is_settled = [this] { return stage_ == stage::settled; };
   if (spin_briefly_until(is_settled)) return;
+  prepare_to_block();
   command_graph& graph = the_graph();
   std::unique_lock<std::mutex> lock(graph.mutex);
   if (is_settled()) return;
@@ -110,7 +111,7 @@ void command::wait_for_access(std::vector<std::shared_ptr<command>> earlier) {
 std::vector<std::shared_ptr<command>> command_graph::work_apart_from_callers() const {
   std::vector<const command*> unseen;
   if (running_command != nullptr) unseen.push_back(running_command);
-  for (const command* each = holds_.oldest; each != nullptr; each = each->newer_) {
+  for (const command* each = holds_.oldest; each != nullptr; each = each->in_graph_.newer) {
     if (each->maker_ == this_actor() && !each->is_released_) unseen.push_back(each);
   }
   std::unordered_set<const command*> behind_caller;
@@ -121,7 +122,7 @@ std::vector<std::shared_ptr<command>> command_graph::work_apart_from_callers() c
     for (const std::shared_ptr<command>& later : next->successors_) unseen.push_back(later.get());
   }
   std::vector<std::shared_ptr<command>> others;
-  for (const command* each = work_.oldest; each != nullptr; each = each->newer_) {
+  for (const command* each = work_.oldest; each != nullptr; each = each->in_graph_.newer) {
     if (!behind_caller.contains(each)) others.push_back(each->self_);
   }
   return others;
