@@ -10,7 +10,6 @@
 #include "cpu/topology.hpp"
 #include "runtime/fork.hpp"
 #include "runtime/host_threads.hpp"
-#include "runtime/modules.hpp"
 #include "runtime/process_exit.hpp"
 #include "runtime/rank.hpp"
 #include "runtime/text.hpp"
@@ -224,10 +223,8 @@ class recorder final : public timeline_recorder {
   void begin() {
     auto made = std::make_unique<recording>();
     arrange_last_words({write_so_far, [] { process_wide<recorder>().visit(&recording::save_from_gpus); }});
-    if (active_timeline_recorder.exchange(this) == nullptr) {
+    if (active_timeline_recorder.exchange(this) == nullptr)
       run_last_at_exit([this] { visit([](recording& all) { all.write(true); }); });
-      when_module_closes([](const module_span&) { detach_timeline_from_code(); });
-    }
     current_ = made.release();
   }
 
