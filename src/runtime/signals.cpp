@@ -2,9 +2,22 @@
 
 #include <sys/mman.h>
 
+#include <initializer_list>
 #include <new>
 
 namespace cohort::runtime {
+
+outside_signals_blocked::outside_signals_blocked() {
+  sigset_t blocked;
+  sigfillset(&blocked);
+  for (const int own : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGABRT, SIGPIPE, SIGXFSZ, SIGURG,
+                        SIGPROF, SIGVTALRM}) {
+    sigdelset(&blocked, own);
+  }
+  pthread_sigmask(SIG_SETMASK, &blocked, &before_);
+}
+
+outside_signals_blocked::~outside_signals_blocked() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
 
 void provide_signal_stack() {
   constexpr std::size_t bytes = std::size_t{256} * 1024;

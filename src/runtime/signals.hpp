@@ -1,9 +1,21 @@
-// For signal handlers that share a signal with the program.
+// How the runtime shares signals with the program.
 #pragma once
 
 #include <csignal>
 
 namespace cohort::runtime {
+
+/// While it lives, this thread and those that it starts get only the signals that they cause themselves.
+class outside_signals_blocked {
+ public:
+  outside_signals_blocked();
+  outside_signals_blocked(const outside_signals_blocked&) = delete;
+  outside_signals_blocked& operator=(const outside_signals_blocked&) = delete;
+  ~outside_signals_blocked();
+
+ private:
+  sigset_t before_;
+};
 
 /// Gives the calling thread a stack for handlers, unless it has one, so that they run even when its own is
 /// full.

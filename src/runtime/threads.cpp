@@ -4,7 +4,6 @@
 
 #include <atomic>
 #include <cfenv>
-#include <csignal>
 #include <filesystem>
 #include <fstream>
 #include <set>
@@ -12,6 +11,7 @@
 
 #include "runtime/affinity.hpp"
 #include "runtime/fork.hpp"
+#include "runtime/signals.hpp"
 #include "runtime/text.hpp"
 
 extern "C" [[gnu::weak]] void* __tsan_get_current_fiber();
@@ -25,26 +25,6 @@ struct own_threads {
 };
 
 constinit thread_local std::uint64_t actor = 0;
-
-/// While it lives, this thread and those that it starts get only the signals that they cause themselves.
-class outside_signals_blocked {
- public:
-  outside_signals_blocked() {
-    sigset_t blocked;
-    sigfillset(&blocked);
-    for (const int own : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGABRT, SIGPIPE, SIGXFSZ, SIGURG,
-                          SIGPROF, SIGVTALRM}) {
-      sigdelset(&blocked, own);
-    }
-    pthread_sigmask(SIG_SETMASK, &blocked, &before_);
-  }
-  outside_signals_blocked(const outside_signals_blocked&) = delete;
-  outside_signals_blocked& operator=(const outside_signals_blocked&) = delete;
-  ~outside_signals_blocked() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
-
- private:
-  sigset_t before_;
-};
 
 /// NVIDIA's driver names its threads "cuda-EvtHandlr", and "cuda" with eleven hexadecimal digits.
 bool is_drivers(pid_t thread) {

@@ -12,6 +12,7 @@
 #include "runtime/host_threads.hpp"
 #include "runtime/process_exit.hpp"
 #include "runtime/rank.hpp"
+#include "runtime/signals.hpp"
 #include "runtime/text.hpp"
 #include "runtime/timeline_recorder.hpp"
 #include "timeline/device_log.hpp"
@@ -212,6 +213,7 @@ class recorder final : public timeline_recorder {
  public:
   target::timeline_slots reserve(device& runner, const kernel_record& kernel,
                                  const launch_plan& plan) override {
+    const outside_signals_blocked while_locked;
     const std::lock_guard lock(mutex_);
     if (current_ == nullptr) begin();
     return current_->reserve(runner, kernel, plan);
@@ -229,11 +231,12 @@ class recorder final : public timeline_recorder {
   }
 
   void visit(const std::function<void(recording&)>& act) {
+    const outside_signals_blocked while_locked;
     const std::lock_guard lock(mutex_);
     if (current_ != nullptr) act(*current_);
   }
 
-  /// A signal may have stopped the thread that has the lock. It then stays stopped until this returns.
+  /// A signal from outside never stops the thread that has the lock, but a crash may.
   static void write_so_far() {
     auto& self = process_wide<recorder>();
     std::unique_lock<std::mutex> lock(self.mutex_, std::defer_lock);

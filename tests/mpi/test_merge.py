@@ -64,6 +64,7 @@ class Merge(ToolTest):
         expected = records(self.synthetic("cpu", "json"))
         for suffix in ("json", "html"):
             text = self.synthetic("cpu", suffix).read_text().replace('plain">', 'plain">\n  ')
+            text = text.replace("Cohort timeline</title>", "Bië 35 ℃</title>").replace('"core":0,', '"core":0.0,')
             for encoding in ("utf-8", "utf-16-le", "utf-16-be"):
                 with self.subTest(suffix, encoding=encoding):
                     saved = self.scratch / f"saved.{suffix}"

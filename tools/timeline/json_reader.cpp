@@ -81,6 +81,7 @@ std::uint64_t json_reader::whole_number() {
   const auto [end, failure] = std::from_chars(text_.data() + at_, text_.data() + text_.size(), value);
   if (failure != std::errc{}) fail();
   at_ = static_cast<std::size_t>(end - text_.data());
+  if (text_.substr(at_).starts_with(".0")) at_ += 2;  // As a tool that has only floating point writes it.
   return value;
 }
 

@@ -65,10 +65,13 @@ void read_track(number_reader& numbers, trace& into) {
 }  // namespace
 
 trace read_page(std::string_view text) {
-  if (text.find("<title>Cohort timeline</title>") == std::string_view::npos) throw bad_file(foreign);
+  // People retitle a page, and a page that was cut short may have only its title.
+  constexpr std::string_view names = R"(<script id="names" type="application/json">)";
+  const auto lacks = [&](std::string_view part) { return text.find(part) == std::string_view::npos; };
+  if (lacks(names) && lacks("<title>Cohort timeline</title>")) throw bad_file(foreign);
   trace read;
   std::vector<std::string> kernels;
-  json_reader json(script_after(text, R"(<script id="names" type="application/json">)"));
+  json_reader json(script_after(text, names));
   json.object([&](const std::string& key) {
     if (key == "devices") return json.array([&] { read.devices.push_back({json.string(), 0, 0}); });
     if (key == "kernels") return json.array([&] { kernels.push_back(json.string()); });
@@ -77,7 +80,7 @@ trace read_page(std::string_view text) {
   });
 
   number_reader numbers(script_after(text, R"(<script id="numbers" type="text/plain">)"));
-  if (text.find("</html>") == std::string_view::npos) throw bad_file(truncated);
+  if (lacks("</html>")) throw bad_file(truncated);
   read.dropped_work_groups = numbers.next();
   read.dropped_spans = numbers.next();
   for (device& each : read.devices) {
