@@ -9,10 +9,10 @@
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <future>
 #include <numeric>
 #include <random>
-#include <string_view>
 #include <sycl/sycl.hpp>
 #include <vector>
 
@@ -270,7 +270,7 @@ bool frees_of_memory_in_use(setting given) {
 }
 
 struct shape {
-  std::string_view name;
+  const char* name;
   bool (*run)(setting);
 };
 
@@ -343,7 +343,7 @@ int main(int argc, char** argv) {
               "ratio");
   bool is_good = true;
   for (const shape& each : shapes) {
-    if (argc > 2 && each.name.find(argv[2]) == std::string_view::npos) continue;
+    if (argc > 2 && std::strstr(each.name, argv[2]) == nullptr) continue;
     std::fflush(stdout);
     const cost small = measure(each, static_cast<std::size_t>(n));
     const cost large = measure(each, static_cast<std::size_t>(10 * n));
@@ -352,7 +352,7 @@ int main(int argc, char** argv) {
     const bool is_right = small.is_right && large.is_right;
     const bool is_linear = time <= most_growth && memory <= most_growth;
     const char* const verdict = is_linear ? "ok" : "NOT LINEAR";
-    std::printf("%-38s %9.1f %9.1f %6.1f %9.0f %9.0f %6.1f  %s\n", each.name.data(), small.milliseconds,
+    std::printf("%-38s %9.1f %9.1f %6.1f %9.0f %9.0f %6.1f  %s\n", each.name, small.milliseconds,
                 large.milliseconds, time, small.heap_kib, large.heap_kib, memory,
                 is_right ? verdict : "WRONG");
     is_good = is_good && is_right && is_linear;

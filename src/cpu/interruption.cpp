@@ -20,7 +20,7 @@ void scheduler::fail_in_handler(const check::rule& broken, const siginfo_t& caus
 }
 
 void scheduler::report_interruption() {
-  const interruption fault = *std::exchange(interruption_, std::nullopt);
+  const interruption fault = std::exchange(interruption_, {});
   std::string act = "keeps coming back to the same state";
   if (fault.broken == &check::rules::stack_overflow)
     act = text("needed more than ", stack_pool::stack_bytes / 1024, " KiB");

@@ -80,7 +80,7 @@ void scheduler::run_fibers() {
   if (makes_switches_) sanitizers_.leave_thread(stack - 1);
   leave_thread(stack, stack_pool::stack_bytes);
   if (makes_switches_) sanitizers_.return_to_thread();
-  if (interruption_) report_interruption();
+  if (interruption_.broken != nullptr) report_interruption();
   if (stacks_.has_unguarded_overflow()) report_unguarded_overflow();
 }
 

@@ -11,7 +11,6 @@
 #include <cohort/target/cpu/waiting.hpp>
 #include <csignal>
 #include <memory>
-#include <optional>
 
 #include "cpu/absent_lanes.hpp"
 #include "cpu/fiber.hpp"
@@ -70,7 +69,7 @@ class scheduler {
 
  private:
   struct interruption {
-    const check::rule* broken;
+    const check::rule* broken;  ///< Null if there has been none.
     std::uint32_t item;
     const void* address;
     bool has_address;
@@ -162,7 +161,7 @@ class scheduler {
   std::unique_ptr<dice> dice_;
   std::unique_ptr<check::spin_watch> spins_;
   sanitizer_notes sanitizers_{stacks_};
-  std::optional<interruption> interruption_;
+  interruption interruption_{};
 };
 
 [[gnu::tls_model("initial-exec")]] inline constinit thread_local scheduler* this_scheduler = nullptr;

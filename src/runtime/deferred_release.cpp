@@ -136,7 +136,8 @@ coming_free::~coming_free() {
   auto& coming = process_wide<memory_coming_free>();
   const std::lock_guard lock(coming.mutex);
   coming.by_owner[owner_] -= bytes_;
-  if ((coming.total -= bytes_) == 0) coming.allowed = {};
+  coming.total -= bytes_;
+  if (coming.total == 0) coming.allowed = {};
   ++coming.releases;
 }
 

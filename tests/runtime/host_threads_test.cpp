@@ -3,7 +3,6 @@
 #include <barrier>
 #include <filesystem>
 #include <latch>
-#include <optional>
 #include <stdexcept>
 #include <thread>
 
@@ -92,17 +91,26 @@ TEST(HostThreads, ManyHostTasksShareAFew) {
   sycl::queue q(test::rethrow_first);
   const std::ptrdiff_t before = threads_in_process();
   std::atomic<int> ended = 0;
+  int* const amount = sycl::malloc_host<int>(1, q);
+  const sycl::event slow = q.single_task([=] {
+    const auto now = [] { return test::exp::clock<test::exp::clock_scope::device>(); };
+    for (const auto start = now(); now() - start < 20'000'000;) {
+    }
+    *amount = 1;
+  });
   for (int i = 0; i < 300; ++i) {
     q.submit([&](sycl::handler& h) {
+      h.depends_on(slow);
       h.host_task([&] {
+        ended += *amount;
         std::this_thread::sleep_for(1ms);
-        ++ended;
       });
     });
   }
   q.wait_and_throw();
   EXPECT_LT(threads_in_process() - before, few_threads());
   EXPECT_EQ(ended, 300);
+  sycl::free(amount, q);
 }
 
 TEST(HostThreads, TemporaryBuffersNeedNone) {
@@ -143,12 +151,12 @@ TEST(HostThreads, AHostTaskThatWaitsForItsOwnQueueIsAnError) {
 
 TEST(HostThreads, AHostAccessorOutlivesItsMaker) {
   sycl::buffer<int> value(1);
-  std::optional<sycl::host_accessor<int>> kept;
-  std::thread([&] { kept.emplace(value)[0] = 0; }).join();
+  sycl::host_accessor<int> kept;
+  std::thread([&] { (kept = sycl::host_accessor(value))[0] = 0; }).join();
   std::jthread with_same_id([&] { EXPECT_EQ(sycl::host_accessor{value}[0], 1); });
   std::this_thread::sleep_for(50ms);
-  (*kept)[0] = 1;
-  kept.reset();
+  kept[0] = 1;
+  kept = sycl::host_accessor<int>();
 }
 
 TEST(HostThreads, AHostAccessorMayBeHandedToAnotherForLong) {
