@@ -31,10 +31,10 @@ void launch_part(CUfunction function, const operation& work, runtime::launch_pla
     grid[axis] = narrow(std::min(plan.groups[axis] - first[axis], grid_limit[axis]));
     part.first_group[axis] = narrow(first[axis]);
     part.group_count[axis] = narrow(plan.groups[axis]);
-    const std::size_t first_index = first[axis] * plan.local[axis];
-    part.first_id[axis] = plan.info.offset[axis] + first_index;
-    part.indices_left[axis] = plan.info.extent[axis] - first_index;
+    part.first_index[axis] = first[axis] * plan.local[axis];
+    part.indices_left[axis] = plan.info.extent[axis] - part.first_index[axis];
   }
+  part.first_id = part.first_index[0] + plan.info.offset[0];
   void* arguments[] = {&plan.info, work.payload.get()};
   std::vector<std::byte> captures;
   if (const target::capture_move* const moves = work.launch.kernel->gpu_captures) {

@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <cmath>
 #include <cohort/target/location.hpp>
+#include <utility>
 
 namespace cohort::cuda {
 namespace {
 
 // In nanoseconds.
-/// Crystals differ by some tens of parts in a million, which comes to a few microseconds in this time.
-constexpr std::uint64_t comparison_period = 100'000'000;
+/// Crystals differ by some tens of parts in a million, which comes to a microsecond or two in this time.
+constexpr std::uint64_t comparison_period = 50'000'000;
 /// An idle stream can be stuck behind another's kernel, and a submission must not wait for that.
 constexpr std::uint64_t patience = 500'000;
 /// Up to here a float of milliseconds is right to 30 ns.
@@ -50,7 +51,7 @@ gpu_clock::anchor gpu_clock::recent_anchor() {
       last_attempt_ = target::device_clock();
       if (last_attempt_ - before >= quickest_answer_) continue;
       quickest_answer_ = last_attempt_ - before;
-      last_compared_ = {before + quickest_answer_ / 2, event};
+      last_compared_ = {last_attempt_, event};
     }
     add(last_compared_);
   }
@@ -61,8 +62,11 @@ gpu_clock::anchor gpu_clock::recent_anchor() {
 void gpu_clock::compare_clocks() {
   const std::uint64_t before = last_attempt_ = target::device_clock();
   const shared_event event = record_event(stream_, true);
-  while (driver.cuEventQuery(event.get()) == CUDA_ERROR_NOT_READY) {
-    if (target::device_clock() - before > patience) return;
+  // The way to the GPU is longer than the way back, so the event's time is nearly that of the last "not yet".
+  std::uint64_t not_yet = before;
+  for (std::uint64_t asked = before; driver.cuEventQuery(event.get()) == CUDA_ERROR_NOT_READY;) {
+    not_yet = std::exchange(asked, target::device_clock());
+    if (asked - before > patience) return;
   }
   const std::uint64_t after = target::device_clock();
   quickest_answer_ = std::min(quickest_answer_, after - before);
@@ -72,14 +76,14 @@ void gpu_clock::compare_clocks() {
   const std::uint64_t counted = measured_from(last_compared_, event);
   const bool has_host_paused = counted > after + exact_distance + (counted - last_compared_.time) / 100;
   const std::uint64_t time =
-      has_host_paused ? counted : std::clamp(counted, before + quickest_answer_ / 2, after);
-  last_compared_ = {std::max(time, latest_given_ + 1), event};
+      has_host_paused ? counted
+                      : std::clamp(counted, std::max(not_yet, before + quickest_answer_ / 2), after);
+  last_compared_ = {std::max({time, latest_given_ + 1, anchors_.rbegin()->first + 1}), event};
   add(last_compared_);
 }
 
 void gpu_clock::add(const anchor& known) {
   anchors_.emplace(known.time, known.event);
-  latest_given_ = std::max(latest_given_, known.time);
   if (anchors_.size() > most_anchors) anchors_.erase(anchors_.begin());
 }
 
@@ -102,17 +106,26 @@ std::uint64_t gpu_clock::time_of(const shared_event& event, const anchor& earlie
   }
   // Far into a backlog, an event becomes the anchor of its neighbours.
   if (distance > exact_distance) add({time, event});
-  latest_given_ = std::max(latest_given_, time);
   return time;
 }
 
 std::pair<std::uint64_t, std::uint64_t> gpu_clock::times_of(const shared_event& start,
-                                                            const shared_event& end, const anchor& earlier) {
+                                                            const shared_event& end, const anchor& earlier,
+                                                            std::uint64_t not_before) {
   const std::lock_guard lock(mutex_);
-  const std::uint64_t start_time = time_of(start, earlier);
+  const std::uint64_t counted = time_of(start, earlier);
+  const std::uint64_t start_time = std::max(counted, not_before);
+  // A start before its submission shows that the GPU's clock has fallen behind. All that follows moves with
+  // it, unless some of that has its time already: then the command is cut short, and the order stands.
+  const auto next = anchors_.upper_bound(counted);
+  if (counted < start_time && counted >= latest_given_ &&
+      (next == anchors_.end() || start_time < next->first))
+    add({start_time, start});
   // A step forward at an anchor is no part of the command.
-  const std::uint64_t end_time = std::min(time_of(end, earlier), measured_from({start_time, start}, end));
-  return {start_time, std::max(start_time, end_time)};
+  const std::uint64_t end_time =
+      std::max(start_time, std::min(time_of(end, earlier), measured_from({start_time, start}, end)));
+  latest_given_ = std::max(latest_given_, end_time);
+  return {start_time, end_time};
 }
 
 }  // namespace cohort::cuda

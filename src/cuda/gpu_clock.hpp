@@ -30,9 +30,10 @@ class gpu_clock {
   /// An anchor that comes before whatever is recorded next. Only the first call can wait long for the GPU.
   anchor recent_anchor();
 
-  /// Of two events that have happened, and were recorded after `earlier` was given out.
+  /// Of two events that have happened, and were recorded after `earlier` was given out and after
+  /// `not_before`.
   std::pair<std::uint64_t, std::uint64_t> times_of(const shared_event& start, const shared_event& end,
-                                                   const anchor& earlier);
+                                                   const anchor& earlier, std::uint64_t not_before);
 
  private:
   void compare_clocks();
@@ -45,7 +46,7 @@ class gpu_clock {
   anchor last_compared_{};
   std::uint64_t last_attempt_ = 0;
   std::uint64_t quickest_answer_ = UINT64_MAX;
-  std::uint64_t latest_given_ = 0;
+  std::uint64_t latest_given_ = 0;  ///< To a command.
 };
 
 }  // namespace cohort::cuda

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cohort/target/location.hpp>
 #include <utility>
 
 #include "runtime/text.hpp"
@@ -60,6 +61,7 @@ std::shared_ptr<stream_event> stream::begin_command(const std::vector<CUevent>& 
   auto end = std::make_shared<stream_event>(shared_from_this());
   if (profiling_) {
     end->anchor_ = gpu_.clock.recent_anchor();
+    end->enqueue_time_ = target::device_clock();
     end->start_ = record_now();
   }
   tail_ = end;
@@ -150,7 +152,7 @@ std::pair<std::uint64_t, std::uint64_t> stream_event::times() {
   require_own_driver();
   const context_scope scope(stream_->context_);
   const std::lock_guard lock(stream_->mutex_);
-  if (!times_) times_ = stream_->gpu_.clock.times_of(start_, end_, anchor_);
+  if (!times_) times_ = stream_->gpu_.clock.times_of(start_, end_, anchor_, enqueue_time_);
   return *times_;
 }
 

@@ -103,6 +103,7 @@ class stream_event final : public runtime::device_event {
 
   // For profiling.
   gpu_clock::anchor anchor_{};
+  std::uint64_t enqueue_time_ = 0;
   shared_event start_;
   std::optional<std::pair<std::uint64_t, std::uint64_t>> times_;
 };

@@ -156,9 +156,10 @@ void expect_tiling(std::array<std::size_t, 3> groups) {
     launch_info info{};
     std::memcpy(&info, each.first_parameter.data(), sizeof info);
     EXPECT_EQ(info.part.first_linear_group, (next[2] * groups[1] + next[1]) * groups[0] + next[0]);
+    EXPECT_EQ(info.part.first_id, next[0] * each.block[0]);
     EXPECT_EQ(info.part.all_groups, groups[0] * groups[1] * groups[2]);
     for (std::size_t axis = 0; axis < 3; ++axis) {
-      ASSERT_EQ(info.part.first_id[axis], next[axis] * each.block[axis]);
+      ASSERT_EQ(info.part.first_index[axis], next[axis] * each.block[axis]);
       if (info.extent[0] == 0) EXPECT_EQ(info.part.first_group[axis], next[axis]);
     }
     for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -288,6 +289,25 @@ TEST(Profiling, IsTrueOnOldQueues) {
     }
     if (seed >= 8) machine.clock_lead += hour;  // The host has been suspended.
     expect_true_chain(first, second, seed % 2 * 2 * hour, seed);
+  }
+}
+
+TEST(Profiling, KeepsItsOrderWhereTheGpusClockHasFallenBehind) {
+  machine.clock_rate = 1 - 1e-3;
+  machine.kernel_nanoseconds = 17 * microsecond;
+  sycl::queue q = profiling_queue();
+  for (int round = 0; round < 20; ++round) {
+    machine.virtual_time += 20'000 * microsecond;
+    const std::array events{launch_on(q), launch_on(q)};
+    const bool is_asked_backwards = round % 2 != 0;
+    if (is_asked_backwards) times_of(events[1]);
+    const times first = times_of(events[0]);
+    const times second = times_of(events[1]);
+    EXPECT_TRUE(std::ranges::is_sorted(std::array{first.submit, first.start, first.end, second.start}))
+        << round;
+    EXPECT_LT(distance(second.end - second.start, machine.kernel_nanoseconds), microsecond);
+    if (!is_asked_backwards)
+      EXPECT_LT(distance(first.end - first.start, machine.kernel_nanoseconds), microsecond);
   }
 }
 

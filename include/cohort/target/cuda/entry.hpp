@@ -28,7 +28,7 @@ COHORT_PRIMITIVE void for_each_index(const Body& body) {
   for (int axis = 0; axis < Dimensions; ++axis) {
     if (own.axes[axis] >= this_launch().part.indices_left[axis]) return;
   }
-  body(this_range_index());
+  body(this_range_index(Dimensions));
 }
 
 /// Runs `body` and stamps the work-group's timeline record around it.

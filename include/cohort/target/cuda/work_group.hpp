@@ -16,7 +16,7 @@ COHORT_PRIMITIVE launch_info this_launch() {
   const std::uint32_t x = COHORT_GRID_SIZE(x);
   const std::uint32_t y = COHORT_GRID_SIZE(y);
   const std::uint32_t z = COHORT_GRID_SIZE(z);
-  const launch_part whole{{0, 0, 0}, {x, y, z}, x, std::size_t{x} * y, std::size_t{z * y} * x, 0, {}, {}};
+  const launch_part whole{{0, 0, 0}, {x, y, z}, x, std::size_t{x} * y, std::size_t{z * y} * x, 0, {}, {}, 0};
   return {{0, 0, 0}, {0, 0, 0}, nullptr, nullptr, nullptr, nullptr, {}, 3, whole};
 }
 #endif
@@ -57,14 +57,13 @@ COHORT_PRIMITIVE range_index index_in_grid() {
 }
 
 /// The caller's index in a plain range.
-COHORT_PRIMITIVE range_index this_range_index(int /*dimensions*/ = 3) {
+COHORT_PRIMITIVE range_index this_range_index(int dimensions = 3) {
   const launch_info& launch = this_launch();
   const range_index own = index_in_grid();
-  // A work-item's id adds the offset again, and so costs no more than in a launch of one part.
-  const auto along = [&](int axis) {
-    return own.axes[axis] + launch.part.first_id[axis] - launch.offset[axis];
-  };
-  return {{along(0), along(1), along(2)}};
+  // A work-item's id adds the offset again, and so costs no more than if launches had no parts.
+  if (dimensions == 1) return {{own.axes[0] + launch.part.first_id - launch.offset[0], 0, 0}};
+  const std::size_t (&first)[3] = launch.part.first_index;
+  return {{first[0] + own.axes[0], first[1] + own.axes[1], first[2] + own.axes[2]}};
 }
 
 // `bar`, as __syncthreads is. The PTX manual wants all threads to reach the same one, but also has a barrier
