@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <cstdlib>
-#include <cstring>
 #include <mutex>
 #include <set>
 
@@ -173,13 +171,6 @@ std::string why_no_gpu() {
   }
   if (wants_gpus(chosen)) return why_no_usable_gpu(chosen);
   return chosen.device_text + " hides every GPU. Unset it, or use COHORT_DEVICE=sim:nvidia";
-}
-
-int oldest_architecture_in(const target::gpu_image& image) {
-  int oldest = INT32_MAX;
-  for (const char* at = image.architectures; (at = std::strchr(at, '_')) != nullptr;)
-    oldest = std::min(oldest, static_cast<int>(std::strtol(++at, nullptr, 10)));
-  return oldest;
 }
 
 extern "C" void __cohort_register_gpu_image(const target::gpu_image* image) {

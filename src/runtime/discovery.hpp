@@ -33,9 +33,6 @@ void mention_unusable_gpus();
 /// Throws errc::runtime if the program would have a GPU but for a broken driver or GPU.
 void refuse_broken_gpus();
 
-/// 80 for an image of sm_80 and sm_90.
-int oldest_architecture_in(const target::gpu_image& image);
-
 /// Why the program sees no GPU, and what would change that.
 std::string why_no_gpu();
 
