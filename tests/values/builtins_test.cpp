@@ -134,6 +134,7 @@ TEST(Math, SpecialValues) {
   EXPECT_TRUE(same(sycl::tanpi(float2(0.5, 1.5)), {infinity, -infinity}));
   EXPECT_TRUE(sycl::all(sycl::isnan(sycl::powr(float4(-1, 0, 1, infinity), float4(2, 0, infinity, 0)))));
   EXPECT_TRUE(sycl::isnan(sycl::rootn(-4.0, 2)) && sycl::isnan(sycl::nan(0U)));
+  EXPECT_EQ(sycl::bit_cast<std::uint32_t>(sycl::nan(sycl::uint2(0, 0x1234)).y()), 0x7FC01234U);
   EXPECT_EQ(sycl::pown(-1.0F, (1 << 24) + 1), -1);
   EXPECT_TRUE(sycl::maxmag(-3.0, 2.0) == -3 && sycl::minmag(-3.0, 2.0) == 2 && sycl::maxmag(-2.0, 2.0) == 2);
   EXPECT_TRUE(same(sycl::ldexp(float2(1, 3), int2(2, -1)), sycl::ldexp(float2(2, 0.75), 1)));

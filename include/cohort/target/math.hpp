@@ -17,6 +17,8 @@ float __nv_sinpif(float);
 double __nv_sinpi(double);
 float __nv_cospif(float);
 double __nv_cospi(double);
+float __nv_hypotf(float, float);
+double __nv_hypot(double, double);
 float __nv_lgammaf(float);
 double __nv_lgamma(double);
 void __nv_sincosf(float, float*, float*);
@@ -37,6 +39,27 @@ float __nv_fast_fdividef(float, float);
 
 namespace cohort::target::math {
 
+/// libdevice's error can carry a result that is just below the largest number over to infinity.
+template <class T>
+T without_false_overflow(T length, T x, T y) {
+  if (!__builtin_isinf(length) || __builtin_isinf(x) || __builtin_isinf(y)) [[likely]]
+    return length;
+  constexpr auto scale = static_cast<T>(sizeof(T) == 4 ? 0x1p100 : 0x1p600);
+  const T large =
+      __builtin_elementwise_maxnum(__builtin_elementwise_abs(x), __builtin_elementwise_abs(y)) / scale;
+  const T small =
+      __builtin_elementwise_minnum(__builtin_elementwise_abs(x), __builtin_elementwise_abs(y)) / scale;
+  return __builtin_elementwise_sqrt(__builtin_elementwise_fma(large, large, small * small)) * scale;
+}
+
+// Under the C library's symbols, so std::hypot has them too.
+inline float c_hypot(float x, float y) __asm__("hypotf");
+inline float c_hypot(float x, float y) { return without_false_overflow(__nv_hypotf(x, y), x, y); }
+inline double c_hypot(double x, double y) __asm__("hypot");
+inline double c_hypot(double x, double y) { return without_false_overflow(__nv_hypot(x, y), x, y); }
+
+inline float cbrt(float x) { return __builtin_cbrtf(x); }
+inline double cbrt(double x) { return __builtin_cbrt(x); }
 inline float exp(float x) { return __builtin_expf(x); }
 inline float exp2(float x) { return __builtin_exp2f(x); }
 inline float exp10(float x) { return __builtin_exp10f(x); }
@@ -79,6 +102,14 @@ namespace cohort::target::math {
 
 inline float rsqrt(float x) { return 1 / __builtin_sqrtf(x); }
 inline double rsqrt(double x) { return 1 / __builtin_sqrt(x); }
+
+inline float cbrt(float x) { return __builtin_cbrtf(x); }
+/// glibc's is up to 4 ulp off, so it gets a step of Newton's method.
+inline double cbrt(double x) {
+  const double root = __builtin_cbrt(x);
+  if (x == 0 || !__builtin_isfinite(x)) return root;
+  return root + (x / (root * root) - root) / 3;
+}
 
 // Both reduce the argument exactly before multiplying by pi, so the zeros are exact.
 inline double sinpi(double x) {

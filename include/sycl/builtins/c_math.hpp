@@ -28,7 +28,6 @@ COHORT_C_MATH(asinh, 1)
 COHORT_C_MATH(atan, 1)
 COHORT_C_MATH(atan2, 2)
 COHORT_C_MATH(atanh, 1)
-COHORT_C_MATH(cbrt, 1)
 COHORT_C_MATH(ceil, 1)
 COHORT_C_MATH(copysign, 2)
 COHORT_C_MATH(cos, 1)
@@ -58,6 +57,8 @@ COHORT_C_MATH(tgamma, 1)
 COHORT_C_MATH(trunc, 1)
 
 #undef COHORT_C_MATH
+
+COHORT_BUILTIN(cbrt, 1, real, cohort::target::math::cbrt)
 
 // In float, these are the target's own.
 #define COHORT_EXP_LOG(name)                                   \

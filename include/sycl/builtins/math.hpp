@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include <cohort/target/math.hpp>
+#include <sycl/bit_cast.hpp>
 #include <sycl/builtins/c_math.hpp>
 #include <sycl/builtins/operands.hpp>
 
@@ -121,13 +122,19 @@ COHORT_MATH_WITH_INT(rootn)
 
 #undef COHORT_MATH_WITH_INT
 
-// The code's width picks half, float or double. The code itself is not kept in the result.
+// The code's width picks half, float or double. As much of it as fits goes into the significand.
 template <class T, class Code = detail::shape_element_t<T>>
   requires(std::is_unsigned_v<Code> && sizeof(Code) > 1)
-constexpr auto nan(const T& /*code*/) {
+constexpr auto nan(const T& code) {
   using real =
       std::conditional_t<sizeof(Code) == 2, half, std::conditional_t<sizeof(Code) == 4, float, double>>;
-  return detail::with_element_t<detail::shape_t<T>, real>(std::numeric_limits<real>::quiet_NaN());
+  using shape = detail::shape_t<T>;
+  return detail::generate<detail::with_element_t<shape, real>>([&](auto i) {
+    constexpr auto quiet = sycl::bit_cast<Code>(std::numeric_limits<real>::quiet_NaN());
+    constexpr Code all_but_sign = std::numeric_limits<Code>::max() / 2;
+    return sycl::bit_cast<real>(
+        static_cast<Code>(quiet | (detail::element_of<shape>(code, i) & all_but_sign)));
+  });
 }
 
 constexpr half nan(std::uint16_t code) { return nan<std::uint16_t>(code); }
