@@ -6,11 +6,18 @@
 
 #include <cohort/target/cuda/root_group_state.hpp>
 
+// They came with PTX 8.6.
+#if COHORT_CUDA_ARCH >= 900 && defined(COHORT_PTX_VERSION) && COHORT_PTX_VERSION >= 86
+#define COHORT_HAS_ONE_WAY_FENCES 1
+#else
+#define COHORT_HAS_ONE_WAY_FENCES 0
+#endif
+
 namespace cohort::target {
 
 /// Makes the caller's writes, and those that it has seen, visible before its next atomic.
 COHORT_PRIMITIVE void release_to_device() {
-#if COHORT_CUDA_ARCH >= 900
+#if COHORT_HAS_ONE_WAY_FENCES
   asm volatile("fence.release.gpu;" ::: "memory");
 #else
   fence(memory_order::release, memory_scope::device);
@@ -27,7 +34,7 @@ COHORT_PRIMITIVE void raise_copy_if(bool raises, std::uint32_t copy) {
 
 /// Follows the read of `count` that showed the others' arrival.
 COHORT_PRIMITIVE void acquire_after([[maybe_unused]] const std::uint32_t* count) {
-#if COHORT_CUDA_ARCH >= 900
+#if COHORT_HAS_ONE_WAY_FENCES
   asm volatile("fence.acquire.gpu;" ::: "memory");
 #else
   // Cheaper than the only fence there, which also releases.
