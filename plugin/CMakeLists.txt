@@ -13,14 +13,23 @@ set(module_passes
   isolate_kernels.cpp
   link_across_files.cpp
   link_what_is_called.cpp
+  lower_computed_gotos.cpp
+  lower_native_atomics.cpp
+  lower_wide_conversions.cpp
   map_library_calls.cpp
   mark_unbounded_stack.cpp
   name_address_spaces.cpp
+  name_symbols.cpp
   pass_launch_info.cpp
   protect_float_bits.cpp
+  refusals.cpp
+  reject_excess.cpp
   reject_unsupported.cpp
+  report_back_end_failure.cpp
+  resolve_indirect_calls.cpp
   share_group_scope.cpp
-  split_index_checks.cpp)
+  split_index_checks.cpp
+  trap_throws.cpp)
 set(tangle_passes
   tangles/clang_blocks.cpp
   tangles/lane_masks.cpp

@@ -46,6 +46,33 @@ test:
 end:
   ret i64 %i
 }
+
+define ptr @memchr(ptr %bytes, i32 %wanted, i64 %size) {
+entry:
+  %wanted_byte = trunc i32 %wanted to i8
+  br label %test
+test:
+  %i = phi i64 [0, %entry], [%next, %compare]
+  %is_done = icmp eq i64 %i, %size
+  br i1 %is_done, label %absent, label %compare
+compare:
+  %at = getelementptr i8, ptr %bytes, i64 %i
+  %byte = load i8, ptr %at
+  %next = add i64 %i, 1
+  %is_found = icmp eq i8 %byte, %wanted_byte
+  br i1 %is_found, label %found, label %test
+found:
+  ret ptr %at
+absent:
+  ret ptr null
+}
+
+define i32 @strcmp(ptr %left, ptr %right) {
+  %length = call i64 @strlen(ptr %left)
+  %size = add i64 %length, 1
+  %order = call i32 @memcmp(ptr %left, ptr %right, i64 %size)
+  ret i32 %order
+}
 )";
 
 }  // namespace

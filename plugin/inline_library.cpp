@@ -13,6 +13,12 @@ bool is_cohort_function(const llvm::Function& function) {
   return name.starts_with("4sycl") || name.starts_with("6cohort");
 }
 
+bool is_library_function(const llvm::Function& function) {
+  return function.hasKernelCallingConv() || is_cohort_function(function) ||
+         llvm::any_of(llvm::ArrayRef<llvm::StringRef>{"_ZSt", "_ZNSt", "_ZNKSt", "_ZN9__gnu_cxx"},
+                      [&](llvm::StringRef prefix) { return function.getName().starts_with(prefix); });
+}
+
 void inline_library(llvm::Module& module) {
   for (llvm::Function& function : module) {
     // At -O0 every function is marked noinline.

@@ -1,9 +1,11 @@
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IRReader/IRReader.h>
+#include <llvm/Support/Regex.h>
 #include <llvm/Support/SourceMgr.h>
 
 #include "passes.hpp"
@@ -16,6 +18,17 @@ using llvm::Function;
 using llvm::IRBuilder;
 using llvm::StringRef;
 using llvm::Value;
+
+/// libdevice has many more functions than the C library, and a program may use their names for its own.
+bool is_in_c_library(StringRef name) {
+  static const llvm::Regex pattern(
+      "^((a?(sin|cos|tan)h?|atan2|cbrt|ceil|copysign|erfc?|exp(2|10|m1)?|fabs|fdim|finite|floor|fma|fmax|"
+      "fmin|fmod|"
+      "frexp|hypot|ilogb|isinf|isnan|[jy][01n]|ldexp|[lt]gamma|l?l?(rint|round)|log(10|1p|2|b)?|modf|nan|"
+      "nearbyint|"
+      "nextafter|pow|remainder|remquo|scalbl?n|sincos|sqrt|trunc)f?|l?l?abs|ffs(ll)?)$");
+  return pattern.match(name);
+}
 
 /// libdevice's name for a C function, where it is not "__nv_" and the same name.
 StringRef libdevice_stem(StringRef name) {
@@ -59,12 +72,12 @@ class library_mapper {
   bool replace(llvm::Instruction& instruction) {
     IRBuilder<> builder(&instruction);
     Value* replacement = nullptr;
-    if (instruction.getOpcode() == llvm::Instruction::FRem && !instruction.getType()->isVectorTy()) {
-      replacement = call_libdevice(builder, c_name("fmod", *instruction.getType()),
-                                   {instruction.getOperand(0), instruction.getOperand(1)});
+    if (instruction.getOpcode() == llvm::Instruction::FRem) {
+      replacement = call_for_reals(builder, "fmod", {instruction.getOperand(0), instruction.getOperand(1)},
+                                   instruction.getType());
     } else if (auto* const call = llvm::dyn_cast<CallInst>(&instruction)) {
       const Function* const callee = call->getCalledFunction();
-      if (callee == nullptr || !callee->isDeclaration()) return false;
+      if (callee == nullptr || !callee->isDeclaration() || is_external(*callee)) return false;
       replacement = callee->isIntrinsic() ? for_intrinsic(builder, *call) : for_function(builder, *call);
     }
     if (replacement == nullptr) return false;
@@ -82,6 +95,30 @@ class library_mapper {
     }
     return builder.CreateCall(module_.getOrInsertFunction(function->getName(), function->getFunctionType()),
                               arguments);
+  }
+
+  /// libdevice has only scalars, and no real that is narrower than float.
+  Value* call_for_reals(IRBuilder<>& builder, StringRef stem, llvm::ArrayRef<Value*> arguments,
+                        llvm::Type* type) {
+    if (const auto* const vector = llvm::dyn_cast<llvm::FixedVectorType>(type)) {
+      Value* results = llvm::PoisonValue::get(type);
+      for (unsigned i = 0; i < vector->getNumElements(); ++i) {
+        const auto element_of = [&](Value* each) {
+          return each->getType()->isVectorTy() ? builder.CreateExtractElement(each, i) : each;
+        };
+        Value* const result = call_for_reals(builder, stem, llvm::map_to_vector(arguments, element_of),
+                                             vector->getElementType());
+        if (result == nullptr) return nullptr;
+        results = builder.CreateInsertElement(results, result, i);
+      }
+      return results;
+    }
+    const auto widened = llvm::map_to_vector(arguments, [&](Value* each) {
+      return each->getType()->is16bitFPTy() ? builder.CreateFPExt(each, builder.getFloatTy()) : each;
+    });
+    Value* const result = call_libdevice(builder, c_name(stem, *widened.front()->getType()), widened);
+    if (result == nullptr) return nullptr;
+    return type->is16bitFPTy() ? builder.CreateFPTrunc(result, type) : result;
   }
 
   /// For an intrinsic that returns a pair, of which the C function stores the second through a pointer.
@@ -103,31 +140,27 @@ class library_mapper {
       return call_with_second_result(builder, call, stem);
     if (id == llvm::Intrinsic::sincos) {
       Value* const angle = call.getArgOperand(0);
-      Value* const sine = call_libdevice(builder, c_name("sin", *angle->getType()), angle);
+      Value* const sine = call_for_reals(builder, "sin", angle, angle->getType());
       if (sine == nullptr) return nullptr;
       Value* const pair = builder.CreateInsertValue(llvm::PoisonValue::get(call.getType()), sine, 0);
-      return builder.CreateInsertValue(pair, call_libdevice(builder, c_name("cos", *angle->getType()), angle),
-                                       1);
+      return builder.CreateInsertValue(pair, call_for_reals(builder, "cos", angle, angle->getType()), 1);
     }
     if (!needs_libdevice(id)) return nullptr;
     const llvm::SmallVector<Value*> arguments(call.args());
-    return call_libdevice(builder, c_name(stem, *arguments.front()->getType()), arguments);
+    return call_for_reals(builder, stem, arguments, call.getType());
   }
 
   Value* for_function(IRBuilder<>& builder, CallInst& call) {
     const StringRef name = call.getCalledFunction()->getName();
     llvm::SmallVector<Value*> arguments(call.args());
-    if (name == "__assert_fail") {
-      llvm::Type* const pointer = builder.getPtrTy();
-      arguments.push_back(builder.getInt64(1));  // The size of a character.
-      return builder.CreateCall(
-          module_.getOrInsertFunction("__assertfail", builder.getVoidTy(), pointer, pointer,
-                                      builder.getInt32Ty(), pointer, builder.getInt64Ty()),
-          arguments);
-    }
+    if (name == "__assert_fail") return fail_assertion(builder, arguments);
     if (name == "abort" || name == "_ZSt9terminatev" || name.starts_with("_ZSt21__glibcxx_assert_fail")) {
       return builder.CreateIntrinsic(llvm::Intrinsic::trap, {});
     }
+    if (name.ends_with("f16") && is_in_c_library(name.drop_back(3)) && call.getType()->isHalfTy() &&
+        !arguments.empty())
+      return call_for_reals(builder, name.drop_back(3), arguments, call.getType());
+    if (!is_in_c_library(name)) return nullptr;
     if (name == "sqrt" || name == "sqrtf")
       return builder.CreateUnaryIntrinsic(llvm::Intrinsic::sqrt, arguments[0]);
     if (name == "fma" || name == "fmaf")

@@ -4,6 +4,8 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/NVPTXAddrSpace.h>
 
@@ -25,6 +27,7 @@ unsigned space_of_object(const llvm::Value* object) {
       return ADDRESS_SPACE_GLOBAL;
     }
   }
+  if (llvm::isa<llvm::AllocaInst>(object)) return ADDRESS_SPACE_LOCAL;
   return object->getType()->getPointerAddressSpace();
 }
 
@@ -33,6 +36,25 @@ unsigned space_of(const llvm::Value* address) {
   llvm::getUnderlyingObjects(address, objects);
   const auto spaces = llvm::map_to_vector(objects, space_of_object);
   return !spaces.empty() && llvm::all_equal(spaces) ? spaces.front() : ADDRESS_SPACE_GENERIC;
+}
+
+bool is_constant(const llvm::Value* address) {
+  llvm::SmallVector<const llvm::Value*> objects;
+  llvm::getUnderlyingObjects(address, objects);
+  return llvm::all_of(objects, [](const llvm::Value* object) {
+    const auto* const variable = llvm::dyn_cast<llvm::GlobalVariable>(object);
+    return variable != nullptr && variable->isConstant();
+  });
+}
+
+/// A parameter whose address goes anywhere is copied to private memory. The first is the launch_info, which
+/// no atomic uses.
+bool is_kernel_without_private_memory(const llvm::Function& function) {
+  const auto is_copied = [](const llvm::Argument& each) {
+    return each.hasByValAttr() && !(each.hasNoCaptureAttr() && each.onlyReadsMemory());
+  };
+  return function.hasKernelCallingConv() && llvm::none_of(llvm::drop_begin(function.args()), is_copied) &&
+         llvm::none_of(llvm::instructions(function), llvm::IsaPred<llvm::AllocaInst>);
 }
 
 /// The address is the first operand, and the space follows the instruction's name.
@@ -59,9 +81,31 @@ void name_space(llvm::CallInst& atomic) {
 
 }  // namespace
 
+void answer_private_tests(llvm::Module& module) {
+  llvm::Function* const test =
+      llvm::Intrinsic::getDeclarationIfExists(&module, llvm::Intrinsic::nvvm_isspacep_local);
+  if (test == nullptr) return;
+  llvm::DenseMap<const llvm::Function*, bool> lacks_private_memory;
+  for (llvm::CallInst* const call : calls_of(*test)) {
+    const auto [lacks, is_new] = lacks_private_memory.try_emplace(call->getFunction());
+    if (is_new) lacks->second = is_kernel_without_private_memory(*call->getFunction());
+    const unsigned space = space_of(call->getArgOperand(0));
+    const bool is_other = space == ADDRESS_SPACE_GLOBAL || space == ADDRESS_SPACE_SHARED || lacks->second;
+    if (space != ADDRESS_SPACE_LOCAL && !is_other) continue;
+    call->replaceAllUsesWith(llvm::ConstantInt::getBool(call->getType(), !is_other));
+    call->eraseFromParent();
+  }
+}
+
 void name_address_spaces(llvm::Module& module) {
   for (llvm::Function& function : module) {
     for (llvm::CallInst* const atomic : calls_with(function, role::atomic)) name_space(*atomic);
+    for (llvm::Instruction& instruction : llvm::instructions(function)) {
+      // The back end crashes when it takes such a load through the read-only cache.
+      auto* const load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
+      if (load != nullptr && load->isAtomic() && is_constant(load->getPointerOperand()))
+        load->setAtomic(llvm::AtomicOrdering::NotAtomic);
+    }
   }
 }
 

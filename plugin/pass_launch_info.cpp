@@ -1,26 +1,19 @@
 // PTX lets only a kernel read its own parameters, but any function may ask for the launch's offset or for the
 // root barrier. So each function on a path to such a question gets one more parameter.
 #include <llvm/ADT/SetVector.h>
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/DiagnosticInfo.h>
-#include <llvm/IR/Instructions.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 
 #include "passes.hpp"
+#include "refusals.hpp"
 
 namespace cohort::plugin {
 namespace {
 
 using llvm::CallInst;
 using llvm::Function;
-
-llvm::SmallVector<CallInst*> calls_of(Function& function) {
-  llvm::SmallVector<CallInst*> calls;
-  for (const llvm::Use& use : function.uses()) {
-    auto* const call = llvm::dyn_cast<CallInst>(use.getUser());
-    if (call != nullptr && call->isCallee(&use)) calls.push_back(call);
-  }
-  return calls;
-}
 
 /// Moves the body to a function with a last parameter for the launch_info.
 Function* widen(Function& narrow) {
@@ -53,7 +46,30 @@ void redirect(CallInst& call, Function& wide) {
   call.eraseFromParent();
 }
 
+/// What is left of the function once its calls have moved. Its address can still be compared, which is how
+/// its own file calls it through a pointer.
+void retire(Function& narrow, const Function& wide) {
+  if (narrow.use_empty()) return narrow.eraseFromParent();
+  narrow.deleteBody();
+  narrow.removeFnAttr(external_mark);
+  narrow.setLinkage(Function::InternalLinkage);
+  narrow.setName(wide.getName() + ".address");
+  fail_at(*llvm::IRBuilder<>(llvm::BasicBlock::Create(narrow.getContext(), "", &narrow)).CreateUnreachable(),
+          "a function that is SYCL_EXTERNAL, or asks for its work-item or root group, was called through a "
+          "pointer "
+          "from another file");
+}
+
 }  // namespace
+
+llvm::SmallVector<CallInst*> calls_of(Function& function) {
+  llvm::SmallVector<CallInst*> calls;
+  for (const llvm::Use& use : function.uses()) {
+    auto* const call = llvm::dyn_cast<CallInst>(use.getUser());
+    if (call != nullptr && call->isCallee(&use)) calls.push_back(call);
+  }
+  return calls;
+}
 
 void pass_launch_info(llvm::Module& module) {
   Function* const query = module.getFunction(launch_info_query);
@@ -71,20 +87,21 @@ void pass_launch_info(llvm::Module& module) {
   }
   askers.remove(query);
   for (const Function* const asker : askers) {
-    if (!asker->hasAddressTaken() && !asker->isVarArg()) continue;
-    module.getContext().diagnose(llvm::DiagnosticInfoUnsupported(
-        *asker,
-        "on a GPU, a function that is SYCL_EXTERNAL, or asks for its work-item or root group, can be neither "
-        "variadic nor called through a pointer. Call it directly, or pass it the nd_item"));
-    for (Function& function : module) function.deleteBody();
-    return;
+    if (!asker->isVarArg()) continue;
+    module.getContext().diagnose(
+        llvm::DiagnosticInfoUnsupported(*asker,
+                                        "on a GPU, a function that is SYCL_EXTERNAL, or asks for its "
+                                        "work-item or root group, cannot be variadic. "
+                                        "Make it a template, or pass it the nd_item",
+                                        asker->getSubprogram()));
+    return discard_code(module);
   }
 
   llvm::SmallVector<Function*> widened;
   for (Function* const asker : askers) widened.push_back(widen(*asker));
   for (auto [narrow, wide] : llvm::zip(askers, widened)) {
     for (CallInst* const call : calls_of(*narrow)) redirect(*call, *wide);
-    narrow->eraseFromParent();
+    retire(*narrow, *wide);
   }
   // The address of a grid constant needs no copy in each thread.
   if (llvm::any_of(widened, [](const Function* wide) { return wide->isDeclaration(); })) {

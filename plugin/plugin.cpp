@@ -26,12 +26,17 @@ void prepare(llvm::Module& module) {
   if (module.getTargetTriple().isNVPTX()) {
     mark_external_functions(module, functions_alone);
     isolate_kernels(module);
+    trap_throws(module);
+    lower_computed_gotos(module);
+    resolve_indirect_calls(module);
     track_tangles(module);
     redirect_device_globals(module);
     share_group_scope(module);
     map_library_calls(module, libdevice);
     define_string_functions(module);
     reject_unsupported(module);
+    lower_wide_conversions(module);
+    lower_native_atomics(module);
     pass_launch_info(module);
     free_plain_assembly(module);
     inline_library(module);
@@ -53,10 +58,13 @@ void before_loop_passes(llvm::Module& module) {
 void finish(llvm::Module& module) {
   if (!module.getTargetTriple().isNVPTX()) return cpu::release_vector_code(module);
   end_unrolling(module);
+  reject_excess(module);
   name_address_spaces(module);
   protect_float_bits(module);
   mark_unbounded_stack(module);
   if (!manifest.empty()) write_manifest(module, manifest);
+  name_symbols(module);
+  report_back_end_failure(module);
 }
 
 template <void (*Transform)(llvm::Module&)>
@@ -106,6 +114,7 @@ void add_passes(llvm::PassBuilder& builder) {
   builder.registerOptimizerEarlyEPCallback(
       [&builder](llvm::ModulePassManager& passes, llvm::OptimizationLevel level, llvm::ThinOrFullLTOPhase) {
         if (libdevice.empty() || level == llvm::OptimizationLevel::O0) return;
+        passes.addPass(required_pass<answer_private_tests>{});
         passes.addPass(required_pass<answer_questions>{});
         llvm::cantFail(builder.parsePassPipeline(passes, fold_answers));
         passes.addPass(required_pass<before_loop_passes>{});

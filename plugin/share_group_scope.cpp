@@ -13,6 +13,7 @@
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 #include "passes.hpp"
+#include "refusals.hpp"
 
 namespace cohort::plugin {
 namespace {
@@ -22,8 +23,6 @@ using llvm::CallInst;
 using llvm::Function;
 
 using function_set = llvm::SetVector<Function*>;
-
-constexpr unsigned shared_address_space = 3;
 
 template <class Instruction, class Predicate>
 llvm::SmallVector<Instruction*> find_in(Function& function, const Predicate& is_wanted) {
@@ -46,10 +45,7 @@ function_set callers_of(Function* callee) {
   if (callee == nullptr) return reached;
   reached.insert(callee);
   for (std::size_t i = 0; i < reached.size(); ++i) {
-    for (const llvm::Use& use : reached[i]->uses()) {
-      auto* const call = llvm::dyn_cast<CallInst>(use.getUser());
-      if (call != nullptr && call->isCallee(&use)) reached.insert(call->getFunction());
-    }
+    for (CallInst* const call : calls_of(*reached[i])) reached.insert(call->getFunction());
   }
   reached.remove(callee);
   return reached;
@@ -133,8 +129,7 @@ void share_group_scope(llvm::Module& module) {
     if (!inline_all(leader, posters)) {
       module.getContext().diagnose(llvm::DiagnosticInfoUnsupported(
           leader, "on a GPU, parallel_for_work_item cannot be reached through recursion. Use a loop"));
-      for (Function& function : module) function.deleteBody();
-      return;
+      return discard_code(module);
     }
     share_variables(leader);
     const function_set tasks = number_tasks(leader);

@@ -18,19 +18,6 @@ enum field : unsigned { run_on_cpu_field = 1, compiled_field = 2, demands_field 
 
 constexpr const char* pass_name = "cohort";
 
-bool is_in_cohorts_headers(const DILocation& place) {
-  const std::string path = file_of(place);
-  const StringRef file = path;
-  return file.contains("include/sycl/") || file.contains("include/cohort/") || file.contains("include/c++/");
-}
-
-/// The innermost of the inlined calls that is the user's.
-const DILocation* users_line(const DILocation* place) {
-  while (place != nullptr && (place->getLine() == 0 || is_in_cohorts_headers(*place)))
-    place = place->getInlinedAt();
-  return place;
-}
-
 }  // namespace
 
 bool kernel_record::is_one(const GlobalVariable& variable) {

@@ -16,12 +16,6 @@ bool is_one_of(const BasicBlock& block, std::initializer_list<StringRef> kinds) 
   return llvm::is_contained(kinds, kind_of(block));
 }
 
-/// A label of the program's, or the block where the returns meet. clang's other names mostly have a dot.
-bool is_jump_target(const BasicBlock& block) {
-  return !kind_of(block).contains('.') &&
-         !is_one_of(block, {"cleanup", "lpad", "ehcleanup", "catch", "cont", "trap"});
-}
-
 /// The loop statements that a walk through the source has entered, and not yet left.
 class open_statements {
  public:
@@ -49,6 +43,25 @@ class open_statements {
   bool awaits_body_ = false;
 };
 
+/// The last block of a loop statement. clang puts a block after the statement only if something leaves that
+/// way. Failing that, what follows the statement starts at a label, so the first label is taken for its end.
+const BasicBlock* end_of_body(const BasicBlock& header, const BasicBlock& last_repeated,
+                              const llvm::DominatorTree& dominators) {
+  open_statements inner(dominators);
+  const BasicBlock* last = &last_repeated;
+  const BasicBlock* before_label = nullptr;
+  for (; last->getNextNode() != nullptr && inner.pass(*last->getNextNode()); last = last->getNextNode()) {
+    if (before_label == nullptr && kind_of(*last->getNextNode()) == "label") before_label = last;
+  }
+  if (before_label == nullptr) return last;
+  // The block that stopped the walk is this statement's if the part before the label can get there.
+  for (const BasicBlock* block = &header; block != before_label->getNextNode();
+       block = block->getNextNode()) {
+    if (llvm::is_contained(llvm::successors(block), last->getNextNode())) return last;
+  }
+  return before_label;
+}
+
 /// The blocks from the loop's header to the end of its statement, in source order.
 llvm::SmallPtrSet<const BasicBlock*, 16> text_of(const llvm::Loop& loop,
                                                  const llvm::DominatorTree& dominators) {
@@ -58,13 +71,8 @@ llvm::SmallPtrSet<const BasicBlock*, 16> text_of(const llvm::Loop& loop,
     if (loop.contains(block)) last = block;
   }
   // A body that ends in a jump goes on after the last block that repeats.
-  if (is_one_of(*header, {"for.cond", "while.cond", "while.body"})) {
-    open_statements inner(dominators);
-    for (const BasicBlock* block = last->getNextNode();
-         block != nullptr && !is_jump_target(*block) && inner.pass(*block); block = block->getNextNode()) {
-      last = block;
-    }
-  }
+  if (is_one_of(*header, {"for.cond", "while.cond", "while.body"}))
+    last = end_of_body(*header, *last, dominators);
   llvm::SmallPtrSet<const BasicBlock*, 16> text;
   for (const BasicBlock* block = header; block != last->getNextNode(); block = block->getNextNode())
     text.insert(block);

@@ -12,16 +12,11 @@ namespace {
 using llvm::BasicBlock;
 using llvm::Instruction;
 
-bool uses_slot(const llvm::Value& access) {
-  const llvm::Value* const address = llvm::getLoadStorePointerOperand(&access);
-  return address != nullptr && address->getName() == "cleanup.dest.slot";
-}
-
 /// The number that the block leaves in the slot, or null.
 llvm::ConstantInt* way_chosen_in(BasicBlock& block) {
   for (Instruction& instruction : llvm::reverse(block)) {
     auto* const store = llvm::dyn_cast<llvm::StoreInst>(&instruction);
-    if (store != nullptr && uses_slot(*store))
+    if (store != nullptr && uses_cleanup_slot(*store))
       return llvm::dyn_cast<llvm::ConstantInt>(store->getValueOperand());
   }
   return nullptr;
@@ -45,7 +40,7 @@ llvm::SmallVector<BasicBlock*> cleanups_up_to_switch(BasicBlock* block, wait_fin
        block = jump_target(*block)) {
     chain.push_back(block);
     const auto* const choice = llvm::dyn_cast<llvm::SwitchInst>(block->getTerminator());
-    if (choice != nullptr && uses_slot(*choice->getCondition())) return chain;
+    if (choice != nullptr && uses_cleanup_slot(*choice->getCondition())) return chain;
   }
   return {};
 }

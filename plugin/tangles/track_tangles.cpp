@@ -37,6 +37,26 @@ void add_callers(llvm::Value& callee, function_set& callers) {
   }
 }
 
+/// Has each call through a pointer that a kernel can get to try `target` first. Returns whether there is any.
+bool call_directly_from_kernels(Function& target, const function_set& roots) {
+  function_set reached = roots;
+  llvm::SmallVector<CallBase*> calls;
+  for (std::size_t i = 0; i < reached.size(); ++i) {
+    for (Instruction& instruction : llvm::instructions(*reached[i])) {
+      if (Function* const callee = callee_of(instruction)) reached.insert(callee);
+      auto* const call = llvm::dyn_cast<CallBase>(&instruction);
+      if (call == nullptr || !call->isIndirectCall()) continue;
+      if (call->getFunctionType() == target.getFunctionType()) calls.push_back(call);
+      for (Function& other : *target.getParent()) {
+        if (other.getFunctionType() == call->getFunctionType() && is_pointed_to(other))
+          reached.insert(&other);
+      }
+    }
+  }
+  for (CallBase* const call : calls) try_direct_call(*call, target);
+  return !calls.empty();
+}
+
 /// New blocks will stand between definitions and their uses. An optimised build makes registers of them
 /// again.
 void keep_values_in_memory(Function& function) {
@@ -95,14 +115,18 @@ class tracker {
     if (Function* const start = query.getParent()->getFunction(start_symbol)) add_callers(*start, roots_);
     add_callers(query, leading_);
     for (std::size_t i = 0; i < leading_.size(); ++i) {
-      if (!roots_.contains(leading_[i])) add_callers(*leading_[i], leading_);
+      if (roots_.contains(leading_[i])) continue;
+      if (is_pointed_to(*leading_[i]) && call_directly_from_kernels(*leading_[i], roots_))
+        resolved_.insert(leading_[i]);
+      add_callers(*leading_[i], leading_);
     }
   }
 
   void run() {
     for (Function* const function : leading_) {
       const llvm::StringRef inside = obstacle_in(*function);
-      const llvm::StringRef obstacle = inside.empty() ? obstacle_before(*function) : inside;
+      const llvm::StringRef obstacle =
+          inside.empty() && !resolved_.contains(function) ? obstacle_before(*function) : inside;
       if (!obstacle.empty()) warn_of(*function, obstacle);
       if (!inside.empty()) continue;
       if (roots_.contains(function)) {
@@ -130,6 +154,7 @@ class tracker {
 
   void carry_mask(const job& work) {
     Function& function = *work.function;
+    name_blocks_by_role(function);
     thread_cleanups(function, waits_);
     keep_values_in_memory(function);
 
@@ -208,6 +233,7 @@ class tracker {
   wait_finder waits_;
   function_set roots_;
   function_set leading_;   ///< Those from which direct calls reach a tangle, as far up as the roots.
+  function_set resolved_;  ///< Those of them that kernels called through a pointer, and now call directly.
   function_set followed_;  ///< Those of them that can take a mask.
   std::map<std::pair<const Function*, sequel>, Function*> copies_;
   llvm::SmallVector<job> pending_;

@@ -79,7 +79,8 @@ bool wait_finder::may_wait_elsewhere(const llvm::Function& declaration) const {
   // Every collective on the CPU comes down to one of the scheduler's meetings.
   if (is_cohort_function(declaration)) return name.contains("meet_");
   llvm::LibFunc standard{};
-  return !declaration.doesNotReturn() && name != launch_info_query && !c_library_.getLibFunc(name, standard);
+  return !declaration.doesNotReturn() && name != launch_info_query &&
+         (is_external(declaration) || !c_library_.getLibFunc(declaration, standard));
 }
 
 bool is_work(const Instruction& instruction) {

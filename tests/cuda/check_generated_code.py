@@ -8,7 +8,7 @@ import unittest
 from pathlib import Path
 
 SKIPPED = 77
-KERNELS = 33
+KERNELS = 37
 DRIVER, CLANG, CUDA = sys.argv[1:4]
 
 
@@ -94,6 +94,18 @@ class GeneratedCode(unittest.TestCase):
     def test_atomics_name_their_address_space_where_it_is_known(self) -> None:
         self.assertEqual(re.findall(r"atom(\S*)\.relaxed", self.code_of("atomics_in_three_places")),
                          [".shared", ".global", ""])
+
+    def test_a_required_size_bounds_the_launch(self) -> None:
+        self.assertIn(".maxntid 256", self.code_of("sized_by_attribute"))
+        self.assertNotIn(".maxntid", self.code_of("fused"))
+
+    def test_products_and_sums_fuse_unless_the_source_forbids_it(self) -> None:
+        self.assertEqual(re.findall(r"(?:fma|mul|add)\S*f32", self.code_of("fused")), ["fma.rn.f32"])
+        # ptxas fuses those that name no rounding.
+        self.assertEqual(re.findall(r"(?:fma|mul|add)\S*f32", self.code_of("kept_apart")), ["mul.rn.f32", "add.rn.f32"])
+
+    def test_a_standard_atomic_keeps_its_order_and_scope(self) -> None:
+        self.assertRegex(self.code_of("standard_atomic"), r"(?s)fence\.sc\.sys.*atom\.global\.acq_rel\.sys\.add")
 
     def test_location_reads_are_not_merged(self) -> None:
         self.assertEqual(self.code_of("two_core_reads").count("%smid"), 2)

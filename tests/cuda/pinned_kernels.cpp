@@ -159,3 +159,15 @@ void add_atomics(sycl::handler& h, inputs in) {
     sum(*in.pointers[own]).fetch_add(1);
   });
 }
+
+void add_plain_code(sycl::queue& q, float* x, int* n) {
+  q.parallel_for<class sized_by_attribute>(sycl::nd_range<2>{{4, 64}, {4, 64}},
+                                           [=](sycl::nd_item<2>)
+                                               [[sycl::reqd_work_group_size(4, 64)]] { *x = 1; });
+  q.single_task<class fused>([=] { x[0] = x[1] * x[2] + x[3]; });
+  q.single_task<class kept_apart>([=] {
+#pragma clang fp contract(off)
+    x[0] = x[1] * x[2] + x[3];
+  });
+  q.single_task<class standard_atomic>([=] { n[1] = __atomic_fetch_add(n, 1, __ATOMIC_SEQ_CST); });
+}

@@ -49,6 +49,58 @@ TEST(Atomics, LoseNoUpdate) {
   check_updates<double, memory_order::acq_rel, memory_scope::device>();
 }
 
+template <class T>
+T use_every_atomic(T& cell) {
+  const atomic<T, memory_order::acq_rel> at(cell);
+  at.store(9);
+  T sum = at.exchange(20);
+  sum += at.fetch_add(3);
+  sum += at.fetch_min(12);
+  sum += at.fetch_max(14);
+  T expected = 1;
+  if (!at.compare_exchange_strong(expected, 2)) at.compare_exchange_strong(expected, 6);
+  if constexpr (std::is_integral_v<T>) {
+    at |= 9;
+    at &= 14;
+    at ^= 8;
+  }
+  return 10 * sum + at.load();
+}
+
+template <class T>
+void check_private_addresses() {
+  const device_array<T> shared(40);
+  const auto seen = per_item<T>(one_group(40), [cells = shared.data()](item1 item, T& own) {
+    const std::size_t i = item.get_global_id(0);
+    T known = 0;
+    T array[3] = {};
+    own = use_every_atomic(known) + use_every_atomic(i % 2 == 0 ? array[i % 3] : cells[i]);
+    own += known + array[0] + array[1] + array[2];
+  });
+  for (std::size_t i = 0; i < 40; ++i)
+    EXPECT_EQ(seen[i], 2 * (10 * (9 + 20 + 23 + 12) + 6) + (i % 2 == 0 ? 12 : 6)) << i;
+}
+
+TEST(Atomics, WorkInPrivateMemory) {
+  check_private_addresses<int>();
+  check_private_addresses<float>();
+}
+
+TEST(Atomics, AddSubnormalsAndZeros) {
+  constexpr float least = std::numeric_limits<float>::denorm_min();
+  constexpr float normal = std::numeric_limits<float>::min();
+  const device_array<float> cells({0, 7 * least, -0.F, 64 * normal + 128 * least, NAN});
+  const device_array<float> operands({least, 0, 0, -normal, least});
+  queue().parallel_for(64, [cell = cells.data(), operand = operands.data()](sycl::id<1>) {
+    for (int i = 0; i < 5; ++i) atomic<float>(cell[i]) += operand[i];
+  });
+  const std::vector<float> sums = cells.read();
+  EXPECT_EQ(std::vector(sums.begin(), sums.end() - 1),
+            (std::vector<float>{64 * least, 7 * least, 0, 128 * least}));
+  EXPECT_FALSE(std::signbit(sums[2]));
+  EXPECT_TRUE(std::isnan(sums[4]));
+}
+
 TEST(Atomics, StepPointersByElements) {
   const device_array<double> elements(100);
   const device_array<double*> cursor(1, elements.data());

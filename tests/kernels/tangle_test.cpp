@@ -305,6 +305,54 @@ TEST(ExactTangle, FollowsGoto) {
   });
 }
 
+// The labels have names that clang gives to blocks of its own.
+TEST(ExactTangle, EndsALoopBeforeALabelOfAnyName) {
+  expect_exact([](auto at) {
+    uint32_t destroyed = 0;
+#define LEAVE_LOOP_FOR(label, place)       \
+  for (uint32_t i = at.roll(4, place);;) { \
+    const counted plain{destroyed};        \
+    if (i-- == 0) goto label;              \
+  }                                        \
+  label:                                   \
+  at(place)
+    LEAVE_LOOP_FOR(cleanup, 1);
+    LEAVE_LOOP_FOR(cont, 2);
+    LEAVE_LOOP_FOR(lpad, 3);
+#undef LEAVE_LOOP_FOR
+    uint32_t left = at.roll(4);
+    while (true) {
+      if (left-- == 0) goto cleanup1;
+    }
+  cleanup1:
+    at(4);
+  });
+}
+
+TEST(ExactTangle, KeepsALabelInItsLoop) {
+  expect_exact([](auto at) {
+    for (uint32_t i = 0; i < 5; ++i) {
+      if (at.roll(4, i) == 0) goto last;
+      if (at.roll(2, 9 + i) == 0) continue;
+    last:
+      at(1, i);
+      break;
+    }
+    at(2);
+  });
+}
+
+TEST(ExactTangle, FollowsPointersToFunctions) {
+  expect_exact([](auto at) {
+    using step = void (*)(decltype(at), uint32_t);
+    static constexpr step steps[] = {[](decltype(at) here, uint32_t i) { here(1, i); },
+                                     [](decltype(at) here, uint32_t i) { here(2, i); }};
+    for (uint32_t i = 0; i < 4; ++i) {
+      if (at.roll(3, i) != 0) steps[at.roll(2, 5 + i)](at, i);
+    }
+  });
+}
+
 TEST(ExactTangle, MixesWithBarriers) {
   expect_exact([](auto at) {
     for (uint32_t i = 0; i < 4; ++i) {

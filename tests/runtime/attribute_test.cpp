@@ -118,4 +118,30 @@ TEST(Attributes, DoNotSpreadFromWhatTheKernelCalls) {
                        [](std::size_t* out) { return [=](item at) { leading<1>{out}(at); }; });
 }
 
+/// Left to itself, ptxas gives this more registers than 1024 work-items can have.
+TEST(Attributes, AKernelFitsItsRequiredSize) {
+  constexpr std::size_t size = 1024;
+  constexpr std::size_t terms = 48;
+  static constexpr auto update = [](double* column, int steps) {
+    double held[terms];
+#pragma unroll
+    for (std::size_t k = 0; k < terms; ++k) held[k] = column[k * size];
+    for (int step = 0; step < steps; ++step) {
+#pragma unroll
+      for (std::size_t k = 0; k < terms; ++k) held[k] = held[k] * held[(k + 7) % terms] + 1;
+    }
+#pragma unroll
+    for (std::size_t k = 0; k < terms; ++k) column[k * size] = held[k];
+  };
+  if (queue().get_device().get_info<sycl::info::device::max_work_group_size>() < size) GTEST_SKIP();
+  std::vector<double> expected(size * terms);
+  const test::device_array<double> values(expected);
+  queue().parallel_for(
+      sycl::nd_range<2>{{4, 256}, {4, 256}},
+      [data = values.data(), steps = 2](sycl::nd_item<2> at)
+          [[sycl::reqd_work_group_size(4, 256)]] { update(data + at.get_local_linear_id(), steps); });
+  for (std::size_t i = 0; i < size; ++i) update(&expected[i], 2);
+  EXPECT_EQ(values.read(), expected);
+}
+
 }  // namespace

@@ -3,17 +3,33 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cassert>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <numeric>
 #include <optional>
+#include <stdexcept>
 #include <string_view>
 #include <sycl/ext/oneapi/experimental/cuda/builtins.hpp>
 #include <tuple>
+#include <variant>
 
 #include "support/device.hpp"
+
+// Names that PTX keeps for itself, cannot spell, or that libdevice has too.
+// NOLINTBEGIN(readability-identifier-naming,misc-confusable-identifiers,misc-use-internal-linkage)
+extern "C" {
+[[gnu::noinline]] long WARP_SZ(int n) { return n + 1; }
+[[gnu::noinline]] long param0(int n) { return 2L * n; }
+[[gnu::noinline]] int hadd(int a, int b) { return a * b; }
+}
+[[gnu::noinline, gnu::section("own")]] long Δ(int n) {
+  static constexpr long größen[] = {5, 8, 13};
+  return größen[n % 3];
+}
+// NOLINTEND(readability-identifier-naming,misc-confusable-identifiers,misc-use-internal-linkage)
 
 namespace {
 
@@ -91,6 +107,128 @@ TEST(DeviceCode, CopiesAndComparesBytes) {
   });
 }
 
+TEST(DeviceCode, AnyNames) {
+  expect_same_as_host([](int i) { return WARP_SZ(i) + 100 * param0(i) + 10'000 * Δ(i) + hadd(i, 7); });
+}
+
+TEST(DeviceCode, SearchesText) {
+  expect_same_as_host([](int i) {
+    const std::string_view text = "one two three";
+    return static_cast<long>(text.find(words[i % 3])) +
+           100 * static_cast<long>(text.substr(i % 9).find('e')) +
+           (std::strcmp(words[i % 3], words[i / 3 % 3]) < 0 ? 10'000 : 0);
+  });
+}
+
+TEST(DeviceCode, ThrowsThatAreNotReached) {
+  expect_same_as_host([](int i) {
+    if (i > 1000) throw std::out_of_range("too many: " + std::to_string(i));
+    const std::variant<int, long> either = i;
+    return steps.at(i % 3) + std::optional(i).value() + std::get<int>(either) +
+           std::visit([](auto held) { return static_cast<long>(sizeof held); }, either);
+  });
+}
+
+long twice(int n) { return 2L * n; }
+long own_index(int) {
+  return static_cast<long>(sycl::ext::oneapi::this_work_item::get_nd_item<1>().get_global_id(0));
+}
+
+TEST(DeviceCode, PointersToFunctions) {
+  expect_same_as_host([](int i) {
+    static constexpr long (*table[])(int) = {twice, defined_later, [](int n) { return -1L * n; }};
+    double (*const wave)(double) = i % 2 == 0 ? ::floor : ::ceil;
+    const auto member = &polynomial::operator();
+    return table[i % 3](i) + static_cast<long>(wave(i / 3.)) + (polynomial{{1, 2, 3, 4}}.*member)(i) +
+           (table[i % 2] == twice ? 1000 : 0);
+  });
+}
+
+TEST(DeviceCode, APointedToFunctionKnowsItsWorkItem) {
+  const test::device_array<long> results(4);
+  queue().parallel_for(sycl::nd_range<1>{4, 2}, [out = results.data()](sycl::nd_item<1> item) {
+    const std::size_t i = item.get_global_id(0);
+    out[i] = (i == 1 ? twice : own_index)(50);
+  });
+  EXPECT_EQ(results.read(), (std::vector<long>{0, 100, 2, 3}));
+}
+
+/// Its virtual table leads clang's device mode to host code.
+struct launcher {
+  virtual ~launcher() = default;
+  virtual void launch();
+};
+void launcher::launch() {
+  expect_same_as_host([](int i) { return twice(i); });
+}
+
+TEST(DeviceCode, LaunchFromAVirtualFunction) { std::make_unique<launcher>()->launch(); }
+
+TEST(DeviceCode, ComputedGoto) {
+  expect_same_as_host([](int i) {
+    static void* const steps[] = {&&add, &&multiply, &&done};
+    long value = i;
+    goto* steps[i % 3];
+  add:
+    value += 5;
+  multiply:
+    value *= 3;
+  done:
+    return value;
+  });
+}
+
+template <class Real>
+long bits_of(Real value) {
+  return sycl::bit_cast<long>(double{value});
+}
+
+TEST(DeviceCode, IntegersOf128Bits) {
+  using wide = __uint128_t;
+  // Of every length, and some a tie between two reals, or just above one.
+  static constexpr auto sample = [](int i) {
+    const wide digits = i % 4 == 0   ? (wide{1} << 127) + (wide{1} << 74) + i / 4 % 2
+                        : i % 4 == 1 ? (wide{1} << 127) + (wide{1} << 103) + i / 4 % 2
+                                     : (wide{0x9E3779B97F4A7C15} << 64) + 0xF39CC0605CEDC834 * i;
+    return i < 8 ? digits : digits >> (3 * i);
+  };
+  static constexpr auto fold = [](wide value) { return static_cast<long>(value ^ value >> 64); };
+  expect_same_as_host([](int i) {
+    const auto negative = -static_cast<__int128_t>(sample(i) / 2);
+    return fold(sample(i) / (sample(39 - i) + 1)) ^ fold(sample(i) % (~0UL - i)) ^ fold(negative / (i + 3)) ^
+           fold(negative % 1001);
+  });
+  expect_same_as_host([](int i) {
+    const auto negative = -static_cast<__int128_t>(sample(i) / 2);
+    return bits_of(static_cast<double>(sample(i))) ^ bits_of(static_cast<float>(sample(i))) >> 7 ^
+           bits_of(static_cast<double>(negative)) >> 13;
+  });
+  expect_same_as_host([](int i) {
+    const double real = std::ldexp(1.2345678901234567, 3 * i + 4);
+    return fold(static_cast<wide>(real)) ^ fold(static_cast<__int128_t>(-static_cast<float>(real)));
+  });
+}
+
+/// The address is a work-item's own for some, and nothing tells the compiler which.
+TEST(DeviceCode, StandardAtomicsOnAnyAddress) {
+  const test::device_array<long> shared(1);
+  const test::device_array<long> results(64);
+  queue().parallel_for(64, [total = shared.data(), out = results.data()](int i) {
+    long own = 10;
+    const std::atomic_ref<long> cell(i % 2 == 0 ? own : *total);
+    cell += 5;
+    cell.fetch_sub(2, std::memory_order_acq_rel);
+    for (long seen = cell.load(); !cell.compare_exchange_weak(seen, seen + 1);) {
+    }
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+    char flag = 1;
+    out[i] = own + std::atomic_ref(flag).exchange(3) + flag;
+  });
+  EXPECT_EQ(shared.read().front(), 32 * 4);
+  const std::vector<long> seen = results.read();
+  for (int i = 0; i < 64; ++i) EXPECT_EQ(seen[i], i % 2 == 0 ? 18 : 14) << i;
+}
+
 /// A GPU has instructions for these, and the host has not.
 TEST(DeviceCode, RoundsBfloat16) {
   using sycl::ext::oneapi::bfloat16;
@@ -160,6 +298,16 @@ void launch_asserting_below(int limit) {
 TEST(DeviceCodeDeathTest, AssertNamesItsConditionAndFailsTheProcess) {
   launch_asserting_below(4);
   EXPECT_DEATH((launch_asserting_below(3), std::exit(0)), "device_code_test.cpp.*index < limit");
+}
+
+void launch_with_index(std::size_t index) {
+  sycl::queue q;
+  q.single_task([=] { static_cast<void>(steps.at(index)); }).wait_and_throw();
+}
+
+TEST(DeviceCodeDeathTest, AThrowThatIsReachedFailsTheProcess) {
+  launch_with_index(2);
+  EXPECT_DEATH((launch_with_index(3), std::exit(0)), "out_of_range|array::at");
 }
 
 }  // namespace

@@ -11,10 +11,12 @@ SOURCE = PROGRAMS / "unsupported.cpp"
 
 # The function in SOURCE, and what its error must say.
 PROBLEMS = {
-    "throws": "'throw'",
-    "checks_bounds": "can throw",
     "streams": "iostreams",
-    "calls_undefined": "'undefined(int)', which has no body",
+    "calls_undefined": "'upstream_flux(int)', which has no body in this file, and so is undefined",
+    "calls_own_hadd": "'hadd', which has no body",
+    "calls_pointer": "through a pointer",
+    "updates_16_bytes": "atomic of more than 8 bytes",
+    "asks_for_caller": "only a CPU has",
     "allocates": "heap",
     "counts": "host's variable 'counter'",
     "counts_per_thread": "'per_thread'",
@@ -37,6 +39,7 @@ class Rejections(ToolTest):
             self.fails(result)
             self.assertNotRegex(result.stderr, CRASH)
             self.assertFalse((self.scratch / "unsupported.o").exists())
+            self.assertRegex(result.stderr, r"unsupported.cpp:\d+:\d+: error: .*captured pointer")
             errors = re.split(r"^\S.*?error: ", result.stderr, flags=re.MULTILINE)
             for function, problem in PROBLEMS.items():
                 with self.subTest(function, level=level):
@@ -46,6 +49,16 @@ class Rejections(ToolTest):
                     self.assertIn("--gpu=none", own[0])
                     step = rf" {re.escape(str(SOURCE))}:\d+: in '"
                     self.assertRegex(own[0], rf"(?s){step}.*launch.*{step}int relay.*{step}{function}\(")
+
+    def test_what_ptx_lacks_is_refused_at_its_line(self) -> None:
+        source = PROGRAMS / "excess.cpp"
+        for level in ("-O0", "-O2"):
+            result = self.cohort("--gpu=sm_90", level, "-c", source)
+            self.fails(result)
+            self.assertNotRegex(result.stderr, CRASH + "|ptxas")
+            for number, line in enumerate(source.read_text().splitlines(), start=1):
+                if cause := line.partition("// error: ")[2]:
+                    self.assertRegex(result.stderr, rf"excess.cpp:{number}:\d+: error: .*{cause}", level)
 
     @unittest.skipUnless(platform.machine() == "x86_64", "needs x86 intrinsics")
     def test_clang_itself_refuses_an_intrinsic(self) -> None:

@@ -41,9 +41,8 @@ class Tangles(ToolTest):
     def test_limits_are_reported_and_votes_hide_no_race(self) -> None:
         built = self.cohort("--gpu=none", "--races", "-O0", PROGRAMS / "tangle_limits.cpp", "-o", "limits")
         self.succeeds(built)
-        self.assertEqual(built.stderr.count("may not be exact"), 4, built.stderr)
+        self.assertEqual(built.stderr.count("may not be exact"), 3, built.stderr)
         for function, cause in (
-            ("through_pointer", "through a pointer"),
             ("for_other_files", "from another file"),
             ("into_loop", "jumps into the middle of a loop"),
             ("catching", "catches an exception"),

@@ -7,15 +7,21 @@ namespace cohort::target {
 
 #if COHORT_TARGET_CUDA
 
-#define COHORT_SPACE_TEST(function, space)                                                                  \
-  COHORT_PRIMITIVE bool function(const volatile void* address) {                                            \
-    unsigned answer;                                                                                        \
-    asm("{ .reg .pred p; isspacep." space " p, %1; selp.u32 %0, 1, 0, p; }" : "=r"(answer) : "l"(address)); \
-    return answer != 0;                                                                                     \
+// The compilers answer these themselves where they can.
+#ifdef __NVCC__
+#define COHORT_SPACE_TEST(function, in_nvcc, in_clang)           \
+  COHORT_PRIMITIVE bool function(const volatile void* address) { \
+    return in_nvcc(const_cast<const void*>(address)) != 0;       \
   }
-COHORT_SPACE_TEST(is_in_global_space, "global")
-COHORT_SPACE_TEST(is_in_local_space, "shared")
-COHORT_SPACE_TEST(is_in_private_space, "local")
+#else
+#define COHORT_SPACE_TEST(function, in_nvcc, in_clang)           \
+  COHORT_PRIMITIVE bool function(const volatile void* address) { \
+    return in_clang(const_cast<const void*>(address));           \
+  }
+#endif
+COHORT_SPACE_TEST(is_in_global_space, __isGlobal, __nvvm_isspacep_global)
+COHORT_SPACE_TEST(is_in_local_space, __isShared, __nvvm_isspacep_shared)
+COHORT_SPACE_TEST(is_in_private_space, __isLocal, __nvvm_isspacep_local)
 #undef COHORT_SPACE_TEST
 
 #else

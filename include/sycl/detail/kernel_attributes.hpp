@@ -2,6 +2,7 @@
 // `name` here, and merges the result into the record of each kernel that has the attribute.
 #pragma once
 
+#include <cohort/target/demands.hpp>
 #include <sycl/aspect.hpp>
 #include <sycl/detail/operation.hpp>
 
@@ -49,3 +50,19 @@ constexpr kernel_demands work_group_size_hint(Sizes...) {
 constexpr kernel_demands vec_type_hint(std::size_t) { return {}; }
 
 }  // namespace sycl::detail::attributes
+
+// Without the plugin a compiler would ignore these two, and the kernel would run with another size. So each
+// name is put in parentheses, which is an error in an attribute and harmless in most declarations and calls.
+// An editor cannot be told from clang without the plugin, so clang has to be told the route.
+#if defined(COHORT_LIBRARY_ROUTE) || !defined(__clang__)
+#define COHORT_WARN(text) _Pragma(#text)
+#define COHORT_REFUSE(attribute, advice, ...) COHORT_REFUSE_##__VA_OPT__(USED)(attribute, advice)(__VA_ARGS__)
+#define COHORT_REFUSE_(attribute, advice) attribute
+#define COHORT_REFUSE_USED(attribute, advice) COHORT_WARN(GCC warning advice)(attribute)
+#define reqd_sub_group_size(...)                                                                    \
+  COHORT_REFUSE(reqd_sub_group_size, "without Cohort's plugin, use the property sub_group_size<N>", \
+                __VA_ARGS__)
+#define reqd_work_group_size(...)                                                                     \
+  COHORT_REFUSE(reqd_work_group_size, "without Cohort's plugin, use the property work_group_size<N>", \
+                __VA_ARGS__)
+#endif

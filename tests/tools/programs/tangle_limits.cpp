@@ -11,8 +11,6 @@ bool is_sound(sycl::sub_group lanes) {
   return sycl::reduce_over_group(here, 1U, sycl::plus<>{}) == here.get_local_linear_range();
 }
 
-bool through_pointer(sycl::sub_group lanes) { return is_sound(lanes); }
-
 bool into_loop(sycl::sub_group lanes) {
   bool sound = true;
   unsigned turn = 0;
@@ -46,13 +44,13 @@ int main(int argc, char** argv) {
   int* const out = sycl::malloc_shared<int>(33, queue);
   queue
       .parallel_for(sycl::nd_range<1>{32, 32},
-                    [=, call = &through_pointer](sycl::nd_item<1> item) {
+                    [=](sycl::nd_item<1> item) {
                       const sycl::sub_group lanes = item.get_sub_group();
                       const unsigned lane = lanes.get_local_linear_id();
                       if (lane == 0) out[32] = 1;
                       if (lane != 1 || !races) is_sound(lanes);
                       out[lane] = out[32];
-                      if (lane % 5 != 0) out[lane] = call(lanes) && into_loop(lanes) && catching(lanes);
+                      if (lane % 5 != 0) out[lane] = into_loop(lanes) && catching(lanes);
                       out[lane] &= static_cast<int>(is_sound(lanes));
                     })
       .wait_and_throw();

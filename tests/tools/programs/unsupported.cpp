@@ -1,9 +1,9 @@
 // Each of these functions does one thing that a GPU cannot, and a kernel reaches it through `relay`.
-#include <array>
 #include <iostream>
 #include <sycl/sycl.hpp>
 
-int undefined(int);
+int upstream_flux(int);
+extern "C" int hadd(int, int);
 int counter = 0;
 thread_local int per_thread = 0;
 
@@ -11,10 +11,14 @@ struct shape {
   virtual int sides() const { return 0; }
 };
 
-int throws(int* x) { return *x > 0 ? *x : throw 1; }
-int checks_bounds(int* x) { return std::array<int, 2>{}.at(*x); }
 int streams(int* x) { return (std::cout << *x).good(); }
-int calls_undefined(int* x) { return undefined(*x); }
+int calls_undefined(int* x) { return upstream_flux(*x); }
+int calls_own_hadd(int* x) { return hadd(x[0], x[1]); }
+int calls_pointer(int* x) { return (*reinterpret_cast<int (**)(char)>(x))(1); }
+int updates_16_bytes(int* x) {
+  return __atomic_fetch_add(reinterpret_cast<__int128*>(x), 1, __ATOMIC_RELAXED) > 0;
+}
+int asks_for_caller(int* x) { return __builtin_return_address(0) == x; }
 int allocates(int* x) { return *new int(*x); }
 int counts(int*) { return ++counter; }
 int counts_per_thread(int*) { return ++per_thread; }
@@ -55,8 +59,10 @@ void launch_each(sycl::queue& q, int* x) {
 }
 
 void launch_all(sycl::queue& q, int* x) {
-  launch_each<throws, checks_bounds, streams, calls_undefined, allocates, counts, counts_per_thread,
-              constructs_virtual, calls_virtual, widens, initialises_static>(q, x);
+  q.single_task([x, captured = &counts] { *x = captured(x); });
+  launch_each<calls_own_hadd, calls_pointer, updates_16_bytes, asks_for_caller, streams, calls_undefined,
+              allocates, counts, counts_per_thread, constructs_virtual, calls_virtual, widens,
+              initialises_static>(q, x);
 #ifdef __x86_64__
   launch_each<assembles, assembles_with_semicolon>(q, x);
 #endif

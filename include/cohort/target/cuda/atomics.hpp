@@ -1,8 +1,12 @@
 // NVIDIA: atomics and fences. Orders and scopes are run-time values that inlining folds away.
+//
+// PTX has no atomics on a work-item's private memory, and none is needed there. The test for it costs nothing
+// where the address is known to be elsewhere.
 #pragma once
 
 #include <type_traits>
 
+#include <cohort/target/address_space.hpp>
 #include <cohort/target/cuda/roles.hpp>
 #include <cohort/target/types.hpp>
 
@@ -61,6 +65,27 @@ COHORT_PRIMITIVE To same_bits(From from) {
   return to;
 }
 
+template <class T>
+COHORT_PRIMITIVE T replace_private(T* address, T value) {
+  const T old = *address;
+  *address = value;
+  return old;
+}
+
+template <operation Kind, class T>
+COHORT_PRIMITIVE T updated(T old, T operand) {
+  if constexpr (std::is_floating_point_v<T>) {
+    return old + operand;
+  } else {
+    if (Kind == operation::minimum) return operand < old ? operand : old;
+    if (Kind == operation::maximum) return old < operand ? operand : old;
+    if (Kind == operation::bit_and) return old & operand;
+    if (Kind == operation::bit_or) return old | operand;
+    if (Kind == operation::bit_xor) return old ^ operand;
+    return static_cast<T>(static_cast<word_of<T>>(old) + static_cast<word_of<T>>(operand));
+  }
+}
+
 COHORT_IN_KERNEL inline void fence(memory_order order, memory_scope scope) {
   if (order == memory_order::seq_cst) {
     COHORT_PTX_SCOPED("fence.sc", ";", : :);
@@ -71,6 +96,7 @@ COHORT_IN_KERNEL inline void fence(memory_order order, memory_scope scope) {
 
 template <class T>
 COHORT_IN_KERNEL inline T atomic_load(const T* address, memory_order order, memory_scope scope) {
+  if (is_in_private_space(address)) return *address;
   word_of<T> word;
   if constexpr (sizeof(T) == 4) {
     COHORT_PTX_ACCESS("ld", ".acquire", ".b32 %0, [%1];", : "=r"(word) : "l"(address));
@@ -82,6 +108,10 @@ COHORT_IN_KERNEL inline T atomic_load(const T* address, memory_order order, memo
 
 template <class T>
 COHORT_IN_KERNEL inline void atomic_store(T* address, T value, memory_order order, memory_scope scope) {
+  if (is_in_private_space(address)) {
+    *address = value;
+    return;
+  }
   const auto word = same_bits<word_of<T>>(value);
   if constexpr (sizeof(T) == 4) {
     COHORT_PTX_ACCESS("st", ".release", ".b32 [%0], %1;", : : "l"(address), "r"(word));
@@ -92,6 +122,7 @@ COHORT_IN_KERNEL inline void atomic_store(T* address, T value, memory_order orde
 
 template <class T>
 COHORT_IN_KERNEL inline T atomic_exchange(T* address, T value, memory_order order, memory_scope scope) {
+  if (is_in_private_space(address)) return replace_private(address, value);
   auto word = same_bits<word_of<T>>(value);
   COHORT_PTX_FETCH(".exch.b32", ".exch.b64");
   return same_bits<T>(word);
@@ -102,7 +133,10 @@ COHORT_IN_KERNEL inline bool atomic_compare_exchange(T* address, T& expected, T 
                                                      memory_scope scope) {
   const auto wanted = same_bits<word_of<T>>(expected);
   auto word = same_bits<word_of<T>>(desired);
-  if constexpr (sizeof(T) == 4) {
+  if (is_in_private_space(address)) {
+    word = same_bits<word_of<T>>(*address);
+    if (word == wanted) *address = desired;
+  } else if constexpr (sizeof(T) == 4) {
     COHORT_PTX_UPDATE(".cas.b32 %0, [%1], %2, %3;", : "=r"(word) : "l"(address), "r"(wanted), "r"(word));
   } else {
     COHORT_PTX_UPDATE(".cas.b64 %0, [%1], %2, %3;", : "=l"(word) : "l"(address), "l"(wanted), "l"(word));
@@ -111,9 +145,34 @@ COHORT_IN_KERNEL inline bool atomic_compare_exchange(T* address, T& expected, T 
   return word == wanted;
 }
 
+/// In global memory the instruction for floats flushes subnormals to zero. That changes no sum with an
+/// operand of 2^-100 or more, whose last bit is far above them.
+COHORT_PRIMITIVE bool is_too_small_to_add(float operand) {
+  return (same_bits<std::uint32_t>(operand) & 0x7FFFFFFF) < same_bits<std::uint32_t>(0x1p-100F);
+}
+
+/// Such an operand is mostly zero, or lost in the sum. Then a relaxed addition is only a load, and cannot
+/// fail.
+COHORT_IN_KERNEL inline float add_small(float* address, float operand, memory_order order,
+                                        memory_scope scope) {
+  // A narrower scope could read the multiprocessor's cache.
+  float old = atomic_load(address, memory_order::relaxed,
+                          scope < memory_scope::device ? memory_scope::device : scope);
+  while (order != memory_order::relaxed ||
+         same_bits<std::uint32_t>(old + operand) != same_bits<std::uint32_t>(old)) {
+    if (atomic_compare_exchange(address, old, old + operand, order, scope)) break;
+  }
+  return old;
+}
+
 template <operation Kind, class T>
   requires(std::is_integral_v<T> || Kind == operation::plus)
 COHORT_IN_KERNEL inline T atomic_fetch(T* address, T operand, memory_order order, memory_scope scope) {
+  if (is_in_private_space(address)) return replace_private(address, updated<Kind>(*address, operand));
+  if constexpr (std::is_same_v<T, float>) {
+    if (is_too_small_to_add(operand)) [[unlikely]]
+      return add_small(address, operand, order, scope);
+  }
   auto word = same_bits<word_of<T>>(operand);
   if constexpr (std::is_floating_point_v<T>) {
     COHORT_PTX_FETCH(".add.f32", ".add.f64");
