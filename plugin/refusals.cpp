@@ -27,9 +27,9 @@ const llvm::DILocation* users_line_of(const Instruction& instruction) {
 }
 
 /// The optimiser leaves some instructions without a line.
-const Instruction& nearest_with_line(const Instruction& instruction) {
-  for (const Instruction* each = &instruction; each != nullptr; each = each->getNextNode()) {
-    if (each->getDebugLoc() && each->getDebugLoc().getLine() != 0) return *each;
+const Instruction* nearest_with_line(const Instruction* instruction) {
+  for (const Instruction* each = instruction; each != nullptr; each = each->getNextNode()) {
+    if (each->getDebugLoc() && each->getDebugLoc().getLine() != 0) return each;
   }
   return instruction;
 }
@@ -70,7 +70,7 @@ class reach_checker {
         const auto* const constant = llvm::dyn_cast<llvm::Constant>(operand);
         if (problem.empty() && constant != nullptr) problem = follow(*constant, instruction);
       }
-      if (!problem.empty()) return report(problem, nearest_with_line(instruction));
+      if (!problem.empty()) return report(problem, *nearest_with_line(&instruction));
     }
   }
 

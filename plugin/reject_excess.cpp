@@ -104,7 +104,8 @@ class excess_finder {
       const auto* const variable = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
       if (variable == nullptr || !variable->isStaticAlloca()) continue;
       // The back end lets those with a limited lifetime overlap.
-      const std::uint64_t bytes = *variable->getAllocationSize(function.getDataLayout());
+      const std::uint64_t bytes =
+          variable->getAllocationSize(function.getDataLayout()).value_or(llvm::TypeSize::getZero());
       total = function.hasOptNone() ? total + bytes : std::max(total, bytes);
     }
     if (total <= private_memory_limit) return;
