@@ -60,6 +60,17 @@ class Rejections(ToolTest):
                 if cause := line.partition("// error: ")[2]:
                     self.assertRegex(result.stderr, rf"excess.cpp:{number}:\d+: error: .*{cause}", level)
 
+    def test_a_failure_of_the_back_end_is_an_ordinary_error(self) -> None:
+        (self.scratch / "odd.cpp").write_text(
+            """#include <sycl/sycl.hpp>
+            void* unknown_to_the_checks() asm("llvm.thread.pointer.p0");
+            void launch(sycl::queue& q, void** out) { q.single_task([=] { *out = unknown_to_the_checks(); }); }
+            """
+        )
+        result = self.cohort("--gpu=sm_90", "-c", "odd.cpp")
+        self.fails(result, "odd.cpp: error:", "llvm.thread.pointer", "--gpu=none")
+        self.assertNotRegex(result.stderr, CRASH)
+
     @unittest.skipUnless(platform.machine() == "x86_64", "needs x86 intrinsics")
     def test_clang_itself_refuses_an_intrinsic(self) -> None:
         for level in ("-O0", "-O2"):
