@@ -23,7 +23,8 @@ enum class role {
   all_come,
   in_step,
   none_short,
-  group_vote
+  group_vote,
+  range_start
 };
 
 /// `none` for any other assembly, and for what is not assembly.

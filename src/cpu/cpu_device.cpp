@@ -10,6 +10,7 @@
 #include "cpu/dice.hpp"
 #include "cpu/hardware_facts.hpp"
 #include "cpu/kernel_run.hpp"
+#include "cpu/residency.hpp"
 #include "cpu/topology.hpp"
 #include "runtime/settings.hpp"
 #include "runtime/text.hpp"
@@ -74,15 +75,15 @@ class cpu_device final : public runtime::device {
     return {facts.max_work_group_size, 0};
   }
 
-  std::size_t resident_groups(runtime::kernel_record&, std::size_t group_size,
+  std::size_t resident_groups(runtime::kernel_record& kernel, std::size_t group_size,
                               std::size_t local_bytes) override {
-    return resident_memory_budget / (group_size * resident_item_bytes + local_bytes);
+    return most_resident_groups(kernel, group_size, local_bytes, default_sub_group_size, kernel_threads());
   }
 
   /// Runs of linear ids: whole sub-groups, and enough runs to keep every worker busy.
-  void divide_range(runtime::launch_plan& plan, std::size_t max_group_size) const override {
+  void divide_range(runtime::launch_plan& plan, const runtime::kernel_resources& kernel) const override {
     const std::size_t even_share = std::bit_floor(plan.work_items / (std::size_t{8} * kernel_threads()));
-    plan.local[0] = std::clamp<std::size_t>(even_share, plan.sub_group_size, max_group_size);
+    plan.local[0] = std::clamp<std::size_t>(even_share, plan.sub_group_size, kernel.max_work_group_size);
     plan.groups[0] = (plan.work_items - 1) / plan.local[0] + 1;
     plan.local[1] = plan.local[2] = plan.groups[1] = plan.groups[2] = 1;
   }

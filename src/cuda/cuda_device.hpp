@@ -11,17 +11,10 @@
 #include "cuda/driver.hpp"
 #include "cuda/gpu_clock.hpp"
 #include "cuda/module_table.hpp"
+#include "cuda/result_pages.hpp"
 #include "runtime/device.hpp"
 
 namespace cohort::cuda {
-
-/// A kernel on one GPU. A kernel_record heads the list of these.
-struct loaded_kernel {
-  const cuda_device* owner;
-  CUfunction function;
-  runtime::kernel_resources resources;
-  const loaded_kernel* next;
-};
 
 class cuda_device final : public runtime::device {
  public:
@@ -38,7 +31,7 @@ class cuda_device final : public runtime::device {
   }
   std::size_t resident_groups(runtime::kernel_record& kernel, std::size_t group_size,
                               std::size_t local_bytes) override;
-  void divide_range(runtime::launch_plan& plan, std::size_t max_group_size) const override;
+  void divide_range(runtime::launch_plan& plan, const runtime::kernel_resources& kernel) const override;
   runtime::share_limits share_limits_of(runtime::kernel_record& kernel) override;
   void staff_hierarchical_groups(runtime::launch_plan&) const override {}
   std::size_t hierarchical_group_size() const override { return 128; }
@@ -66,7 +59,8 @@ class cuda_device final : public runtime::device {
   void give_back_stream(CUstream idle);
 
   /// Memory that streams pass on to each other, because freeing any waits for the whole GPU.
-  enum class spare { fault_report, root_memory };
+  enum class spare { fault_report, root_memory, staging };
+  static constexpr std::size_t staging_bytes = 64 << 10;
   void* borrow(spare kind);
   void give_back(spare kind, void* memory);
 
@@ -84,6 +78,7 @@ class cuda_device final : public runtime::device {
 
   module_table modules{*this};
   gpu_clock clock;
+  result_pages results;
 
  private:
   void read_facts();

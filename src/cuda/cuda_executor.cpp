@@ -35,6 +35,8 @@ void launch_part(CUfunction function, const operation& work, runtime::launch_pla
     part.indices_left[axis] = plan.info.extent[axis] - part.first_index[axis];
   }
   part.first_id = part.first_index[0] + plan.info.offset[0];
+  part.own_row_groups = grid[0];
+  grid[0] = (grid[0] - 1) / plan.groups_per_block + 1;
   void* arguments[] = {&plan.info, work.payload.get()};
   std::vector<std::byte> captures;
   if (const target::capture_move* const moves = work.launch.kernel->gpu_captures) {
@@ -74,19 +76,20 @@ cuda_executor::cuda_executor(cuda_device& gpu, runtime::queue_options options,
   for (auto& each : streams_) each = std::make_shared<stream>(gpu, errors, options.profiling);
 }
 
-/// Behind a dependency if it can, since that needs no event; otherwise each in turn.
+/// Behind a dependency if it can, since that needs no event; otherwise an idle one, or each in turn.
 stream& cuda_executor::choose_stream(const runtime::command& ready) {
   if (streams_.size() == 1 || is_shared_) return *streams_.front();
   for (const auto& each : streams_) {
-    if (!ready.after.empty() && each->ends_with(ready.after.back().get())) return *each;
+    if (!ready.after.empty() && !each->is_idle() && each->ends_with(ready.after.back().get())) return *each;
   }
-  return *streams_[next_stream_++ % streams_.size()];
+  const auto idle = std::ranges::find_if(streams_, &stream::is_idle);
+  return idle != streams_.end() ? **idle : *streams_[next_stream_++ % streams_.size()];
 }
 
 std::vector<std::shared_ptr<runtime::device_event>> cuda_executor::ends_of_streams() {
   std::vector<std::shared_ptr<runtime::device_event>> ends;
   for (const auto& each : streams_) {
-    if (each->is_open()) ends.push_back(each->add({}, [](CUstream) {}));
+    if (!each->is_idle()) ends.push_back(each->add({}, [](CUstream) {}));
   }
   return ends;
 }
@@ -94,6 +97,7 @@ std::vector<std::shared_ptr<runtime::device_event>> cuda_executor::ends_of_strea
 void cuda_executor::enqueue(const operation& work, runtime::launch_plan& plan, stream& lane,
                             CUstream handle) {
   if (work.kind == operation_kind::kernel) {
+    gpu_.results.before_launch(work, gpu_.handle());
     lane.prepare(plan.info, *work.launch.kernel);
     if (work.launch.scratch != nullptr)
       lane.provide(*work.launch.scratch, plan.group_count(), work.launch.partial_bytes);
@@ -131,7 +135,7 @@ void* cuda_executor::share_stream() {
   driver.cuCtxGetCurrent(&current);
   if (current == nullptr || runtime::is_runtime_thread) driver.cuCtxSetCurrent(gpu_.context());
   if (!is_shared_.exchange(true)) streams_.front()->add(ends_of_streams(), [](CUstream) {});
-  return streams_.front()->open();
+  return streams_.front()->share();
 }
 
 void cuda_executor::drain() {

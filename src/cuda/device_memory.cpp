@@ -42,7 +42,10 @@ void* cuda_device::allocate(sycl::usm::alloc kind, std::size_t bytes) {
   void* const memory = reinterpret_cast<void*>(address);
   const promise made = promises_[memory] = {bytes, std::min(bytes, unpromised_bytes_)};
   unpromised_bytes_ -= made.counted_bytes;
-  if (kind == sycl::usm::alloc::shared) managed_bytes_ += bytes;
+  if (kind == sycl::usm::alloc::shared) {
+    managed_bytes_ += bytes;
+    results.add_shared_allocation(memory, bytes);
+  }
   return memory;
 }
 
@@ -59,6 +62,7 @@ void cuda_device::release(sycl::usm::alloc kind, void* address) {
   unpromised_bytes_ += kept.counted_bytes;
   if (kind == sycl::usm::alloc::shared) managed_bytes_ -= kept.bytes;
   lock.unlock();
+  if (kind == sycl::usm::alloc::shared) results.remove_shared_allocation(address);
   driver.cuMemFree(device_address(address));
 }
 
@@ -71,9 +75,11 @@ void* cuda_device::borrow(spare kind) {
   // Pinning memory is slow, however little.
   const std::size_t reports = kind == spare::fault_report ? 256 : 0;
   void* const memory =
-      reports != 0 ? allocate(sycl::usm::alloc::host, reports * sizeof(target::fault_report))
-                   : allocate(sycl::usm::alloc::device,
-                              sizeof(target::root_counters) + 2 * most_groups * target::max_root_value_bytes);
+      kind == spare::root_memory
+          ? allocate(sycl::usm::alloc::device,
+                     sizeof(target::root_counters) + 2 * most_groups * target::max_root_value_bytes)
+          : allocate(sycl::usm::alloc::host,
+                     reports != 0 ? reports * sizeof(target::fault_report) : staging_bytes);
   if (memory == nullptr) {
     throw runtime::error(sycl::errc::memory_allocation, facts.name,
                          " has no memory left for a queue's own use, or an earlier kernel failed. Free some");

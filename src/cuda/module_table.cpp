@@ -70,6 +70,7 @@ module_table::module_table(cuda_device& gpu) : gpu_(gpu) {
 
 void module_table::forget(const runtime::module_span& closing) {
   const std::scoped_lock lock(modules_mutex_, copies_mutex_);
+  std::erase_if(kernels_, [&](const auto& loaded) { return closing.holds(loaded.first); });
   std::erase_if(modules_, [&](const auto& loaded) {
     if (!closing.holds(loaded.first)) return false;
     const context_scope scope(gpu_.context());
@@ -81,6 +82,11 @@ void module_table::forget(const runtime::module_span& closing) {
     gpu_.release(sycl::usm::alloc::device, reinterpret_cast<void*>(copy.second));
     return true;
   });
+}
+
+loaded_kernel* module_table::keep(const runtime::kernel_record& kernel, const loaded_kernel& loaded) {
+  const std::lock_guard lock(modules_mutex_);
+  return &kernels_.emplace(&kernel, loaded)->second;
 }
 
 CUmodule module_table::module_of(const runtime::kernel_record& kernel) {

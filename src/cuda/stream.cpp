@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cohort/target/location.hpp>
+#include <cstring>
 #include <utility>
 
 #include "runtime/text.hpp"
@@ -50,7 +51,7 @@ std::vector<CUevent> stream::foreign_events(
   std::vector<CUevent> foreign;
   for (const auto& each : events) {
     auto& event = static_cast<stream_event&>(*each);
-    if (event.stream_.get() != this) foreign.push_back(event.recorded());
+    if (event.stream_.get() != this && !event.was_seen_to_end()) foreign.push_back(event.recorded());
   }
   return foreign;
 }
@@ -58,7 +59,7 @@ std::vector<CUevent> stream::foreign_events(
 std::shared_ptr<stream_event> stream::begin_command(const std::vector<CUevent>& foreign) {
   record_tail();
   for (CUevent event : foreign) check(driver.cuStreamWaitEvent(handle_, event, 0), "ordering two commands");
-  auto end = std::make_shared<stream_event>(shared_from_this());
+  auto end = std::make_shared<stream_event>(shared_from_this(), ++begun_);
   if (profiling_) {
     end->anchor_ = gpu_.clock.recent_anchor();
     end->enqueue_time_ = target::device_clock();
@@ -69,7 +70,8 @@ std::shared_ptr<stream_event> stream::begin_command(const std::vector<CUevent>& 
 }
 
 void stream::record_tail() {
-  if (const auto tail = tail_.lock(); tail && tail->end_ == nullptr) tail->end_ = record_now();
+  if (const auto tail = tail_.lock(); tail && tail->end_ == nullptr && !tail->was_seen_to_end())
+    tail->end_ = record_now();
 }
 
 bool stream::ends_with(const runtime::device_event* event) {
@@ -99,10 +101,26 @@ void stream::provide(sycl::detail::reduction_scratch& scratch, std::size_t group
   scratch = {reinterpret_cast<std::uint32_t*>(start), start + half_bytes};
 }
 
+CUstream stream::share() {
+  is_shared_ = true;
+  return open();
+}
+
 void stream::synchronize() {
-  if (!is_open()) return;
+  if (is_idle() || driver.is_of_parent) return;
   const context_scope scope(context_);
-  report(driver.cuStreamSynchronize(handle_));
+  // Under the lock, every command that has a number is in the stream.
+  std::unique_lock lock(mutex_);
+  const std::uint64_t last_command = begun_;
+  lock.unlock();
+  end_wait(driver.cuStreamSynchronize(handle_), last_command);
+}
+
+void stream::end_wait(CUresult waited, std::uint64_t last_command) {
+  report(waited);
+  std::uint64_t seen = ended_;
+  while (waited == CUDA_SUCCESS && seen < last_command && !ended_.compare_exchange_weak(seen, last_command)) {
+  }
 }
 
 void stream::report(CUresult waited) {
@@ -137,14 +155,39 @@ CUevent stream_event::recorded() {
 }
 
 void stream_event::wait() {
+  if (was_seen_to_end()) return;
   CUevent event = recorded();
-  event == nullptr ? stream_->synchronize() : stream_->report(driver.cuEventSynchronize(event));
+  event == nullptr ? stream_->synchronize() : stream_->end_wait(driver.cuEventSynchronize(event), number_);
 }
 
 bool stream_event::is_done() {
+  if (was_seen_to_end()) return true;
   if (CUevent event = recorded(); event != nullptr && driver.cuEventQuery(event) == CUDA_ERROR_NOT_READY)
     return false;
   wait();
+  return true;
+}
+
+// Through pinned memory, since a copy to any other would hold the stream's lock until the command had ended.
+bool stream_event::copy_to_host_after(void* destination, const void* source, std::size_t bytes) {
+  if (bytes > cuda_device::staging_bytes || stream_->is_shared_ || driver.is_of_parent) return false;
+  const auto give_back = [&](void* used) { stream_->gpu_.give_back(cuda_device::spare::staging, used); };
+  const std::unique_ptr<void, decltype(give_back)> staging(stream_->gpu_.borrow(cuda_device::spare::staging),
+                                                           give_back);
+  const context_scope scope(stream_->context_);
+  std::unique_lock lock(stream_->mutex_);
+  if (number_ != stream_->begun_) return false;  // The copy must not wait for later commands.
+  // With no event between the command and the copy, the copy starts sooner.
+  const std::uint64_t copy = ++stream_->begun_;
+  const CUresult result =
+      driver.cuMemcpyAsync(device_address(staging.get()), device_address(source), bytes, stream_->handle_);
+  if (result != CUDA_SUCCESS) return false;
+  const shared_event copied = stream_->record_now();
+  if (end_ == nullptr) end_ = copied;
+  lock.unlock();
+  stream_->end_wait(driver.cuEventSynchronize(copied.get()), copy);
+  if (stream_->ended_ < copy) return false;
+  std::memcpy(destination, staging.get(), bytes);
   return true;
 }
 

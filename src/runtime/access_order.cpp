@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "runtime/command_graph.hpp"
+#include "runtime/threads.hpp"
 
 namespace cohort::runtime {
 namespace {
@@ -22,6 +23,11 @@ void for_each_run(const buffer_use& use, const Visit& visit) {
 }
 
 void move_bytes(buffer_place to, buffer_place from, std::size_t begin, std::size_t end) {
+  const auto& after = running_command->after;
+  if (to.owner == nullptr && from.owner != nullptr && after.size() == 1 &&
+      after.front()->copy_to_host_after(to.start + begin, from.start + begin, end - begin))
+    return;
+  for (const auto& event : after) event->wait();
   if (device* const mover = to.owner != nullptr ? to.owner : from.owner) {
     mover->copy_now(to.start + begin, from.start + begin, end - begin);
   } else {
@@ -77,6 +83,7 @@ void access_order::check(const std::vector<buffer_use>& uses) {
 }
 
 void access_order::place(const std::shared_ptr<command>& next, const std::vector<buffer_use>& uses) {
+  waiting_actor_ = next->is_unsettled_hold() ? this_actor() : 0;
   // The command enters no history until it has followed them all, or it would follow itself.
   for (const buffer_use& use : uses) {
     cut_out(use);
@@ -131,6 +138,7 @@ std::shared_ptr<command> access_order::transfer(run_history& run, std::size_t be
              : fail_process(std::string("a buffer's contents were lost: ") + failure.what());
     }
   });
+  moving->awaited_by = waiting_actor_;
   // Those who read the stale copy at `to` came before the writer, and so before the source's arrival.
   if (from.arrival) command::follow(moving, from.arrival);
   the_graph().admit(moving, ready_);

@@ -83,6 +83,7 @@ class access_order {
   std::shared_ptr<command> join(command_list earlier);
 
   std::shared_ptr<error_log> errors_;
+  std::uint64_t waiting_actor_ = 0;  ///< The maker of a host accessor waits for its transfers.
   ready_commands& ready_;
   command_list predecessors_;
   command_list forgotten_;

@@ -124,6 +124,8 @@ void command::start() {
     owner->get_executor().start(self_);
   } else if (is_hold() || (!owner && work.kind == operation_kind::none && after.empty())) {
     run_here();  // A hold's maker has usually waited for its device events already.
+  } else if (awaited_by == this_actor()) {
+    run_here();
   } else if (after.empty()) {
     run_on_host_thread(false);
   } else if (begin_blocking_wait()) {
@@ -181,7 +183,9 @@ class task_scope {
 }  // namespace
 
 void command::run_here() {
-  for (const auto& event : after) event->wait();
+  if (awaited_by == 0) {
+    for (const auto& event : after) event->wait();
+  }
   if (work.kind != operation_kind::host_task) return owner ? owner->get_executor().start(self_) : settle();
 
   if (owner && owner->options.in_order) owner->drain();

@@ -90,6 +90,9 @@ class command {
   /// For one that writes back a buffer whose last handle was in a host task. Once it is ready, every wait
   /// of the program includes it.
   bool is_write_back = false;
+  /// For a task of the runtime: who is about to wait for it, and so may as well run it. Such a task waits for
+  /// `after` itself.
+  std::uint64_t awaited_by = 0;
 
  private:
   friend queue;

@@ -79,6 +79,62 @@ TEST(Memory, OfABufferIsCopiedUnlessAnIntegratedGpuCanReadIt) {
   }
 }
 
+TEST(Memory, OfASmallBufferComesBackBehindItsKernel) {
+  sycl::queue q(test::rethrow_first);
+  for (const std::size_t size : {1, 16384, 16385}) {
+    sycl::buffer<int> values{sycl::range{size}};
+    for (int round = 1; round <= 3; ++round) {
+      q.submit([&](sycl::handler& h) { h.fill(sycl::accessor(values, h), round); });
+      // A later command of the stream, which the copy must not have to wait for.
+      if (round == 3) q.ext_oneapi_submit_barrier();
+      const sycl::host_accessor seen(values, sycl::read_only);
+      EXPECT_EQ(std::ranges::count(seen, round), size);
+    }
+  }
+}
+
+TEST(Memory, OfASharedResultStaysOnTheHostUntilAKernelHasAnotherUseForIt) {
+  const auto reduce_into = [](int* sum) {
+    test::queue().parallel_for(8, sycl::reduction(sum, sycl::plus<>()), idle_kernel{}).wait();
+  };
+  int* const large = sycl::malloc_shared<int>(1 << 20, test::queue());
+  reduce_into(large + 4096);
+  EXPECT_EQ(machine.pages_kept_on_host, 0);
+
+  int* sum = sycl::malloc_shared<int>(1, test::queue());
+  reduce_into(sum);
+  reduce_into(sum);
+  EXPECT_EQ(machine.pages_kept_on_host, 1);
+  sycl::free(sum, test::queue());
+  EXPECT_EQ(machine.pages_kept_on_host, 0);
+
+  sum = sycl::malloc_shared<int>(1, test::queue());
+  reduce_into(sum);
+  test::queue().single_task([=] { ++*sum; }).wait();
+  EXPECT_EQ(machine.pages_kept_on_host, 0);
+  reduce_into(sum);
+  EXPECT_EQ(machine.pages_kept_on_host, 0);
+}
+
+TEST(Streams, ThatWereSeenIdleAreNotAskedAgain) {
+  sycl::queue q(test::rethrow_first);
+  sycl::buffer<int> values{sycl::range{4}};
+  machine.calls.clear();
+  for (int round = 0; round < 10; ++round) {
+    q.submit([&](sycl::handler& h) { h.fill(sycl::accessor(values, h), round); });
+    q.wait();
+    q.wait();
+  }
+  EXPECT_EQ(machine.calls["cuStreamSynchronize"], 10);
+  EXPECT_EQ(machine.calls["cuEventRecord"] + machine.calls["cuStreamWaitEvent"], 0);
+
+  // The program may have given a stream that it shares work of its own.
+  sycl::get_native<sycl::backend::ext_oneapi_cuda>(q);
+  q.wait();
+  q.wait();
+  EXPECT_EQ(machine.calls["cuStreamSynchronize"], 12);
+}
+
 template <std::size_t Size>
 void check_fill(unsigned char* memory, std::array<unsigned char, Size> pattern) {
   for (std::size_t shift = 0; shift < 4; ++shift) {

@@ -62,6 +62,23 @@ void check_nd_range(range<Dimensions> global, range<Dimensions> local, id<Dimens
   });
 }
 
+// On a GPU, each block of such a kernel runs several work-groups.
+TEST(Range, LongForAShortKernel) {
+  constexpr std::size_t offset = 5;
+  for (const std::size_t size : {std::size_t{1} << 22, (std::size_t{1} << 22) + 129}) {
+    const device_array<unsigned char> visits(size + 2 * offset);
+    queue().submit([&](sycl::handler& h) {
+      h.parallel_for(sycl::range{size}, sycl::id{offset}, [counts = visits.data()](sycl::id<1> index) {
+        if (index[0] % 3 == 0) return;
+        counts[index[0]] += 1;
+      });
+    });
+    std::vector<unsigned char> expected(size + 2 * offset);
+    for (std::size_t i = offset; i < offset + size; ++i) expected[i] = i % 3 != 0;
+    EXPECT_TRUE(visits.read() == expected) << size;
+  }
+}
+
 TEST(Range, OddSizes) {
   for (const std::size_t size : {1, 31, 33, 257, 1025, 100003}) check_range(range{size});
   for (const range<2> extent : {range{1, 1}, range{7, 13}, range{3, 1000}, range{300, 1}})

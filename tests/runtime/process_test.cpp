@@ -1,11 +1,14 @@
 // The runtime in a process that forks, exits, binds its threads or blocks signals.
 #include <dlfcn.h>
 #include <sched.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <cfenv>
+#include <cohort/root.hpp>
 #include <csignal>
+#include <fstream>
 #include <optional>
 #include <stdexcept>
 #include <thread>
@@ -174,6 +177,31 @@ TEST(ExitDeathTest, WorkFromDestructorsAndHandlersEndsAndItsErrorsAreReported) {
     std::exit(0);
   };
   EXPECT_EXIT(exit_with_late_work(), ExitedWithCode(1), "thread_local.*nested.*atexit.*static");
+}
+
+TEST(AddressSpaceDeathTest, TheLargestRootLaunchOnFibersFitsUnderALimit) {
+  if (has_main_opened_gpu()) GTEST_SKIP() << "a GPU has no fibers";
+  const auto exit_with_failures = [] {
+    setenv("COHORT_FIBERS", "1", 1);
+    const test::device_array<std::size_t> counts(2);
+    rlim_t pages = 0;
+    std::ifstream("/proc/self/statm") >> pages;
+    const rlimit limit{pages * static_cast<rlim_t>(getpagesize()) + (rlim_t{4} << 30), RLIM_INFINITY};
+    setrlimit(RLIMIT_AS, &limit);
+    for (const std::size_t group_size : {256U, 100U}) {
+      cohort::launch_resident(test::queue(), {group_size}, [out = counts.data()](sycl::nd_item<1> item) {
+        const auto root = item.ext_oneapi_get_root_group();
+        const std::size_t present = sycl::reduce_over_group(root, std::size_t{1}, sycl::plus<>{});
+        if (item.get_global_id(0) != 0) return;
+        out[0] = present;
+        out[1] = item.get_global_range(0);
+      });
+      const std::vector<std::size_t> found = counts.read();
+      if (found[0] != found[1] || found[0] < 1000) _exit(1);
+    }
+    _exit(0);
+  };
+  EXPECT_EXIT(exit_with_failures(), ExitedWithCode(0), "");
 }
 
 int processors_of_this_thread() {

@@ -147,7 +147,20 @@ class reduction_tree {
 
   State fold(std::uint32_t count, const auto& value_at) const {
     State sum = value_at(0);
-    for (std::uint32_t i = 1; i < count; ++i) sum = combiner_.merge(sum, value_at(i));
+    std::uint32_t next = 1;
+    // The whole launch waits for this one work-item, so it has several reads under way at a time.
+    if constexpr (!takes_turns && sizeof(State) <= 8) {
+      constexpr std::uint32_t batch = 8;
+      COHORT_DO_NOT_UNROLL
+      for (; next < count; next += batch) {
+        State values[batch];
+        for (std::uint32_t i = 0; i < batch; ++i) values[i] = value_at(next + i < count ? next + i : next);
+        for (std::uint32_t i = 0; i < batch; ++i) {
+          if (next + i < count) sum = combiner_.merge(sum, values[i]);
+        }
+      }
+    }
+    for (; next < count; ++next) sum = combiner_.merge(sum, value_at(next));
     return sum;
   }
 
