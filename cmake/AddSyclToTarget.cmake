@@ -12,7 +12,7 @@ function(add_sycl_to_target)
   get_property(prefix GLOBAL PROPERTY COHORT_PREFIX)
   set(options ${COHORT_OPTIONS} ${given_OPTIONS})
 
-  set_property(TARGET ${given_TARGET} PROPERTY COHORT_OPTIONS ${options})
+  set_target_properties(${given_TARGET} PROPERTIES COHORT_IS_SYCL TRUE COHORT_OPTIONS "${options}")
   cmake_language(EVAL CODE
     "cmake_language(DEFER DIRECTORY [[${CMAKE_SOURCE_DIR}]] CALL cohort_set_launcher [[${given_TARGET}]])")
 

@@ -49,7 +49,7 @@ llvm::Constant* list_variables(llvm::Module& module, const std::set<std::string>
       continue;
     }
     const std::uint64_t bytes = module.getDataLayout().getTypeAllocSize(variable->getValueType());
-    fields.insert(fields.end(), {add_text(module, slot), variable,
+    fields.insert(fields.end(), {add_text(module, ptx_name(slot)), variable,
                                  llvm::ConstantInt::get(llvm::Type::getInt64Ty(module.getContext()), bytes)});
   }
   return add_list(module, fields);

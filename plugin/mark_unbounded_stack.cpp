@@ -21,12 +21,20 @@ bool has_recursion(llvm::Module& module) {
   return false;
 }
 
+/// Recursion through several files must pass an image that both exports a function and calls another file's.
+bool may_recurse_across_files(const llvm::Module& module) {
+  const auto is_export = [](const llvm::Function& each) {
+    return is_external(each) && !each.isDeclaration();
+  };
+  const auto is_import = [](const llvm::Function& each) {
+    return is_external(each) && each.isDeclaration() && !each.use_empty();
+  };
+  return llvm::any_of(module, is_export) && llvm::any_of(module, is_import);
+}
+
 bool takes_unknown_stack(const llvm::Instruction& instruction) {
-  if (const auto* const variable = llvm::dyn_cast<llvm::AllocaInst>(&instruction))
-    return !variable->isStaticAlloca();
-  const auto* const call = llvm::dyn_cast<llvm::CallInst>(&instruction);
-  const llvm::Function* const callee = call == nullptr ? nullptr : call->getCalledFunction();
-  return callee != nullptr && callee->isDeclaration() && is_external(*callee);
+  const auto* const variable = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
+  return variable != nullptr && !variable->isStaticAlloca();
 }
 
 }  // namespace
@@ -35,7 +43,8 @@ void mark_unbounded_stack(llvm::Module& module) {
   const auto is_unbounded = [](const llvm::Function& function) {
     return llvm::any_of(llvm::instructions(function), takes_unknown_stack);
   };
-  if (llvm::none_of(module, is_unbounded) && !has_recursion(module)) return;
+  if (llvm::none_of(module, is_unbounded) && !has_recursion(module) && !may_recurse_across_files(module))
+    return;
   llvm::Constant* const one = llvm::ConstantInt::get(llvm::Type::getInt32Ty(module.getContext()), 1);
   // Weak, since several images that are linked together may have it.
   module.insertGlobalVariable(new llvm::GlobalVariable(

@@ -68,6 +68,7 @@ foreach(library cohort cohort_static)
     "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
     "$<INSTALL_INTERFACE:include>")
   target_link_libraries(${library} PRIVATE "$<BUILD_INTERFACE:${COHORT_HWLOC_LIBRARY}>" -pthread ${CMAKE_DL_LIBS})
+  target_compile_definitions(${library} INTERFACE $<$<NOT:$<BOOL:$<TARGET_PROPERTY:COHORT_IS_SYCL>>>:COHORT_LIBRARY_ROUTE>)
   # Without probes, a large frame would step over the guard of its fiber's stack.
   target_compile_options(${library} INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-fstack-clash-protection>)
   set_target_properties(${library} PROPERTIES

@@ -110,10 +110,10 @@ std::vector<captured_value> values_in(clang::QualType object, const clang::ASTCo
   return layout_reader(context, names).read(object);
 }
 
-const clang::CXXRecordDecl& users_kernel_in(const clang::CXXRecordDecl& object) {
-  for (const clang::FieldDecl* const field : object.fields()) {
+const clang::CXXRecordDecl* users_kernel_in(const clang::CXXRecordDecl* object) {
+  for (const clang::FieldDecl* const field : object->fields()) {
     const clang::CXXRecordDecl* const inner = field->getType()->getAsCXXRecordDecl();
-    if (inner != nullptr && holds_users_kernel(*field)) return users_kernel_in(*inner);
+    if (inner != nullptr && holds_users_kernel(*field)) return users_kernel_in(inner);
   }
   return object;
 }

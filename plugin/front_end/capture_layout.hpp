@@ -25,6 +25,6 @@ std::vector<captured_value> values_in(clang::QualType object, const clang::ASTCo
                                       source_identity& names);
 
 /// The class of the user's own kernel, within Cohort's wrappers.
-const clang::CXXRecordDecl& users_kernel_in(const clang::CXXRecordDecl& object);
+const clang::CXXRecordDecl* users_kernel_in(const clang::CXXRecordDecl* object);
 
 }  // namespace cohort::plugin

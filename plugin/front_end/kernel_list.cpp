@@ -32,7 +32,7 @@ std::string readable_part_of_symbol(clang::QualType name, const clang::ASTContex
     text = "lambda";
     for (; outer != nullptr; outer = outer->getParent()) {
       const auto* const named = llvm::dyn_cast<clang::NamedDecl>(outer);
-      if (named != nullptr && named->getIdentifier() != nullptr) text = named->getName().str() + ' ' + text;
+      if (named != nullptr && named->getIdentifier() != nullptr) text.insert(0, named->getName().str() + ' ');
     }
     text += ' ' + std::to_string(context.getSourceManager().getExpansionLineNumber(type->getLocation()));
   }
@@ -51,7 +51,7 @@ void report_error(const clang::ASTContext& context, clang::SourceLocation place,
 }
 
 void report_kernel(clang::QualType entry, llvm::StringRef message) {
-  const clang::CXXRecordDecl& kernel = users_kernel_in(*entry->getAsCXXRecordDecl());
+  const clang::CXXRecordDecl& kernel = *users_kernel_in(entry->getAsCXXRecordDecl());
   report_error(kernel.getASTContext(), kernel.getLocation(), message);
 }
 

@@ -1,5 +1,6 @@
 #include <sycl/event.hpp>
 
+#include "runtime/discovery.hpp"
 #include "runtime/queue.hpp"
 
 namespace sycl {
@@ -18,7 +19,7 @@ command& profiled(command& asked) {
 event::event() : handle({}, std::make_shared<command>()) {}
 
 backend event::get_backend() const noexcept {
-  return state_->owner ? state_->owner->target.backend : device().get_backend();
+  return state_->owner ? state_->owner->target.backend : cohort::runtime::visible_devices().front()->backend;
 }
 
 std::vector<event> event::get_wait_list() {

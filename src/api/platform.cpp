@@ -4,8 +4,17 @@
 #include <sycl/context.hpp>
 
 #include "runtime/discovery.hpp"
+#include "runtime/fork.hpp"
 
 namespace sycl {
+namespace {
+
+struct default_contexts {
+  cohort::runtime::fork_safe_mutex mutex;
+  std::map<backend, context> by_backend;
+};
+
+}  // namespace
 
 platform::platform() : platform(default_selector_v) {}
 platform platform::select(const detail::device_score& score) { return device::select(score).get_platform(); }
@@ -43,10 +52,9 @@ std::vector<platform> platform::get_platforms() {
 }
 
 context platform::khr_get_default_context() const {
-  static std::mutex mutex;
-  static auto* const defaults = new std::map<backend, context>;  // Static destructors may still make queues.
-  const std::lock_guard lock(mutex);
-  context& shared = defaults->try_emplace(get_backend(), *this).first->second;
+  auto& defaults = cohort::runtime::process_wide<default_contexts>();
+  const std::lock_guard lock(defaults.mutex);
+  context& shared = defaults.by_backend.try_emplace(get_backend(), *this).first->second;
   // A library that was loaded since may have brought code for more GPUs.
   if (shared.get_devices().size() < get_devices().size()) shared = context(*this);
   return shared;

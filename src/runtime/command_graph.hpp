@@ -6,6 +6,7 @@
 
 #include "runtime/command.hpp"
 #include "runtime/fork.hpp"
+#include "runtime/modules.hpp"
 
 namespace cohort::runtime {
 
@@ -40,7 +41,8 @@ class command_graph {
   bool is_device_busy();
 
   /// Waits for all commands so far, but for those that wait for the caller's host task or host accessors.
-  void wait_for_all();
+  /// If a module is `closing`, others' host tasks are left out too, unless that module's work waits for them.
+  void wait_for_all(const module_span* closing);
   void wait_for_write_backs();
   /// For when the process exits.
   void release_all_holds();
@@ -58,7 +60,9 @@ class command_graph {
   std::size_t& ready_count_for(const command& ready);
   bool is_deadlocked();
   bool has_hold_of_caller() const;
-  std::vector<std::shared_ptr<command>> work_apart_from_callers() const;
+  /// These and all that wait for them.
+  static std::unordered_set<const command*> all_from(std::vector<const command*> unseen);
+  std::vector<std::shared_ptr<command>> work_apart_from_callers(const module_span* closing) const;
 
   static void pause_for_fork();
   static void resume_after_fork();

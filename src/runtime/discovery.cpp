@@ -8,6 +8,7 @@
 #include "cpu/cpu_device.hpp"
 #include "cuda/gpus.hpp"
 #include "runtime/device_globals.hpp"
+#include "runtime/fork.hpp"
 #include "runtime/rank.hpp"
 #include "runtime/settings.hpp"
 #include "runtime/text.hpp"
@@ -19,15 +20,12 @@ using cuda::obstacle;
 
 /// The --gpu values of the images that have been loaded so far, and what has been said on stderr.
 struct record {
-  std::mutex mutex;
+  fork_safe_mutex mutex;
   std::set<std::string> architectures;
   std::set<std::string> messages;
 };
 
-record& the_record() {
-  static auto* const only = new record;  // Images come before static constructors, and queues after.
-  return *only;
-}
+record& the_record() { return process_wide<record>(); }
 
 /// Empty if the program has no GPU code.
 std::string program_architectures() {

@@ -106,7 +106,7 @@ extern "C" void __cohort_close_module(void* handle) {
   lock.unlock();
   const module_span closing = span_of_library(handle);
   if (is_exiting() || closing.end == 0) return;
-  finish_submitted_work();
+  finish_submitted_work(&closing);
   detach_timeline_from_code();
   for (const auto& forget : forgetters) forget(closing);
 }

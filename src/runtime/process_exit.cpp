@@ -84,8 +84,8 @@ void finish_at_exit(const std::shared_ptr<queue>& live) {
   queues.push_back({live, live->errors});
 }
 
-void finish_submitted_work() noexcept {
-  attempt([] { the_graph().wait_for_all(); });
+void finish_submitted_work(const module_span* closing) noexcept {
+  attempt([&] { the_graph().wait_for_all(closing); });
   attempt(device_backlog::drain_all);
 }
 

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 
+#include "runtime/modules.hpp"
 #include "runtime/queue.hpp"
 
 namespace cohort::runtime {
@@ -14,8 +15,8 @@ void finish_at_exit(const std::shared_ptr<queue>& live);
 void expect_work_at_exit();
 
 /// Waits for every command submitted so far, on every queue, but for those that wait for the caller's own
-/// host task or host accessors. It may be called while a library is closed.
-void finish_submitted_work() noexcept;
+/// host task or host accessors. For a library that is `closing`, other modules' host tasks may go on.
+void finish_submitted_work(const module_span* closing = nullptr) noexcept;
 
 /// True once the runtime's exit handler has begun.
 bool is_exiting();

@@ -26,6 +26,13 @@ sycl::exception deadlock_error(bool has_hold) {
                "for its own queue. Use another queue there, or wait outside the task");
 }
 
+/// A task of the runtime may free a buffer with the module's allocator.
+bool may_need(const command& pending, const module_span& module) {
+  const sycl::detail::operation& work = pending.work;
+  return !pending.owner || module.holds(work.launch.kernel) || module.holds(work.source) ||
+         module.holds(work.destination) || module.holds(reinterpret_cast<const void*>(work.run_host_task));
+}
+
 }  // namespace
 
 /// Every thread of the program and every command under way is waiting for a command.
@@ -108,31 +115,47 @@ void command::wait_for_access(std::vector<std::shared_ptr<command>> earlier) {
   is_granted_ = true;
 }
 
-std::vector<std::shared_ptr<command>> command_graph::work_apart_from_callers() const {
+std::unordered_set<const command*> command_graph::all_from(std::vector<const command*> unseen) {
+  std::unordered_set<const command*> reached;
+  while (!unseen.empty()) {
+    const command* const next = unseen.back();
+    unseen.pop_back();
+    if (!reached.insert(next).second) continue;
+    for (const std::shared_ptr<command>& later : next->successors_) unseen.push_back(later.get());
+  }
+  return reached;
+}
+
+std::vector<std::shared_ptr<command>> command_graph::work_apart_from_callers(
+    const module_span* closing) const {
   std::vector<const command*> unseen;
   if (running_command != nullptr) unseen.push_back(running_command);
   for (const command* each = holds_.oldest; each != nullptr; each = each->in_graph_.newer) {
     if (each->maker_ == this_actor() && !each->is_released_) unseen.push_back(each);
   }
-  std::unordered_set<const command*> behind_caller;
-  while (!unseen.empty()) {
-    const command* const next = unseen.back();
-    unseen.pop_back();
-    if (!behind_caller.insert(next).second) continue;
-    for (const std::shared_ptr<command>& later : next->successors_) unseen.push_back(later.get());
+  const std::unordered_set<const command*> behind_caller = all_from(std::move(unseen));
+
+  // Another module's host task may be waiting for the library to be closed.
+  std::vector<const command*> foreign_tasks;
+  for (const command* each = work_.oldest; closing != nullptr && each != nullptr;
+       each = each->in_graph_.newer) {
+    if (each->is_program_task() && !may_need(*each, *closing)) foreign_tasks.push_back(each);
   }
+  const std::unordered_set<const command*> behind_foreign_task = all_from(std::move(foreign_tasks));
+
   std::vector<std::shared_ptr<command>> others;
   for (const command* each = work_.oldest; each != nullptr; each = each->in_graph_.newer) {
-    if (!behind_caller.contains(each)) others.push_back(each->self_);
+    const bool is_spared = behind_foreign_task.contains(each) && !may_need(*each, *closing);
+    if (!behind_caller.contains(each) && !is_spared) others.push_back(each->self_);
   }
   return others;
 }
 
-void command_graph::wait_for_all() {
+void command_graph::wait_for_all(const module_span* closing) {
   // A command that ends may leave a buffer or freed memory to a task of the runtime, and that to another.
   for (int round = 0; round < 3; ++round) {
     std::unique_lock<std::mutex> lock(mutex);
-    const std::vector<std::shared_ptr<command>> awaited = work_apart_from_callers();
+    const std::vector<std::shared_ptr<command>> awaited = work_apart_from_callers(closing);
     lock.unlock();
     for (const std::shared_ptr<command>& each : awaited) {
       if (round == 0 || !each->owner) each->wait_until_settled();

@@ -8,7 +8,7 @@ import unittest
 from pathlib import Path
 
 SKIPPED = 77
-KERNELS = 37
+KERNELS = 38
 DRIVER, CLANG, CUDA = sys.argv[1:4]
 
 
@@ -97,6 +97,7 @@ class GeneratedCode(unittest.TestCase):
 
     def test_a_required_size_bounds_the_launch(self) -> None:
         self.assertIn(".maxntid 256", self.code_of("sized_by_attribute"))
+        self.assertIn(".maxntid 96", self.code_of("sized_by_property"))
         self.assertNotIn(".maxntid", self.code_of("fused"))
 
     def test_products_and_sums_fuse_unless_the_source_forbids_it(self) -> None:

@@ -164,6 +164,8 @@ void add_plain_code(sycl::queue& q, float* x, int* n) {
   q.parallel_for<class sized_by_attribute>(sycl::nd_range<2>{{4, 64}, {4, 64}},
                                            [=](sycl::nd_item<2>)
                                                [[sycl::reqd_work_group_size(4, 64)]] { *x = 1; });
+  q.parallel_for<class sized_by_property>(
+      sycl::nd_range<1>{96, 96}, exp_ext::properties{exp_ext::work_group_size<96>}, [=](item1) { *x = 1; });
   q.single_task<class fused>([=] { x[0] = x[1] * x[2] + x[3]; });
   q.single_task<class kept_apart>([=] {
 #pragma clang fp contract(off)

@@ -1,4 +1,5 @@
 // A SYCL program that uses library.cpp, whether it was linked to it or not.
+#include <future>
 #include <string_view>
 #include <sycl/sycl.hpp>
 
@@ -24,9 +25,12 @@ void share(sycl::queue& q, int* values, const library& other) {
   }
 }
 
-/// Each is likely to be loaded where the one before was.
+/// Each is likely to be loaded where the one before was. Closing one waits for no other module's host task.
 void take_turns(sycl::queue& q, int* values, char** paths) {
   const std::size_t own_kernels = sycl::get_kernel_ids().size();
+  std::promise<void> all_closed;
+  sycl::queue aside;
+  aside.submit([&](sycl::handler& h) { h.host_task([&] { all_closed.get_future().wait(); }); });
   for (; *paths != nullptr; ++paths) {
     const library other(*paths);
     std::printf("count %d\n", other.call<int>("count", &q));
@@ -35,6 +39,8 @@ void take_turns(sycl::queue& q, int* values, char** paths) {
     q.wait_and_throw();
     std::printf("sum %d, %zu more kernels\n", values[1023], sycl::get_kernel_ids().size() - own_kernels);
   }
+  all_closed.set_value();
+  aside.wait();
 }
 
 }  // namespace

@@ -46,6 +46,14 @@ class External(ToolTest):
         self.assertEqual((".entry" in kernels, "_Z3fari" in kernels), (True, False))
         self.assertEqual((".entry" in functions, "_Z3fari" in functions), (False, True))
 
+    def test_only_what_may_recurse_asks_for_a_large_stack(self) -> None:
+        relay = "SYCL_EXTERNAL int farther(int);\nint far(int value) { return farther(value) + 1; }\n"
+        recursive = "int far(int value) { return value < 2 ? 1 : far(value - 1) ^ far(value - 2) * 3; }\n"
+        for text, may_recurse in ((KERNEL, False), (DEFINITION, False), (relay, True), (recursive, True)):
+            self.compile("stack", text)
+            ptx = (self.scratch / "stack.sm_90.ptx").read_text()
+            self.assertEqual("__cohort_unbounded_stack" in ptx, may_recurse, text)
+
     def test_a_function_is_checked_though_no_kernel_calls_it(self) -> None:
         (self.scratch / "throws.cpp").write_text(PRELUDE + "int far(int value) { throw value; }\n")
         self.fails(self.cohort("--gpu=sm_90", "-c", "throws.cpp"), "far(int)", "'throw'")

@@ -79,6 +79,7 @@ role role_of(const Arg& argument) {
     case OPT_ansi:
     case OPT_std_EQ: return role::standard;
     case OPT_c:
+    case OPT_r:
     case OPT_S: return role::only_compile;
     case OPT_fsyntax_only: return role::only_check_syntax;
     case OPT_E: return role::only_preprocess;

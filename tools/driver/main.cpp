@@ -39,7 +39,10 @@ arguments flags_for_every_pass(const options& given, const installation& tools) 
   arguments flags;
   if (!given.is_launched) append(flags, {"-isystem", tools.include_directory});
   if (given.timeline) flags.emplace_back("-DCOHORT_WITH_TIMELINE");
-  if (!uses_plugin(given, tools)) return flags;
+  if (!uses_plugin(given, tools)) {
+    flags.emplace_back("-DCOHORT_LIBRARY_ROUTE");
+    return flags;
+  }
   append(flags, {"-fplugin=" + tools.plugin.string(), "-fpass-plugin=" + tools.plugin.string(),
                  "-DCOHORT_WITH_PLUGIN=" + std::to_string(COHORT_ABI),
                  // clang defines this in the GPU's pass.

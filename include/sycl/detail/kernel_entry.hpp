@@ -115,6 +115,7 @@ struct kernel_entry {
   }
 
   COHORT_PRIMITIVE void run() const {
+    cohort::target::declare_demands<demands_of(Properties{})>();
     if constexpr (Properties::template has_property<oneapi::use_root_sync_key>()) {
       cohort::target::take_part_in_root([this] { run_shape(); });
     } else {
