@@ -29,6 +29,7 @@ function(add_sycl_to_target)
     # For a project that builds Cohort itself, and so installs it beside its own programs.
     set_property(TARGET ${given_TARGET} APPEND PROPERTY INSTALL_RPATH "$ORIGIN/../lib")
   endif()
+  list(PREPEND libraries Cohort::module)
   if("--races" IN_LIST options)
     list(PREPEND libraries Cohort::races)
   endif()

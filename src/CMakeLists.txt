@@ -57,10 +57,21 @@ if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
 endif()
 set_source_files_properties(cpu/sanitizers.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
 
+add_library(cohort_module STATIC runtime/module_mark.cpp)
+target_include_directories(cohort_module PRIVATE "${PROJECT_SOURCE_DIR}/include")
+target_link_libraries(cohort_module PRIVATE "$<BUILD_INTERFACE:cohort_build_settings>")
+target_link_options(cohort_module INTERFACE -Wl,--undefined=__cohort_module_mark)
+set_target_properties(cohort_module PROPERTIES
+  EXPORT_NAME module
+  POSITION_INDEPENDENT_CODE ON
+  ARCHIVE_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/lib>")
+install(TARGETS cohort_module EXPORT CohortTargets ARCHIVE DESTINATION lib)
+
 add_library(cohort SHARED)
 add_library(cohort_static STATIC)
 add_library(Cohort::cohort ALIAS cohort)
 add_library(Cohort::static ALIAS cohort_static)
+add_library(Cohort::module ALIAS cohort_module)
 foreach(library cohort cohort_static)
   target_sources(${library} PRIVATE $<TARGET_OBJECTS:cohort_objects> ${backtrace_objects} ${context_objects})
   target_compile_features(${library} PUBLIC cxx_std_20)

@@ -24,7 +24,7 @@ set_source_files_properties(driver/installation.cpp PROPERTIES COMPILE_DEFINITIO
 target_include_directories(cohort++ PRIVATE "${PROJECT_SOURCE_DIR}/plugin")
 set_source_files_properties(driver/races.cpp PROPERTIES COMPILE_DEFINITIONS
   "COHORT_RACES_LINK_OPTION=\"${COHORT_RACES_LINK_OPTION}\"")
-add_dependencies(cohort++ cohort cohort_races)
+add_dependencies(cohort++ cohort cohort_module cohort_races)
 add_executable(Cohort::cohort++ ALIAS cohort++)
 if(TARGET cohort-plugin)
   add_dependencies(cohort++ cohort-plugin)

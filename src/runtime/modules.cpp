@@ -76,6 +76,10 @@ void when_module_closes(std::function<void(const module_span&)> forget) {
 
 void destroy_statics_now() {
   std::unique_lock<std::mutex> lock(modules().mutex);
+  // The statics of an executable that the runtime does not know may use those of the libraries that it links.
+  const auto is_executable = [](const void* handle) { return span_of_library(handle).end == 0; };
+  const bool is_linked = dlsym(dlopen(nullptr, RTLD_LAZY), "__cohort_open_module") != nullptr;
+  if (is_linked && std::ranges::none_of(modules().open, is_executable)) return;
   while (!modules().open.empty()) {
     void* const newest = modules().open.back();
     modules().open.pop_back();

@@ -58,6 +58,17 @@ EXPORTED int count(sycl::queue* q) {
   return calls;
 }
 
+/// Gives -1 if the GPU's driver has shut down.
+EXPORTED int round_trip(sycl::queue* q, int value) {
+  int* const on_device = sycl::malloc_device<int>(1, *q);
+  if (on_device == nullptr) return -1;
+  int copied = 0;
+  q->fill(on_device, value, 1);
+  q->copy(on_device, &copied, 1).wait_and_throw();
+  sycl::free(on_device, *q);
+  return copied;
+}
+
 EXPORTED void race(sycl::queue* q, int* values) {
   q->parallel_for(sycl::nd_range<1>(64, 64), [=](sycl::nd_item<1>) { ++*values; }).wait();
 }

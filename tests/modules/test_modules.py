@@ -124,6 +124,15 @@ class Modules(ToolTest):
             self.require_stand_in()
             self.assertEqual(self.succeeds(self.start("work_at_exit", **STAND_IN)), "42 7\n")
 
+    def test_statics_of_every_module_keep_their_order_and_the_gpu(self) -> None:
+        self.require_stand_in()
+        self.build(f"--cxx={CXX}", HERE / "late_user.cpp", "-Wl,--no-as-needed", "./one.so", "-o", "late_user")
+        result = self.start("late_user", "./one.so", **STAND_IN)
+        self.assertEqual(self.succeeds(result), "copied 42\nclosed 1\n")
+        # Linked without Cohort, the program cannot have its statics destroyed early. So neither are the library's.
+        self.succeeds(run(CXX, HERE / "late_user.cpp", "-Wl,--no-as-needed", "./one.so", "-o", "plain", cwd=self.scratch))
+        self.assertEqual(self.succeeds(self.start("plain", "./one.so", **STAND_IN)), "copied -1\nclosed 1\n")
+
 
 if __name__ == "__main__":
     main()

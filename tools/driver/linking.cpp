@@ -43,6 +43,7 @@ arguments runtime_link_flags(const options& given, const installation& tools) {
         "here, and give it when linking the program if at all");
   }
   arguments flags{"-x", "none"};
+  append(flags, {"-Wl,--undefined=__cohort_module_mark", tools.library_directory / "libcohort_module.a"});
   if (given.races) append(flags, race_link_flags(tools));
   append(flags, given.static_runtime ? static_runtime(tools) : shared_runtime(given, tools));
   flags.emplace_back("-lpthread");
