@@ -2,4 +2,7 @@
 // Its statics may use another module's, and so must be destroyed first.
 #include <sycl/detail/module.hpp>
 
-extern "C" [[gnu::visibility("hidden")]] const char __cohort_module_mark = 0;
+extern "C" void cohort_found_fault();
+
+/// Nothing calls it. Its own call lets a debugger know that name before the runtime has been loaded.
+extern "C" [[gnu::visibility("hidden")]] void __cohort_module_mark() { cohort_found_fault(); }

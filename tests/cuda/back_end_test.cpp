@@ -30,7 +30,7 @@ stand_in::machine& machine = stand_in::the_machine();
 constexpr std::size_t gib = std::size_t{1} << 30;
 
 struct idle_kernel {
-  void operator()(auto...) const {}
+  void operator()(auto&&...) const {}
 };
 
 sycl::event launch_on(sycl::queue& q) { return q.single_task(idle_kernel{}); }

@@ -7,6 +7,8 @@ from pathlib import Path
 from support import BUILD, CXX, DRIVER, STAND_IN, Result, ToolTest, can_build_gpu_code, main, run
 
 HERE = Path(__file__).resolve().parent
+LIBRARY = str(HERE / "library.cpp")
+LATE_USER = [str(HERE / "late_user.cpp"), "-Wl,--no-as-needed", "./one.so"]
 GPU = "--gpu=sm_90" if can_build_gpu_code() else "--gpu=none"
 
 
@@ -14,7 +16,7 @@ class Modules(ToolTest):
     @classmethod
     def setUpClass(cls) -> None:
         super().setUpClass()
-        library = ["-fPIC", "-c", HERE / "library.cpp"]
+        library = ["-fPIC", "-c", LIBRARY]
         cls.build(GPU, "-DSTEP=1", "-fvisibility=hidden", "--timeline", *library, "-o", "one.o")
         cls.build(f"--cxx={CXX}", "-O0", "-DSTEP=100", "-fno-gnu-unique", *library, "-o", "hundred.o")
         cls.build(GPU, "-c", HERE / "program.cpp")
@@ -41,9 +43,9 @@ class Modules(ToolTest):
         (self.scratch / "own.map").write_text('{ global: extern "C" { [a-z]*; }; local: *; };')
         for of_library in ("-O2", "-Wl,--version-script=own.map", "-Wl,-Bsymbolic", "-Wl,--exclude-libs,ALL"):
             self.build("-shared", "one.o", of_library, "-o", "linked.so")
-            for of_program in ([], ["-Wl,--no-as-needed", "./linked.so"], ["-static-libcohort"], ["-no-pie"]):
+            for of_program in ("-O2", "-Wl,--no-as-needed ./linked.so", "-static-libcohort", "-no-pie"):
                 with self.subTest(library=of_library, program=of_program):
-                    self.build("program.o", *of_program, "-o", "linked")
+                    self.build("program.o", *of_program.split(), "-o", "linked")
                     output = self.succeeds(self.start("linked", "share", "./linked.so"))
                     self.assertEqual(output, "in order 1, sums 11 11\nnamed_in_library\ncaught 1\nclosed 1\n")
 
@@ -54,18 +56,18 @@ class Modules(ToolTest):
     def test_kernels_of_one_name_stay_apart(self) -> None:
         # As g++ builds them by default, with symbols that are unique in the process.
         for step in (2, 30):
-            self.build(f"--cxx={CXX}", "-O0", f"-DSTEP={step}", "-fPIC", "-shared", HERE / "library.cpp", "-o", f"{step}.so")
+            self.build(f"--cxx={CXX}", "-O0", f"-DSTEP={step}", "-fPIC", "-shared", LIBRARY, "-o", f"{step}.so")
         self.assertIn("sums 32 32", self.succeeds(self.start("interpreter", "add", "./2.so", "./30.so")))
 
     def test_closing_finishes_the_work_and_forgets_the_library(self) -> None:
         timeline = self.scratch / "run.json"
         result = self.start("program", "turns", "./one.so", "./hundred.so", "./one.so", COHORT_TIMELINE=str(timeline))
-        turns = [f"count 1\nclosed {step}\nsum {total}, 0 more kernels\n" for step, total in ((1, 1), (100, 101), (1, 102))]
-        self.assertEqual(self.succeeds(result), "".join(turns))
+        turn = "count 1\nclosed {}\nsum {}, 0 more kernels\n"
+        self.assertEqual(self.succeeds(result), turn.format(1, 1) + turn.format(100, 101) + turn.format(1, 102))
         self.assertIn("add_step", timeline.read_text())
 
     def test_races_are_found_in_any_library(self) -> None:
-        self.build("--gpu=none", "--races", "-DSTEP=1", "-fPIC", "-shared", HERE / "library.cpp", "-o", "races.so")
+        self.build("--gpu=none", "--races", "-DSTEP=1", "-fPIC", "-shared", LIBRARY, "-o", "races.so")
         copies = self.copies_of("races.so", 6)
         self.assertIn("sums 6 6", self.succeeds(self.start("interpreter", "add", *copies)))
         result = self.start("interpreter", "race", "./one.so", *copies)
@@ -83,17 +85,20 @@ class Modules(ToolTest):
             return set(re.findall(r" T (.*)", run("nm", "--defined-only", "--demangle", *arguments).stdout))
 
         exported = symbols("--dynamic", BUILD / "lib/libcohort.so")
-        public = {name for name in symbols(BUILD / "lib/libcohort.a") if name.startswith(("sycl::", "cohort::target::"))}
+        public = {name for name in symbols(BUILD / "lib/libcohort.a") if re.match("sycl::|cohort::target::", name)}
+        private = [name for name in exported if re.match("cohort::(cpu|cuda)|backtrace|std::|.*fcontext", name)]
         self.assertGreater(len(public), 100)
         self.assertEqual(public - exported, set())
-        self.assertEqual([name for name in exported if re.match("cohort::(cpu|cuda)|backtrace|std::|.*fcontext", name)], [])
+        self.assertEqual(private, [])
         self.assertRegex(run("readelf", "-d", BUILD / "lib/libcohort.so").stdout, r"soname: \[libcohort\.so\.\d+\]")
 
     def test_a_module_that_does_not_fit_the_runtime_is_refused(self) -> None:
-        (self.scratch / "small.cpp").write_text('#include <sycl/detail/module.hpp>\nint main() { __builtin_puts("ran"); }\n')
+        source = '#include <sycl/detail/module.hpp>\nint main() { __builtin_puts("ran"); }\n'
+        (self.scratch / "small.cpp").write_text(source)
         other = self.scratch / "other/cohort/target"
         other.mkdir(parents=True)
-        (other / "abi.hpp").write_text(re.sub(r"(define COHORT_ABI) \d+", r"\1 1", (BUILD / "include/cohort/target/abi.hpp").read_text()))
+        header = (BUILD / "include/cohort/target/abi.hpp").read_text()
+        (other / "abi.hpp").write_text(re.sub(r"(define COHORT_ABI) \d+", r"\1 1", header))
         for flag, cause in (
             ("-D_GLIBCXX_DEBUG", "_GLIBCXX_DEBUG"),
             ("-D_GLIBCXX_USE_CXX11_ABI=0", "std::string"),
@@ -106,7 +111,6 @@ class Modules(ToolTest):
                 self.fails(result, "./small was compiled with", cause, "Compile it again")
                 self.assertEqual(result.stdout, "")
         if can_build_gpu_code():
-            (other / "abi.hpp").write_text((other / "abi.hpp").read_text().replace("COHORT_ABI 1", "COHORT_ABI 99"))
             self.fails(self.cohort("-Iother", "small.cpp"), "another release", "Remove the -I")
 
     def test_gpu_code_is_unloaded_with_its_library(self) -> None:
@@ -126,11 +130,11 @@ class Modules(ToolTest):
 
     def test_statics_of_every_module_keep_their_order_and_the_gpu(self) -> None:
         self.require_stand_in()
-        self.build(f"--cxx={CXX}", HERE / "late_user.cpp", "-Wl,--no-as-needed", "./one.so", "-o", "late_user")
+        self.build(f"--cxx={CXX}", *LATE_USER, "-o", "late_user")
         result = self.start("late_user", "./one.so", **STAND_IN)
         self.assertEqual(self.succeeds(result), "copied 42\nclosed 1\n")
         # Linked without Cohort, the program cannot have its statics destroyed early. So neither are the library's.
-        self.succeeds(run(CXX, HERE / "late_user.cpp", "-Wl,--no-as-needed", "./one.so", "-o", "plain", cwd=self.scratch))
+        self.succeeds(run(CXX, *LATE_USER, "-o", "plain", cwd=self.scratch))
         self.assertEqual(self.succeeds(self.start("plain", "./one.so", **STAND_IN)), "copied -1\nclosed 1\n")
 
 

@@ -118,8 +118,8 @@ class Generator:
                 f"q.submit([&](sycl::handler& h) {{ {self.distraction()} h.single_task([=] {body}); }}); {report}",
                 f"TWICE(q.single_task([=] {plain}); {report})",
                 # Each pass has a lambda of its own, and only the name joins them.
-                f"\n#ifdef __SYCL_DEVICE_ONLY__\nq.single_task<class named>([=] {body});\n"
-                f"#else\nq.single_task<class named>([=] {plain});\n#endif\n{report}".replace("named", f"n{self.kernels}"),
+                f"\n#ifdef __SYCL_DEVICE_ONLY__\nq.single_task<class n{self.kernels}>([=] {body});\n"
+                f"#else\nq.single_task<class n{self.kernels}>([=] {plain});\n#endif\n{report}",
                 "struct functor {\n#ifndef __SYCL_DEVICE_ONLY__\nchar of_host[3];\n#endif\n"
                 f"long* to; long a, b, c; void operator()() const {plain} }};"
                 f"q.single_task(functor{{.to = to, .a = a, .b = b, .c = c}}); {report}",

@@ -15,7 +15,7 @@ def stores_of(ptx: str, symbol: str, captures: bytes) -> dict[int, int]:
     stored = {}
 
     def value(operand: str) -> int:
-        return sum(known[part] if part in known else int(part, 0) for part in operand.strip("[]").split("+"))
+        return sum(known[part] if part in known else int(part.rstrip("U"), 0) for part in operand.strip("[]").split("+"))
 
     for opcode, text in re.findall(r"^\t([a-z][\w.]*) \t(.*);", code[: code.index("ret;")], re.MULTILINE):
         name, *_, kind = opcode.split(".")
@@ -32,6 +32,10 @@ def stores_of(ptx: str, symbol: str, captures: bytes) -> dict[int, int]:
             known[targets[0]] = left & right if name == "and" else left >> right
         elif name == "bfe":
             known[targets[0]] = (value(targets[1]) >> value(targets[2])) % (1 << value(last))
+        elif name == "prmt":
+            sources = (value(targets[1]) % 2**32 + (value(targets[2]) << 32)).to_bytes(8, "little")
+            chosen = [sources[int(digit)] for digit in f"{value(last):04x}"]  # No value has a sign to extend.
+            known[targets[0]] = int.from_bytes(chosen, "big")
         elif name == "st" and bits == 64:
             for index, source in enumerate([*targets[1:], last]):
                 stored[value(targets[0]) + 8 * index] = value(source)

@@ -6,7 +6,7 @@ import shutil
 import unittest
 from pathlib import Path
 
-from support import BUILD, DRIVER, STAND_IN, ToolTest, main, run
+from support import BUILD, DRIVER, STAND_IN, Result, ToolTest, main, run
 
 CMAKE = os.environ.get("CMAKE", "cmake")
 SOURCE = """#include <cohort/target/launch.hpp>
@@ -24,22 +24,25 @@ void launch() {{ cohort::target::include_in_gpu_image(entry{{}}); }}
 
 
 class Caches(ToolTest):
+    def run_with(self, variables: dict[str, str], *command: str | Path) -> Result:
+        return run(*command, cwd=self.scratch, **variables)
+
     def write(self, name: str, text: str) -> None:
         (self.scratch / name).write_text(text)
         # A cache takes no short cut over a file that is brand new.
         os.utime(self.scratch / name, (10**9, 10**9))
 
-    def check_cache(self, cache: str, hits_pattern: str, **variables: str) -> None:
+    def check_cache(self, cache: str, hits_pattern: str, variables: dict[str, str]) -> None:
         def build(constant: int, header: int, flag: int, *flags: str, **more: str) -> bytes:
             self.write("kernel.cpp", SOURCE.format(constant))
             self.write("for_gpu.hpp", f"#define FROM_HEADER {header}\n")
             command = [f"-DFROM_FLAG={flag}", *flags, "-c", "kernel.cpp", "-o", "kernel.o"]
-            self.succeeds(run(cache, DRIVER, *command, cwd=self.scratch, **variables, **more))
+            self.succeeds(self.run_with(variables | more, cache, DRIVER, *command))
             return (self.scratch / "kernel.o").read_bytes()
 
         def hits() -> int:
-            statistics = run(cache, "--print-stats" if cache == "ccache" else "--show-stats", **variables).stdout
-            return sum(int(count) for count in re.findall(hits_pattern, statistics))
+            statistics = self.run_with(variables, cache, "--print-stats" if cache == "ccache" else "--show-stats")
+            return sum(int(count) for count in re.findall(hits_pattern, statistics.stdout))
 
         first = build(1, 10, 100, "--gpu=sm_90")
         self.assertEqual((build(1, 10, 100, "--gpu=sm_90"), hits()), (first, 1))
@@ -53,15 +56,15 @@ class Caches(ToolTest):
     @unittest.skipUnless(shutil.which("ccache"), "needs ccache")
     def test_ccache(self) -> None:
         variables = {"CCACHE_DIR": str(self.scratch / "ccache"), "CCACHE_SLOPPINESS": "include_file_ctime"}
-        self.check_cache("ccache", r"(?:direct|preprocessed)_cache_hit\t(\d+)", **variables)
+        self.check_cache("ccache", r"(?:direct|preprocessed)_cache_hit\t(\d+)", variables)
 
     @unittest.skipUnless(shutil.which("sccache"), "needs sccache")
     def test_sccache(self) -> None:
         port = str(20000 + os.getpid() % 10000)
-        variables = {"SCCACHE_DIR": str(self.scratch / "sccache"), "SCCACHE_SERVER_PORT": port, "SCCACHE_IDLE_TIMEOUT": "60"}
-        self.succeeds(run("sccache", "--start-server", **variables))
-        self.addCleanup(run, "sccache", "--stop-server", **variables)
-        self.check_cache("sccache", r"Cache hits +(\d+)", **variables)
+        variables = {"SCCACHE_DIR": str(self.scratch / "sccache"), "SCCACHE_SERVER_PORT": port}
+        self.succeeds(self.run_with(variables, "sccache", "--start-server"))
+        self.addCleanup(self.run_with, variables, "sccache", "--stop-server")
+        self.check_cache("sccache", r"Cache hits +(\d+)", variables)
 
     @unittest.skipUnless(shutil.which("ccache"), "needs ccache")
     def test_cmake_uses_the_launcher_and_cohort(self) -> None:
@@ -76,11 +79,11 @@ class Caches(ToolTest):
         )
         variables = {"CCACHE_DIR": str(self.scratch / "launched")}
         options = [f"-DCMAKE_PREFIX_PATH={prefix}", "-DCMAKE_CXX_COMPILER_LAUNCHER=ccache"]
-        self.succeeds(run(CMAKE, "-S", project, "-B", project / "build", *options, **variables))
+        self.succeeds(self.run_with(variables, CMAKE, "-S", project, "-B", project / "build", *options))
         for _ in range(2):
-            self.succeeds(run(CMAKE, "--build", project / "build", "--clean-first", **variables))
+            self.succeeds(self.run_with(variables, CMAKE, "--build", project / "build", "--clean-first"))
             self.assertIn(b".nv_fatbin", Path(project, "build/libcached.a").read_bytes())
-        self.assertRegex(run("ccache", "--print-stats", **variables).stdout, r"_cache_hit\t1")
+        self.assertRegex(self.run_with(variables, "ccache", "--print-stats").stdout, r"_cache_hit\t1")
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ TOOLKIT = os.environ.get("OLDEST_CUDA", "")
 class OldestToolkit(ToolTest):
     def test_builds_every_kind_of_kernel(self) -> None:
         # Between them: collectives, atomics, reductions, the root group, and calls into another file.
-        for source, gpu in (("cuda/pinned_kernels.cpp", "sm_70,sm_90"), ("linking/branches.cpp", "sm_90")):
+        for source, gpu in (("cuda/pinned_kernels.cpp", "sm_90"), ("linking/branches.cpp", "sm_70")):
             flags = [f"--cuda-path={TOOLKIT}", f"--gpu={gpu}", "--keep=.", f"-I{ROOT / 'tests'}"]
             self.succeeds(self.cohort(*flags, "-c", ROOT / "tests" / source))
         self.assertIn(".version 8.0", (self.scratch / "pinned_kernels.sm_90.ptx").read_text())

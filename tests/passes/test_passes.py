@@ -1,10 +1,9 @@
 """What the GPU's pass is given, and what it has to say."""
 
 import re
-import subprocess
 from pathlib import Path
 
-from support import DRIVER, ToolTest, main
+from support import DRIVER, ToolTest, main, run
 
 HERE = Path(__file__).resolve().parent
 
@@ -31,7 +30,8 @@ class Passes(ToolTest):
         expected = {number: line.split("// error: ")[1] for number, line in lines if "// error: " in line}
         result = self.cohort("--gpu=sm_80,sm_90", "-fsyntax-only", source)
         self.fails(result)
-        found = {int(line): text for line, text in re.findall(r"disagreements.cpp:(\d+):\d+: error: (.*)", result.stderr)}
+        errors = re.findall(r"disagreements.cpp:(\d+):\d+: error: (.*)", result.stderr)
+        found = {int(line): text for line, text in errors}
         self.assertEqual(found.keys(), expected.keys(), result.stderr)
         for number, part in expected.items():
             self.assertIn(part, found[number])
@@ -99,7 +99,7 @@ class Passes(ToolTest):
         self.assertIn(b".nv_fatbin", (self.scratch / "kernel.o").read_bytes())
         self.fails(self.cohort("--gpu=sm_90", "-c", "kernel.ii"), "preprocessed file", "--gpu=none")
         self.fails(self.cohort("kernel.cpp", "-x", "c", "plain.c"), "plain.c is C", "a command of its own")
-        self.fails(self.cohort("--gpu=sm_90", "-fopenmp", "-fopenmp-targets=nvptx64", "kernel.cpp"), "files of their own")
+        self.fails(self.cohort("-fopenmp", "-fopenmp-targets=nvptx64", "kernel.cpp"), "files of their own")
 
     def test_every_architecture_of_the_toolkit(self) -> None:
         refusal = self.cohort("--gpu=sm_999", "kernel.cpp")
@@ -112,7 +112,7 @@ class Passes(ToolTest):
     def test_a_failure_is_seen_though_child_processes_are_ignored(self) -> None:
         (self.scratch / "broken.cpp").write_text("nonsense")
         script = 'trap "" CHLD; exec "$0" --gpu=none -c broken.cpp'
-        self.assertEqual(subprocess.run(["bash", "-c", script, DRIVER], cwd=self.scratch, capture_output=True).returncode, 1)
+        self.fails(run("bash", "-c", script, DRIVER, cwd=self.scratch), "nonsense")
 
 
 if __name__ == "__main__":

@@ -30,6 +30,8 @@ FLAGS = [
     ["", "-fvisibility=hidden", "-save-temps", "-ffunction-sections -Wl,--gc-sections"],
 ]
 LINK_MODES = ["object", "static runtime", "archive", "shared library", "loaded library"]
+# The programs free nothing, and NVIDIA's driver needs the addresses that ASan would protect.
+UNDER_ASAN = {"ASAN_OPTIONS": "detect_leaks=0:protect_shadow_gap=0"}
 CALLER = 'extern "C" void run_kernels(int);\nint main(int one, char**) { run_kernels(one); }\n'
 LOADER = """#include <dlfcn.h>
 int main(int one, char**) {
@@ -68,7 +70,7 @@ class Agreement(ToolTest):
         for path in self.scratch.glob("kernels.sm_*.ptx"):
             ptx = path.read_text()
             sizes = " ".join(f"{symbol} {size}" for symbol, size in capture_bytes(ptx).items())
-            result = run("./program", cwd=self.scratch, STAND_IN_CAPTURES=sizes, ASAN_OPTIONS="detect_leaks=0", **STAND_IN)
+            result = run("./program", cwd=self.scratch, STAND_IN_CAPTURES=sizes, **UNDER_ASAN, **STAND_IN)
             self.succeeds(result)
             stored = []
             for symbol, captures in re.findall(r"stand-in: launch of (\w+) with (\w+)", result.stderr):
@@ -82,14 +84,14 @@ class Agreement(ToolTest):
         self.build(seed)
         if "KEEP" in os.environ:
             shutil.copytree(self.scratch, Path(os.environ["KEEP"], str(seed)))
-        on_cpu = self.succeeds(run("./program", cwd=self.scratch, ASAN_OPTIONS="detect_leaks=0"))
+        on_cpu = self.succeeds(run("./program", cwd=self.scratch, **UNDER_ASAN))
         self.assertNotIn("wrong", on_cpu)
         wanted = [[int(word) for word in line.split()[1:]] for line in on_cpu.splitlines()]
         self.assertGreaterEqual(len(wanted), 20)
         self.check_gpu_code(wanted)
         # On this machine's own best device.
-        options = {"ASAN_OPTIONS": "detect_leaks=0:protect_shadow_gap=0"}
-        anywhere = subprocess.run("./program", cwd=self.scratch, env=os.environ | options, capture_output=True, text=True)
+        environment = os.environ | UNDER_ASAN
+        anywhere = subprocess.run("./program", cwd=self.scratch, env=environment, capture_output=True, text=True)
         self.assertEqual(self.succeeds(anywhere), on_cpu)
 
     def test_seeds(self) -> None:

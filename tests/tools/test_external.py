@@ -55,8 +55,8 @@ class External(ToolTest):
             self.assertEqual("__cohort_unbounded_stack" in ptx, may_recurse, text)
 
     def test_a_function_is_checked_though_no_kernel_calls_it(self) -> None:
-        (self.scratch / "throws.cpp").write_text(PRELUDE + "int far(int value) { throw value; }\n")
-        self.fails(self.cohort("--gpu=sm_90", "-c", "throws.cpp"), "far(int)", "'throw'")
+        (self.scratch / "allocates.cpp").write_text(PRELUDE + "int far(int value) { return *new int(value); }\n")
+        self.fails(self.cohort("--gpu=sm_90", "-c", "allocates.cpp"), "far(int)", "manages the heap")
 
 
 if __name__ == "__main__":

@@ -64,8 +64,10 @@ class Packages(ToolTest):
 
         # With the static runtime it needs nothing of Cohort's.
         unpacked = self.scratch / "unpacked"
-        self.assertIn("Redistributions in binary form", (unpacked / "share/doc/cohort/LICENSE.libbacktrace").read_text())
-        self.build_showcase(self.scratch / "with-unpacked", f"-DCMAKE_PREFIX_PATH={unpacked}", "-DLINKING=-static-libcohort")
+        notice = (unpacked / "share/doc/cohort/LICENSE.libbacktrace").read_text()
+        self.assertIn("Redistributions in binary form", notice)
+        options = [f"-DCMAKE_PREFIX_PATH={unpacked}", "-DLINKING=-static-libcohort"]
+        self.build_showcase(self.scratch / "with-unpacked", *options)
         shutil.rmtree(unpacked)
         self.check_showcase(self.scratch / "with-unpacked/showcase")
 
