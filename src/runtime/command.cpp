@@ -120,12 +120,11 @@ void command::attempt(const Step& step) noexcept {
 
 void command::start() {
   const bool is_for_device = owner && work.kind != operation_kind::host_task;
+  const bool is_bare_join = !owner && work.kind == operation_kind::none && after.empty();
   if (is_for_device && (after.empty() || owner->get_executor().orders_device_events())) {
     owner->get_executor().start(self_);
-  } else if (is_hold() || (!owner && work.kind == operation_kind::none && after.empty())) {
+  } else if (is_hold() || is_bare_join || awaited_by == this_actor()) {
     run_here();  // A hold's maker has usually waited for its device events already.
-  } else if (awaited_by == this_actor()) {
-    run_here();
   } else if (after.empty()) {
     run_on_host_thread(false);
   } else if (begin_blocking_wait()) {

@@ -1,13 +1,14 @@
 // A global that is older than the first queue submits work from its destructor, and a static buffer is
 // written back.
 #include <cstdio>
+#include <memory>
 #include <optional>
 #include <sycl/sycl.hpp>
 
 namespace {
 
 struct results {
-  std::optional<sycl::queue> q;
+  std::unique_ptr<sycl::queue> q;
   int* on_device = nullptr;
   int written_back = 0;
 
@@ -24,7 +25,8 @@ std::optional<sycl::buffer<int>> kept;
 }  // namespace
 
 int main() {
-  sycl::queue& q = all.q.emplace(sycl::property::queue::in_order{});
+  all.q = std::make_unique<sycl::queue>(sycl::property::queue::in_order{});
+  sycl::queue& q = *all.q;
   all.on_device = sycl::malloc_device<int>(1, q);
   q.fill(all.on_device, 42, 1);
   kept.emplace(&all.written_back, 1);

@@ -58,10 +58,10 @@ arguments listed_architectures(const std::string& list, const toolkit& cuda) {
                         "list of sm_70 and later, such as sm_80,sm_90");
     }
     if (!cuda.architectures.contains(item)) {
-      std::string known;
-      for (const int each : general_architectures(cuda)) known += ' ' + name_of(each);
-      throw usage_error("--gpu: " + cuda.name() + " cannot build for " + item +
-                        ". Name another toolkit with --cuda-path, or use one of:" + known);
+      std::string message = "--gpu: " + cuda.name() + " cannot build for " + item +
+                            ". Name another toolkit with --cuda-path, or use one of:";
+      for (const int each : general_architectures(cuda)) message += ' ' + name_of(each);
+      throw usage_error(message);
     }
     distinct.insert(item);
   }
@@ -88,12 +88,14 @@ arguments targeted_architectures(const options& given, const toolkit& cuda) {
     const arguments present = architectures_for(present_architectures(), cuda);
     return present.empty() ? arguments{oldest} : present;
   }
+  const auto warn_of_replacing = [&](const std::string& asked) {
+    warn("building for " + oldest + " in place of " + asked + ", which is too old for Cohort with " +
+         cuda.name());
+  };
   std::string list;
   for (const std::string& each : given.target_architectures) {
     const bool is_too_old = number_of(each) != 0 && number_of(each) < number_of(oldest);
-    if (is_too_old)
-      warn("building for " + oldest + " in place of " + each + ", which is too old for Cohort with " +
-           cuda.name());
+    if (is_too_old) warn_of_replacing(each);
     list += (is_too_old ? oldest : each) + ",";
   }
   return listed_architectures(list, cuda);
