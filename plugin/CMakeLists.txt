@@ -13,7 +13,6 @@ set(module_passes
   isolate_kernels.cpp
   link_across_files.cpp
   link_what_is_called.cpp
-  loop_short_kernels.cpp
   lower_computed_gotos.cpp
   lower_native_atomics.cpp
   lower_wide_conversions.cpp

@@ -23,7 +23,6 @@ role role_of(const llvm::Instruction& instruction) {
       .Case("in_step", role::in_step)
       .Case("none_short", role::none_short)
       .Case("group_vote", role::group_vote)
-      .Case("range_start", role::range_start)
       .Default(role::none);
 }
 

@@ -23,8 +23,7 @@ enum class role {
   all_come,
   in_step,
   none_short,
-  group_vote,
-  range_start
+  group_vote
 };
 
 /// `none` for any other assembly, and for what is not assembly.

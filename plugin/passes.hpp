@@ -105,9 +105,6 @@ void free_plain_assembly(llvm::Module& module);
 /// After inlining: tells each atomic whether its address is private, where that is known.
 void answer_private_tests(llvm::Module& module);
 
-/// After inlining: lets a block run several work-groups of a short kernel over a plain range.
-void loop_short_kernels(llvm::Module& module);
-
 /// After inlining: tells each collective what can be proved about the work-items that come to it.
 void answer_questions(llvm::Module& module);
 

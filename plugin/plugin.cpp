@@ -115,7 +115,6 @@ void add_passes(llvm::PassBuilder& builder) {
       [&builder](llvm::ModulePassManager& passes, llvm::OptimizationLevel level, llvm::ThinOrFullLTOPhase) {
         if (libdevice.empty() || level == llvm::OptimizationLevel::O0) return;
         passes.addPass(required_pass<answer_private_tests>{});
-        passes.addPass(required_pass<loop_short_kernels>{});
         passes.addPass(required_pass<answer_questions>{});
         llvm::cantFail(builder.parsePassPipeline(passes, fold_answers));
         passes.addPass(required_pass<before_loop_passes>{});

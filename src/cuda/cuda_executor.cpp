@@ -35,8 +35,6 @@ void launch_part(CUfunction function, const operation& work, runtime::launch_pla
     part.indices_left[axis] = plan.info.extent[axis] - part.first_index[axis];
   }
   part.first_id = part.first_index[0] + plan.info.offset[0];
-  part.own_row_groups = grid[0];
-  grid[0] = (grid[0] - 1) / plan.groups_per_block + 1;
   void* arguments[] = {&plan.info, work.payload.get()};
   std::vector<std::byte> captures;
   if (const target::capture_move* const moves = work.launch.kernel->gpu_captures) {
@@ -97,7 +95,6 @@ std::vector<std::shared_ptr<runtime::device_event>> cuda_executor::ends_of_strea
 void cuda_executor::enqueue(const operation& work, runtime::launch_plan& plan, stream& lane,
                             CUstream handle) {
   if (work.kind == operation_kind::kernel) {
-    gpu_.results.before_launch(work, gpu_.handle());
     lane.prepare(plan.info, *work.launch.kernel);
     if (work.launch.scratch != nullptr)
       lane.provide(*work.launch.scratch, plan.group_count(), work.launch.partial_bytes);

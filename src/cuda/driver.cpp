@@ -29,7 +29,6 @@ void leave_to_parent() {
   COHORT_DRIVER_FUNCTIONS(COHORT_DISABLE)
 #undef COHORT_DISABLE
   disable(driver.cuEventElapsedTime);
-  disable(driver.cuMemAdvise);
   disable(driver.cuMemPrefetchAsync);
   driver.is_of_parent = true;
 }
@@ -50,9 +49,7 @@ const char* find_functions(void* library) {
   if (!find(driver.cuEventElapsedTime, "cuEventElapsedTime_v2")) COHORT_FIND(cuEventElapsedTime)
 #undef COHORT_FIND
 #undef COHORT_QUOTE
-  // These are only hints.
-  find(driver.cuMemAdvise, "cuMemAdvise");
-  find(driver.cuMemPrefetchAsync, "cuMemPrefetchAsync");
+  find(driver.cuMemPrefetchAsync, "cuMemPrefetchAsync");  // Only a hint.
   return missing;
 }
 

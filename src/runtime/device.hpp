@@ -20,7 +20,6 @@ struct launch_plan {
   std::size_t groups[3];
   std::size_t work_items;  ///< Fewer than the groups hold, in a plain range whose last group is short.
   std::uint32_t sub_group_size;
-  std::uint32_t groups_per_block = 1;  ///< GPU only: how many run one after another on the same threads.
   target::launch_info info;
 
   std::size_t group_size() const { return local[0] * local[1] * local[2]; }
@@ -31,7 +30,6 @@ struct kernel_resources {
   std::size_t max_work_group_size;
   std::size_t local_memory_bytes;  ///< What the kernel's collectives use themselves.
   std::optional<std::size_t> private_memory_bytes{};
-  bool can_loop_over_groups = false;
 };
 
 /// How a plain range with reductions is cut: each work-group takes one share of it.
@@ -95,7 +93,7 @@ class device {
   virtual std::size_t resident_groups(kernel_record& kernel, std::size_t group_size,
                                       std::size_t local_bytes) = 0;
   /// Chooses the work-groups for `plan.info.extent`.
-  virtual void divide_range(launch_plan& plan, const kernel_resources& kernel) const = 0;
+  virtual void divide_range(launch_plan& plan, std::size_t max_group_size) const = 0;
   virtual share_limits share_limits_of(kernel_record& kernel) = 0;
   /// Replaces `plan.local`, which a hierarchical kernel asks for, with the work-items that will run it.
   virtual void staff_hierarchical_groups(launch_plan& plan) const = 0;

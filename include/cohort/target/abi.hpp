@@ -9,11 +9,5 @@
 #endif
 
 namespace cohort::target {
-
 inline constexpr unsigned abi_version = COHORT_ABI;
-
-/// After a kernel's symbol, it names a variable that exists if the kernel can do with fewer blocks than
-/// work-groups.
-inline constexpr const char* looping_kernel_suffix = "_loops";
-
-}  // namespace cohort::target
+}

@@ -8,7 +8,6 @@
 #include "machine.hpp"
 
 #undef cuEventElapsedTime
-#undef cuMemAdvise
 #undef cuMemPrefetchAsync
 
 namespace stand_in {

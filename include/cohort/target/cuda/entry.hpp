@@ -24,10 +24,6 @@ COHORT_PRIMITIVE void for_each_work_item(const Body& body) {
 /// Calls `body(index)` for this thread's share of a plain range.
 template <int Dimensions, class Body>
 COHORT_PRIMITIVE void for_each_index(const Body& body) {
-#ifdef __OPTIMIZE__
-  if constexpr (Dimensions == 1)
-    asm volatile(COHORT_PTX_RANGE_START "{ .reg .b32 unused; }" ::"r"(this_launch().part.own_row_groups));
-#endif
   const range_index own = index_in_grid();
   for (int axis = 0; axis < Dimensions; ++axis) {
     if (own.axes[axis] >= this_launch().part.indices_left[axis]) return;

@@ -16,8 +16,6 @@
 #define COHORT_PTX_ATOMIC "/*cohort:atomic*/ "
 /// Ends the caller after a fault, when results no longer matter.
 #define COHORT_PTX_GIVE_UP "/*cohort:give_up*/ "
-/// The start of a kernel over a one-dimensional range. Its operand counts the grid's work-groups.
-#define COHORT_PTX_RANGE_START "/*cohort:range_start*/ "
 
 // The questions of target/proofs.hpp.
 #define COHORT_PTX_ALL_COME "/*cohort:all_come*/ "
