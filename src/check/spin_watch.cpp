@@ -70,8 +70,11 @@ bool spin_watch::has_seen_state(const poll& read) {
 }
 
 bool spin_watch::are_all_stalled(std::uint64_t now) const {
+  // A worker that has just begun long work still counts as stalled, and that alone must not reach the limit.
+  const std::uint64_t silence =
+      std::min<std::uint64_t>(longest_silence, runtime::the_settings().spin_limit_ms * millisecond / 2);
   return std::ranges::all_of(board_.stalled_at, [&](const std::atomic<std::uint64_t>& each) {
-    return each.load(std::memory_order_relaxed) >= std::max(now, 2 * longest_silence) - longest_silence;
+    return each.load(std::memory_order_relaxed) >= std::max(now, 2 * silence) - silence;
   });
 }
 
