@@ -66,16 +66,21 @@ void* cuda_device::borrow(spare kind) {
   std::unique_lock lock(mutex_);
   if (auto node = spares_.extract(kind)) return node.mapped();
   lock.unlock();
-  const std::size_t most_groups =
-      std::size_t{attribute(CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR)} * facts.max_compute_units;
   // Pinning memory is slow, however little.
   const std::size_t reports = kind == spare::fault_report ? 256 : 0;
-  void* const memory =
-      kind == spare::root_memory
-          ? allocate(sycl::usm::alloc::device,
-                     sizeof(target::root_counters) + 2 * most_groups * target::max_root_value_bytes)
-          : allocate(sycl::usm::alloc::host,
-                     reports != 0 ? reports * sizeof(target::fault_report) : staging_bytes);
+  void* memory = nullptr;
+  switch (kind) {
+    case spare::fault_report:
+      memory = allocate(sycl::usm::alloc::host, reports * sizeof(target::fault_report));
+      break;
+    case spare::staging: memory = allocate(sycl::usm::alloc::host, staging_bytes); break;
+    case spare::root_memory: {
+      const std::size_t most_groups =
+          std::size_t{attribute(CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR)} * facts.max_compute_units;
+      memory = allocate(sycl::usm::alloc::device,
+                        sizeof(target::root_counters) + 2 * most_groups * target::max_root_value_bytes);
+    }
+  }
   if (memory == nullptr) {
     throw runtime::error(sycl::errc::memory_allocation, facts.name,
                          " has no memory left for a queue's own use, or an earlier kernel failed. Free some");
