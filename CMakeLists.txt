@@ -25,8 +25,8 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 add_compile_options($<$<CONFIG:>:-O2>)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/cohort/target/abi.hpp)
-file(STRINGS include/cohort/target/abi.hpp COHORT_ABI REGEX "^#define COHORT_ABI ")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/cohort/abi.hpp)
+file(STRINGS include/cohort/abi.hpp COHORT_ABI REGEX "^#define COHORT_ABI ")
 string(REGEX MATCH "[0-9]+$" COHORT_ABI "${COHORT_ABI}")
 
 include(cmake/FindDependencies.cmake)

@@ -43,13 +43,13 @@ def flags_by_source(build: Path) -> dict[str, list[str]]:
             start = words.index("-Winvalid-pch")
             del words[start : start + 3]
         built.setdefault(Path(entry["file"]).resolve(), words[1 : words.index("-o")])
-    has_cuda = ROOT / "src/cuda/driver.cpp" in built
+    has_cuda = ROOT / "src/backends/cuda/driver.cpp" in built
     units = {unit: parts_of(unit) for unit in built if unit.match("cohort-plugin.dir/Unity/*")}
     flags = {str(unit): built[unit] for unit in units}
     for source in tracked("*.cpp"):
         if any(ROOT / source in parts for parts in units.values()):
             continue
-        if source.startswith("src/cuda/") and not has_cuda and ROOT / source not in built:
+        if source.startswith("src/backends/cuda/") and not has_cuda and ROOT / source not in built:
             print(f"Skipped, for want of a CUDA toolkit: {source}")
         else:
             flags[source] = built.get(ROOT / source, PLAIN_FLAGS)

@@ -6,15 +6,15 @@
 #include <sycl/device.hpp>
 #include <utility>
 
-#include "cpu/kernel_run.hpp"
+#include "backends/cpu/kernel_run.hpp"
 #include "runtime/discovery.hpp"
-#include "runtime/rank.hpp"
-#include "runtime/text.hpp"
+#include "support/rank.hpp"
+#include "support/text.hpp"
 
 namespace {
 
-using cohort::runtime::shape_text;
-using cohort::runtime::text;
+using cohort::shape_text;
+using cohort::text;
 
 void print(const char* label, const auto&... value) {
   std::cout << "  " << std::left << std::setw(24) << label << text(value...) << '\n';
@@ -32,7 +32,7 @@ void describe(cohort::runtime::device& device) {
   print("local memory", facts.local_mem_size >> 10, " KiB");
   print("work-group size", facts.max_work_group_size, ", within ", shape_text(facts.max_work_item_axes, 3));
   print("work-groups", shape_text(facts.max_work_group_axes, 3));
-  print("sub-group sizes", cohort::runtime::comma_list(facts.sub_group_sizes), " (default ",
+  print("sub-group sizes", cohort::comma_list(facts.sub_group_sizes), " (default ",
         device.default_sub_group_size, ')');
   if (device.backend == sycl::backend::ext_cohort_cpu) {
     print("root-group budget", cohort::cpu::resident_memory_budget >> 20, " MiB, at ",
@@ -63,7 +63,7 @@ int main(int argc, char** argv) {
   cohort::target::__cohort_register_gpu_image(&any_gpu);
   try {
     const std::vector<cohort::runtime::device*> devices = cohort::runtime::visible_devices();
-    if (const auto rank = cohort::runtime::this_rank()) {
+    if (const auto rank = cohort::this_rank()) {
       std::cout << "Rank " << rank->in_job << ", local rank " << rank->on_machine;
       if (rank->ranks_on_machine != 0) std::cout << " of " << rank->ranks_on_machine;
       if (const auto* const own = cohort::runtime::gpu_of_this_rank()) std::cout << ", on " << own->selector;

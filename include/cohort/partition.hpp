@@ -1,7 +1,7 @@
 // Partitions by key, which SYCL lacks, and the aggregated atomic that they make possible.
 #pragma once
 
-#include <cohort/detail/atomics.hpp>
+#include <cohort/collectives/atomics.hpp>
 #include <sycl/ext/oneapi/experimental/fragment.hpp>
 #include <sycl/group_algorithms.hpp>
 

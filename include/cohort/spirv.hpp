@@ -7,7 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <cohort/detail/work_group_collectives.hpp>
+#include <cohort/collectives/work_group_collectives.hpp>
 #include <cohort/target/location.hpp>
 #include <sycl/vec.hpp>
 

@@ -2,7 +2,7 @@
 // compile to nothing.
 #pragma once
 
-#include <cohort/detail/atomics.hpp>
+#include <cohort/collectives/atomics.hpp>
 #include <cohort/target/location.hpp>
 #include <sycl/detail/kernel_entry.hpp>
 

@@ -8,7 +8,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include <cohort/detail/lane_exchange.hpp>
+#include <cohort/collectives/lane_exchange.hpp>
 
 namespace cohort::warp {
 

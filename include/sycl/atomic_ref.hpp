@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include <cohort/detail/atomics.hpp>
+#include <cohort/collectives/atomics.hpp>
 #include <sycl/memory_model.hpp>
 
 namespace sycl {

@@ -3,7 +3,7 @@
 
 #include <type_traits>
 
-#include <cohort/detail/operators.hpp>
+#include <cohort/collectives/operators.hpp>
 #include <sycl/detail/vector_traits.hpp>
 
 #define COHORT_FUNCTION_OBJECT(name, expression)                                                 \

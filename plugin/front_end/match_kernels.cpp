@@ -10,7 +10,7 @@
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendPluginRegistry.h>
 
-#include <cohort/target/abi.hpp>
+#include <cohort/abi.hpp>
 
 #include "kernel_pairing.hpp"
 

@@ -1,6 +1,6 @@
 // Makes tangles exact. A mask starts where a kernel is called, and is handed down, as one more parameter, to
 // a copy of each function that leads to a tangle. The originals stay as they are for any other caller, and no
-// other function changes. include/cohort/detail/tangle_tracking.hpp is the library's side.
+// other function changes. include/cohort/collectives/tangle_tracking.hpp is the library's side.
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/Cloning.h>

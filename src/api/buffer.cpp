@@ -2,13 +2,13 @@
 
 #include <sycl/accessor.hpp>
 
-#include "runtime/text.hpp"
+#include "support/text.hpp"
 
 namespace sycl::detail {
 namespace {
 
 namespace runtime = cohort::runtime;
-using runtime::error;
+using cohort::error;
 
 /// Throws errc::invalid, saying that `what` is not within the buffer.
 void require_within(const buffer_box& box, const char* what) {

@@ -3,7 +3,7 @@
 
 #include "runtime/discovery.hpp"
 #include "runtime/settings.hpp"
-#include "runtime/text.hpp"
+#include "support/text.hpp"
 
 namespace sycl {
 

@@ -5,12 +5,12 @@
 #include <sycl/kernel_bundle.hpp>
 
 #include "runtime/queue.hpp"
-#include "runtime/text.hpp"
+#include "support/text.hpp"
 
 namespace sycl {
 namespace {
 
-using cohort::runtime::error;
+using cohort::error;
 using detail::operation_kind;
 
 /// No object is larger than PTRDIFF_MAX, so such a size was negative before it was converted.

@@ -7,7 +7,7 @@
 #include "runtime/buffer.hpp"
 #include "runtime/placeholders.hpp"
 #include "runtime/queue.hpp"
-#include "runtime/text.hpp"
+#include "support/text.hpp"
 
 namespace sycl {
 namespace {
@@ -33,9 +33,9 @@ void check_usable(const runtime::buffer& source, const runtime::queue& user, boo
     throw exception(errc::invalid, "this buffer is bound to another context than the queue's");
   }
   if (on_device && source.begin % detail::sub_buffer_alignment != 0) {
-    throw runtime::error(errc::invalid, "a sub-buffer starts at byte ", source.begin,
-                         ", which is no multiple of ", detail::sub_buffer_alignment,
-                         " (mem_base_addr_align). Use a ranged accessor instead");
+    throw cohort::error(errc::invalid, "a sub-buffer starts at byte ", source.begin,
+                        ", which is no multiple of ", detail::sub_buffer_alignment,
+                        " (mem_base_addr_align). Use a ranged accessor instead");
   }
 }
 
@@ -148,8 +148,8 @@ void handler::bind_placeholders() {
 void handler::copy_region(const region& destination, const region& source) {
   const std::size_t bytes = bytes_of(source.has_size ? source : destination);
   if (destination.has_size && bytes_of(destination) < bytes) {
-    throw runtime::error(errc::invalid, "a copy's source has ", bytes, " bytes, and its destination only ",
-                         bytes_of(destination), ". Give the source a smaller range");
+    throw cohort::error(errc::invalid, "a copy's source has ", bytes, " bytes, and its destination only ",
+                        bytes_of(destination), ". Give the source a smaller range");
   }
   memcpy(const_cast<void*>(destination.first), source.first, bytes);
   cut_into_rows(operation_, destination, source);

@@ -2,7 +2,7 @@
 
 #include "runtime/discovery.hpp"
 #include "runtime/queue.hpp"
-#include "runtime/text.hpp"
+#include "support/text.hpp"
 
 namespace sycl {
 namespace {
@@ -11,8 +11,8 @@ namespace runtime = cohort::runtime;
 
 runtime::device& as_gpu(runtime::device& candidate) {
   if (candidate.backend == backend::ext_oneapi_cuda) return candidate;
-  throw runtime::error(errc::backend_mismatch, candidate.facts.name,
-                       " has no CUDA objects. Compare get_backend() with backend::ext_oneapi_cuda first");
+  throw cohort::error(errc::backend_mismatch, candidate.facts.name,
+                      " has no CUDA objects. Compare get_backend() with backend::ext_oneapi_cuda first");
 }
 
 }  // namespace

@@ -3,10 +3,10 @@
 #include <mutex>
 #include <sycl/kernel_bundle.hpp>
 
-#include "runtime/fork.hpp"
 #include "runtime/launch_check.hpp"
 #include "runtime/modules.hpp"
-#include "runtime/text.hpp"
+#include "support/fork.hpp"
+#include "support/text.hpp"
 
 namespace sycl {
 
@@ -24,12 +24,12 @@ struct kernel_list {
     });
   }
 
-  runtime::fork_safe_mutex mutex;
+  cohort::fork_safe_mutex mutex;
   std::vector<detail::kernel_record*> records;
   std::map<const detail::kernel_record*, std::string> names;  ///< Those that have been asked for.
 };
 
-kernel_list& all_kernels() { return runtime::process_wide<kernel_list>(); }
+kernel_list& all_kernels() { return cohort::process_wide<kernel_list>(); }
 
 }  // namespace
 
@@ -70,9 +70,9 @@ bool detail::can_bundle(bundle_state state, const context& owner, const std::vec
 }
 
 void detail::throw_no_bundle(bundle_state state) {
-  throw runtime::error(errc::invalid, "Cohort compiles ahead of time, so there is no ",
-                       state == bundle_state::input ? "input" : "object",
-                       " bundle. Ask for bundle_state::executable");
+  throw cohort::error(errc::invalid, "Cohort compiles ahead of time, so there is no ",
+                      state == bundle_state::input ? "input" : "object",
+                      " bundle. Ask for bundle_state::executable");
 }
 
 kernel_bundle<bundle_state::executable> kernel::get_kernel_bundle() const {
@@ -80,20 +80,20 @@ kernel_bundle<bundle_state::executable> kernel::get_kernel_bundle() const {
 }
 
 void detail::throw_not_for_own_kernels(const char* descriptor) {
-  throw runtime::error(errc::invalid, descriptor,
-                       " is only for built-in and imported kernels, and Cohort has none");
+  throw cohort::error(errc::invalid, descriptor,
+                      " is only for built-in and imported kernels, and Cohort has none");
 }
 
 std::string info::kernel::attributes::read(detail::kernel_record& kernel) {
   const detail::kernel_demands& demands = kernel.demands;
   std::string spelled;
   if (demands.work_group_size[0] != 0) {
-    spelled = runtime::text("reqd_work_group_size(", demands.work_group_size[2], ',',
-                            demands.work_group_size[1], ',', demands.work_group_size[0], ')');
+    spelled = cohort::text("reqd_work_group_size(", demands.work_group_size[2], ',',
+                           demands.work_group_size[1], ',', demands.work_group_size[0], ')');
   }
   if (demands.sub_group_size == 0) return spelled;
-  return runtime::text(spelled, spelled.empty() ? "" : " ", "reqd_sub_group_size(", demands.sub_group_size,
-                       ')');
+  return cohort::text(spelled, spelled.empty() ? "" : " ", "reqd_sub_group_size(", demands.sub_group_size,
+                      ')');
 }
 
 std::size_t info::kernel_device_specific::private_mem_size::read(detail::kernel_record& kernel,
@@ -125,18 +125,18 @@ std::size_t detail::resident_groups(kernel_record& kernel, const device& target,
 }
 
 detail::kernel_record& detail::find_kernel(const char* signature) {
-  const std::string name = runtime::name_in_signature(signature);
+  const std::string name = cohort::name_in_signature(signature);
   const std::lock_guard lock(all_kernels().mutex);
   for (kernel_record* const record : all_kernels().records) {
-    if (runtime::kernel_name(*record) == name) return *record;
+    if (cohort::kernel_name(*record) == name) return *record;
   }
-  throw runtime::error(errc::invalid, "the program has no kernel named ", name,
-                       ". Give that name to a parallel_for or single_task");
+  throw cohort::error(errc::invalid, "the program has no kernel named ", name,
+                      ". Give that name to a parallel_for or single_task");
 }
 
 const char* kernel_id::get_name() const noexcept {
   const std::lock_guard lock(all_kernels().mutex);
-  return all_kernels().names.try_emplace(state_, runtime::kernel_name(*state_)).first->second.c_str();
+  return all_kernels().names.try_emplace(state_, cohort::kernel_name(*state_)).first->second.c_str();
 }
 
 }  // namespace sycl

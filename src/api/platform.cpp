@@ -4,13 +4,13 @@
 #include <sycl/context.hpp>
 
 #include "runtime/discovery.hpp"
-#include "runtime/fork.hpp"
+#include "support/fork.hpp"
 
 namespace sycl {
 namespace {
 
 struct default_contexts {
-  cohort::runtime::fork_safe_mutex mutex;
+  cohort::fork_safe_mutex mutex;
   std::map<backend, context> by_backend;
 };
 
@@ -52,7 +52,7 @@ std::vector<platform> platform::get_platforms() {
 }
 
 context platform::khr_get_default_context() const {
-  auto& defaults = cohort::runtime::process_wide<default_contexts>();
+  auto& defaults = cohort::process_wide<default_contexts>();
   const std::lock_guard lock(defaults.mutex);
   context& shared = defaults.by_backend.try_emplace(get_backend(), *this).first->second;
   // A library that was loaded since may have brought code for more GPUs.

@@ -1,6 +1,6 @@
 #include <sycl/reduction.hpp>
 
-#include "runtime/text.hpp"
+#include "support/text.hpp"
 
 namespace sycl::detail {
 
@@ -16,8 +16,8 @@ bool check_reduction(const void* variable, bool has_identity, const property_lis
 
 void check_reduction_buffer(std::size_t size) {
   if (size == 1) return;
-  throw cohort::runtime::error(errc::invalid, "a reduction's buffer must have one element, but has ", size,
-                               ". For several, reduce into a span");
+  throw cohort::error(errc::invalid, "a reduction's buffer must have one element, but has ", size,
+                      ". For several, reduce into a span");
 }
 
 }  // namespace sycl::detail

@@ -6,7 +6,7 @@
 #include <sycl/stream.hpp>
 
 #include "runtime/queue.hpp"
-#include "runtime/text.hpp"
+#include "support/text.hpp"
 
 namespace sycl {
 namespace {
@@ -103,8 +103,8 @@ stream::stream(std::size_t total_size, std::size_t work_item_size, handler& h, c
   const std::size_t bytes = (1 + log_.capacity) * sizeof *log_.words;
   log_.words = static_cast<std::uint64_t*>(owner.allocate(usm::alloc::device, bytes));
   if (log_.words == nullptr) {
-    throw runtime::error(errc::memory_allocation, owner.facts.name, " has no room for a stream of ",
-                         total_size, " bytes, whose log takes 16 times that. Make it smaller");
+    throw cohort::error(errc::memory_allocation, owner.facts.name, " has no room for a stream of ",
+                        total_size, " bytes, whose log takes 16 times that. Make it smaller");
   }
   const std::shared_ptr<void> memory(log_.words,
                                      [&owner](void* start) { owner.release(usm::alloc::device, start); });

@@ -6,8 +6,8 @@
 
 #include "runtime/deferred_release.hpp"
 #include "runtime/discovery.hpp"
-#include "runtime/fork.hpp"
-#include "runtime/text.hpp"
+#include "support/fork.hpp"
+#include "support/text.hpp"
 
 namespace sycl {
 namespace {
@@ -45,11 +45,11 @@ class allocation_table {
   }
 
  private:
-  runtime::fork_safe_mutex mutex_;
+  cohort::fork_safe_mutex mutex_;
   std::map<std::uintptr_t, allocation> by_start_;
 };
 
-allocation_table& allocations() { return runtime::process_wide<allocation_table>(); }
+allocation_table& allocations() { return cohort::process_wide<allocation_table>(); }
 
 }  // namespace
 
@@ -83,9 +83,9 @@ void free(void* address, const context&) {
   if (address == nullptr) return;
   const std::optional<allocation> freed = allocations().remove(address);
   if (!freed) {
-    throw runtime::error(errc::invalid, "sycl::free: ", address,
-                         " is not the start of a live USM allocation. ",
-                         "Free each pointer from sycl::malloc once");
+    throw cohort::error(errc::invalid, "sycl::free: ", address,
+                        " is not the start of a live USM allocation. ",
+                        "Free each pointer from sycl::malloc once");
   }
   release_after_use(freed->block);
 }
@@ -99,8 +99,8 @@ usm::alloc get_pointer_type(const void* address, const context& owner) {
 
 device get_pointer_device(const void* address, const context& owner) {
   if (const std::optional<allocation> found = allocations().holding(address, owner)) return found->owner;
-  throw runtime::error(errc::invalid, address,
-                       " is in no USM allocation of this context: ask get_pointer_type first");
+  throw cohort::error(errc::invalid, address,
+                      " is in no USM allocation of this context: ask get_pointer_type first");
 }
 
 }  // namespace sycl

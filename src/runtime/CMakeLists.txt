@@ -1,6 +1,5 @@
 target_sources(cohort_objects PRIVATE
   access_order.cpp
-  affinity.cpp
   buffer.cpp
   command.cpp
   command_graph.cpp
@@ -13,18 +12,12 @@ target_sources(cohort_objects PRIVATE
   discovery.cpp
   error_log.cpp
   error_trail.cpp
-  fork.cpp
   host_threads.cpp
   launch_check.cpp
-  misspelling.cpp
   placeholders.cpp
   process_exit.cpp
   queue.cpp
-  rank.cpp
   settings.cpp
-  signals.cpp
-  text.cpp
-  threads.cpp
   waiting.cpp)
 # The workers' state is static TLS already, so the rest may as well be reached without a call.
 target_compile_options(cohort_objects PRIVATE -ftls-model=initial-exec)

@@ -9,7 +9,7 @@
 
 #include "runtime/command_graph.hpp"
 #include "runtime/deferred_release.hpp"
-#include "runtime/text.hpp"
+#include "support/text.hpp"
 
 namespace cohort::runtime {
 

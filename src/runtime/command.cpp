@@ -9,7 +9,7 @@
 #include "runtime/device_waits.hpp"
 #include "runtime/host_threads.hpp"
 #include "runtime/queue.hpp"
-#include "runtime/text.hpp"
+#include "support/text.hpp"
 
 namespace cohort::runtime {
 

@@ -14,7 +14,7 @@
 
 #include "runtime/device.hpp"
 #include "runtime/error_trail.hpp"
-#include "runtime/intrusive_list.hpp"
+#include "support/intrusive_list.hpp"
 
 namespace cohort::runtime {
 

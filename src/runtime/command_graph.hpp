@@ -5,8 +5,8 @@
 #include <unordered_set>
 
 #include "runtime/command.hpp"
-#include "runtime/fork.hpp"
 #include "runtime/modules.hpp"
+#include "support/fork.hpp"
 
 namespace cohort::runtime {
 

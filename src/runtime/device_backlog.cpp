@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "runtime/fork.hpp"
+#include "support/fork.hpp"
 
 namespace cohort::runtime {
 namespace {

@@ -5,9 +5,9 @@
 #include <mutex>
 #include <sycl/detail/device_global_fwd.hpp>
 
-#include "runtime/fork.hpp"
 #include "runtime/modules.hpp"
-#include "runtime/text.hpp"
+#include "support/fork.hpp"
+#include "support/text.hpp"
 
 namespace cohort::runtime {
 namespace {
@@ -57,8 +57,8 @@ void* sycl::detail::part_of_device_global(const void* variable, std::size_t byte
                                           std::size_t count, std::size_t start) {
   const std::size_t size = bytes / unit;
   if (start > size || count > size - start) {
-    throw cohort::runtime::error(errc::invalid, "a copy of ", count, unit == 1 ? " bytes" : " elements",
-                                 " from ", start, " on overruns a device_global of ", size, ". Copy fewer");
+    throw cohort::error(errc::invalid, "a copy of ", count, unit == 1 ? " bytes" : " elements", " from ",
+                        start, " on overruns a device_global of ", size, ". Copy fewer");
   }
   cohort::runtime::register_device_global(variable, bytes);
   return static_cast<std::byte*>(const_cast<void*>(variable)) + start * unit;

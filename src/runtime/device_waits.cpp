@@ -3,8 +3,8 @@
 #include <list>
 #include <utility>
 
-#include "runtime/fork.hpp"
 #include "runtime/host_threads.hpp"
+#include "support/fork.hpp"
 
 namespace cohort::runtime {
 namespace {

@@ -5,13 +5,13 @@
 #include <mutex>
 #include <set>
 
-#include "cpu/cpu_device.hpp"
-#include "cuda/gpus.hpp"
+#include "backends/cpu/cpu_device.hpp"
+#include "backends/cuda/gpus.hpp"
 #include "runtime/device_globals.hpp"
-#include "runtime/fork.hpp"
-#include "runtime/rank.hpp"
 #include "runtime/settings.hpp"
-#include "runtime/text.hpp"
+#include "support/fork.hpp"
+#include "support/rank.hpp"
+#include "support/text.hpp"
 
 namespace cohort::runtime {
 namespace {

@@ -7,7 +7,7 @@
 #include <cstdio>
 #include <utility>
 
-#include "runtime/fork.hpp"
+#include "support/fork.hpp"
 
 namespace cohort::runtime {
 namespace {

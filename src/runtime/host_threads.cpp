@@ -8,8 +8,8 @@
 #include <system_error>
 #include <utility>
 
-#include "runtime/affinity.hpp"
-#include "runtime/fork.hpp"
+#include "support/affinity.hpp"
+#include "support/fork.hpp"
 
 namespace cohort::runtime {
 namespace {

@@ -5,7 +5,7 @@
 #include <functional>
 #include <thread>
 
-#include "runtime/threads.hpp"
+#include "support/threads.hpp"
 
 namespace cohort::runtime {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "runtime/text.hpp"
+#include "support/text.hpp"
 
 namespace cohort::runtime {
 namespace {

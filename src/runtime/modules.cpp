@@ -11,9 +11,9 @@
 #include <sycl/detail/module.hpp>
 #include <vector>
 
-#include "runtime/fork.hpp"
 #include "runtime/process_exit.hpp"
 #include "runtime/timeline_recorder.hpp"
+#include "support/fork.hpp"
 
 namespace cohort::runtime {
 namespace {

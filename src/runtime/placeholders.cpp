@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "runtime/fork.hpp"
+#include "support/fork.hpp"
 
 namespace cohort::runtime {
 namespace {

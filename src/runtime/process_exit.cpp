@@ -4,7 +4,7 @@
 
 #include "runtime/buffer.hpp"
 #include "runtime/command_graph.hpp"
-#include "runtime/threads.hpp"
+#include "support/threads.hpp"
 
 namespace cohort::runtime {
 namespace {

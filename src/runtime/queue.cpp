@@ -5,13 +5,13 @@
 #include <thread>
 #include <utility>
 
-#include "runtime/affinity.hpp"
 #include "runtime/command_graph.hpp"
 #include "runtime/discovery.hpp"
 #include "runtime/launch_check.hpp"
 #include "runtime/placeholders.hpp"
 #include "runtime/process_exit.hpp"
 #include "runtime/timeline_recorder.hpp"
+#include "support/affinity.hpp"
 
 namespace cohort::runtime {
 

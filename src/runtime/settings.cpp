@@ -9,9 +9,9 @@
 #include <filesystem>
 #include <string_view>
 
-#include "check/race_detector.hpp"
-#include "runtime/misspelling.hpp"
-#include "runtime/text.hpp"
+#include "backends/cpu/check/race_detector.hpp"
+#include "support/misspelling.hpp"
+#include "support/text.hpp"
 
 namespace cohort::runtime {
 namespace {

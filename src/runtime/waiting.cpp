@@ -4,7 +4,7 @@
 
 #include "runtime/command_graph.hpp"
 #include "runtime/host_threads.hpp"
-#include "runtime/text.hpp"
+#include "support/text.hpp"
 
 namespace cohort::runtime {
 namespace {

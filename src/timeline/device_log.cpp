@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "runtime/text.hpp"
+#include "support/text.hpp"
 
 namespace cohort::runtime {
 namespace {

@@ -10,8 +10,8 @@
 #include <ctime>
 #include <utility>
 
-#include "runtime/signals.hpp"
-#include "runtime/threads.hpp"
+#include "support/signals.hpp"
+#include "support/threads.hpp"
 
 namespace cohort::runtime {
 namespace {

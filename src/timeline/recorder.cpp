@@ -7,14 +7,14 @@
 #include <map>
 #include <utility>
 
-#include "cpu/topology.hpp"
-#include "runtime/fork.hpp"
+#include "backends/cpu/topology.hpp"
 #include "runtime/host_threads.hpp"
 #include "runtime/process_exit.hpp"
-#include "runtime/rank.hpp"
-#include "runtime/signals.hpp"
-#include "runtime/text.hpp"
 #include "runtime/timeline_recorder.hpp"
+#include "support/fork.hpp"
+#include "support/rank.hpp"
+#include "support/signals.hpp"
+#include "support/text.hpp"
 #include "timeline/device_log.hpp"
 #include "timeline/last_words.hpp"
 #include "timeline/summary.hpp"

@@ -3,8 +3,8 @@
 #include <deque>
 #include <fstream>
 
+#include "backends/cuda/load_failure.hpp"
 #include "cuda/fresh_process.hpp"
-#include "cuda/load_failure.hpp"
 #include "cuda/stand_in/machine.hpp"
 #include "support/device.hpp"
 

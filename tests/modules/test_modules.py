@@ -97,7 +97,7 @@ class Modules(ToolTest):
         (self.scratch / "small.cpp").write_text(source)
         other = self.scratch / "other/cohort/target"
         other.mkdir(parents=True)
-        header = (BUILD / "include/cohort/target/abi.hpp").read_text()
+        header = (BUILD / "include/cohort/abi.hpp").read_text()
         (other / "abi.hpp").write_text(re.sub(r"(define COHORT_ABI) \d+", r"\1 1", header))
         for flag, cause in (
             ("-D_GLIBCXX_DEBUG", "_GLIBCXX_DEBUG"),

@@ -1,5 +1,5 @@
 // What a rank reads from its launcher, and which processors fall to it.
-#include "runtime/rank.hpp"
+#include "support/rank.hpp"
 
 #include <gtest/gtest.h>
 
@@ -8,13 +8,13 @@
 #include <set>
 #include <sycl/exception.hpp>
 
-#include "cpu/rank_share.hpp"
+#include "backends/cpu/rank_share.hpp"
 
 namespace {
 
+using cohort::this_rank;
 using cohort::cpu::processor;
 using cohort::cpu::share_for;
-using cohort::runtime::this_rank;
 using variables = std::map<std::string, std::string>;
 
 template <class Read>
@@ -77,7 +77,7 @@ TEST(Rank, LoneProcessesAndBatchScriptsHaveNone) {
 TEST(Rank, WithNoLocalSizeKeepsItsProcessors) {
   const variables given{{"PALS_LOCAL_RANKID", "3"}};
   EXPECT_EQ(rank_with(given), (std::vector<std::uint32_t>{3, 3, 0}));
-  EXPECT_FALSE(with(given, cohort::runtime::rank_sharing_machine));
+  EXPECT_FALSE(with(given, cohort::rank_sharing_machine));
 }
 
 TEST(Rank, NonsenseIsRefused) {
@@ -85,7 +85,7 @@ TEST(Rank, NonsenseIsRefused) {
                                  variables{{"SLURM_LOCALID", "0"}, {"SLURM_STEP_TASKS_PER_NODE", "2(x"}}}) {
     EXPECT_THROW(rank_with(given), sycl::exception);
   }
-  EXPECT_THROW(with({{"COHORT_PLACEMENT", "no"}}, cohort::runtime::rank_sharing_machine), sycl::exception);
+  EXPECT_THROW(with({{"COHORT_PLACEMENT", "no"}}, cohort::rank_sharing_machine), sycl::exception);
 }
 
 std::vector<processor> machine(std::uint32_t cores, std::uint32_t threads_per_core) {

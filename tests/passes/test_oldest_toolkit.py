@@ -23,7 +23,7 @@ class OldestToolkit(ToolTest):
 
     def test_compiles_the_back_end(self) -> None:
         (header,) = (path for path, _, files in os.walk(TOOLKIT) if "cuda.h" in files)
-        sources = [path for path in sorted((ROOT / "src/cuda").glob("*.cpp")) if path.name != "no_cuda.cpp"]
+        sources = [path for path in sorted((ROOT / "src/backends/cuda").glob("*.cpp")) if path.name != "no_cuda.cpp"]
         (self.scratch / "all.cpp").write_text("".join(f'#include "{path}"\n' for path in sources))
         flags = ["-std=c++20", "-fsyntax-only", f"-I{header}", f"-I{ROOT / 'src'}", f"-I{ROOT / 'include'}"]
         self.succeeds(run(os.environ.get("CXX", "g++"), *flags, self.scratch / "all.cpp"))

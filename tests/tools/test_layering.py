@@ -31,11 +31,11 @@ class Layering(unittest.TestCase):
             self.assertEqual(lines_matching(pattern, directory, excluded=TARGET), [])
 
     def test_target_layer_includes_nothing_above_it(self) -> None:
-        self.assertEqual(lines_matching(r'#\s*include\s*("|<(sycl/|cohort/(?!target/)))', TARGET), [])
+        self.assertEqual(lines_matching(r'#\s*include\s*("|<(sycl/|cohort/(?!target/|abi)))', TARGET), [])
 
     def test_collectives_include_no_public_header(self) -> None:
-        pattern = r'#\s*include\s*("|<(sycl/|cohort/(?!target/|detail/)))'
-        self.assertEqual(lines_matching(pattern, INCLUDE / "cohort/detail"), [])
+        pattern = r'#\s*include\s*("|<(sycl/|cohort/(?!target/|detail/|collectives/)))'
+        self.assertEqual(lines_matching(pattern, INCLUDE / "cohort/collectives"), [])
 
     def test_headers_include_no_private_dependency(self) -> None:
         self.assertEqual(lines_matching(r"#\s*include\s*.(boost/|hwloc|llvm/|runtime/|cuda\.h)", INCLUDE), [])

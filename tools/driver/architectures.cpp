@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <set>
 
-#include "cuda/gpus.hpp"
+#include "backends/cuda/gpus.hpp"
 #include "flags.hpp"
 
 namespace cohort::driver {

@@ -1,6 +1,6 @@
 // cohort++: runs the GPU's compiler pass over each source, and then the host's compiler over the whole
 // command.
-#include <cohort/target/abi.hpp>
+#include <cohort/abi.hpp>
 #include <cstdio>
 #include <optional>
 

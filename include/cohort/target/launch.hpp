@@ -1,7 +1,7 @@
 // The primitives that need Cohort's runtime: kernel entries, local memory and the root barrier.
 #pragma once
 
-#include <cohort/target/abi.hpp>
+#include <cohort/abi.hpp>
 #include <cohort/target/target.hpp>
 
 #if !COHORT_HAS_RUNTIME

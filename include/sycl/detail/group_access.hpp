@@ -3,7 +3,7 @@
 
 #include <type_traits>
 
-#include <cohort/detail/partial_folds.hpp>
+#include <cohort/collectives/partial_folds.hpp>
 #include <sycl/detail/bases.hpp>
 #include <sycl/id.hpp>
 #include <sycl/memory_model.hpp>

@@ -1,7 +1,7 @@
 // From a user's kernel object to code that a device can run, and the record that describes it.
 #pragma once
 
-#include <cohort/detail/tangle_tracking.hpp>
+#include <cohort/collectives/tangle_tracking.hpp>
 #include <sycl/detail/kernel_attributes.hpp>
 #include <sycl/detail/operation.hpp>
 #include <sycl/ext/oneapi/kernel_properties.hpp>

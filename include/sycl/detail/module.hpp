@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include <cohort/target/abi.hpp>
+#include <cohort/abi.hpp>
 
 extern "C" [[gnu::visibility("hidden")]] void* __dso_handle;
 

@@ -5,7 +5,7 @@
 // waits, a work-item that leaves is as good as returned, and the result has the same bits in every run.
 #pragma once
 
-#include <cohort/detail/work_group_collectives.hpp>
+#include <cohort/collectives/work_group_collectives.hpp>
 #include <sycl/detail/reduction_variable.hpp>
 
 namespace sycl::detail {

@@ -1,7 +1,7 @@
 // One argument of a parallel_for made by sycl::reduction, and the partial results that belong to it.
 #pragma once
 
-#include <cohort/detail/atomics.hpp>
+#include <cohort/collectives/atomics.hpp>
 #include <sycl/detail/index_array.hpp>
 #include <sycl/detail/operation.hpp>
 #include <sycl/functional.hpp>

@@ -7,7 +7,7 @@
 #include <bit>
 #include <cstdint>
 
-#include <cohort/detail/atomics.hpp>
+#include <cohort/collectives/atomics.hpp>
 #include <sycl/half.hpp>
 
 // clang-format off

@@ -4,7 +4,7 @@
 #include <cohort/detail/lean_functional.hpp>
 #include <tuple>
 
-#include <cohort/detail/merge_sort.hpp>
+#include <cohort/collectives/merge_sort.hpp>
 #include <sycl/detail/bases.hpp>
 #include <sycl/ext/oneapi/properties/properties.hpp>
 #include <sycl/joint_algorithms.hpp>

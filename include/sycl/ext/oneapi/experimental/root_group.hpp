@@ -4,7 +4,7 @@
 // broadcast, votes, reduce and scans, which Cohort adds. docs/root-group.md has the rules.
 #pragma once
 
-#include <cohort/detail/root_collectives.hpp>
+#include <cohort/collectives/root_collectives.hpp>
 #include <sycl/ext/oneapi/experimental/forward_progress.hpp>
 #include <sycl/ext/oneapi/free_function_queries.hpp>
 #include <sycl/ext/oneapi/kernel_properties.hpp>

@@ -1,7 +1,7 @@
 // The group of lanes that took the same way through the code. docs/groups.md says which ways are told apart.
 #pragma once
 
-#include <cohort/detail/tangle_tracking.hpp>
+#include <cohort/collectives/tangle_tracking.hpp>
 #include <sycl/ext/oneapi/experimental/non_uniform_groups.hpp>
 
 #define SYCL_EXT_ONEAPI_TANGLE 1

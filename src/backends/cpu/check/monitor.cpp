@@ -1,0 +1,97 @@
+#include "backends/cpu/check/monitor.hpp"
+
+#include <algorithm>
+#include <cohort/target/bits.hpp>
+
+#include "support/text.hpp"
+
+namespace cohort::check {
+
+launch_monitor::launch_monitor(const runtime::launch_plan& launch, std::span<const std::byte> entry,
+                               findings& list, std::uint32_t workers, bool needs_every_worker)
+    : plan(launch),
+      found(list),
+      spins(workers, needs_every_worker),
+      races(detects_races() ? make_race_detector(launch, entry, list) : nullptr) {}
+
+void launch_monitor::note_root_call(std::uint32_t barrier, std::size_t work_group, const full_call& made) {
+  const std::lock_guard lock(mutex_);
+  first_arrival& first = root_calls_[barrier % 2];
+  if (first.barrier != barrier) {
+    first = {barrier, work_group, made};
+    return;
+  }
+  const rule* const broken = disagreement(first.made, made);
+  if (broken == nullptr) return;
+  const auto line = [&](std::size_t caller, const full_call& its) -> evidence {
+    return {{its.made->site},
+            support::text("work-group ", caller, " called ", its.text(*broken), " for root barrier number ",
+                          barrier)};
+  };
+  found.add({broken, work_group, {line(first.work_group, first.made), line(work_group, made)}});
+}
+
+group_monitor::group_monitor(launch_monitor& launch)
+    : calls(static_cast<std::uint32_t>(launch.plan.group_size()), launch.plan.sub_group_size),
+      launch_(launch),
+      races_(launch.races ? launch.races->make_group() : nullptr) {}
+
+void group_monitor::begin(std::size_t linear_id, std::uint32_t size, std::span<std::byte> local_memory) {
+  linear_id_ = linear_id;
+  size_ = size;
+  live_when_asked_ = 0;
+  has_fault_ = false;
+  scratch_.clear();
+  target::checker::poison(local_memory.data(), local_memory.size());
+  if (races_) races_->begin(linear_id, local_memory);
+}
+
+void group_monitor::enter() {
+  calls.enter();
+  if (races_) races_->enter();
+}
+
+void group_monitor::note_scratch(std::span<std::byte> memory) {
+  if (std::ranges::find(scratch_, memory.data()) != scratch_.end()) return;
+  scratch_.push_back(memory.data());
+  target::checker::poison(memory.data(), memory.size());
+  if (races_) races_->adopt(memory);
+}
+
+/// After one fault the members are out of step, so what follows in that work-group would only be its echo.
+void group_monitor::record(std::optional<finding> fault) {
+  if (!fault || std::exchange(has_fault_, true)) return;
+  fault->work_group = linear_id_;
+  launch_.found.add(std::move(*fault));
+}
+
+void group_monitor::lanes_met(std::uint32_t sub_group, lane_mask members, lane_mask came) {
+  const std::uint32_t width = launch_.plan.sub_group_size;
+  const std::uint32_t first = sub_group * width;
+  if (races_) {
+    const call* const made = calls.peek(first + target::lowest_bit(came));
+    if (made == nullptr || made->rules != target::call_rules::warp) races_->lanes_met(sub_group, came);
+  }
+  record(
+      calls.settle_lanes(first, members & target::low_bits<lane_mask>(std::min(width, size_ - first)), came));
+}
+
+void group_monitor::all_met(std::uint32_t live) {
+  if (races_) races_->all_met();
+  if (const call* made = calls.peek(0); made != nullptr && made->level == target::call_level::root)
+    root_call_ = calls.pending(0);
+  record(calls.settle_all(size_, live));
+}
+
+void group_monitor::arrive_at_root(std::uint32_t barrier) {
+  if (races_) races_->arrive_at_root(barrier);
+  if (root_call_ && !has_fault_) launch_.note_root_call(barrier, linear_id_, *root_call_);
+  root_call_.reset();
+}
+
+void group_monitor::pass_root(std::uint32_t barrier) {
+  if (races_) races_->pass_root(barrier);
+  root_call_.reset();
+}
+
+}  // namespace cohort::check

@@ -1,0 +1,68 @@
+// The checker's view of a launch and of each resident work-group. Only a checked run has these.
+#pragma once
+
+#include <mutex>
+
+#include "backends/cpu/check/call_log.hpp"
+#include "backends/cpu/check/race_detector.hpp"
+#include "backends/cpu/check/spin_watch.hpp"
+
+namespace cohort::check {
+
+class launch_monitor {
+ public:
+  launch_monitor(const runtime::launch_plan& plan, std::span<const std::byte> entry, findings& found,
+                 std::uint32_t workers, bool needs_every_worker);
+
+  /// Compares the calls that work-groups make for one root barrier.
+  void note_root_call(std::uint32_t barrier, std::size_t work_group, const full_call& made);
+
+  const runtime::launch_plan& plan;
+  findings& found;
+  spin_board spins;
+  const std::unique_ptr<race_detector> races;
+
+ private:
+  struct first_arrival {
+    std::uint32_t barrier = 0;
+    std::size_t work_group;
+    full_call made;
+  };
+
+  std::mutex mutex_;
+  first_arrival root_calls_[2]{};  ///< No work-group is two barriers ahead of another.
+};
+
+class group_monitor {
+ public:
+  explicit group_monitor(launch_monitor& launch);
+
+  /// Fills local memory with the conspicuous value.
+  void begin(std::size_t linear_id, std::uint32_t size, std::span<std::byte> local_memory);
+  void enter();
+  void note_scratch(std::span<std::byte> memory);
+
+  void lanes_met(std::uint32_t sub_group, lane_mask members, lane_mask came);
+  void all_met(std::uint32_t live);
+  void arrive_at_root(std::uint32_t barrier);
+  void pass_root(std::uint32_t barrier);
+
+  /// Whether any work-item has returned since the last call.
+  bool has_shrunk_to(std::uint32_t live) { return std::exchange(live_when_asked_, live) != live; }
+
+  call_log calls;
+
+ private:
+  void record(std::optional<finding> fault);
+
+  launch_monitor& launch_;
+  const std::unique_ptr<group_races> races_;
+  std::size_t linear_id_ = 0;
+  std::uint32_t size_ = 0;
+  std::uint32_t live_when_asked_ = 0;
+  bool has_fault_ = false;
+  std::optional<full_call> root_call_;
+  std::vector<const std::byte*> scratch_;
+};
+
+}  // namespace cohort::check

@@ -1,0 +1,137 @@
+#include "backends/cpu/check/races/access.hpp"
+
+#include "backends/cpu/stack_pool.hpp"
+#include "support/text.hpp"
+
+namespace cohort::check {
+namespace {
+
+constexpr access_kind kind_in(int which) { return static_cast<access_kind>((which + 1) / 2); }
+constexpr int first_plane_of(access_kind kind) { return std::max(0, 2 * static_cast<int>(kind) - 1); }
+constexpr bool is_atomic(access_kind kind) { return kind >= access_kind::atomic_write; }
+constexpr bool is_write(access_kind kind) {
+  return kind == access_kind::write || kind == access_kind::atomic_write;
+}
+
+struct stamped_access : access {
+  cell now;
+};
+
+bool is_before(cell earlier, const stamped_access& own) {
+  return view.order.is_before(earlier, own.now) || view.group->is_before(earlier, own.item);
+}
+
+/// The narrowest that holds both work-items.
+memory_scope scope_around(cell a, cell b) {
+  const cell_layout& layout = view.launch->layout;
+  if (layout.group_of(a) != layout.group_of(b)) return memory_scope::device;
+  return (layout.item_of(a) ^ layout.item_of(b)) < view.launch->plan.sub_group_size
+             ? memory_scope::sub_group
+             : memory_scope::work_group;
+}
+
+evidence describe(cell made, access_kind kind, const std::string& object) {
+  constexpr const char* scopes[] = {"work_item", "sub_group", "work_group", "device"};
+  const cell_layout& layout = view.launch->layout;
+  const std::uint32_t item = layout.item_of(made);
+  return {{{}, view.places->stack_of(cell_layout::place_of(made))},
+          text("work-item ", item, " of work-group ", layout.group_of(made), " (",
+               lanes_text({item}, view.launch->plan.sub_group_size), is_write(kind) ? ") wrote " : ") read ",
+               object,
+               is_atomic(kind)
+                   ? text(", atomically at scope ", scopes[static_cast<int>(cell_layout::scope_of(made))])
+                   : "")};
+}
+
+[[gnu::cold]] void report_race(const stamped_access& own, cell earlier, access_kind earlier_kind) {
+  if (!view.group->is_new_race(cell_layout::place_of(own.now), cell_layout::place_of(earlier))) return;
+  const std::span<std::byte> local = view.group->local_memory();
+  const std::size_t offset = own.address - reinterpret_cast<std::uintptr_t>(local.data());
+  const std::string object = text(own.size, own.size == 1 ? " byte at " : " bytes at ",
+                                  offset < local.size() ? text("offset ", offset, " of local memory")
+                                                        : text("0x", std::hex, own.address));
+  view.launch->found.add(
+      {is_atomic(own.kind) && is_atomic(earlier_kind) ? &rules::narrow_scope : &rules::data_race,
+       view.group->linear_id(),
+       {describe(own.now, own.kind, object), describe(earlier, earlier_kind, "there")}});
+}
+
+void compare(const stamped_access& own, const shadow_page& page, grain unit, std::size_t first,
+             std::size_t end) {
+  for (int which = 0; which < plane_count; ++which) {
+    const cell* const cells = page.at(unit, which);
+    const access_kind kind = kind_in(which);
+    if (cells == nullptr || (!is_write(kind) && !is_write(own.kind))) continue;
+    for (std::size_t i = first; i < end; ++i) {
+      const cell earlier = load(cells[i]);
+      const bool is_atomic_enough =
+          is_atomic(kind) && is_atomic(own.kind) &&
+          std::min(cell_layout::scope_of(earlier), cell_layout::scope_of(own.now)) >=
+              scope_around(earlier, own.now);
+      if (!is_atomic_enough && !is_before(earlier, own)) report_race(own, earlier, kind);
+    }
+  }
+}
+
+void record(const stamped_access& own, shadow_page& page, grain unit, std::size_t first, std::size_t end) {
+  shadow& memory = view.launch->space->memory;
+  const int which = first_plane_of(own.kind);
+  for (std::size_t i = first; i < end; ++i) {
+    cell& kept = memory.make_plane(page, unit, which)[i];
+    const cell earlier = load(kept);
+    if (own.kind == access_kind::write || is_before(earlier, own)) {
+      store(kept, own.now);
+      continue;
+    }
+    cell& also_kept = memory.make_plane(page, unit, which + 1)[i];
+    const cell second = load(also_kept);
+    if (view.order.is_farther(own.now, earlier, second) || is_before(second, own)) store(also_kept, own.now);
+  }
+}
+
+/// `first` and `end` are offsets in the page.
+void examine_in_page(const stamped_access& own, shadow_page& page, std::size_t first, std::size_t end) {
+  compare(own, page, words, first / 4, (end + 3) / 4);
+  if (page.has_bytes_or_atomics) compare(own, page, bytes, first, end);
+  const std::size_t first_whole = std::min((first + 3) / 4 * 4, end);
+  const std::size_t end_whole = std::max(end / 4 * 4, first_whole);
+  record(own, page, bytes, first, first_whole);
+  record(own, page, words, first_whole / 4, end_whole / 4);
+  record(own, page, bytes, end_whole, end);
+}
+
+}  // namespace
+
+shadow_page* page_of(std::uintptr_t address) {
+  const std::uintptr_t number = address >> shadow_page::shift;
+  cached_page& cached = view.cached(number);
+  if (cached.number != number) {
+    const bool is_private = view.stacks->locate(reinterpret_cast<const void*>(address)).bottom != nullptr;
+    cached = {number, is_private ? nullptr : &view.launch->space->memory.page(number)};
+  }
+  return cached.page;
+}
+
+void examine(const access& made) {
+  stamped_access own{made, 0};
+  for (std::uintptr_t address = made.address, end = address + made.size; address < end;) {
+    const std::size_t first = address % shadow_page::size;
+    const std::size_t count = std::min(shadow_page::size - first, end - address);
+    if (shadow_page* const page = page_of(address)) {
+      own.now = view.order.stamp | cell{made.item} << cell_layout::item_shift |
+                static_cast<cell>(std::min(made.scope, memory_scope::device)) << cell_layout::scope_shift |
+                view.places->add_access(made.chain, made.code);
+      examine_in_page(own, *page, first, first + count);
+    }
+    address += count;
+  }
+}
+
+void examine_plain(std::uintptr_t address, std::size_t size, bool writes, std::uintptr_t code) {
+  const std::uint32_t chain = call_chain;
+  const unwatched in_runtime;
+  examine({address, size, writes ? access_kind::write : access_kind::read, memory_scope::work_item,
+           running_item(), code, chain});
+}
+
+}  // namespace cohort::check

@@ -1,0 +1,86 @@
+// Which accesses of a launch happen before the next one of each work-item of one work-group.
+//
+// The group has one clock, which stamps its accesses and ticks at every synchronisation. A barrier then takes
+// one number to record: everything before that time. Only atomics need a clock with an entry for others.
+#pragma once
+
+#include <unordered_set>
+
+#include "backends/cpu/check/races/thread_view.hpp"
+
+namespace cohort::check {
+
+using target::memory_scope;
+
+class group_order final : public group_races {
+ public:
+  explicit group_order(launch_state& launch) : launch_(launch), width_(launch.plan.sub_group_size) {}
+
+  void begin(std::size_t linear_id, std::span<std::byte> local_memory) override;
+  void enter() override;
+  void adopt(std::span<std::byte> memory) override;
+  void lanes_met(std::uint32_t sub_group, target::lane_mask lanes) override;
+  void all_met() override;
+  void arrive_at_root(std::uint32_t barrier) override;
+  void pass_root(std::uint32_t barrier) override;
+
+  /// For an access that barrier_order has not settled.
+  bool is_before(cell earlier, std::uint32_t item) const;
+
+  // The caller holds the lock of the address's shard.
+  void read_atomically(std::uint32_t item, std::uintptr_t address, memory_scope scope, bool acquires);
+  void write_atomically(std::uint32_t item, std::uintptr_t address, memory_scope scope, bool releases);
+  void fence(std::uint32_t item, memory_scope scope, bool acquires, bool releases);
+
+  std::size_t linear_id() const { return linear_id_; }
+  std::span<std::byte> local_memory() const { return local_memory_; }
+  /// Whether a race between these two places is new to this work-group.
+  bool is_new_race(std::uint32_t place, std::uint32_t other) {
+    return reported_.insert(place << 16 | other).second;
+  }
+
+ private:
+  /// What is released at one scope reaches only those within it: a sub-group, a work-group or the device.
+  static constexpr std::size_t reaches = 3;
+
+  struct item_clocks {
+    knowledge known;                  ///< Beyond what its whole work-group knows.
+    knowledge seen[reaches];          ///< Through relaxed reads, for a later acquire fence.
+    knowledge fenced[reaches];        ///< At its last release fence, for later relaxed writes.
+    knowledge last_read[2][reaches];  ///< By a relaxed read, and by an acquiring one.
+  };
+
+  struct sub_group_clocks {
+    std::uint32_t last_meeting = 0;  ///< Of all its lanes.
+    /// For meetings of fewer: row i has the time of each lane that lane i has caught up with.
+    std::vector<std::uint32_t> lanes;
+  };
+
+  std::uint32_t tick();
+  item_clocks& clocks_of(std::uint32_t item);
+  void acquire(std::uint32_t item, const knowledge& released);
+  knowledge snapshot(std::uint32_t item);
+  std::size_t reach_of(std::uintptr_t address, memory_scope scope) const;
+  std::pair<std::unordered_map<std::uintptr_t, knowledge>*, std::uintptr_t> released_at(
+      std::size_t reach, std::uint32_t item, std::uintptr_t address);
+
+  launch_state& launch_;
+  const std::uint32_t width_;
+  std::size_t linear_id_ = 0;
+  std::uint32_t size_ = 0;
+  std::span<std::byte> local_memory_;
+
+  std::uint32_t time_ = 0;
+  std::uint32_t last_barrier_ = 0;
+  std::uint32_t root_barriers_passed_ = 0;
+  std::uint32_t time_of_arrival_ = 0;
+  bool have_lanes_met_ = false;     ///< Since the last barrier.
+  bool have_items_learnt_ = false;  ///< Likewise.
+  knowledge known_;
+  std::vector<sub_group_clocks> sub_groups_;  ///< These two are empty until they are needed.
+  std::vector<item_clocks> items_;
+  std::unordered_map<std::uintptr_t, knowledge> released_;  ///< Within the work-group.
+  std::unordered_set<std::uint32_t> reported_;
+};
+
+}  // namespace cohort::check

@@ -1,0 +1,61 @@
+#include "backends/cpu/check/races/launch_state.hpp"
+
+#include "backends/cpu/check/races/group_order.hpp"
+
+namespace cohort::check {
+namespace {
+
+constinit std::atomic<workspace*> spare_workspace = nullptr;
+
+}  // namespace
+
+launch_state::launch_state(const runtime::launch_plan& launch, std::span<const std::byte> entry,
+                           findings& list)
+    : plan(launch),
+      found(list),
+      layout(launch.group_count(), launch.group_size()),
+      space(spare_workspace.exchange(nullptr)),
+      entry_(entry) {
+  if (!space) space = std::make_unique<workspace>();
+}
+
+launch_state::~launch_state() {
+  space->memory.clear();
+  space->places.clear();
+  space.reset(spare_workspace.exchange(space.release()));
+}
+
+void launch_state::join(const cpu::stack_pool& stacks) {
+  static thread_local auto* const own_tables = new thread_tables;  // Workers last as long as the process.
+  *own_tables = {};
+  view = {.tables = own_tables};
+  view.order.agent_mask = layout.agent_mask();
+  view.entry = reinterpret_cast<std::uintptr_t>(entry_.data());
+  view.entry_bytes = entry_.size();
+  view.launch_info = reinterpret_cast<std::uintptr_t>(&plan.info);
+  view.places = &space->places;
+  view.launch = this;
+  view.stacks = &stacks;
+}
+
+void launch_state::leave() { catch_up(); }
+
+std::unique_ptr<group_races> launch_state::make_group() { return std::make_unique<group_order>(*this); }
+
+std::atomic<std::uint32_t>& launch_state::arrival(std::uint32_t barrier, std::size_t group) {
+  std::call_once(has_arrivals_,
+                 [this] { arrivals_ = std::vector<std::atomic<std::uint32_t>>(3 * plan.group_count()); });
+  return arrivals_[3 * group + barrier % 3];
+}
+
+void launch_state::share_at_root(const knowledge& known) {
+  const std::lock_guard lock(root_mutex_);
+  at_root_.learn(known);
+}
+
+knowledge launch_state::shared_at_root() {
+  const std::lock_guard lock(root_mutex_);
+  return at_root_;
+}
+
+}  // namespace cohort::check

@@ -1,0 +1,56 @@
+// What the race detector keeps for one launch.
+#pragma once
+
+#include <array>
+#include <unordered_map>
+
+#include "backends/cpu/check/races/call_tree.hpp"
+#include "backends/cpu/check/races/knowledge.hpp"
+#include "backends/cpu/check/races/shadow.hpp"
+
+namespace cohort::check {
+
+/// Too large to make anew for every launch.
+struct workspace {
+  shadow memory;
+  call_tree places;
+};
+
+class launch_state final : public race_detector {
+ public:
+  launch_state(const runtime::launch_plan& launch, std::span<const std::byte> entry, findings& list);
+  ~launch_state() override;
+
+  void join(const cpu::stack_pool& stacks) override;
+  void leave() override;
+  std::unique_ptr<group_races> make_group() override;
+
+  /// An atomic operation holds the lock from before it acts until all that it releases is here.
+  struct alignas(64) atomic_shard {
+    std::mutex mutex;
+    std::unordered_map<std::uintptr_t, knowledge> released;  ///< To the whole device, by address.
+  };
+  atomic_shard& shard_of(std::uintptr_t address) { return shards_[address / 4 % shards_.size()]; }
+
+  /// The time of a work-group as it arrived at a root barrier. It stays while any other may be at most two
+  /// barriers on.
+  std::atomic<std::uint32_t>& arrival(std::uint32_t barrier, std::size_t group);
+  /// What the work-groups knew as they arrived at the first half of a root barrier.
+  void share_at_root(const knowledge& known);
+  knowledge shared_at_root();
+
+  const runtime::launch_plan& plan;
+  findings& found;
+  const cell_layout layout;
+  std::unique_ptr<workspace> space;
+
+ private:
+  std::span<const std::byte> entry_;
+  std::array<atomic_shard, 32> shards_;
+  std::once_flag has_arrivals_;
+  std::vector<std::atomic<std::uint32_t>> arrivals_;
+  std::mutex root_mutex_;
+  knowledge at_root_;
+};
+
+}  // namespace cohort::check

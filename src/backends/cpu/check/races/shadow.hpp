@@ -1,0 +1,66 @@
+// The accesses of one launch, by address. Only pages that it touches have a shadow, and only for the kinds of
+// access that it makes there.
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <vector>
+
+#include "backends/cpu/check/races/cell.hpp"
+
+namespace cohort::check {
+
+/// A plane has a cell for each word of a page, or for each byte. Accesses that may be concurrent get two.
+enum plane : int {
+  last_write,
+  first_read,
+  second_read,
+  first_atomic_write,
+  second_atomic_write,
+  first_atomic_read,
+  second_atomic_read,
+  plane_count
+};
+
+/// An access to part of a word goes in the planes of bytes, and each access is compared with both sizes.
+enum grain : int { words, bytes };
+
+struct shadow_page {
+  static constexpr int shift = 12;
+  static constexpr std::size_t size = std::size_t{1} << shift;
+
+  cell* at(grain unit, int which) const { return planes[unit][which].load(std::memory_order_acquire); }
+
+  std::atomic<bool> has_bytes_or_atomics;
+  std::atomic<cell*> planes[2][plane_count];  ///< Null until there is something to keep.
+};
+
+class shadow {
+ public:
+  shadow_page& page(std::uintptr_t number);
+  cell* make_plane(shadow_page& of, grain unit, int which);
+  void forget(std::span<std::byte> memory);
+  /// Forgets everything, and keeps some of the memory for the next launch.
+  void clear();
+
+ private:
+  static constexpr int level_bits = 9;
+  static constexpr int levels = 4;
+  struct directory {
+    std::atomic<void*> entries[1 << level_bits];
+  };
+
+  /// Fills `slot` with a block of zeros, unless another thread has.
+  template <class T>
+  T* fill(std::atomic<T*>& slot, std::size_t size);
+  void* allocate(std::size_t size);
+
+  std::atomic<void*> root_ = nullptr;
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<std::byte[]>> chunks_;
+  std::size_t used_ = 0;  ///< Bytes, over all the chunks.
+};
+
+}  // namespace cohort::check

@@ -1,0 +1,134 @@
+#include "backends/cuda/cuda_device.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <bit>
+
+#include "backends/cuda/cuda_executor.hpp"
+#include "backends/cuda/load_failure.hpp"
+#include "support/text.hpp"
+
+namespace cohort::cuda {
+
+using runtime::kernel_record;
+
+CUcontext cuda_device::context() {
+  if (is_open()) return context_;
+  require_own_driver();
+  const std::lock_guard lock(mutex_);
+  if (is_open()) return context_;
+  CUcontext opened = nullptr;
+  if (const CUresult result = driver.cuDevicePrimaryCtxRetain(&opened, handle_); result != CUDA_SUCCESS) {
+    throw support::error(sycl::errc::runtime, "opening ", selector, " (", facts.name,
+                         ") failed: ", error_text(result),
+                         ". See in nvidia-smi whether another process has it, or choose another GPU with "
+                         "COHORT_DEVICE=cuda:N");
+  }
+  const context_scope scope(opened);
+  unpromised_bytes_ = free_bytes();
+  return context_ = opened;
+}
+
+CUstream cuda_device::new_stream() {
+  const context_scope scope(context());
+  CUstream made = nullptr;
+  check(driver.cuStreamCreate(&made, CU_STREAM_NON_BLOCKING), "creating a stream");
+  return made;
+}
+
+void cuda_device::stock_streams() {
+  const std::lock_guard lock(streams_mutex_);
+  while (spare_streams_.size() < 8) spare_streams_.push_back(new_stream());
+}
+
+CUstream cuda_device::borrow_stream() {
+  const std::lock_guard lock(streams_mutex_);
+  if (spare_streams_.empty()) return new_stream();
+  CUstream oldest = spare_streams_.front();
+  spare_streams_.pop_front();
+  return oldest;
+}
+
+void cuda_device::give_back_stream(CUstream idle) {
+  const context_scope scope(context());
+  const std::lock_guard lock(streams_mutex_);
+  if (spare_streams_.size() < 16) return spare_streams_.push_back(idle);
+  driver.cuStreamDestroy(idle);
+}
+
+const loaded_kernel& cuda_device::load(kernel_record& kernel) {
+  require_own_driver();
+  const std::atomic_ref head(kernel.loaded_on_gpu);
+  const auto find = [&]() -> const loaded_kernel* {
+    const auto* each = static_cast<const loaded_kernel*>(head.load(std::memory_order_acquire));
+    while (each != nullptr && each->owner != this) each = each->next;
+    return each;
+  };
+  if (const loaded_kernel* const found = find()) return *found;
+
+  const context_scope scope(context());
+  CUfunction function = nullptr;
+  CUmodule module = modules.module_of(kernel);
+  const CUresult result = driver.cuModuleGetFunction(&function, module, kernel.gpu_symbol);
+  check_loaded(result, kernel, *this);  // The driver may have put off loading the module until now.
+  int max_threads = 0;
+  int static_bytes = 0;
+  check(driver.cuFuncGetAttribute(&max_threads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function),
+        "loading a kernel");
+  check(driver.cuFuncGetAttribute(&static_bytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, function),
+        "loading a kernel");
+  int private_bytes = 0;
+  check(driver.cuFuncGetAttribute(&private_bytes, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, function),
+        "loading a kernel");
+  stack_.make_room(module, static_cast<std::size_t>(private_bytes));
+  // Local accessors follow the static part at their own alignment. Beyond 48 KiB, a kernel has to opt in.
+  constexpr int alignment = target::max_local_alignment;
+  static_bytes = (static_bytes + alignment - 1) / alignment * alignment;
+  check(driver.cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                  static_cast<int>(facts.local_mem_size) - static_bytes),
+        "raising a kernel's local memory limit");
+
+  loaded_kernel* const loaded =
+      modules.keep(kernel, {this,
+                            function,
+                            {static_cast<std::size_t>(max_threads), static_cast<std::size_t>(static_bytes),
+                             static_cast<std::size_t>(private_bytes)},
+                            nullptr});
+  void* first = head.load();
+  do {
+    loaded->next = static_cast<const loaded_kernel*>(first);
+  } while (!head.compare_exchange_weak(first, loaded));
+  return *loaded;
+}
+
+std::size_t cuda_device::resident_groups(kernel_record& kernel, std::size_t group_size,
+                                         std::size_t local_bytes) {
+  const context_scope scope(context());
+  int per_multiprocessor = 0;
+  check(driver.cuOccupancyMaxActiveBlocksPerMultiprocessor(&per_multiprocessor, load(kernel).function,
+                                                           static_cast<int>(group_size), local_bytes),
+        "asking how many work-groups fit");
+  return static_cast<std::size_t>(per_multiprocessor) * facts.max_compute_units;
+}
+
+runtime::share_limits cuda_device::share_limits_of(runtime::kernel_record& kernel) {
+  constexpr std::size_t items = sycl::detail::work_items_per_gpu_share;
+  return {items, resident_groups(kernel, items, 0)};
+}
+
+void cuda_device::divide_range(runtime::launch_plan& plan, std::size_t max_group_size) const {
+  const std::size_t (&extent)[3] = plan.info.extent;
+  std::size_t room = std::bit_floor(std::min<std::size_t>(max_group_size, 256));
+  for (int axis = 0; axis < 3; ++axis) {
+    plan.local[axis] = std::min(std::bit_ceil(std::min(extent[axis], room)), facts.max_work_item_axes[axis]);
+    plan.groups[axis] = (extent[axis] - 1) / plan.local[axis] + 1;
+    room /= plan.local[axis];
+  }
+}
+
+std::unique_ptr<runtime::executor> cuda_device::make_executor(
+    runtime::queue_options options, const std::shared_ptr<runtime::error_log>& errors) {
+  return std::make_unique<cuda_executor>(*this, options, errors);
+}
+
+}  // namespace cohort::cuda

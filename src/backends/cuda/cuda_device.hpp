@@ -1,0 +1,112 @@
+// One NVIDIA GPU: its facts, its memory and its loaded kernels.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <deque>
+#include <map>
+#include <mutex>
+
+#include "backends/cuda/call_stack.hpp"
+#include "backends/cuda/driver.hpp"
+#include "backends/cuda/gpu_clock.hpp"
+#include "backends/cuda/module_table.hpp"
+#include "runtime/device.hpp"
+
+namespace cohort::cuda {
+
+class cuda_device final : public runtime::device {
+ public:
+  /// Throws if the GPU does not answer.
+  void describe(int ordinal);
+
+  void* allocate(sycl::usm::alloc kind, std::size_t bytes) override;
+  void release(sycl::usm::alloc kind, void* address) override;
+  void copy_now(void* destination, const void* source, std::size_t bytes) override;
+  void zero_now(void* destination, std::size_t bytes) override;
+
+  runtime::kernel_resources resources_of(runtime::kernel_record& kernel) override {
+    return load(kernel).resources;
+  }
+  std::size_t resident_groups(runtime::kernel_record& kernel, std::size_t group_size,
+                              std::size_t local_bytes) override;
+  void divide_range(runtime::launch_plan& plan, std::size_t max_group_size) const override;
+  runtime::share_limits share_limits_of(runtime::kernel_record& kernel) override;
+  void staff_hierarchical_groups(runtime::launch_plan&) const override {}
+  std::size_t hierarchical_group_size() const override { return 128; }
+
+  std::unique_ptr<runtime::executor> make_executor(
+      runtime::queue_options options, const std::shared_ptr<runtime::error_log>& errors) override;
+  std::uint32_t location_range(sycl::khr::execution_locations level) override;
+  runtime::clock_reading read_clock() override;
+  std::vector<std::string> topology() const override;
+  int native_device() const override { return handle_; }
+  void* native_context() override {
+    require_own_driver();
+    return context();
+  }
+  std::size_t printf_buffer_bytes() override;
+
+  /// The primary context, which CUDA libraries share. It is created on first use.
+  CUcontext context();
+  const loaded_kernel& load(runtime::kernel_record& kernel);
+
+  /// A queue takes a stream when it first needs one. Making one can wait for running kernels, so a few are
+  /// made beforehand.
+  void stock_streams();
+  CUstream borrow_stream();
+  void give_back_stream(CUstream idle);
+
+  /// Memory that streams pass on to each other, because freeing any waits for the whole GPU.
+  enum class spare { fault_report, root_memory, staging };
+  static constexpr std::size_t staging_bytes = 64 << 10;
+  void* borrow(spare kind);
+  void give_back(spare kind, void* memory);
+
+  /// The same for reductions. The first half of a block is counters, which are zero between launches.
+  struct scratch_block {
+    std::byte* start = nullptr;
+    std::size_t half_bytes = 0;
+  };
+  scratch_block borrow_scratch(std::size_t half_bytes);
+  void give_back(scratch_block block);
+
+  std::uint32_t attribute(CUdevice_attribute which) const;
+  int architecture() const;
+  CUdevice handle() const { return handle_; }
+
+  module_table modules{*this};
+  gpu_clock clock;
+
+ private:
+  void read_facts();
+  bool is_open() const { return context_ != nullptr; }
+  /// Host memory belongs to every GPU, so it is no reason to open this one, which takes time and memory.
+  CUcontext context_for_host_memory();
+  CUstream new_stream();
+
+  CUdevice handle_ = 0;
+  std::atomic<CUcontext> context_ = nullptr;
+  call_stack stack_{*this};
+  std::once_flag has_location_ranges_;
+  std::array<std::uint32_t, 4> location_ranges_{};
+
+  std::mutex streams_mutex_;
+  std::deque<CUstream> spare_streams_;
+
+  std::mutex mutex_;
+  std::multimap<spare, void*> spares_;
+  std::multimap<std::size_t, std::byte*> spare_scratch_;
+
+  // Managed memory takes room only once it is touched, so the driver's count of free bytes is not enough.
+  struct promise {
+    std::size_t bytes;
+    std::size_t counted_bytes;  ///< What it took from `unpromised_bytes_`.
+  };
+  std::map<void*, promise> promises_;
+  std::size_t managed_bytes_ = 0;
+  /// What would be free if all managed memory were touched, at the time when other processes had the least.
+  std::size_t unpromised_bytes_ = 0;
+};
+
+}  // namespace cohort::cuda

@@ -1,0 +1,142 @@
+#include "backends/cuda/cuda_executor.hpp"
+
+#include <algorithm>
+
+#include "backends/cuda/captures.hpp"
+#include "backends/cuda/transfers.hpp"
+#include "runtime/host_threads.hpp"
+#include "runtime/queue.hpp"
+
+namespace cohort::cuda {
+namespace {
+
+using sycl::detail::operation;
+using sycl::detail::operation_kind;
+
+constexpr std::size_t out_of_order_streams = 4;
+
+/// The most blocks that a grid may have along each axis, on every GPU that Cohort supports.
+constexpr std::size_t grid_limit[3] = {INT32_MAX, 65535, 65535};
+
+void launch_part(CUfunction function, const operation& work, runtime::launch_plan& plan,
+                 const std::size_t (&first)[3], CUstream handle) {
+  const auto narrow = [](std::size_t checked) { return static_cast<unsigned>(checked); };
+  target::launch_part& part = plan.info.part;
+  part.row_groups = plan.groups[0];
+  part.plane_groups = plan.groups[0] * plan.groups[1];
+  part.all_groups = plan.group_count();
+  part.first_linear_group = first[2] * part.plane_groups + first[1] * part.row_groups + first[0];
+  unsigned grid[3];
+  for (int axis = 0; axis < 3; ++axis) {
+    grid[axis] = narrow(std::min(plan.groups[axis] - first[axis], grid_limit[axis]));
+    part.first_group[axis] = narrow(first[axis]);
+    part.group_count[axis] = narrow(plan.groups[axis]);
+    part.first_index[axis] = first[axis] * plan.local[axis];
+    part.indices_left[axis] = plan.info.extent[axis] - part.first_index[axis];
+  }
+  part.first_id = part.first_index[0] + plan.info.offset[0];
+  void* arguments[] = {&plan.info, work.payload.get()};
+  std::vector<std::byte> captures;
+  if (const target::capture_move* const moves = work.launch.kernel->gpu_captures) {
+    captures = rearranged(work.payload.get(), moves);
+    arguments[1] = captures.data();
+  }
+  const auto call = [&](auto launcher, auto... extra) {
+    return launcher(function, grid[0], grid[1], grid[2], narrow(plan.local[0]), narrow(plan.local[1]),
+                    narrow(plan.local[2]), narrow(work.launch.local_memory_bytes), handle, arguments,
+                    extra...);
+  };
+  check(plan.info.root != nullptr ? call(driver.cuLaunchCooperativeKernel)
+                                  : call(driver.cuLaunchKernel, nullptr),
+        "launching a kernel");
+}
+
+/// Work-groups wait for each other only under use_root_sync, where they are few. So a launch that is too
+/// large for one grid can run as several, one after another.
+void launch(CUfunction function, const operation& work, runtime::launch_plan& plan, CUstream handle) {
+  for (std::size_t z = 0; z < plan.groups[2]; z += grid_limit[2]) {
+    for (std::size_t y = 0; y < plan.groups[1]; y += grid_limit[1]) {
+      for (std::size_t x = 0; x < plan.groups[0]; x += grid_limit[0])
+        launch_part(function, work, plan, {x, y, z}, handle);
+    }
+  }
+}
+
+}  // namespace
+
+cuda_executor::cuda_executor(cuda_device& gpu, runtime::queue_options options,
+                             const std::shared_ptr<runtime::error_log>& errors)
+    : gpu_(gpu), streams_(options.in_order ? 1 : out_of_order_streams) {
+  require_own_driver();
+  const context_scope scope(gpu.context());
+  gpu.stock_streams();
+  if (options.profiling) gpu.clock.recent_anchor();
+  for (auto& each : streams_) each = std::make_shared<stream>(gpu, errors, options.profiling);
+}
+
+/// Behind a dependency if it can, since that needs no event; otherwise an idle one, or each in turn.
+stream& cuda_executor::choose_stream(const runtime::command& ready) {
+  if (streams_.size() == 1 || is_shared_) return *streams_.front();
+  for (const auto& each : streams_) {
+    if (!ready.after.empty() && !each->is_idle() && each->ends_with(ready.after.back().get())) return *each;
+  }
+  const auto idle = std::ranges::find_if(streams_, &stream::is_idle);
+  return idle != streams_.end() ? **idle : *streams_[next_stream_++ % streams_.size()];
+}
+
+std::vector<std::shared_ptr<runtime::device_event>> cuda_executor::ends_of_streams() {
+  std::vector<std::shared_ptr<runtime::device_event>> ends;
+  for (const auto& each : streams_) {
+    if (!each->is_idle()) ends.push_back(each->add({}, [](CUstream) {}));
+  }
+  return ends;
+}
+
+void cuda_executor::enqueue(const operation& work, runtime::launch_plan& plan, stream& lane,
+                            CUstream handle) {
+  if (work.kind == operation_kind::kernel) {
+    lane.prepare(plan.info, *work.launch.kernel);
+    if (work.launch.scratch != nullptr)
+      lane.provide(*work.launch.scratch, plan.group_count(), work.launch.partial_bytes);
+    launch(gpu_.load(*work.launch.kernel).function, work, plan, handle);
+  }
+  enqueue_transfer(work, gpu_, handle);
+}
+
+void cuda_executor::start(std::shared_ptr<runtime::command> ready) {
+  std::shared_ptr<runtime::device_event> end;
+  try {
+    require_own_driver();
+    if (ready->work.kind == operation_kind::barrier) {
+      for (auto& each : ends_of_streams()) ready->after.push_back(std::move(each));
+    }
+    stream& lane = choose_stream(*ready);
+    end = lane.add(ready->after, [&](CUstream handle) { enqueue(ready->work, ready->plan, lane, handle); });
+  } catch (...) {
+    ready->owner->errors->add(std::current_exception());
+    ready->begin_running();
+  }
+  ready->settle(std::move(end));
+}
+
+void cuda_executor::start_directly(const operation& work, runtime::launch_plan& plan) {
+  require_own_driver();
+  stream& lane = *streams_.front();
+  lane.add_without_event([&](CUstream handle) { enqueue(work, plan, lane, handle); });
+}
+
+void* cuda_executor::share_stream() {
+  require_own_driver();
+  // A CUDA library works in its thread's current context.
+  CUcontext current = nullptr;
+  driver.cuCtxGetCurrent(&current);
+  if (current == nullptr || support::is_runtime_thread) driver.cuCtxSetCurrent(gpu_.context());
+  if (!is_shared_.exchange(true)) streams_.front()->add(ends_of_streams(), [](CUstream) {});
+  return streams_.front()->share();
+}
+
+void cuda_executor::drain() {
+  for (const auto& each : streams_) each->synchronize();
+}
+
+}  // namespace cohort::cuda

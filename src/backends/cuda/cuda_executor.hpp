@@ -1,0 +1,33 @@
+// Puts one queue's commands into CUDA streams: one if it is in order, else several, so that they can overlap.
+#pragma once
+
+#include <atomic>
+
+#include "backends/cuda/stream.hpp"
+
+namespace cohort::cuda {
+
+class cuda_executor final : public runtime::executor {
+ public:
+  cuda_executor(cuda_device& gpu, runtime::queue_options options,
+                const std::shared_ptr<runtime::error_log>& errors);
+
+  bool orders_device_events() const override { return true; }
+  void start(std::shared_ptr<runtime::command> ready) override;
+  void start_directly(const sycl::detail::operation& work, runtime::launch_plan& plan) override;
+  void drain() override;
+  void* share_stream() override;
+
+ private:
+  stream& choose_stream(const runtime::command& ready);
+  std::vector<std::shared_ptr<runtime::device_event>> ends_of_streams();
+  void enqueue(const sycl::detail::operation& work, runtime::launch_plan& plan, stream& lane,
+               CUstream handle);
+
+  cuda_device& gpu_;
+  std::vector<std::shared_ptr<stream>> streams_;
+  std::atomic<std::size_t> next_stream_ = 0;
+  std::atomic<bool> is_shared_ = false;  ///< The program has the first stream, so only that is used.
+};
+
+}  // namespace cohort::cuda

@@ -1,0 +1,148 @@
+#include "backends/cuda/module_table.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <memory>
+
+#include "backends/cuda/cuda_device.hpp"
+#include "backends/cuda/gpus.hpp"
+#include "backends/cuda/load_failure.hpp"
+#include "runtime/device_globals.hpp"
+#include "support/text.hpp"
+
+namespace cohort::cuda {
+namespace {
+
+using target::gpu_image;
+
+/// The image first, then those that it needs, directly or not.
+std::vector<const gpu_image*> closure_of(const gpu_image* image) {
+  std::vector<const gpu_image*> images{image};
+  for (std::size_t i = 0; i < images.size(); ++i) {
+    for (const gpu_image* const* needed = images[i]->needed; *needed != nullptr; ++needed) {
+      if (std::ranges::find(images, *needed) == images.end()) images.push_back(*needed);
+    }
+  }
+  return images;
+}
+
+/// A fat binary starts with a magic number, a version, the header's size and the size of the rest.
+std::size_t size_of(const gpu_image& image) {
+  struct header {
+    std::uint32_t magic;
+    std::uint16_t version, own_bytes;
+    std::uint64_t other_bytes;
+  };
+  const auto& start = *static_cast<const header*>(image.data);
+  return start.own_bytes + start.other_bytes;
+}
+
+CUmodule load_linked(const std::vector<const gpu_image*>& images) {
+  char log[4096] = "";
+  CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
+  void* values[] = {log, reinterpret_cast<void*>(sizeof log)};
+  const auto check_link = [&](CUresult result) {
+    if (result == CUDA_SUCCESS) return;
+    throw support::error(sycl::errc::build, "linking SYCL_EXTERNAL functions failed: ", error_text(result),
+                         ". ", log, " Compile every file with the same declarations and the same --gpu");
+  };
+  CUlinkState state = nullptr;
+  check_link(driver.cuLinkCreate(std::size(options), options, values, &state));
+  const std::unique_ptr<CUlinkState_st, decltype(driver.cuLinkDestroy)> owner(state, driver.cuLinkDestroy);
+  for (const gpu_image* const image : images) {
+    check_link(driver.cuLinkAddData(state, CU_JIT_INPUT_FATBINARY, const_cast<void*>(image->data),
+                                    size_of(*image), "an object file", 0, nullptr, nullptr));
+  }
+  void* linked = nullptr;
+  std::size_t bytes = 0;
+  check_link(driver.cuLinkComplete(state, &linked, &bytes));
+  CUmodule module = nullptr;
+  check(driver.cuModuleLoadData(&module, linked), "loading the program's GPU code");
+  return module;
+}
+
+}  // namespace
+
+module_table::module_table(cuda_device& gpu) : gpu_(gpu) {
+  runtime::when_module_closes([this](const runtime::module_span& closing) { forget(closing); });
+}
+
+void module_table::forget(const runtime::module_span& closing) {
+  const std::scoped_lock lock(modules_mutex_, copies_mutex_);
+  std::erase_if(kernels_, [&](const auto& loaded) { return closing.holds(loaded.first); });
+  std::erase_if(modules_, [&](const auto& loaded) {
+    if (!closing.holds(loaded.first)) return false;
+    const context_scope scope(gpu_.context());
+    driver.cuModuleUnload(loaded.second);
+    return true;
+  });
+  std::erase_if(copies_, [&](const auto& copy) {
+    if (!closing.holds(copy.first)) return false;
+    gpu_.release(sycl::usm::alloc::device, reinterpret_cast<void*>(copy.second));
+    return true;
+  });
+}
+
+loaded_kernel* module_table::keep(const runtime::kernel_record& kernel, const loaded_kernel& loaded) {
+  const std::lock_guard lock(modules_mutex_);
+  return &kernels_.emplace(&kernel, loaded)->second;
+}
+
+CUmodule module_table::module_of(const runtime::kernel_record& kernel) {
+  const auto refuse = [&](const std::string& why) {
+    return support::error(sycl::errc::kernel_not_supported, "kernel ", support::kernel_name(kernel),
+                          " cannot run on ", gpu_.facts.name, ": ", why,
+                          ". Compile its file with cohort++ --gpu=sm_", gpu_.architecture());
+  };
+  if (kernel.gpu_image == nullptr) throw refuse("it was built without GPU code");
+  const std::lock_guard lock(modules_mutex_);
+  if (const auto found = modules_.find(kernel.gpu_image); found != modules_.end()) return found->second;
+
+  const std::vector<const gpu_image*> images = closure_of(kernel.gpu_image);
+  const auto built_for = [&](const gpu_image* image) {
+    return text(image == images.front() ? "it" : "a SYCL_EXTERNAL function that its file calls",
+                " was built for ", image->architectures);
+  };
+  // The driver's linker would pass over such an image without a word.
+  for (const gpu_image* const image : images) {
+    if (!runs_on(image->architectures, gpu_.architecture())) throw refuse(built_for(image));
+  }
+  CUmodule loaded = images.size() == 1 ? nullptr : load_linked(images);
+  if (loaded == nullptr) check_loaded(driver.cuModuleLoadData(&loaded, images.front()->data), kernel, gpu_);
+  std::unique_ptr<CUmod_st, decltype(driver.cuModuleUnload)> module(loaded, driver.cuModuleUnload);
+  for (const gpu_image* const image : images) point_to_variables(module.get(), *image);
+  return modules_[kernel.gpu_image] = module.release();
+}
+
+void module_table::point_to_variables(CUmodule module, const gpu_image& image) {
+  for (const target::gpu_variable* each = image.variables; each->slot != nullptr; ++each) {
+    CUdeviceptr slot = 0;
+    const CUresult result = driver.cuModuleGetGlobal(&slot, nullptr, module, each->slot);
+    if (result == CUDA_ERROR_NOT_FOUND) continue;  // No code that was kept uses it.
+    check(result, "finding a device_global");
+    const CUdeviceptr copy = address_for(each->on_host);
+    gpu_.copy_now(reinterpret_cast<void*>(slot), &copy, sizeof copy);
+  }
+}
+
+CUdeviceptr module_table::address_for(const void* address) {
+  const runtime::device_global* const variable = runtime::device_global_holding(address);
+  if (variable == nullptr) return device_address(address);
+  const std::lock_guard lock(copies_mutex_);
+  CUdeviceptr& copy = copies_[variable->on_host];
+  if (copy == 0) {
+    void* const memory = gpu_.allocate(sycl::usm::alloc::device, variable->bytes);
+    if (memory == nullptr) {
+      throw support::error(sycl::errc::memory_allocation, gpu_.facts.name,
+                           " has no room for a device_global of ", variable->bytes,
+                           " bytes. Free some memory, or make it smaller");
+    }
+    const std::vector<std::byte>& initial = variable->initial_value;
+    gpu_.zero_now(memory, variable->bytes);
+    if (!initial.empty()) gpu_.copy_now(memory, initial.data(), initial.size());
+    copy = device_address(memory);
+  }
+  return copy + (device_address(address) - device_address(variable->on_host));
+}
+
+}  // namespace cohort::cuda

@@ -1,0 +1,49 @@
+// The program's images on one GPU, and that GPU's copy of each device_global.
+#pragma once
+
+#include <map>
+#include <mutex>
+
+#include "backends/cuda/driver.hpp"
+#include "runtime/device.hpp"
+#include "runtime/modules.hpp"
+
+namespace cohort::cuda {
+
+class cuda_device;
+
+/// A kernel on one GPU. A kernel_record heads the list of these.
+struct loaded_kernel {
+  const cuda_device* owner;
+  CUfunction function;
+  runtime::kernel_resources resources;
+  const loaded_kernel* next;
+};
+
+/// Its members need the GPU's context to be current.
+class module_table {
+ public:
+  explicit module_table(cuda_device& gpu);
+
+  /// Loads the kernel's image on first use, linked with the SYCL_EXTERNAL functions that it calls.
+  CUmodule module_of(const runtime::kernel_record& kernel);
+
+  /// The result lasts as long as the kernel's record.
+  loaded_kernel* keep(const runtime::kernel_record& kernel, const loaded_kernel& loaded);
+
+  /// An address within a device_global stands for the same place in this GPU's copy. Any other is itself.
+  CUdeviceptr address_for(const void* address);
+
+ private:
+  void point_to_variables(CUmodule module, const target::gpu_image& image);
+  void forget(const runtime::module_span& closing);
+
+  cuda_device& gpu_;
+  std::mutex modules_mutex_;
+  std::map<const target::gpu_image*, CUmodule> modules_;
+  std::multimap<const runtime::kernel_record*, loaded_kernel> kernels_;
+  std::mutex copies_mutex_;
+  std::map<const void*, CUdeviceptr> copies_;
+};
+
+}  // namespace cohort::cuda

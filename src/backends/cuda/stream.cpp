@@ -1,0 +1,202 @@
+#include "backends/cuda/stream.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <cohort/target/location.hpp>
+#include <cstring>
+#include <utility>
+
+#include "support/text.hpp"
+
+namespace cohort::cuda {
+namespace {
+
+sycl::exception describe(const target::fault_report& fault) {
+  const std::string kernel = support::kernel_name(*static_cast<const runtime::kernel_record*>(fault.kernel));
+  if (fault.kind == target::fault_kind::root_sync_missing) {
+    return support::error(sycl::errc::invalid, "kernel ", kernel, ": ", support::root_sync_missing);
+  }
+  return support::error(sycl::errc::kernel, "kernel ", kernel, ": ",
+                        support::left_root_barrier(fault.group, fault.barriers_passed));
+}
+
+}  // namespace
+
+stream::stream(cuda_device& gpu, std::shared_ptr<runtime::error_log> errors, bool profiling)
+    : gpu_(gpu),
+      context_(gpu.context()),
+      errors_(std::move(errors)),
+      profiling_(profiling),
+      fault_(static_cast<target::fault_report*>(gpu.borrow(cuda_device::spare::fault_report))) {
+  *fault_ = {};
+}
+
+stream::~stream() {
+  if (driver.is_of_parent) return;
+  synchronize();
+  if (is_open()) gpu_.give_back_stream(handle_);
+  gpu_.give_back(cuda_device::spare::fault_report, fault_);
+  if (root_memory_ != nullptr) gpu_.give_back(cuda_device::spare::root_memory, root_memory_);
+  for (const cuda_device::scratch_block& block : scratch_) gpu_.give_back(block);
+}
+
+CUstream stream::take_handle() {
+  const std::lock_guard lock(mutex_);
+  if (!is_open()) handle_ = gpu_.borrow_stream();
+  return handle_;
+}
+
+std::vector<CUevent> stream::foreign_events(
+    const std::vector<std::shared_ptr<runtime::device_event>>& events) const {
+  std::vector<CUevent> foreign;
+  for (const auto& each : events) {
+    auto& event = static_cast<stream_event&>(*each);
+    if (event.stream_.get() != this && !event.was_seen_to_end()) foreign.push_back(event.recorded());
+  }
+  return foreign;
+}
+
+std::shared_ptr<stream_event> stream::begin_command(const std::vector<CUevent>& foreign) {
+  record_tail();
+  for (CUevent event : foreign) check(driver.cuStreamWaitEvent(handle_, event, 0), "ordering two commands");
+  auto end = std::make_shared<stream_event>(shared_from_this(), ++begun_);
+  if (profiling_) {
+    end->anchor_ = gpu_.clock.recent_anchor();
+    end->enqueue_time_ = target::device_clock();
+    end->start_ = record_now();
+  }
+  tail_ = end;
+  return end;
+}
+
+void stream::record_tail() {
+  if (const auto tail = tail_.lock(); tail && tail->end_ == nullptr && !tail->was_seen_to_end())
+    tail->end_ = record_now();
+}
+
+bool stream::ends_with(const runtime::device_event* event) {
+  const std::lock_guard lock(mutex_);
+  return tail_.lock().get() == event;
+}
+
+void stream::prepare(target::launch_info& info, const runtime::kernel_record& kernel) {
+  info.fault = fault_;
+  info.kernel = &kernel;
+  if (!kernel.demands.root_sync) return;
+  // Each stream has its own, so kernels on two queues share nothing.
+  if (root_memory_ == nullptr)
+    root_memory_ = static_cast<std::byte*>(gpu_.borrow(cuda_device::spare::root_memory));
+  info.root = reinterpret_cast<target::root_counters*>(root_memory_);
+  info.root_scratch = root_memory_ + sizeof(target::root_counters);
+  check(driver.cuMemsetD32Async(device_address(info.root), 0, sizeof(target::root_counters) / 4, handle_),
+        "clearing the root barrier");
+}
+
+void stream::provide(sycl::detail::reduction_scratch& scratch, std::size_t groups,
+                     std::size_t partial_bytes) {
+  const std::size_t needed = std::max(scratch.counter_bytes(groups), 2 * groups * partial_bytes);
+  if (scratch_.empty() || scratch_.back().half_bytes < needed)
+    scratch_.push_back(gpu_.borrow_scratch(needed));
+  const auto [start, half_bytes] = scratch_.back();
+  scratch = {reinterpret_cast<std::uint32_t*>(start), start + half_bytes};
+}
+
+CUstream stream::share() {
+  is_shared_ = true;
+  return open();
+}
+
+void stream::synchronize() {
+  if (is_idle() || driver.is_of_parent) return;
+  const context_scope scope(context_);
+  // Under the lock, every command that has a number is in the stream.
+  std::unique_lock lock(mutex_);
+  const std::uint64_t last_command = begun_;
+  lock.unlock();
+  end_wait(driver.cuStreamSynchronize(handle_), last_command);
+}
+
+void stream::end_wait(CUresult waited, std::uint64_t last_command) {
+  report(waited);
+  std::uint64_t seen = ended_;
+  while (waited == CUDA_SUCCESS && seen < last_command && !ended_.compare_exchange_weak(seen, last_command)) {
+  }
+}
+
+void stream::report(CUresult waited) {
+  // The process is exiting, and the queues were drained before. Or the work is the parent process's.
+  if (waited == CUDA_ERROR_DEINITIALIZED || driver.is_of_parent) return;
+  const std::atomic_ref kind(fault_->kind);
+  if (waited == CUDA_SUCCESS && kind.load() == target::fault_kind::none) return;
+  const std::lock_guard lock(mutex_);
+  if (kind.load() != target::fault_kind::none) {
+    errors_->add(std::make_exception_ptr(describe(*fault_)));
+    kind.store(target::fault_kind::none);
+  }
+  if (waited != CUDA_SUCCESS && !std::exchange(has_lost_context_, true)) {
+    errors_->add(std::make_exception_ptr(support::error(
+        sycl::errc::kernel, "a command failed on ", gpu_.facts.name, ": ", error_text(waited),
+        stack_advice(waited),
+        ". This process cannot use the GPU again. Find the cause with compute-sanitizer, or in a "
+        "debugger with COHORT_DEVICE=sim:nvidia")));
+  }
+}
+
+CUevent stream_event::recorded() {
+  if (driver.is_of_parent) return nullptr;
+  const context_scope scope(stream_->context_);
+  const std::lock_guard lock(stream_->mutex_);
+  try {
+    if (end_ == nullptr) end_ = stream_->record_now();
+  } catch (const sycl::exception&) {
+    return nullptr;  // Waiting for the stream instead reports the cause.
+  }
+  return end_.get();
+}
+
+void stream_event::wait() {
+  if (was_seen_to_end()) return;
+  CUevent event = recorded();
+  event == nullptr ? stream_->synchronize() : stream_->end_wait(driver.cuEventSynchronize(event), number_);
+}
+
+bool stream_event::is_done() {
+  if (was_seen_to_end()) return true;
+  if (CUevent event = recorded(); event != nullptr && driver.cuEventQuery(event) == CUDA_ERROR_NOT_READY)
+    return false;
+  wait();
+  return true;
+}
+
+// Through pinned memory, since a copy to any other would hold the stream's lock until the command had ended.
+bool stream_event::copy_to_host_after(void* destination, const void* source, std::size_t bytes) {
+  if (bytes > cuda_device::staging_bytes || stream_->is_shared_ || driver.is_of_parent) return false;
+  const auto give_back = [&](void* used) { stream_->gpu_.give_back(cuda_device::spare::staging, used); };
+  const std::unique_ptr<void, decltype(give_back)> staging(stream_->gpu_.borrow(cuda_device::spare::staging),
+                                                           give_back);
+  const context_scope scope(stream_->context_);
+  std::unique_lock lock(stream_->mutex_);
+  if (number_ != stream_->begun_) return false;  // The copy must not wait for later commands.
+  // With no event between the command and the copy, the copy starts sooner.
+  const std::uint64_t copy = ++stream_->begun_;
+  const CUresult result =
+      driver.cuMemcpyAsync(device_address(staging.get()), device_address(source), bytes, stream_->handle_);
+  if (result != CUDA_SUCCESS) return false;
+  const shared_event copied = stream_->record_now();
+  if (end_ == nullptr) end_ = copied;
+  lock.unlock();
+  stream_->end_wait(driver.cuEventSynchronize(copied.get()), copy);
+  if (stream_->ended_ < copy) return false;
+  std::memcpy(destination, staging.get(), bytes);
+  return true;
+}
+
+std::pair<std::uint64_t, std::uint64_t> stream_event::times() {
+  require_own_driver();
+  const context_scope scope(stream_->context_);
+  const std::lock_guard lock(stream_->mutex_);
+  if (!times_) times_ = stream_->gpu_.clock.times_of(start_, end_, anchor_, enqueue_time_);
+  return *times_;
+}
+
+}  // namespace cohort::cuda

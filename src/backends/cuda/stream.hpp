@@ -1,0 +1,126 @@
+// A CUDA stream, and the ends of the commands in it.
+//
+// Recording an event costs a fifteenth of a launch, and most events are dropped unseen. So a command's end is
+// recorded only when it is asked about, or when the stream moves on while somebody still holds it. Commands
+// are numbered, so that the driver is not asked about those that a wait has seen end.
+#pragma once
+
+#include <atomic>
+#include <cohort/target/cuda/root_state.hpp>
+#include <memory>
+#include <mutex>
+
+#include "backends/cuda/cuda_device.hpp"
+#include "runtime/error_log.hpp"
+
+namespace cohort::cuda {
+
+class stream_event;
+
+class stream : public std::enable_shared_from_this<stream> {
+ public:
+  stream(cuda_device& gpu, std::shared_ptr<runtime::error_log> errors, bool profiling);
+  stream(const stream&) = delete;
+  stream& operator=(const stream&) = delete;
+  ~stream();
+
+  /// Calls `enqueue(CUstream)` with the stream to itself, after making it wait for `after`. Throws if it
+  /// does.
+  template <class Enqueue>
+  std::shared_ptr<stream_event> add(const std::vector<std::shared_ptr<runtime::device_event>>& after,
+                                    const Enqueue& enqueue) {
+    const context_scope scope(context_);
+    const std::vector<CUevent> foreign = foreign_events(after);
+    CUstream handle = open();
+    const std::lock_guard lock(mutex_);
+    std::shared_ptr<stream_event> end = begin_command(foreign);
+    enqueue(handle);
+    if (profiling_) record_tail();
+    return end;
+  }
+
+  template <class Enqueue>
+  void add_without_event(const Enqueue& enqueue) {
+    const context_scope scope(context_);
+    CUstream handle = open();
+    const std::lock_guard lock(mutex_);
+    record_tail();
+    tail_.reset();
+    ++begun_;
+    enqueue(handle);
+  }
+
+  bool ends_with(const runtime::device_event* event);
+  void synchronize();
+
+  /// Inside add(): lets a kernel report a fault, and gives a root-synchronised one zeroed counters.
+  void prepare(target::launch_info& info, const runtime::kernel_record& kernel);
+  void provide(sycl::detail::reduction_scratch& scratch, std::size_t groups, std::size_t partial_bytes);
+
+  /// For the program's own CUDA work, of which the stream then knows nothing.
+  CUstream share();
+  /// Whether all that it was given has been seen to end.
+  bool is_idle() const { return !is_shared_ && ended_ == begun_; }
+
+ private:
+  friend stream_event;
+  std::vector<CUevent> foreign_events(
+      const std::vector<std::shared_ptr<runtime::device_event>>& events) const;
+  std::shared_ptr<stream_event> begin_command(const std::vector<CUevent>& foreign);
+  /// It takes one of the driver's streams only when it is first used.
+  CUstream open() { return is_open() ? handle_.load() : take_handle(); }
+  bool is_open() const { return handle_ != nullptr; }
+  CUstream take_handle();
+  shared_event record_now() { return record_event(handle_, profiling_); }
+  void record_tail();
+  /// After a wait for the commands up to that number: logs what went wrong on the device, if anything did.
+  void end_wait(CUresult waited, std::uint64_t last_command);
+  void report(CUresult waited);
+
+  cuda_device& gpu_;
+  CUcontext context_;
+  const std::shared_ptr<runtime::error_log> errors_;
+  const bool profiling_;
+  std::atomic<CUstream> handle_ = nullptr;
+  target::fault_report* fault_;
+  std::byte* root_memory_ = nullptr;
+  /// Each is larger than the one before, which a kernel may still be using.
+  std::vector<cuda_device::scratch_block> scratch_;
+
+  std::atomic<bool> is_shared_ = false;
+  std::atomic<std::uint64_t> ended_ = 0;
+
+  std::mutex mutex_;
+  std::atomic<std::uint64_t> begun_ = 0;
+  std::weak_ptr<stream_event> tail_;
+  bool has_lost_context_ = false;
+};
+
+class stream_event final : public runtime::device_event {
+ public:
+  stream_event(std::shared_ptr<stream> owner, std::uint64_t number)
+      : stream_(std::move(owner)), number_(number) {}
+
+  void wait() override;
+  bool is_done() override;
+  std::pair<std::uint64_t, std::uint64_t> times() override;
+  bool copy_to_host_after(void* destination, const void* source, std::size_t bytes) override;
+
+ private:
+  friend stream;
+  /// Null if the context is lost.
+  CUevent recorded();
+  bool was_seen_to_end() const { return number_ <= stream_->ended_; }
+
+  const std::shared_ptr<stream> stream_;
+  const std::uint64_t number_;
+  shared_event end_;
+
+  // For profiling.
+  gpu_clock::anchor anchor_{};
+  std::uint64_t enqueue_time_ = 0;
+  shared_event start_;
+  std::optional<std::pair<std::uint64_t, std::uint64_t>> times_;
+};
+
+}  // namespace cohort::cuda

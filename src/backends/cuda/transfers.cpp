@@ -1,0 +1,91 @@
+#include "backends/cuda/transfers.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace cohort::cuda {
+namespace {
+
+using sycl::detail::operation;
+using sycl::detail::operation_kind;
+
+/// The driver's own fill, which is for its own memory and for patterns that repeat within an aligned word.
+CUresult fill_with_words(const operation& work, CUdeviceptr start, std::size_t bytes, CUstream handle) {
+  const auto* const pattern = static_cast<const unsigned char*>(work.payload.get());
+  const std::size_t size = work.pattern_bytes;
+  const auto repeats_every = [&](std::size_t period) {
+    return size % period == 0 && start % period == 0 && std::equal(pattern + period, pattern + size, pattern);
+  };
+  std::uint32_t word = 0;
+  std::memcpy(&word, pattern, std::min(size, sizeof word));
+  if (size >= 4 && repeats_every(4)) return driver.cuMemsetD32Async(start, word, bytes / 4, handle);
+  if (repeats_every(1)) return driver.cuMemsetD8Async(start, pattern[0], bytes, handle);
+  if (!repeats_every(2)) return CUDA_ERROR_INVALID_VALUE;
+  return driver.cuMemsetD16Async(start, static_cast<unsigned short>(word), bytes / 2, handle);
+}
+
+void fill(const operation& work, CUdeviceptr start, std::size_t bytes, CUstream handle) {
+  const CUresult result = fill_with_words(work, start, bytes, handle);
+  if (result != CUDA_ERROR_INVALID_VALUE) return check(result, "a fill");
+
+  // Any other pattern doubles itself. The driver has read pageable memory by the time it returns.
+  const std::size_t size = work.pattern_bytes;
+  check(driver.cuMemcpyAsync(start, device_address(work.payload.get()), size, handle), "a fill");
+  for (std::size_t done = size; done < bytes; done *= 2) {
+    check(driver.cuMemcpyAsync(start + done, start, std::min(done, bytes - done), handle), "a fill");
+  }
+}
+
+void copy_rows(const sycl::detail::strided_rows& rows, CUstream handle) {
+  CUDA_MEMCPY2D copy{};  // NOLINT(bugprone-invalid-enum-default-initialization): both are set next.
+  copy.srcMemoryType = copy.dstMemoryType = CU_MEMORYTYPE_UNIFIED;
+  copy.srcDevice = device_address(rows.source);
+  copy.dstDevice = device_address(rows.destination);
+  copy.srcPitch = rows.source_pitch;
+  copy.dstPitch = rows.destination_pitch;
+  copy.WidthInBytes = rows.bytes;
+  copy.Height = rows.count;
+  if (rows.count > 1 && driver.cuMemcpy2DAsync(&copy, handle) == CUDA_SUCCESS) return;
+  // The driver refuses some pitches.
+  for (std::size_t row = 0; row < rows.count; ++row) {
+    check(driver.cuMemcpyAsync(copy.dstDevice + row * copy.dstPitch, copy.srcDevice + row * copy.srcPitch,
+                               rows.bytes, handle),
+          "a copy");
+  }
+}
+
+void fill_rows(const operation& work, const sycl::detail::strided_rows& rows, CUstream handle) {
+  fill(work, device_address(rows.destination), rows.bytes, handle);
+  const std::size_t pitch = rows.destination_pitch;
+  for (std::size_t done = 1; done < rows.count; done *= 2) {
+    copy_rows({rows.destination + done * pitch, rows.destination, rows.bytes,
+               std::min(done, rows.count - done), pitch, pitch},
+              handle);
+  }
+}
+
+/// Only managed memory moves, and only if the GPU pages on demand. Otherwise a prefetch has nothing to do.
+void prefetch(const operation& work, const cuda_device& gpu, CUstream handle) {
+  const CUdeviceptr start = device_address(work.source);
+  unsigned is_managed = 0;
+  driver.cuPointerGetAttribute(&is_managed, CU_POINTER_ATTRIBUTE_IS_MANAGED, start);
+  // It is a hint, so no refusal matters.
+  if (is_managed != 0) driver.cuMemPrefetchAsync(start, work.bytes, gpu.handle(), handle);
+}
+
+}  // namespace
+
+void enqueue_transfer(const operation& work, cuda_device& gpu, CUstream handle) {
+  for (const sycl::detail::strided_rows& rows : work.rows)
+    work.kind == operation_kind::fill ? fill_rows(work, rows, handle) : copy_rows(rows, handle);
+  if (work.bytes == 0) return;
+  if (work.kind == operation_kind::copy) {
+    check(driver.cuMemcpyAsync(gpu.modules.address_for(work.destination),
+                               gpu.modules.address_for(work.source), work.bytes, handle),
+          "a copy");
+  }
+  if (work.kind == operation_kind::fill) fill(work, device_address(work.destination), work.bytes, handle);
+  if (work.kind == operation_kind::prefetch) prefetch(work, gpu, handle);
+}
+
+}  // namespace cohort::cuda

@@ -1,0 +1,11 @@
+// Copies, fills and prefetches.
+#pragma once
+
+#include "backends/cuda/cuda_device.hpp"
+
+namespace cohort::cuda {
+
+/// Puts `work` at the end of the stream, if it is one of those. The GPU's context must be current.
+void enqueue_transfer(const sycl::detail::operation& work, cuda_device& gpu, CUstream handle);
+
+}  // namespace cohort::cuda
