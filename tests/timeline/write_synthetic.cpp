@@ -12,8 +12,8 @@
 #include <utility>
 #include <vector>
 
-#include "timeline/summary.hpp"
-#include "timeline/writers.hpp"
+#include "timeline/format/summary.hpp"
+#include "timeline/format/writers.hpp"
 
 namespace {
 

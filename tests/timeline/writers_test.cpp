@@ -1,4 +1,4 @@
-#include "timeline/writers.hpp"
+#include "timeline/format/writers.hpp"
 
 #include <gtest/gtest.h>
 
@@ -14,9 +14,9 @@
 #include <utility>
 #include <vector>
 
-#include "timeline/names.hpp"
-#include "timeline/summary.hpp"
-#include "timeline/tracks.hpp"
+#include "timeline/format/names.hpp"
+#include "timeline/format/summary.hpp"
+#include "timeline/format/tracks.hpp"
 
 namespace cohort::timeline_data {
 namespace {

@@ -10,8 +10,8 @@
 
 #include "merge.hpp"
 #include "readers.hpp"
-#include "timeline/summary.hpp"
-#include "timeline/whole_file.hpp"
+#include "timeline/format/summary.hpp"
+#include "timeline/format/whole_file.hpp"
 
 namespace cohort::timeline_data {
 namespace {

@@ -1,7 +1,7 @@
 // Several processes' traces as one.
 #pragma once
 
-#include "timeline/trace.hpp"
+#include "timeline/format/trace.hpp"
 
 namespace cohort::timeline_data {
 

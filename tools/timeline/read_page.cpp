@@ -1,4 +1,4 @@
-// Undoes src/timeline/page.cpp.
+// Undoes src/timeline/format/page.cpp.
 #include <algorithm>
 #include <vector>
 

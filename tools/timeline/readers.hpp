@@ -2,7 +2,7 @@
 #pragma once
 
 #include "json_reader.hpp"
-#include "timeline/trace.hpp"
+#include "timeline/format/trace.hpp"
 
 namespace cohort::timeline_data {
 

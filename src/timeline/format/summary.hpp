@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "timeline/trace.hpp"
+#include "timeline/format/trace.hpp"
 
 namespace cohort::timeline_data {
 

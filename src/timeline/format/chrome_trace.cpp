@@ -5,10 +5,10 @@
 #include <utility>
 #include <vector>
 
-#include "timeline/names.hpp"
-#include "timeline/text_output.hpp"
-#include "timeline/tracks.hpp"
-#include "timeline/writers.hpp"
+#include "timeline/format/names.hpp"
+#include "timeline/format/text_output.hpp"
+#include "timeline/format/tracks.hpp"
+#include "timeline/format/writers.hpp"
 
 namespace cohort::timeline_data {
 namespace {

@@ -15,10 +15,10 @@
 #include "support/rank.hpp"
 #include "support/signals.hpp"
 #include "support/text.hpp"
-#include "timeline/device_log.hpp"
-#include "timeline/last_words.hpp"
-#include "timeline/summary.hpp"
-#include "timeline/whole_file.hpp"
+#include "timeline/format/summary.hpp"
+#include "timeline/format/whole_file.hpp"
+#include "timeline/record/device_log.hpp"
+#include "timeline/record/last_words.hpp"
 
 namespace cohort::runtime {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <iosfwd>
 
-#include "timeline/trace.hpp"
+#include "timeline/format/trace.hpp"
 
 namespace cohort::timeline_data {
 

@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "timeline/trace.hpp"
+#include "timeline/format/trace.hpp"
 
 namespace cohort::timeline_data {
 

@@ -1,4 +1,4 @@
-#include "timeline/tracks.hpp"
+#include "timeline/format/tracks.hpp"
 
 #include <algorithm>
 #include <functional>

@@ -1,4 +1,4 @@
-#include "timeline/device_log.hpp"
+#include "timeline/record/device_log.hpp"
 
 #include <algorithm>
 #include <utility>

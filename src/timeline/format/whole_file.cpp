@@ -1,4 +1,4 @@
-#include "timeline/whole_file.hpp"
+#include "timeline/format/whole_file.hpp"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -7,7 +7,7 @@
 #include <memory>
 #include <system_error>
 
-#include "timeline/writers.hpp"
+#include "timeline/format/writers.hpp"
 
 namespace cohort::timeline_data {
 namespace {

@@ -7,12 +7,12 @@
 #include <utility>
 #include <vector>
 
-#include "timeline/names.hpp"
-#include "timeline/page_template.hpp"
-#include "timeline/summary.hpp"
-#include "timeline/text_output.hpp"
-#include "timeline/tracks.hpp"
-#include "timeline/writers.hpp"
+#include "timeline/format/names.hpp"
+#include "timeline/format/page_template.hpp"
+#include "timeline/format/summary.hpp"
+#include "timeline/format/text_output.hpp"
+#include "timeline/format/tracks.hpp"
+#include "timeline/format/writers.hpp"
 
 namespace cohort::timeline_data {
 namespace {

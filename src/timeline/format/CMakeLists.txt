@@ -1,4 +1,4 @@
-# The timeline's recorder and writers, with the page's sources embedded in a generated header.
+# The timeline's writers, with the page's sources embedded in a generated header.
 
 function(cohort_embed_timeline_page header)
   set(assets "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/page")
@@ -20,7 +20,7 @@ function(cohort_embed_timeline_page header)
   string(REPLACE "<!-- script -->" "<script>\n${code}</script>" page "${page}")
 
   file(CONFIGURE OUTPUT "${header}" @ONLY CONTENT [[
-// Generated from src/timeline/page/ by src/timeline/CMakeLists.txt.
+// Generated from src/timeline/format/page/ by src/timeline/format/CMakeLists.txt.
 #pragma once
 
 #include <string_view>
@@ -34,16 +34,13 @@ inline constexpr std::string_view page_template{page_text, sizeof page_text - 1}
 ]])
 endfunction()
 
-cohort_embed_timeline_page("${CMAKE_CURRENT_BINARY_DIR}/generated/timeline/page_template.hpp")
+cohort_embed_timeline_page("${CMAKE_CURRENT_BINARY_DIR}/generated/timeline/format/page_template.hpp")
 target_include_directories(cohort_objects PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")
 target_sources(cohort_objects PRIVATE
   chrome_trace.cpp
   describe.cpp
-  device_log.cpp
-  last_words.cpp
   names.cpp
   page.cpp
-  recorder.cpp
   summary.cpp
   tracks.cpp
   whole_file.cpp)

@@ -1,4 +1,4 @@
-#include "timeline/names.hpp"
+#include "timeline/format/names.hpp"
 
 #include <array>
 #include <bit>

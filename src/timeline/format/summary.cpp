@@ -1,4 +1,4 @@
-#include "timeline/summary.hpp"
+#include "timeline/format/summary.hpp"
 
 #include <algorithm>
 #include <cstddef>

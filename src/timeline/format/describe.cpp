@@ -5,8 +5,8 @@
 #include <cstddef>
 #include <string_view>
 
-#include "timeline/names.hpp"
-#include "timeline/summary.hpp"
+#include "timeline/format/names.hpp"
+#include "timeline/format/summary.hpp"
 
 namespace cohort::timeline_data {
 namespace {

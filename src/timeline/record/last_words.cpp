@@ -1,4 +1,4 @@
-#include "timeline/last_words.hpp"
+#include "timeline/record/last_words.hpp"
 
 #include <poll.h>
 #include <semaphore.h>
