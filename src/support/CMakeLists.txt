@@ -1,5 +1,6 @@
 target_sources(cohort_objects PRIVATE
   affinity.cpp
+  assert.cpp
   fork.cpp
   misspelling.cpp
   rank.cpp
