@@ -1,8 +1,11 @@
 #!/usr/bin/env python3
-"""What checking, a seed and race detection cost on the kernels of cpu_kernels.cpp, by the library route.
+"""What checking, a seed and race detection cost on the kernels of cpu_kernels.cpp.
+
+The baseline is a default build: the plugin route, with vector code. Every check runs on fibers, so that
+column shows how much of the cost is theirs.
 
 The modes run in turns and the least time counts, so that other load disturbs the ratios little.
-A wrong result or a report fails the run; a ratio over its limit does not.
+A wrong result or a report fails the run.
 """
 
 import argparse
@@ -13,12 +16,13 @@ import tempfile
 from pathlib import Path
 
 from programs import ON_THE_CPU, CommandFailed, Times, add_common_arguments, cohort_compiler, least_of, least_times
-from programs import print_load, print_table, ratios
+from programs import print_load, print_table, ratios, run
 
-UNCHECKED = ON_THE_CPU | {"COHORT_CHECK": "", "COHORT_SEED": ""}
+UNCHECKED = ON_THE_CPU | {"COHORT_CHECK": "", "COHORT_SEED": "", "COHORT_FIBERS": ""}
 # The program that each mode runs, and its environment.
 MODES = {
-    "unchecked": ("plain", UNCHECKED),
+    "default": ("plain", UNCHECKED),
+    "COHORT_FIBERS": ("plain", UNCHECKED | {"COHORT_FIBERS": "1"}),
     "COHORT_CHECK": ("plain", UNCHECKED | {"COHORT_CHECK": "1"}),
     "COHORT_SEED": ("plain", UNCHECKED | {"COHORT_SEED": "1"}),
     "--races": ("races", UNCHECKED),
@@ -38,9 +42,11 @@ def measure(program: Path, environment: dict[str, str]) -> tuple[Times, float]:
 
 
 def compare(given: argparse.Namespace, directory: Path) -> None:
-    route = [f"--cxx={given.cxx}", "-DSG_ATTR="]
+    if "library route only" in run([str(given.cohort), "--version"]):
+        raise CommandFailed(f"{given.cohort} has no plugin, so no vector code to compare with. Build it with clang 22.")
+    route = ["--gpu=none", "-DSG_ATTR="]
     programs = {
-        "plain": cohort_compiler(given.cohort, "library", *route).built(given.source, directory),
+        "plain": cohort_compiler(given.cohort, "checkable", *route).built(given.source, directory),
         "races": cohort_compiler(given.cohort, "races", *route, "--races").built(given.source, directory),
     }
     best: dict[str, Times] = {mode: {} for mode in MODES}
@@ -50,9 +56,9 @@ def compare(given: argparse.Namespace, directory: Path) -> None:
             times, peaks[mode] = measure(programs[program], environment)
             best[mode] = least_of(best[mode], times)
     print_table("ns per work-item", best)
-    print_table("times unchecked", {mode: ratios(best[mode], best["unchecked"]) for mode in MODES})
+    print_table("times the default", {mode: ratios(best[mode], best["default"]) for mode in MODES})
     print(f"\n{'peak memory, MiB':<20}" + "".join(f"{peak:15.0f}" for peak in peaks.values()))
-    print("The limits are 2 for COHORT_CHECK and 30 for --races. A seeded run has one thread.")
+    print("A seeded run has one thread.")
 
 
 def main() -> None:

@@ -79,6 +79,7 @@ def compare(given: argparse.Namespace, directory: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_common_arguments(parser)
+    parser.add_argument("--cxx", default="g++", help="the library route's compiler (default: %(default)s)")
     parser.add_argument("icpx", type=executable, help="the path of DPC++'s icpx")
     parser.add_argument("--library", action="store_true", help="time the library route too, which is slow")
     parser.add_argument(

@@ -108,7 +108,6 @@ def add_common_arguments(parser: argparse.ArgumentParser) -> None:
         return int(text)
 
     parser.add_argument("cohort", type=executable, help="the path of cohort++")
-    parser.add_argument("--cxx", default="g++", help="the library route's compiler (default: %(default)s)")
     parser.add_argument("--rounds", type=rounds, default=3, help="turns for each program (default: %(default)s)")
     parser.add_argument(
         "--source", type=source_file, default=SOURCES / "cpu_kernels.cpp", help="another version of cpu_kernels.cpp"

@@ -18,33 +18,38 @@ namespace cg = cooperative_groups;
 
 __device__ unsigned item() { return blockIdx.x * blockDim.x + threadIdx.x; }
 
-template <operation What, class T, class Group>
-__device__ void with_cooperative_groups(const job<T>& work, const Group& g) {
-  work.repeat(item(), [&](T x, unsigned round) -> T {
+template <operation What>
+struct cooperative_collective {
+  template <class Group, class T>
+  __device__ T operator()(const Group& g, T x, unsigned round) const {
     if constexpr (What == operation::reduce) return cg::reduce(g, x, cg::plus<T>());
     if constexpr (What == operation::inclusive_scan) return cg::inclusive_scan(g, x, cg::plus<T>());
     if constexpr (What == operation::exclusive_scan) return cg::exclusive_scan(g, x, cg::plus<T>());
     if constexpr (What == operation::broadcast) return g.shfl(x, some_rank(round, g.size()));
     if constexpr (What == operation::shift) return g.shfl_up(x, 1);
     if constexpr (What == operation::select) return g.shfl(x, some_rank(round + g.thread_rank(), g.size()));
-  });
-}
+  }
+};
 
 template <operation What, group Where, class T>
 __global__ void cooperative_groups_kernel(job<T> work) {
   const cg::thread_block block = cg::this_thread_block();
-  if constexpr (Where == group::sub_group)
-    with_cooperative_groups<What>(work, cg::tiled_partition<32>(block));
-  if constexpr (Where == group::chunk)
-    with_cooperative_groups<What>(work, cg::tiled_partition<chunk_size>(block));
-  if constexpr (Where == group::work_group)
-    with_cooperative_groups<What>(work, cg::tiled_partition<group_size>(block));
-  if constexpr (Where == group::fragment) {
-    const bool is_member = work.eighths[item()] < work.density;
-    const cg::coalesced_group members = cg::binary_partition(cg::tiled_partition<32>(block), is_member);
-    if (is_member) with_cooperative_groups<What>(work, members);
+  const cooperative_collective<What> collective;
+  if constexpr (Where == group::sub_group) {
+    work.repeat(item(), cg::tiled_partition<32>(block), collective);
+  } else if constexpr (Where == group::chunk) {
+    work.repeat(item(), cg::tiled_partition<chunk_size>(block), collective);
+  } else if constexpr (Where == group::work_group) {
+    work.repeat(item(), cg::tiled_partition<group_size>(block), collective);
+  } else {
+    const auto warp = cg::tiled_partition<32>(block);
+    work.template repeat_on_fragments<Where>(
+        item(), [&](bool predicate) { return cg::binary_partition(warp, predicate); }, collective);
   }
 }
+
+/// CUB has no object for a group.
+struct implicit_group {};
 
 // SYCL gives a reduction to every member, so CUB's, which only the first thread gets, is broadcast.
 
@@ -54,7 +59,7 @@ __global__ void cub_warp_kernel(job<T> work) {
   __shared__ typename cub::WarpScan<T, Lanes>::TempStorage for_scan[group_size / Lanes];
   cub::WarpReduce<T, Lanes> reduce(for_reduce[threadIdx.x / Lanes]);
   cub::WarpScan<T, Lanes> scan(for_scan[threadIdx.x / Lanes]);
-  work.repeat(item(), [&](T x, unsigned round) {
+  work.repeat(item(), implicit_group{}, [&](implicit_group, T x, unsigned round) {
     if constexpr (What == operation::reduce) x = scan.Broadcast(reduce.Sum(x), 0);
     if constexpr (What == operation::inclusive_scan) scan.InclusiveSum(x, x);
     if constexpr (What == operation::exclusive_scan) scan.ExclusiveSum(x, x);
@@ -70,7 +75,7 @@ __global__ void cub_block_kernel(job<T> work) {
   __shared__ typename block_reduce::TempStorage for_reduce;
   __shared__ typename block_scan::TempStorage for_scan;
   __shared__ T total;
-  work.repeat(item(), [&](T x, unsigned) {
+  work.repeat(item(), implicit_group{}, [&](implicit_group, T x, unsigned) {
     if constexpr (What == operation::reduce) {
       x = block_reduce(for_reduce).Sum(x);
       if (threadIdx.x == 0) total = x;
@@ -95,7 +100,7 @@ kernel<T> kernel_for(library peer) {
     }
   } else if constexpr (Where == group::work_group) {
     if constexpr (is_fold) return cub_block_kernel<What, T>;
-  } else if constexpr (Where != group::fragment && What <= operation::broadcast) {
+  } else if constexpr (!is_sparse(Where) && What <= operation::broadcast) {
     return cub_warp_kernel < What, Where == group::chunk ? chunk_size : 32, T > ;
   }
   return nullptr;

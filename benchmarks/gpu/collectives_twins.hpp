@@ -12,11 +12,21 @@
 namespace twin {
 
 enum class operation { reduce, inclusive_scan, exclusive_scan, broadcast, shift, select, count };
-enum class group { sub_group, chunk, work_group, fragment, count };
+/// A `fragment` has other lanes in every round. A `fixed_fragment` is formed once, so a compiler can move
+/// all that depends only on its mask out of the loop.
+enum class group { sub_group, chunk, work_group, fragment, fixed_fragment, count };
 enum class library { cooperative_groups, cub };
 
 inline constexpr unsigned group_size = 256;
 inline constexpr unsigned chunk_size = 8;
+
+constexpr bool is_sparse(group where) { return where == group::fragment || where == group::fixed_fragment; }
+
+/// Whether the work-item with this random key is in the round's fragment, which holds `density` eighths of
+/// the lanes on average. It costs an addition and a comparison, so that the collective is what is timed.
+BENCH_SHARED inline bool is_member(std::uint32_t key, unsigned round, unsigned density) {
+  return key * (round + 1) < density << 29;
+}
 
 /// Sixteen bytes, with an operator that no library knows.
 struct moments {
@@ -42,21 +52,42 @@ BENCH_SHARED inline moments feed_back(const moments& result, const moments& star
 template <class T>
 struct job {
   const T* in;
-  const std::uint8_t* eighths;  ///< A work-item is in the fragment if its number is below `density`.
+  const std::uint32_t* keys;  ///< For `is_member`.
   T* out;
   T limit;
   unsigned items;
   unsigned density;
   int rounds;
 
-  /// Applies `collective(value, round)` again and again.
-  template <class Collective>
-  BENCH_SHARED void repeat(unsigned item, Collective collective) const {
+  /// Applies `collective(members, value, round)` again and again.
+  template <class Group, class Collective>
+  BENCH_SHARED void repeat(unsigned item, const Group& members, Collective collective) const {
     const T start = in[item];
     T result = start;
     for (int round = 0; round < rounds; ++round)
-      result = collective(feed_back(result, start, limit), static_cast<unsigned>(round));
+      result = collective(members, feed_back(result, start, limit), static_cast<unsigned>(round));
     out[item] = result;
+  }
+
+  /// The same on the fragments that `partition(predicate)` forms. Other lanes keep their last result.
+  template <group Where, class Partition, class Collective>
+  BENCH_SHARED void repeat_on_fragments(unsigned item, Partition partition, Collective collective) const {
+    const std::uint32_t key = keys[item];
+    if constexpr (Where == group::fixed_fragment) {
+      const bool takes_part = is_member(key, 0, density);
+      const auto members = partition(takes_part);
+      if (takes_part) repeat(item, members, collective);
+    } else {
+      const T start = in[item];
+      T result = start;
+      for (int round = 0; round < rounds; ++round) {
+        const bool takes_part = is_member(key, static_cast<unsigned>(round), density);
+        const auto members = partition(takes_part);
+        if (takes_part)
+          result = collective(members, feed_back(result, start, limit), static_cast<unsigned>(round));
+      }
+      out[item] = result;
+    }
   }
 };
 
