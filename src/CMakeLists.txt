@@ -43,7 +43,7 @@ target_compile_definitions(cohort_runtime_settings INTERFACE COHORT_IN_RUNTIME)
 # The scheduler's calls to itself can then be inlined.
 target_compile_options(cohort_runtime_settings INTERFACE -fno-semantic-interposition -fvisibility-inlines-hidden)
 
-add_library(cohort_objects OBJECT backends/cpu/worker_state.cpp runtime/modules.cpp)
+add_library(cohort_objects OBJECT backends/cpu/worker_state.cpp runtime/process/module_lifetime.cpp)
 foreach(part api backends/cpu backends/cpu/check backends/cpu/check/races backends/cuda runtime support
              timeline/format timeline/record)
   add_subdirectory(${part})
@@ -54,11 +54,11 @@ target_include_directories(cohort_objects SYSTEM PRIVATE "${COHORT_BOOST_INCLUDE
 set_target_properties(cohort_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
 # Parsing these is half of the time that a file takes to compile. But this would defeat ccache.
 if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
-  target_precompile_headers(cohort_objects PRIVATE <algorithm> <map> runtime/queue.hpp support/text.hpp)
+  target_precompile_headers(cohort_objects PRIVATE <algorithm> <map> runtime/commands/queue.hpp support/text.hpp)
 endif()
 set_source_files_properties(backends/cpu/sanitizers.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
 
-add_library(cohort_module STATIC runtime/module_mark.cpp)
+add_library(cohort_module STATIC runtime/process/module_mark.cpp)
 target_include_directories(cohort_module PRIVATE "${PROJECT_SOURCE_DIR}/include")
 target_link_libraries(cohort_module PRIVATE "$<BUILD_INTERFACE:cohort_build_settings>")
 target_link_options(cohort_module INTERFACE -Wl,--undefined=__cohort_module_mark)

@@ -8,13 +8,14 @@
 
 #include "backends/cpu/kernel_run.hpp"
 #include "runtime/discovery.hpp"
+#include "runtime/kernel_text.hpp"
 #include "support/rank.hpp"
 #include "support/text.hpp"
 
 namespace {
 
-using cohort::shape_text;
 using cohort::text;
+using cohort::runtime::shape_text;
 
 void print(const char* label, const auto&... value) {
   std::cout << "  " << std::left << std::setw(24) << label << text(value...) << '\n';

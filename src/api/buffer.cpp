@@ -1,4 +1,4 @@
-#include "runtime/buffer.hpp"
+#include "runtime/memory/buffer.hpp"
 
 #include <sycl/accessor.hpp>
 

@@ -1,7 +1,7 @@
 #include <sycl/event.hpp>
 
+#include "runtime/commands/queue.hpp"
 #include "runtime/discovery.hpp"
-#include "runtime/queue.hpp"
 
 namespace sycl {
 namespace {

@@ -4,7 +4,7 @@
 #include <sycl/handler.hpp>
 #include <sycl/kernel_bundle.hpp>
 
-#include "runtime/queue.hpp"
+#include "runtime/commands/queue.hpp"
 #include "support/text.hpp"
 
 namespace sycl {

@@ -4,9 +4,9 @@
 #include <sycl/buffer.hpp>
 #include <sycl/handler.hpp>
 
-#include "runtime/buffer.hpp"
-#include "runtime/placeholders.hpp"
-#include "runtime/queue.hpp"
+#include "runtime/commands/placeholders.hpp"
+#include "runtime/commands/queue.hpp"
+#include "runtime/memory/buffer.hpp"
 #include "support/text.hpp"
 
 namespace sycl {

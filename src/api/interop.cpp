@@ -1,7 +1,7 @@
 #include <sycl/interop.hpp>
 
+#include "runtime/commands/queue.hpp"
 #include "runtime/discovery.hpp"
-#include "runtime/queue.hpp"
 #include "support/text.hpp"
 
 namespace sycl {

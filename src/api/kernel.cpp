@@ -3,6 +3,7 @@
 #include <mutex>
 #include <sycl/kernel_bundle.hpp>
 
+#include "runtime/kernel_text.hpp"
 #include "runtime/launch_check.hpp"
 #include "runtime/modules.hpp"
 #include "support/fork.hpp"
@@ -125,10 +126,10 @@ std::size_t detail::resident_groups(kernel_record& kernel, const device& target,
 }
 
 detail::kernel_record& detail::find_kernel(const char* signature) {
-  const std::string name = cohort::name_in_signature(signature);
+  const std::string name = runtime::name_in_signature(signature);
   const std::lock_guard lock(all_kernels().mutex);
   for (kernel_record* const record : all_kernels().records) {
-    if (cohort::kernel_name(*record) == name) return *record;
+    if (runtime::kernel_name(*record) == name) return *record;
   }
   throw cohort::error(errc::invalid, "the program has no kernel named ", name,
                       ". Give that name to a parallel_for or single_task");
@@ -136,7 +137,7 @@ detail::kernel_record& detail::find_kernel(const char* signature) {
 
 const char* kernel_id::get_name() const noexcept {
   const std::lock_guard lock(all_kernels().mutex);
-  return all_kernels().names.try_emplace(state_, cohort::kernel_name(*state_)).first->second.c_str();
+  return all_kernels().names.try_emplace(state_, runtime::kernel_name(*state_)).first->second.c_str();
 }
 
 }  // namespace sycl

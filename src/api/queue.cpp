@@ -2,7 +2,7 @@
 #include <sycl/queue.hpp>
 
 #include "runtime/discovery.hpp"
-#include "runtime/process_exit.hpp"
+#include "runtime/process/exit.hpp"
 
 namespace sycl {
 namespace {

@@ -5,7 +5,7 @@
 #include <map>
 #include <sycl/stream.hpp>
 
-#include "runtime/queue.hpp"
+#include "runtime/commands/queue.hpp"
 #include "support/text.hpp"
 
 namespace sycl {

@@ -4,8 +4,8 @@
 #include <optional>
 #include <sycl/usm.hpp>
 
-#include "runtime/deferred_release.hpp"
 #include "runtime/discovery.hpp"
+#include "runtime/memory/deferred_release.hpp"
 #include "support/fork.hpp"
 #include "support/text.hpp"
 

@@ -1,23 +1,25 @@
 target_sources(cohort_objects PRIVATE
-  access_order.cpp
-  buffer.cpp
-  command.cpp
-  command_graph.cpp
-  deferred_release.cpp
   device.cpp
-  device_backlog.cpp
   device_filter.cpp
   device_globals.cpp
-  device_waits.cpp
   discovery.cpp
   error_log.cpp
-  error_trail.cpp
   host_threads.cpp
+  kernel_text.cpp
   launch_check.cpp
-  placeholders.cpp
-  process_exit.cpp
-  queue.cpp
+  modules.cpp
   settings.cpp
-  waiting.cpp)
+  commands/access_order.cpp
+  commands/command.cpp
+  commands/command_graph.cpp
+  commands/device_backlog.cpp
+  commands/device_waits.cpp
+  commands/error_trail.cpp
+  commands/placeholders.cpp
+  commands/queue.cpp
+  commands/waiting.cpp
+  memory/buffer.cpp
+  memory/deferred_release.cpp
+  process/exit.cpp)
 # The workers' state is static TLS already, so the rest may as well be reached without a call.
 target_compile_options(cohort_objects PRIVATE -ftls-model=initial-exec)

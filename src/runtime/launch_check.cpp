@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/kernel_text.hpp"
 #include "support/text.hpp"
 
 namespace cohort::runtime {

@@ -20,7 +20,7 @@ struct module_span {
 /// every pointer into the span: another library may be loaded there.
 void when_module_closes(std::function<void(const module_span&)> forget);
 
-/// At exit, runs the static destructors that are left in each module, and then waits for what they submitted.
-void destroy_statics_now();
+/// Calls each of those.
+void forget_module(const module_span& closing);
 
 }  // namespace cohort::runtime

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <atomic>
 #include <bit>
 #include <charconv>
 #include <cstdlib>
@@ -9,7 +10,6 @@
 #include <filesystem>
 #include <string_view>
 
-#include "backends/cpu/check/race_detector.hpp"
 #include "support/misspelling.hpp"
 #include "support/text.hpp"
 
@@ -19,6 +19,14 @@ namespace {
 constexpr std::uint32_t max_threads = 4096;
 constexpr std::uint32_t min_gpu_stack_bytes = 1024;
 constexpr std::uint32_t max_gpu_stack_bytes = 512 << 10;
+
+enum class decision { open, on, off };
+constinit std::atomic<decision> race_detection = decision::open;
+
+decision decide_race_detection(decision proposed) {
+  decision earlier = decision::open;
+  return race_detection.compare_exchange_strong(earlier, proposed) ? proposed : earlier;
+}
 
 /// An empty variable counts as unset.
 std::string_view variable(const char* name) {
@@ -153,8 +161,11 @@ settings read_settings() {
 
 }  // namespace
 
+bool ask_for_race_detection() { return decide_race_detection(decision::on) == decision::on; }
+bool detects_races() { return decide_race_detection(decision::off) == decision::on; }
+
 bool wants_checking() {
-  static const bool wanted = check::detects_races() || variable("COHORT_CHECK") == "1";
+  static const bool wanted = detects_races() || variable("COHORT_CHECK") == "1";
   return wanted;
 }
 

@@ -31,6 +31,11 @@ struct settings {
 /// Read once. Throws errc::invalid, with the value and what is allowed, for as long as one is wrong.
 const settings& the_settings();
 
+/// For each module that was built with --races, as it is loaded. False if that is too late.
+bool ask_for_race_detection();
+/// Once this has been asked, the answer stands.
+bool detects_races();
+
 /// What `settings::checks` is or will be. It does not throw.
 bool wants_checking();
 

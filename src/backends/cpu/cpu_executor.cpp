@@ -7,7 +7,7 @@
 #include "backends/cpu/kernel_run.hpp"
 #include "backends/cpu/resident_group.hpp"
 #include "backends/cpu/vector_layout.hpp"
-#include "runtime/queue.hpp"
+#include "runtime/commands/queue.hpp"
 #include "runtime/settings.hpp"
 
 namespace cohort::cpu {

@@ -2,6 +2,7 @@
 #include <thread>
 
 #include "backends/cpu/scheduler.hpp"
+#include "runtime/kernel_text.hpp"
 #include "support/text.hpp"
 
 namespace cohort::cpu {
@@ -9,7 +10,7 @@ namespace cohort::cpu {
 void scheduler::require_root_sync(call_site site) {
   if (has_root_sync()) return;
   fail(check::rules::root_sync_missing,
-       [&]() -> evidence_list { return {{{site}, support::root_sync_missing}}; });
+       [&]() -> evidence_list { return {{{site}, runtime::root_sync_missing}}; });
 }
 
 void scheduler::announce_arrival(stop_kind kind, call_site site) {

@@ -5,6 +5,7 @@
 
 #include "backends/cpu/group_turnover.hpp"
 #include "backends/cpu/overflow.hpp"
+#include "runtime/kernel_text.hpp"
 #include "support/text.hpp"
 
 namespace cohort::cpu {
@@ -337,7 +338,7 @@ void scheduler::report_unguarded_overflow() {
 
 void scheduler::record_lack_of_stacks() {
   launch_->fail(std::make_exception_ptr(
-      support::error(sycl::errc::memory_allocation, "kernel ", support::kernel_name(*launch_->kernel),
+      support::error(sycl::errc::memory_allocation, "kernel ", runtime::kernel_name(*launch_->kernel),
                      ": no address space for the work-items' stacks. Raise `ulimit -v`")));
 }
 

@@ -4,8 +4,8 @@
 
 #include "backends/cuda/captures.hpp"
 #include "backends/cuda/transfers.hpp"
+#include "runtime/commands/queue.hpp"
 #include "runtime/host_threads.hpp"
-#include "runtime/queue.hpp"
 
 namespace cohort::cuda {
 namespace {

@@ -6,7 +6,7 @@
 #include <cstdlib>
 
 #include "backends/cuda/call_stack.hpp"
-#include "runtime/modules.hpp"
+#include "runtime/process/module_lifetime.hpp"
 #include "support/text.hpp"
 
 namespace cohort::cuda {

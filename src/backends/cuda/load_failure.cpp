@@ -1,12 +1,13 @@
 #include "backends/cuda/load_failure.hpp"
 
+#include "runtime/kernel_text.hpp"
 #include "support/text.hpp"
 
 namespace cohort::cuda {
 
 void check_loaded(CUresult result, const runtime::kernel_record& kernel, const cuda_device& gpu) {
   const auto refuse = [&](const auto&... why) {
-    return support::error(sycl::errc::kernel_not_supported, "kernel ", support::kernel_name(kernel),
+    return support::error(sycl::errc::kernel_not_supported, "kernel ", runtime::kernel_name(kernel),
                           " cannot run on ", gpu.facts.name, ": ", why...);
   };
   switch (result) {

@@ -8,6 +8,7 @@
 #include "backends/cuda/gpus.hpp"
 #include "backends/cuda/load_failure.hpp"
 #include "runtime/device_globals.hpp"
+#include "runtime/kernel_text.hpp"
 #include "support/text.hpp"
 
 namespace cohort::cuda {
@@ -90,7 +91,7 @@ loaded_kernel* module_table::keep(const runtime::kernel_record& kernel, const lo
 
 CUmodule module_table::module_of(const runtime::kernel_record& kernel) {
   const auto refuse = [&](const std::string& why) {
-    return support::error(sycl::errc::kernel_not_supported, "kernel ", support::kernel_name(kernel),
+    return support::error(sycl::errc::kernel_not_supported, "kernel ", runtime::kernel_name(kernel),
                           " cannot run on ", gpu_.facts.name, ": ", why,
                           ". Compile its file with cohort++ --gpu=sm_", gpu_.architecture());
   };

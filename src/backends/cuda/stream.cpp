@@ -6,18 +6,19 @@
 #include <cstring>
 #include <utility>
 
+#include "runtime/kernel_text.hpp"
 #include "support/text.hpp"
 
 namespace cohort::cuda {
 namespace {
 
 sycl::exception describe(const target::fault_report& fault) {
-  const std::string kernel = support::kernel_name(*static_cast<const runtime::kernel_record*>(fault.kernel));
+  const std::string kernel = runtime::kernel_name(*static_cast<const runtime::kernel_record*>(fault.kernel));
   if (fault.kind == target::fault_kind::root_sync_missing) {
-    return support::error(sycl::errc::invalid, "kernel ", kernel, ": ", support::root_sync_missing);
+    return support::error(sycl::errc::invalid, "kernel ", kernel, ": ", runtime::root_sync_missing);
   }
   return support::error(sycl::errc::kernel, "kernel ", kernel, ": ",
-                        support::left_root_barrier(fault.group, fault.barriers_passed));
+                        runtime::left_root_barrier(fault.group, fault.barriers_passed));
 }
 
 }  // namespace

@@ -9,7 +9,8 @@
 
 #include "backends/cpu/topology.hpp"
 #include "runtime/host_threads.hpp"
-#include "runtime/process_exit.hpp"
+#include "runtime/kernel_text.hpp"
+#include "runtime/process/exit.hpp"
 #include "runtime/timeline_recorder.hpp"
 #include "support/fork.hpp"
 #include "support/rank.hpp"

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <map>
 
+#include "runtime/kernel_text.hpp"
 #include "support/text.hpp"
 
 namespace cohort::check {
@@ -12,7 +13,7 @@ namespace {
 
 std::string types_text(const call& made) {
   if (made.types == nullptr) return {};
-  const std::string list = support::name_in_signature(made.types());
+  const std::string list = runtime::name_in_signature(made.types());
   return list.substr(1, list.size() - 2);  // Compilers put a pack in brackets of some kind.
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cohort/target/bits.hpp>
 
+#include "runtime/settings.hpp"
 #include "support/text.hpp"
 
 namespace cohort::check {
@@ -12,7 +13,7 @@ launch_monitor::launch_monitor(const runtime::launch_plan& launch, std::span<con
     : plan(launch),
       found(list),
       spins(workers, needs_every_worker),
-      races(detects_races() ? make_race_detector(launch, entry, list) : nullptr) {}
+      races(runtime::detects_races() ? make_race_detector(launch, entry, list) : nullptr) {}
 
 void launch_monitor::note_root_call(std::uint32_t barrier, std::size_t work_group, const full_call& made) {
   const std::lock_guard lock(mutex_);

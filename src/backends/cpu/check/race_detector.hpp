@@ -61,8 +61,6 @@ class race_detector {
 
 /// Each module that was built with --races calls this as it is loaded.
 void enable_race_detection();
-/// Once this has been asked, the answer stands.
-bool detects_races();
 
 /// `entry` is the kernel object, which work-items only read.
 std::unique_ptr<race_detector> make_race_detector(const runtime::launch_plan& plan,

@@ -7,7 +7,8 @@
 #include <utility>
 
 #include "runtime/error_log.hpp"
-#include "runtime/process_exit.hpp"
+#include "runtime/kernel_text.hpp"
+#include "runtime/process/exit.hpp"
 #include "runtime/settings.hpp"
 #include "support/fork.hpp"
 #include "support/text.hpp"
@@ -48,7 +49,7 @@ std::string work_group_text(const finding& found, const runtime::launch_plan& pl
   std::string line = text(found.work_group);
   if (plan.groups[0] != plan.group_count()) {
     const target::range_index id = target::delinearize(found.work_group, plan.groups);
-    line += ' ' + support::shape_text(id.axes, plan.info.dimensions);
+    line += ' ' + runtime::shape_text(id.axes, plan.info.dimensions);
   }
   line += text(" of ", plan.group_count(), ", with ", plan.group_size(), " work-items in sub-groups of ",
                plan.sub_group_size);
@@ -58,7 +59,7 @@ std::string work_group_text(const finding& found, const runtime::launch_plan& pl
 
 std::string full_text(const finding& found, const runtime::kernel_record& kernel,
                       const runtime::launch_plan& plan) {
-  std::string name = support::kernel_name(kernel);
+  std::string name = runtime::kernel_name(kernel);
   if (name.size() > longest_name) name = text(std::string_view(name).substr(0, longest_name), "...");
   std::string all = text(found.broken->headline, " [", found.broken->name, "]\n  kernel:     ", name,
                          "\n  work-group: ", work_group_text(found, plan));

@@ -1,21 +1,13 @@
 #include "backends/cpu/check/race_detector.hpp"
 
-#include <atomic>
 #include <cstdlib>
 
 #include "backends/cpu/check/races/thread_view.hpp"
 #include "runtime/error_log.hpp"
+#include "runtime/settings.hpp"
 
 namespace cohort::check {
 namespace {
-
-enum class decision { open, on, off };
-constinit std::atomic<decision> detection = decision::open;
-
-decision decide(decision proposed) {
-  decision earlier = decision::open;
-  return detection.compare_exchange_strong(earlier, proposed) ? proposed : earlier;
-}
 
 constinit thread_tables blank_tables{};
 
@@ -25,15 +17,13 @@ constinit thread_tables blank_tables{};
 [[gnu::tls_model("initial-exec")]] constinit thread_local thread_view view{.tables = &blank_tables};
 
 void enable_race_detection() {
-  if (decide(decision::on) == decision::on) return;
+  if (runtime::ask_for_race_detection()) return;
   runtime::fail_process(
       "a library that was built with --races is being loaded after the program has asked for a device, which "
       "is "
       "too late to check it. Load it sooner, or link the program with --races too");
   std::exit(1);
 }
-
-bool detects_races() { return decide(decision::off) == decision::on; }
 
 std::unique_ptr<race_detector> make_race_detector(const runtime::launch_plan& plan,
                                                   std::span<const std::byte> entry, findings& found) {

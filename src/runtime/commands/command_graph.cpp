@@ -1,9 +1,9 @@
-#include "runtime/command_graph.hpp"
+#include "runtime/commands/command_graph.hpp"
 
 #include <utility>
 
+#include "runtime/commands/queue.hpp"
 #include "runtime/host_threads.hpp"
-#include "runtime/queue.hpp"
 
 namespace cohort::runtime {
 

@@ -2,7 +2,7 @@
 #include <cstdio>
 #include <utility>
 
-#include "runtime/command_graph.hpp"
+#include "runtime/commands/command_graph.hpp"
 #include "runtime/host_threads.hpp"
 #include "support/text.hpp"
 

@@ -1,4 +1,4 @@
-#include "runtime/placeholders.hpp"
+#include "runtime/commands/placeholders.hpp"
 
 #include <map>
 

@@ -1,11 +1,11 @@
-#include "runtime/deferred_release.hpp"
+#include "runtime/memory/deferred_release.hpp"
 
 #include <list>
 #include <map>
 #include <utility>
 
-#include "runtime/command_graph.hpp"
-#include "runtime/device_backlog.hpp"
+#include "runtime/commands/command_graph.hpp"
+#include "runtime/commands/device_backlog.hpp"
 #include "runtime/host_threads.hpp"
 
 namespace cohort::runtime {

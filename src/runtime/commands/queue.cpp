@@ -1,15 +1,15 @@
-#include "runtime/queue.hpp"
+#include "runtime/commands/queue.hpp"
 
 #include <cohort/target/location.hpp>
 #include <cstdio>
 #include <thread>
 #include <utility>
 
-#include "runtime/command_graph.hpp"
+#include "runtime/commands/command_graph.hpp"
+#include "runtime/commands/placeholders.hpp"
 #include "runtime/discovery.hpp"
 #include "runtime/launch_check.hpp"
-#include "runtime/placeholders.hpp"
-#include "runtime/process_exit.hpp"
+#include "runtime/process/exit.hpp"
 #include "runtime/timeline_recorder.hpp"
 #include "support/affinity.hpp"
 

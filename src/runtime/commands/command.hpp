@@ -12,8 +12,8 @@
 #include <mutex>
 #include <vector>
 
+#include "runtime/commands/error_trail.hpp"
 #include "runtime/device.hpp"
-#include "runtime/error_trail.hpp"
 #include "support/intrusive_list.hpp"
 
 namespace cohort::runtime {

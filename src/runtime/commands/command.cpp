@@ -1,14 +1,14 @@
-#include "runtime/command.hpp"
+#include "runtime/commands/command.hpp"
 
 #include <algorithm>
 #include <cfenv>
 #include <cohort/target/location.hpp>
 #include <utility>
 
-#include "runtime/command_graph.hpp"
-#include "runtime/device_waits.hpp"
+#include "runtime/commands/command_graph.hpp"
+#include "runtime/commands/device_waits.hpp"
+#include "runtime/commands/queue.hpp"
 #include "runtime/host_threads.hpp"
-#include "runtime/queue.hpp"
 #include "support/text.hpp"
 
 namespace cohort::runtime {

@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "runtime/access_order.hpp"
+#include "runtime/commands/access_order.hpp"
 
 namespace cohort::runtime {
 

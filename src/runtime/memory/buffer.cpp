@@ -1,4 +1,4 @@
-#include "runtime/buffer.hpp"
+#include "runtime/memory/buffer.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -7,8 +7,8 @@
 #include <sycl/buffer.hpp>
 #include <unordered_map>
 
-#include "runtime/command_graph.hpp"
-#include "runtime/deferred_release.hpp"
+#include "runtime/commands/command_graph.hpp"
+#include "runtime/memory/deferred_release.hpp"
 #include "support/text.hpp"
 
 namespace cohort::runtime {

@@ -3,9 +3,9 @@
 
 #include <memory>
 
-#include "runtime/access_order.hpp"
-#include "runtime/command.hpp"
-#include "runtime/device_backlog.hpp"
+#include "runtime/commands/access_order.hpp"
+#include "runtime/commands/command.hpp"
+#include "runtime/commands/device_backlog.hpp"
 #include "runtime/error_log.hpp"
 
 namespace cohort::runtime {

@@ -6,7 +6,7 @@
 #include <mutex>
 #include <sycl/detail/buffer_state.hpp>
 
-#include "runtime/access_order.hpp"
+#include "runtime/commands/access_order.hpp"
 
 namespace cohort::runtime {
 

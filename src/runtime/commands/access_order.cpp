@@ -1,9 +1,9 @@
-#include "runtime/access_order.hpp"
+#include "runtime/commands/access_order.hpp"
 
 #include <algorithm>
 #include <cstring>
 
-#include "runtime/command_graph.hpp"
+#include "runtime/commands/command_graph.hpp"
 #include "support/threads.hpp"
 
 namespace cohort::runtime {

@@ -1,4 +1,4 @@
-#include "runtime/device_backlog.hpp"
+#include "runtime/commands/device_backlog.hpp"
 
 #include <set>
 

@@ -5,7 +5,7 @@
 #include <memory>
 #include <vector>
 
-#include "runtime/command.hpp"
+#include "runtime/commands/command.hpp"
 #include "runtime/error_log.hpp"
 
 namespace cohort::runtime {

@@ -1,9 +1,9 @@
-#include "runtime/process_exit.hpp"
+#include "runtime/process/exit.hpp"
 
 #include <cstdlib>
 
-#include "runtime/buffer.hpp"
-#include "runtime/command_graph.hpp"
+#include "runtime/commands/command_graph.hpp"
+#include "runtime/memory/buffer.hpp"
 #include "support/threads.hpp"
 
 namespace cohort::runtime {

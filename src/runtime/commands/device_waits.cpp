@@ -1,4 +1,4 @@
-#include "runtime/device_waits.hpp"
+#include "runtime/commands/device_waits.hpp"
 
 #include <list>
 #include <utility>

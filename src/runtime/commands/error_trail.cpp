@@ -1,4 +1,4 @@
-#include "runtime/error_trail.hpp"
+#include "runtime/commands/error_trail.hpp"
 
 #include <algorithm>
 #include <unordered_set>

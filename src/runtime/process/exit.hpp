@@ -4,8 +4,8 @@
 #include <functional>
 #include <memory>
 
+#include "runtime/commands/queue.hpp"
 #include "runtime/modules.hpp"
-#include "runtime/queue.hpp"
 
 namespace cohort::runtime {
 

@@ -4,7 +4,7 @@
 #include <condition_variable>
 #include <unordered_set>
 
-#include "runtime/command.hpp"
+#include "runtime/commands/command.hpp"
 #include "runtime/modules.hpp"
 #include "support/fork.hpp"
 
