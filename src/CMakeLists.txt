@@ -43,7 +43,7 @@ target_compile_definitions(cohort_runtime_settings INTERFACE COHORT_IN_RUNTIME)
 # The scheduler's calls to itself can then be inlined.
 target_compile_options(cohort_runtime_settings INTERFACE -fno-semantic-interposition -fvisibility-inlines-hidden)
 
-add_library(cohort_objects OBJECT backends/cpu/worker_state.cpp runtime/process/module_lifetime.cpp)
+add_library(cohort_objects OBJECT backends/cpu/launch/worker_state.cpp runtime/process/module_lifetime.cpp)
 foreach(part api backends/cpu backends/cpu/check backends/cpu/check/races backends/cuda runtime support
              timeline/format timeline/record)
   add_subdirectory(${part})
@@ -56,7 +56,7 @@ set_target_properties(cohort_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
 if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
   target_precompile_headers(cohort_objects PRIVATE <algorithm> <map> runtime/commands/queue.hpp support/text.hpp)
 endif()
-set_source_files_properties(backends/cpu/sanitizers.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
+set_source_files_properties(backends/cpu/stacks/sanitizers.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
 
 add_library(cohort_module STATIC runtime/process/module_mark.cpp)
 target_include_directories(cohort_module PRIVATE "${PROJECT_SOURCE_DIR}/include")

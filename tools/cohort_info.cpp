@@ -6,7 +6,7 @@
 #include <sycl/device.hpp>
 #include <utility>
 
-#include "backends/cpu/kernel_run.hpp"
+#include "backends/cpu/launch/kernel_run.hpp"
 #include "runtime/discovery.hpp"
 #include "runtime/kernel_text.hpp"
 #include "support/rank.hpp"

@@ -5,7 +5,7 @@
 #include <mutex>
 #include <set>
 
-#include "backends/cpu/cpu_device.hpp"
+#include "backends/cpu/device/cpu_device.hpp"
 #include "backends/cuda/gpus.hpp"
 #include "runtime/device_globals.hpp"
 #include "runtime/settings.hpp"

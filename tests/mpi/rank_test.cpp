@@ -8,7 +8,7 @@
 #include <set>
 #include <sycl/exception.hpp>
 
-#include "backends/cpu/rank_share.hpp"
+#include "backends/cpu/device/rank_share.hpp"
 
 namespace {
 

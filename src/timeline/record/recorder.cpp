@@ -7,7 +7,7 @@
 #include <map>
 #include <utility>
 
-#include "backends/cpu/topology.hpp"
+#include "backends/cpu/device/topology.hpp"
 #include "runtime/host_threads.hpp"
 #include "runtime/kernel_text.hpp"
 #include "runtime/process/exit.hpp"

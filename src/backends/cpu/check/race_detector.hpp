@@ -9,10 +9,6 @@
 #include "backends/cpu/check/findings.hpp"
 #include "runtime/device.hpp"
 
-namespace cohort::cpu {
-class stack_pool;
-}
-
 namespace cohort::check {
 
 /// Names the chain of calls that the running work-item is in. Zero while the thread runs anything else, the
@@ -48,12 +44,15 @@ class group_races {
   virtual void pass_root(std::uint32_t barrier) = 0;
 };
 
+/// Whether an address is in the private memory of a work-item that the calling thread runs.
+using privacy_test = bool (*)(const void* address);
+
 /// One for each launch.
 class race_detector {
  public:
   virtual ~race_detector() = default;
-  /// Called by each worker before it runs work-items on `stacks`.
-  virtual void join(const cpu::stack_pool& stacks) = 0;
+  /// Called by each worker before it runs work-items.
+  virtual void join(privacy_test is_private) = 0;
   /// Called by each that has joined, while its groups still exist.
   virtual void leave() = 0;
   virtual std::unique_ptr<group_races> make_group() = 0;

@@ -1,6 +1,5 @@
 #include "backends/cpu/check/races/access.hpp"
 
-#include "backends/cpu/stack_pool.hpp"
 #include "support/text.hpp"
 
 namespace cohort::check {
@@ -106,7 +105,7 @@ shadow_page* page_of(std::uintptr_t address) {
   const std::uintptr_t number = address >> shadow_page::shift;
   cached_page& cached = view.cached(number);
   if (cached.number != number) {
-    const bool is_private = view.stacks->locate(reinterpret_cast<const void*>(address)).bottom != nullptr;
+    const bool is_private = view.is_private(reinterpret_cast<const void*>(address));
     cached = {number, is_private ? nullptr : &view.launch->space->memory.page(number)};
   }
   return cached.page;

@@ -25,7 +25,7 @@ launch_state::~launch_state() {
   space.reset(spare_workspace.exchange(space.release()));
 }
 
-void launch_state::join(const cpu::stack_pool& stacks) {
+void launch_state::join(privacy_test is_private) {
   static thread_local auto* const own_tables = new thread_tables;  // Workers last as long as the process.
   *own_tables = {};
   view = {.tables = own_tables};
@@ -35,7 +35,7 @@ void launch_state::join(const cpu::stack_pool& stacks) {
   view.launch_info = reinterpret_cast<std::uintptr_t>(&plan.info);
   view.places = &space->places;
   view.launch = this;
-  view.stacks = &stacks;
+  view.is_private = is_private;
 }
 
 void launch_state::leave() { catch_up(); }

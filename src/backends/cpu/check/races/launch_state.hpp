@@ -21,7 +21,7 @@ class launch_state final : public race_detector {
   launch_state(const runtime::launch_plan& launch, std::span<const std::byte> entry, findings& list);
   ~launch_state() override;
 
-  void join(const cpu::stack_pool& stacks) override;
+  void join(privacy_test is_private) override;
   void leave() override;
   std::unique_ptr<group_races> make_group() override;
 

@@ -1,0 +1,149 @@
+#include "backends/cpu/device/cpu_executor.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "backends/cpu/check/report.hpp"
+#include "backends/cpu/launch/aligned_block.hpp"
+#include "backends/cpu/launch/kernel_run.hpp"
+#include "backends/cpu/vector/vector_layout.hpp"
+#include "backends/cpu/worker/worker.hpp"
+#include "runtime/commands/queue.hpp"
+#include "runtime/settings.hpp"
+
+namespace cohort::cpu {
+namespace {
+
+using runtime::command;
+using sycl::detail::operation_kind;
+
+class kernel_job final : public job {
+ public:
+  kernel_job(std::shared_ptr<command> launch, std::uint32_t threads) : command_(std::move(launch)) {
+    const sycl::detail::kernel_launch& request = command_->work.launch;
+    runtime::device& runner = command_->owner->target;
+    run_.seed = runtime::the_settings().seed;
+    if (run_.seed) threads = 1;  // No seed could replay the timing of several.
+    seats = static_cast<std::uint32_t>(std::min<std::size_t>(threads, command_->plan.group_count()));
+    needs_every_seat = request.kernel->demands.root_sync;
+    run_.kernel = request.kernel;
+    run_.entry = command_->work.payload.get();
+    run_.plan = command_->plan;
+    run_.compiled = choose_vector_code(*request.kernel, run_.plan);
+    run_.local_memory_bytes = request.local_memory_bytes;
+    run_.workers = seats;
+    run_.slot_bound = runner.location_range(sycl::khr::execution_locations::core_slot);
+    run_.lane_bound = runner.location_range(sycl::khr::execution_locations::core_lane);
+  }
+
+  void work(std::uint32_t seat) override {
+    try {
+      std::call_once(begun_, [this] { begin(); });
+      take_part(run_, seat);
+    } catch (...) {
+      run_.fail(std::current_exception());
+    }
+  }
+
+  void finish() override {
+    run_.monitor.reset();
+    check::report(run_.found.take(), *run_.kernel, run_.plan, *command_->owner->errors);
+    if (run_.failure) command_->owner->errors->add(run_.failure);
+    command_->settle();
+  }
+
+ private:
+  void begin() {
+    command_->begin_running();
+    if (sycl::detail::reduction_scratch* const scratch = command_->work.launch.scratch) provide(*scratch);
+    if (runtime::the_settings().checks) {
+      const std::span entry(static_cast<const std::byte*>(run_.entry), run_.kernel->entry_bytes);
+      run_.monitor =
+          std::make_unique<check::launch_monitor>(run_.plan, entry, run_.found, seats, needs_every_seat);
+    }
+    if (!needs_every_seat) return;
+    const std::size_t bytes = 2 * run_.plan.group_count() * target::max_root_value_bytes;
+    run_.plan.info.root_scratch = root_scratch_.at_least(bytes, target::max_root_value_bytes);
+  }
+
+  void provide(sycl::detail::reduction_scratch& scratch) {
+    const std::size_t groups = run_.plan.group_count();
+    counters_.resize(scratch.counter_bytes(groups) / sizeof(std::uint32_t));
+    scratch = {counters_.data(), partials_.at_least(2 * groups * command_->work.launch.partial_bytes,
+                                                    runtime::device::allocation_alignment)};
+  }
+
+  std::shared_ptr<command> command_;
+  std::once_flag begun_;
+  std::vector<std::uint32_t> counters_;
+  aligned_block partials_;
+  aligned_block root_scratch_;
+  kernel_run run_;
+};
+
+/// A copy or a fill, in pieces: runs of about a megabyte, or its sets of rows.
+class memory_job final : public job {
+ public:
+  memory_job(std::shared_ptr<command> transfer, std::uint32_t threads)
+      : command_(std::move(transfer)), work_(command_->work) {
+    const std::size_t unit = work_.kind == operation_kind::fill ? work_.pattern_bytes : 1;
+    piece_bytes_ = std::max<std::size_t>(1, (std::size_t{1} << 20) / unit) * unit;
+    pieces_ = work_.rows.empty() ? (work_.bytes - 1) / piece_bytes_ + 1 : work_.rows.size();
+    seats = static_cast<std::uint32_t>(std::min<std::size_t>(threads, pieces_));
+  }
+
+  void work(std::uint32_t) override {
+    std::call_once(begun_, [this] { command_->begin_running(); });
+    for (std::size_t piece = 0; (piece = next_++) < pieces_;) {
+      if (work_.rows.empty()) {
+        const std::size_t start = piece * piece_bytes_;
+        write(static_cast<std::byte*>(work_.destination) + start, work_.source, start,
+              std::min(piece_bytes_, work_.bytes - start));
+        continue;
+      }
+      const sycl::detail::strided_rows& rows = work_.rows[piece];
+      for (std::size_t row = 0; row < rows.count; ++row)
+        write(rows.destination + row * rows.destination_pitch, rows.source, row * rows.source_pitch,
+              rows.bytes);
+    }
+  }
+
+  void finish() override { command_->settle(); }
+
+ private:
+  void write(std::byte* to, const void* source, std::size_t source_offset, std::size_t bytes) const {
+    if (work_.kind == operation_kind::copy) {
+      std::memmove(to, static_cast<const std::byte*>(source) + source_offset, bytes);
+    } else if (work_.pattern_bytes == 1) {
+      std::memset(to, *static_cast<const unsigned char*>(work_.payload.get()), bytes);
+    } else {
+      std::memcpy(to, work_.payload.get(), work_.pattern_bytes);
+      for (std::size_t done = work_.pattern_bytes; done < bytes; done *= 2)
+        std::memcpy(to + done, to, std::min(done, bytes - done));
+    }
+  }
+
+  std::shared_ptr<command> command_;
+  const sycl::detail::operation& work_;
+  std::size_t piece_bytes_;
+  std::size_t pieces_;
+  std::once_flag begun_;
+  std::atomic<std::size_t> next_ = 0;
+};
+
+}  // namespace
+
+void cpu_executor::start(std::shared_ptr<command> ready) {
+  const operation_kind kind = ready->work.kind;
+  if (kind == operation_kind::kernel) {
+    pool_.submit(std::make_shared<kernel_job>(std::move(ready), pool_.size()));
+  } else if ((kind == operation_kind::copy || kind == operation_kind::fill) &&
+             (ready->work.bytes != 0 || !ready->work.rows.empty())) {
+    pool_.submit(std::make_shared<memory_job>(std::move(ready), pool_.size()));
+  } else {
+    ready->begin_running();
+    ready->settle();
+  }
+}
+
+}  // namespace cohort::cpu

@@ -1,0 +1,50 @@
+// What the workers that run one launch share.
+#pragma once
+
+#include <atomic>
+#include <exception>
+
+#include "backends/cpu/check/monitor.hpp"
+#include "runtime/device.hpp"
+
+namespace cohort::cpu {
+
+/// A root-synchronised launch keeps all its work-items resident, within this much memory.
+inline constexpr std::size_t resident_memory_budget = std::size_t{1280} << 20;
+/// What a resident work-item is taken to use: its bookkeeping and the stack pages that it touches.
+inline constexpr std::size_t resident_item_bytes = std::size_t{16} << 10;
+/// A seeded run makes up its core ids. They are below this, whatever the machine.
+inline constexpr std::uint32_t seeded_core_bound = 53;
+
+struct kernel_run {
+  const runtime::kernel_record* kernel;
+  const target::compiled_kernel* compiled;  ///< Null if fibers run it.
+  const void* entry;
+  runtime::launch_plan plan;
+  std::size_t local_memory_bytes;
+  std::uint32_t workers;
+  std::uint32_t slot_bound;
+  std::uint32_t lane_bound;
+  std::optional<std::uint64_t> seed;
+
+  check::findings found;
+  std::unique_ptr<check::launch_monitor> monitor;  ///< Null unless the run is checked.
+
+  /// Without use_root_sync, workers take runs of work-groups as they go.
+  alignas(64) std::atomic<std::size_t> next_group = 0;
+
+  /// Arrivals of work-groups at root barriers, over all barriers so far.
+  alignas(64) std::atomic<std::uint64_t> root_arrivals = 0;
+  /// (barriers passed << 32 | group) of the work-group that returned soonest.
+  std::atomic<std::uint64_t> first_departure = UINT64_MAX;
+
+  /// The first failure stops the launch.
+  alignas(64) std::atomic<bool> has_failed = false;
+  std::exception_ptr failure;
+
+  void fail(std::exception_ptr error) {
+    if (!has_failed.exchange(true)) failure = std::move(error);
+  }
+};
+
+}  // namespace cohort::cpu

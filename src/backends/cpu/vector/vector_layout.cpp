@@ -1,0 +1,71 @@
+#include "backends/cpu/vector/vector_layout.hpp"
+
+#include <algorithm>
+#include <cohort/target/bits.hpp>
+
+#include "backends/cpu/stacks/sanitizers.hpp"
+#include "runtime/settings.hpp"
+
+namespace cohort::cpu {
+namespace {
+
+using target::compiled_kernel;
+using target::lane_mask;
+
+bool has_avx2() {
+#ifdef __x86_64__
+  return __builtin_cpu_supports("x86-64-v3") != 0;
+#else
+  return false;
+#endif
+}
+
+bool is_regular(const runtime::launch_plan& plan, std::uint32_t lanes) {
+  return plan.local[0] % lanes == 0 && plan.work_items % lanes == 0 &&
+         std::ranges::all_of(plan.info.offset, [](std::size_t offset) { return offset == 0; });
+}
+
+bool suits(const compiled_kernel& code, const runtime::launch_plan& plan) {
+  return (!code.needs_avx2 || has_avx2()) && (!code.is_sub_group || code.lanes == plan.sub_group_size) &&
+         (!code.is_regular || is_regular(plan, code.lanes));
+}
+
+}  // namespace
+
+const compiled_kernel* choose_vector_code(const runtime::kernel_record& kernel,
+                                          const runtime::launch_plan& plan) {
+  const runtime::settings& settings = runtime::the_settings();
+  if (settings.fibers_only || settings.checks || settings.seed || sanitizer_notes::are_wanted())
+    return nullptr;
+  if (plan.group_size() == 1) return nullptr;  // A work-item that is alone never switches.
+  const compiled_kernel* code = kernel.compiled;
+  while (code != nullptr && !suits(*code, plan)) code = code->next;
+  return code;
+}
+
+void vector_layout::lay_out(const compiled_kernel& code, const runtime::launch_plan& plan) {
+  whole_size_ = static_cast<std::uint32_t>(plan.group_size());
+  const std::uint32_t run = code.stays_in_row ? static_cast<std::uint32_t>(plan.local[0]) : whole_size_;
+  whole_group_.clear();
+  for (std::uint32_t start = 0; start < whole_size_; start += run) {
+    for (std::uint32_t done = 0; done < run; done += code.lanes)
+      whole_group_.push_back(
+          {target::low_bits<lane_mask>(std::min(code.lanes, run - done)), start + done, 0});
+  }
+  requests_.assign(whole_size_, nullptr);
+
+  std::uint32_t id[3] = {};
+  for (std::uint32_t item = 0; item < whole_size_; ++item) {
+    for (int axis = 0; axis < 3; ++axis) local_ids_.along[axis][item] = id[axis];
+    for (int axis = 0; axis < 3 && ++id[axis] == plan.local[axis]; ++axis) id[axis] = 0;
+  }
+}
+
+void vector_layout::start(std::vector<target::vector_state>& vectors, std::uint32_t size) const {
+  vectors = whole_group_;
+  if (size == whole_size_) return;
+  for (target::vector_state& each : vectors)
+    each.lanes &= target::low_bits<lane_mask>(size - std::min(size, each.first));
+}
+
+}  // namespace cohort::cpu
