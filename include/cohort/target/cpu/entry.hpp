@@ -37,11 +37,11 @@ COHORT_PRIMITIVE loop_state leave_work_item() {
 }
 
 /// Steps `index` through a box, row by row, and calls `body()` for each work-item from `worker.item` to
-/// `worker.end`. Returns false if it stops early: after a work-item that had to wait, or that a relay
+/// `worker.end`. Returns false if it stops early: after a work-item that had to wait, or that a handoff
 /// started.
 template <int Dimensions, class Body>
 COHORT_PRIMITIVE bool walk_rows(std::size_t (&index)[3], std::size_t row_size, std::size_t rows,
-                                bool by_relay, const Body& body) {
+                                bool by_handoff, const Body& body) {
   std::size_t item = local_linear_id();
   const std::size_t end = worker.end;
   worker.loop = loop_state::running;
@@ -51,7 +51,7 @@ COHORT_PRIMITIVE bool walk_rows(std::size_t (&index)[3], std::size_t row_size, s
     for (; index[0] < row_end; ++index[0], ++item) {
       enter_work_item(static_cast<item_index>(item));
       body();
-      if (leave_work_item() != loop_state::running || by_relay) return false;
+      if (leave_work_item() != loop_state::running || by_handoff) return false;
     }
     if (is_last_row) return true;
     index[0] = 0;
@@ -69,9 +69,9 @@ COHORT_PRIMITIVE void for_each_work_item(const Body& body) {
     marker::begin_work_item(Dimensions);
     return body(this_position(Dimensions));
   }
-  for (bool by_relay = false;; by_relay = is_in_relay()) {
+  for (bool by_handoff = false;; by_handoff = is_in_handoff()) {
     position at = this_position(Dimensions);
-    if (walk_rows<Dimensions>(at.local_id, at.local_size[0], at.local_size[1], by_relay, [&] { body(at); }))
+    if (walk_rows<Dimensions>(at.local_id, at.local_size[0], at.local_size[1], by_handoff, [&] { body(at); }))
       return;
     wait_for_next_work_item();
   }
@@ -85,9 +85,9 @@ COHORT_PRIMITIVE void for_each_index(const Body& body) {
     return body(this_range_index(Dimensions));
   }
   const std::size_t (&extent)[3] = this_launch().extent;
-  for (bool by_relay = false;; by_relay = is_in_relay()) {
+  for (bool by_handoff = false;; by_handoff = is_in_handoff()) {
     range_index index = this_range_index(Dimensions);
-    if (walk_rows<Dimensions>(index.axes, extent[0], extent[1], by_relay, [&] { body(index); })) return;
+    if (walk_rows<Dimensions>(index.axes, extent[0], extent[1], by_handoff, [&] { body(index); })) return;
     wait_for_next_work_item();
   }
 }

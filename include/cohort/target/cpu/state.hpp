@@ -47,14 +47,14 @@ struct stop_reason {
   }
 };
 
-/// Neighbouring lanes mostly stop for the same reason, one after another. So the scheduler lines them up, and
-/// each that stops as expected switches straight to the next. The scheduler catches up when one does not.
-struct relay_state {
-  item_index last;  ///< The work-item with nobody lined up after it. Zero if there is no relay.
+/// Direct handoff. Neighbouring lanes mostly stop for the same reason, one after another. So the scheduler
+/// lines them up, and each that stops as expected switches straight to the next. The scheduler catches up
+/// when one does not.
+struct handoff_state {
+  item_index last;  ///< The work-item with nobody lined up after it. Zero if there is no handoff.
   stop_reason expected;
   std::uintptr_t expected_key;
-  fiber_context* contexts;  ///< By local linear id, and one more, so that a relay can look ahead.
-  void** requests;          ///< By local linear id.
+  fiber_context* contexts;  ///< By local linear id, and one more, so that a handoff can look ahead.
 };
 
 struct local_id_table;
@@ -71,7 +71,8 @@ struct worker_state {
   std::uint32_t slot_bound = 1;
   std::uint32_t lane_bound = 1;
   check_state checks;
-  relay_state relay;
+  handoff_state handoff;
+  void** requests;  ///< By local linear id. For a handoff, and for vector code.
   std::size_t local_size[3];
   std::size_t group_id[3];
   std::size_t group_count[3];
@@ -80,8 +81,8 @@ struct worker_state {
   const local_id_table* local_ids;  ///< Only for vector code.
   call_site site;                   ///< Of the collective that the work-item is in.
   /// A seeded schedule makes up its own core ids. The bound is zero in any other.
-  std::uint32_t posed_core;
-  std::uint32_t posed_core_bound;
+  std::uint32_t simulated_core;
+  std::uint32_t simulated_core_bound;
   /// For the race detector, whose hooks are told only an atomic operation's order.
   memory_scope atomic_scope = memory_scope::system;
 };

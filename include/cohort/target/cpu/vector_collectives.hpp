@@ -38,7 +38,7 @@ COHORT_PRIMITIVE void stop(stop_kind kind, resolver resolve, call_site site) {
 template <class Request>
 void resolve_and_clear(void* const* requests, std::uint32_t count) {
   Request::resolve(requests, count);
-  __builtin_memset(static_cast<void*>(worker.relay.requests), 0, count * sizeof(void*));
+  __builtin_memset(static_cast<void*>(worker.requests), 0, count * sizeof(void*));
 }
 
 /// Each collective has a resolver of its own, by which the scheduler tells them apart.

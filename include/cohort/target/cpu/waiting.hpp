@@ -1,4 +1,4 @@
-// CPU: how a work-item gives way to others, by relay or through the scheduler.
+// CPU: how a work-item gives way to others, by direct handoff or through the scheduler.
 #pragma once
 
 #include <cohort/target/cpu/compiled_kernel.hpp>
@@ -6,7 +6,7 @@
 namespace cohort::target {
 
 /// The fiber to run in the caller's place, or null if the caller goes on, and where to keep its context.
-struct [[nodiscard]] handover {
+struct [[nodiscard]] context_switch {
   const fiber_context* next;
   fiber_context* save;
 };
@@ -14,17 +14,17 @@ struct [[nodiscard]] handover {
 namespace scheduler {
 
 /// Waits for the lanes of `members` that have not returned. Requests are indexed by lane.
-handover meet_lanes(lane_mask members, resolver resolve, void* request);
+context_switch meet_lanes(lane_mask members, resolver resolve, void* request);
 /// Waits for the work-items that have not returned. Requests are indexed by local linear id.
-handover meet_work_group(resolver resolve, void* request);
+context_switch meet_work_group(resolver resolve, void* request);
 /// The same, and then for the other work-groups as `kind` requires.
-handover meet_root(stop_kind kind);
+context_switch meet_root(stop_kind kind);
 /// Waits until no other lane can still get to `worker.site`, and tells which did.
-handover converge(lane_mask* lanes);
+context_switch converge(lane_mask* lanes);
 /// Lets other work-items run, before an atomic read of `bytes` at `address`. A fence has no bytes.
-handover yield(const void* address, std::size_t bytes, memory_scope scope);
+context_switch yield(const void* address, std::size_t bytes, memory_scope scope);
 /// Ends the work-item, and waits until there is another for its fiber to start.
-handover end_work_item();
+context_switch end_work_item();
 
 std::uint32_t root_barriers_passed();
 void* work_group_scratch(const void* key, std::size_t bytes, std::size_t alignment);
@@ -39,34 +39,34 @@ COHORT_PRIMITIVE call_site& current_site() {
   return worker.site;
 }
 
-COHORT_PRIMITIVE bool is_in_relay() { return worker.relay.last != item_index{0}; }
+COHORT_PRIMITIVE bool is_in_handoff() { return worker.handoff.last != item_index{0}; }
 
-COHORT_PRIMITIVE bool relay_expects(stop_kind kind, resolver resolve = nullptr, lane_mask members = 0) {
-  if (worker.item >= worker.relay.last) [[unlikely]]
+COHORT_PRIMITIVE bool handoff_expects(stop_kind kind, resolver resolve = nullptr, lane_mask members = 0) {
+  if (worker.item >= worker.handoff.last) [[unlikely]]
     return false;
-  if (worker.relay.expected_key != stop_reason{kind, resolve}.key()) [[unlikely]]
+  if (worker.handoff.expected_key != stop_reason{kind, resolve}.key()) [[unlikely]]
     return false;
-  return kind != stop_kind::lane_meeting || worker.relay.expected.members == members;
+  return kind != stop_kind::lane_meeting || worker.handoff.expected.members == members;
 }
 
-/// Hands over to the next work-item of the relay.
-COHORT_PRIMITIVE handover pass_on(void* request = nullptr) {
+/// Gives way to the work-item that is lined up next.
+COHORT_PRIMITIVE context_switch hand_off(void* request = nullptr) {
   const auto item = static_cast<std::uint32_t>(worker.item);
-  fiber_context* const own = worker.relay.contexts + item;
+  fiber_context* const own = worker.handoff.contexts + item;
   prefetch_stack(own[2]);  // The stacks of a large work-group outgrow the first-level cache and TLB.
-  if (request != nullptr) worker.relay.requests[item] = request;
+  if (request != nullptr) worker.requests[item] = request;
   worker.item = item_index{item + 1};
   return {own + 1, own};
 }
 
-COHORT_PRIMITIVE void hand_over(handover to) {
+COHORT_PRIMITIVE void make_switch(context_switch to) {
   if (to.next != nullptr) switch_fiber(to.next, to.save);
 }
 
 /// A collective may wait more than once, so `site` is put back. Read before the scheduler is called, it is a
 /// constant that needs no saving.
-COHORT_PRIMITIVE void wait(handover to, call_site site = worker.site) {
-  hand_over(to);
+COHORT_PRIMITIVE void wait(context_switch to, call_site site = worker.site) {
+  make_switch(to);
   worker.site = site;
   // Set where the compiler sees it, so that it does not keep the plain loop's variables across the switch.
   worker.loop = loop_state::interrupted;
@@ -74,27 +74,27 @@ COHORT_PRIMITIVE void wait(handover to, call_site site = worker.site) {
 
 COHORT_PRIMITIVE void wait_for_lanes(lane_mask members, resolver resolve, void* request) {
   const call_site site = worker.site;
-  wait(relay_expects(stop_kind::lane_meeting, resolve, members)
-           ? pass_on(request)
+  wait(handoff_expects(stop_kind::lane_meeting, resolve, members)
+           ? hand_off(request)
            : scheduler::meet_lanes(members, resolve, request),
        site);
 }
 
 COHORT_PRIMITIVE void wait_for_work_group(resolver resolve, void* request) {
   const call_site site = worker.site;
-  wait(relay_expects(stop_kind::work_group_meeting, resolve) ? pass_on(request)
-                                                             : scheduler::meet_work_group(resolve, request),
+  wait(handoff_expects(stop_kind::work_group_meeting, resolve) ? hand_off(request)
+                                                               : scheduler::meet_work_group(resolve, request),
        site);
 }
 
 COHORT_PRIMITIVE void wait_for_root(stop_kind kind) {
   const call_site site = worker.site;
-  wait(relay_expects(kind) ? pass_on() : scheduler::meet_root(kind), site);
+  wait(handoff_expects(kind) ? hand_off() : scheduler::meet_root(kind), site);
 }
 
 /// Returns with `worker.item` at the next work-item that falls to this fiber.
 COHORT_PRIMITIVE void wait_for_next_work_item() {
-  hand_over(relay_expects(stop_kind::kernel_end) ? pass_on() : scheduler::end_work_item());
+  make_switch(handoff_expects(stop_kind::kernel_end) ? hand_off() : scheduler::end_work_item());
 }
 
 }  // namespace cohort::target

@@ -72,7 +72,7 @@ template <class Request>
 COHORT_PRIMITIVE Request meet_work_group(Request request) {
   COHORT_IF_VECTOR_CODE {
     const call_site site = lockstep.site;
-    worker.relay.requests[local_linear_id()] = &request;
+    worker.requests[local_linear_id()] = &request;
     in_step::stop(stop_kind::work_group_meeting, &in_step::resolve_and_clear<Request>, site);
     return request;
   }

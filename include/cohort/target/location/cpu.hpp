@@ -69,10 +69,10 @@ COHORT_PRIMITIVE std::uint32_t own_item() { return static_cast<std::uint32_t>(ow
 COHORT_PRIMITIVE std::uint32_t own_width() { return static_cast<std::uint32_t>(own_worker().width); }
 #endif
 COHORT_PRIMITIVE std::uint32_t core_range() {
-  return own_worker().posed_core_bound != 0 ? own_worker().posed_core_bound : processor_range();
+  return own_worker().simulated_core_bound != 0 ? own_worker().simulated_core_bound : processor_range();
 }
 COHORT_PRIMITIVE std::uint32_t core_id() {
-  return own_worker().posed_core_bound != 0 ? own_worker().posed_core : processor_id();
+  return own_worker().simulated_core_bound != 0 ? own_worker().simulated_core : processor_id();
 }
 COHORT_PRIMITIVE std::uint32_t core_lane_range() { return own_worker().lane_bound; }
 COHORT_PRIMITIVE std::uint32_t core_lane_id() { return own_item() % own_width(); }

@@ -39,7 +39,7 @@ struct resident_group {
   std::vector<std::pair<const void*, aligned_block>> scratch;
 
   std::unique_ptr<check::group_monitor> monitor;
-  std::uint32_t posed_core = 0;
+  std::uint32_t simulated_core = 0;
 };
 
 }  // namespace cohort::cpu

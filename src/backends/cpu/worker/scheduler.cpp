@@ -26,7 +26,7 @@ void publish(const kernel_run& launch) {
   worker.slot_bound = launch.slot_bound;
   worker.lane_bound = launch.lane_bound;
   worker.checks = launch.monitor ? target::check_state::on : target::check_state::off;
-  worker.posed_core_bound = launch.seed ? seeded_core_bound : 0;
+  worker.simulated_core_bound = launch.seed ? seeded_core_bound : 0;
   worker.atomics_until_yield = target::atomics_between_yields;
   for (int axis = 0; axis < 3; ++axis) {
     worker.local_size[axis] = launch.plan.local[axis];
@@ -112,13 +112,13 @@ void scheduler::run_loops() {
   check::call_chain = check::kernel_call_chain;
   while (true) {
     launch_->kernel->run_on_cpu(launch_->entry);
-    target::hand_over([this] {
+    target::make_switch([this] {
       const check::unwatched in_runtime;
       return end_loop();
     }());
-    if (!target::is_in_relay()) continue;
-    // A relay has started a work-item here, but the kernel can be entered only as a plain loop.
-    close_relay();
+    if (!target::is_in_handoff()) continue;
+    // A handoff has started a work-item here, but the kernel can be entered only as a plain loop.
+    close_handoff();
     begin_loop(current_item());
   }
 }
@@ -143,7 +143,7 @@ void scheduler::interrupt_loop() {
   if (loop_first_ != current_item()) waits.retire(loop_first_, current_item());
 }
 
-inline handover scheduler::end_loop() {
+inline context_switch scheduler::end_loop() {
   stamp_first_end();
   if (group_->is_tracked) {
     group_->waits.note_started(worker.end);
@@ -157,23 +157,23 @@ inline handover scheduler::end_loop() {
   return reuse_fiber(find_in_other_group());
 }
 
-handover scheduler::end_work_item() {
-  close_relay();
+context_switch scheduler::end_work_item() {
+  close_handoff();
   stamp_first_end();
   group_->waits.retire(current_item(), current_item() + 1);
   const next_step step = find_next();
-  if (step.action == next_step::resume && uses_relays_)
-    open_relay(step, group_->waits.followers_of(step), {stop_kind::kernel_end});
+  if (step.action == next_step::resume && uses_handoffs_)
+    open_handoff(step, group_->waits.followers_of(step), {stop_kind::kernel_end});
   return reuse_fiber(step);
 }
 
-handover scheduler::suspend() {
+context_switch scheduler::suspend() {
   fiber_context& own = group_->contexts[current_item()];
   return take_step(find_next(), own);
 }
 
-handover scheduler::suspend_with_relay(const stop_reason& reason) {
-  if (!uses_relays_) [[unlikely]]
+context_switch scheduler::suspend_with_handoff(const stop_reason& reason) {
+  if (!uses_handoffs_) [[unlikely]]
     return suspend();
   work_group& waits = group_->waits;
   fiber_context& own = group_->contexts[current_item()];
@@ -196,27 +196,27 @@ handover scheduler::suspend_with_relay(const stop_reason& reason) {
     worker.end = group_->size;
     followers = count - 1;
   }
-  open_relay(step, followers, reason);
+  open_handoff(step, followers, reason);
   worker.item = item_index{step.item};
   return {&group_->contexts[step.item], &own};
 }
 
-inline void scheduler::open_relay(next_step step, std::uint32_t followers, const stop_reason& reason) {
+inline void scheduler::open_handoff(next_step step, std::uint32_t followers, const stop_reason& reason) {
   if (followers == 0) return;
-  relay_ = {step.item, step.action == next_step::start};
-  worker.relay = {item_index{step.item + followers}, reason, reason.key(), group_->contexts.data(),
-                  group_->waits.requests()};
+  handoff_ = {step.item, step.action == next_step::start};
+  worker.handoff = {item_index{step.item + followers}, reason, reason.key(), group_->contexts.data()};
+  worker.requests = group_->waits.requests();
 }
 
 /// Tells the waits what the work-items before the current one have done.
-void scheduler::close_relay() {
-  const auto last = static_cast<std::uint32_t>(std::exchange(worker.relay.last, item_index{0}));
+void scheduler::close_handoff() {
+  const auto last = static_cast<std::uint32_t>(std::exchange(worker.handoff.last, item_index{0}));
   if (last == 0) return;
   work_group& waits = group_->waits;
   const fiber_context* const contexts = group_->contexts.data();
-  const std::uint32_t first = relay_.first;
+  const std::uint32_t first = handoff_.first;
   const std::uint32_t item = current_item();
-  if (relay_.starts_them) {
+  if (handoff_.starts_them) {
     waits.note_started(item + 1);
     idle_fibers_.insert(idle_fibers_.end(), contexts + item + 1, contexts + last + 1);
   } else {
@@ -224,8 +224,8 @@ void scheduler::close_relay() {
   }
   if (item == first) return;
 
-  // A relay joins a meeting that is open already, and has its site.
-  const stop_reason& reason = worker.relay.expected;
+  // A handoff joins a meeting that is open already, and has its site.
+  const stop_reason& reason = worker.handoff.expected;
   if (reason.kind == stop_kind::kernel_end) {
     idle_fibers_.insert(idle_fibers_.end(), contexts + first, contexts + item);
     waits.retire(first, item);
@@ -237,7 +237,7 @@ void scheduler::close_relay() {
 }
 
 /// For a fiber whose work-item waits in `own`.
-inline handover scheduler::take_step(next_step step, fiber_context& own) {
+inline context_switch scheduler::take_step(next_step step, fiber_context& own) {
   if (step.action == next_step::start) {
     starting_ = take_idle_fiber();
     begin_loop(step.item);
@@ -245,11 +245,11 @@ inline handover scheduler::take_step(next_step step, fiber_context& own) {
   }
   worker.item = item_index{step.item};
   const fiber_context& next = group_->contexts[step.item];
-  return &next == &own ? handover{} : deliver({&next, &own});
+  return &next == &own ? context_switch{} : deliver({&next, &own});
 }
 
 /// For a fiber whose work-item has ended. It starts the next one itself, or becomes idle.
-inline handover scheduler::reuse_fiber(next_step step) {
+inline context_switch scheduler::reuse_fiber(next_step step) {
   if (step.action == next_step::start) {
     begin_loop(step.item);
     return {};
@@ -259,7 +259,7 @@ inline handover scheduler::reuse_fiber(next_step step) {
 }
 
 /// Leaves the switch to the work-item, which has fewer registers to save, unless it has to be made here.
-inline handover scheduler::deliver(handover to) {
+inline context_switch scheduler::deliver(context_switch to) {
   if (!makes_switches_) [[likely]]
     return to;
   switch_with_notes(to);

@@ -2,7 +2,7 @@
 //
 // A fiber runs the kernel's plain loop over work-items. Only when one has to wait does the next start on
 // another fiber, so a kernel with no collective uses one fiber for the whole launch. Fibers switch straight
-// to each other, mostly by relay (target::relay_state), without a call to the scheduler. The thread's own
+// to each other, mostly by handoff (target::handoff_state), without a call to the scheduler. The thread's own
 // stack is returned to only at the end.
 //
 // Where the plugin has compiled the kernel to vector code, one fiber runs that instead.
@@ -23,7 +23,7 @@
 
 namespace cohort::cpu {
 
-using target::handover;
+using target::context_switch;
 using target::stop_reason;
 
 inline std::uint32_t current_item() { return static_cast<std::uint32_t>(target::worker.item); }
@@ -34,21 +34,21 @@ class scheduler {
 
   // For the running work-item.
   resident_group& group() { return *group_; }
-  /// Takes the work-item out of its plain loop or its relay, so that the waits are up to date.
+  /// Takes the work-item out of its plain loop or its handoff, so that the waits are up to date.
   work_group& prepare_to_wait() {
-    if (target::is_in_relay()) {
-      close_relay();
+    if (target::is_in_handoff()) {
+      close_handoff();
     } else if (target::worker.loop == target::loop_state::running) {
       interrupt_loop();
     }
     return group_->waits;
   }
   /// Chooses who runs until the work-item may go on.
-  handover suspend();
+  context_switch suspend();
   /// The same, when those who run next are likely to stop for the same `reason`.
-  handover suspend_with_relay(const stop_reason& reason);
+  context_switch suspend_with_handoff(const stop_reason& reason);
   /// For a work-item that is not part of a plain loop.
-  handover end_work_item();
+  context_switch end_work_item();
   bool has_root_sync() const { return launch_->kernel->demands.root_sync; }
   void require_root_sync(call_site site);
   absent_lanes& absences() { return absences_; }
@@ -76,8 +76,8 @@ class scheduler {
     check::frame_array frames;
   };
 
-  /// The work-items that are lined up: see target::relay_state.
-  struct relay {
+  /// The work-items that are lined up: see target::handoff_state.
+  struct handoff {
     std::uint32_t first;
     bool starts_them;
   };
@@ -91,7 +91,7 @@ class scheduler {
   [[noreturn]] void run_loops();
   void begin_loop(std::uint32_t item);
   void interrupt_loop();
-  handover end_loop();
+  context_switch end_loop();
 
   [[noreturn]] void run_vectors();
   void run_resident_vectors();
@@ -108,13 +108,13 @@ class scheduler {
   void track(resident_group& group);
   void end_group();
 
-  void open_relay(next_step step, std::uint32_t followers, const stop_reason& reason);
-  void close_relay();
+  void open_handoff(next_step step, std::uint32_t followers, const stop_reason& reason);
+  void close_handoff();
 
-  handover take_step(next_step step, fiber_context& own);
-  handover reuse_fiber(next_step step);
-  handover deliver(handover to);
-  void switch_with_notes(handover to);
+  context_switch take_step(next_step step, fiber_context& own);
+  context_switch reuse_fiber(next_step step);
+  context_switch deliver(context_switch to);
+  void switch_with_notes(context_switch to);
   fiber_context take_idle_fiber();
 
   next_step find_next();
@@ -145,11 +145,11 @@ class scheduler {
   std::size_t claimed_end_ = 0;
   std::uint32_t loop_first_ = 0;  ///< Where the running plain loop began.
   std::uint32_t idle_turns_ = 0;
-  relay relay_{};
+  handoff handoff_{};
   stack_pool stacks_;
   /// Fibers that wait for a work-item to start. The last are the likeliest to be in the cache.
   std::vector<fiber_context> idle_fibers_;
-  fiber_context starting_{};  ///< Outlives the handover that points to it.
+  fiber_context starting_{};  ///< Outlives the context_switch that points to it.
 
   vector_layout layout_;
   absent_lanes absences_;
@@ -157,7 +157,7 @@ class scheduler {
   bool is_supervised_ = false;  ///< Checked or seeded.
   /// Sanitizers and the race detector must know of every switch, so then the scheduler makes them itself.
   bool makes_switches_ = false;
-  bool uses_relays_ = true;
+  bool uses_handoffs_ = true;
   std::unique_ptr<dice> dice_;
   std::unique_ptr<check::spin_watch> spins_;
   sanitizer_notes sanitizers_{stacks_};

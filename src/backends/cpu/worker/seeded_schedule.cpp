@@ -43,8 +43,8 @@ next_step work_group::take_any(std::uint32_t index, dice& rolls) {
 }
 
 next_step scheduler::take_at_random(std::uint32_t sub_group) {
-  if (dice_->migrates()) group_->posed_core = dice_->core();
-  target::worker.posed_core = group_->posed_core;
+  if (dice_->migrates()) group_->simulated_core = dice_->core();
+  target::worker.simulated_core = group_->simulated_core;
   target::worker.atomics_until_yield = dice_->atomics_until_yield();
   return group_->waits.take_any(sub_group, *dice_);
 }

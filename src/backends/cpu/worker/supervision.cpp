@@ -21,7 +21,7 @@ void scheduler::choose_modes(std::uint32_t seat) {
   }
   is_supervised_ = monitor != nullptr || dice_;
   makes_switches_ = finds_races || sanitizer_notes::are_wanted();
-  uses_relays_ = !makes_switches_ && !dice_;
+  uses_handoffs_ = !makes_switches_ && !dice_;
 }
 
 void scheduler::supervise(resident_group& group) {
@@ -33,13 +33,13 @@ void scheduler::supervise(resident_group& group) {
     if (dice_) {
       track(group);
       group.waits.make_all_runnable();
-      group.posed_core = dice_->core();
+      group.simulated_core = dice_->core();
     }
   }
   if (group.monitor) group.monitor->enter();
 }
 
-void scheduler::switch_with_notes(handover to) {
+void scheduler::switch_with_notes(context_switch to) {
   static const bool has_sanitizer = sanitizer_notes::are_wanted();
   const call_site site = worker.site;
   if (has_sanitizer) sanitizers_.switch_to(stack_address(*to.next));

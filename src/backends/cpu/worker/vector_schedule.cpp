@@ -22,7 +22,7 @@ call_site site_of(const compiled_stop& stop) { return stop.site.line() != 0 ? st
 void scheduler::run_vectors() {
   layout_.lay_out(*launch_->compiled, launch_->plan);
   worker.local_ids = &layout_.local_ids();
-  worker.relay.requests = layout_.requests();
+  worker.requests = layout_.requests();
   lockstep = {};
   if (has_root_sync()) {
     run_resident_vectors();

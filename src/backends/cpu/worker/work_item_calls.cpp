@@ -26,7 +26,7 @@ cpu::scheduler& own_scheduler() {
   return *cpu::this_scheduler;
 }
 
-handover meet_all(stop_kind kind, resolver resolve, void* request) {
+context_switch meet_all(stop_kind kind, resolver resolve, void* request) {
   cpu::scheduler& runner = own_scheduler();
   cpu::work_group& waits = runner.prepare_to_wait();
   if (!waits.can_meet_all(kind, resolve)) {
@@ -34,12 +34,12 @@ handover meet_all(stop_kind kind, resolver resolve, void* request) {
     return runner.suspend();
   }
   waits.requests()[item()] = request;
-  return waits.meet_all(1, worker.site, kind, resolve) ? runner.suspend_with_relay({kind, resolve})
+  return waits.meet_all(1, worker.site, kind, resolve) ? runner.suspend_with_handoff({kind, resolve})
                                                        : runner.suspend();
 }
 
-[[gnu::noinline]] handover yield_now(const void* address, std::size_t bytes, memory_scope scope,
-                                     const void* frames) {
+[[gnu::noinline]] context_switch yield_now(const void* address, std::size_t bytes, memory_scope scope,
+                                           const void* frames) {
   const unwatched in_runtime;
   cpu::scheduler& runner = own_scheduler();
   runner.prepare_to_wait().yield(item());
@@ -52,8 +52,9 @@ handover meet_all(stop_kind kind, resolver resolve, void* request) {
 }
 
 /// Puts the registers on the stack, which then holds the work-item's whole state.
-[[gnu::noinline, gnu::no_sanitize_address]] handover yield_watched(const void* address, std::size_t bytes,
-                                                                   memory_scope scope) {
+[[gnu::noinline, gnu::no_sanitize_address]] context_switch yield_watched(const void* address,
+                                                                         std::size_t bytes,
+                                                                         memory_scope scope) {
   __builtin_unwind_init();
   std::uintptr_t lowest_local = 0;
   return yield_now(address, bytes, scope, &lowest_local);
@@ -61,41 +62,41 @@ handover meet_all(stop_kind kind, resolver resolve, void* request) {
 
 }  // namespace
 
-handover meet_lanes(lane_mask members, resolver resolve, void* request) {
+context_switch meet_lanes(lane_mask members, resolver resolve, void* request) {
   const unwatched in_runtime;
   cpu::scheduler& runner = own_scheduler();
   cpu::work_group& waits = runner.prepare_to_wait();
   waits.requests()[item()] = request;
   return waits.meet_lanes(item(), item() + 1, worker.site, members, resolve)
-             ? runner.suspend_with_relay({stop_kind::lane_meeting, resolve, members})
+             ? runner.suspend_with_handoff({stop_kind::lane_meeting, resolve, members})
              : runner.suspend();
 }
 
-handover meet_work_group(resolver resolve, void* request) {
+context_switch meet_work_group(resolver resolve, void* request) {
   const unwatched in_runtime;
   return meet_all(stop_kind::work_group_meeting, resolve, request);
 }
 
-handover meet_root(stop_kind kind) {
+context_switch meet_root(stop_kind kind) {
   const unwatched in_runtime;
   own_scheduler().require_root_sync(worker.site);
   return meet_all(kind, nullptr, nullptr);
 }
 
-handover converge(lane_mask* lanes) {
+context_switch converge(lane_mask* lanes) {
   const unwatched in_runtime;
   cpu::scheduler& runner = own_scheduler();
   runner.prepare_to_wait().converge(item(), worker.site, lanes);
   return runner.suspend();
 }
 
-handover yield(const void* address, std::size_t bytes, memory_scope scope) {
+context_switch yield(const void* address, std::size_t bytes, memory_scope scope) {
   worker.atomics_until_yield = atomics_between_yields;
   if (worker.launch == nullptr) return {};  // Host code may use atomic_ref too.
   return is_checked() ? yield_watched(address, bytes, scope) : yield_now(address, bytes, scope, nullptr);
 }
 
-handover end_work_item() {
+context_switch end_work_item() {
   const unwatched in_runtime;
   return cpu::this_scheduler->end_work_item();
 }
