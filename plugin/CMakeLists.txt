@@ -22,6 +22,7 @@ set(module_passes
   name_symbols.cpp
   pass_launch_info.cpp
   protect_float_bits.cpp
+  records.cpp
   refusals.cpp
   reject_excess.cpp
   reject_unsupported.cpp

@@ -18,8 +18,9 @@ std::vector<annotation> take_annotations(llvm::Module& module, llvm::StringRef w
       return held == nullptr ? nullptr : held->getInitializer();
     };
     const auto* const name = llvm::dyn_cast_or_null<llvm::ConstantDataArray>(pointee(text));
-    if (name != nullptr && name->getAsString().drop_back() == wanted) {
-      taken.push_back({entry->getOperand(subject)->stripPointerCasts(), pointee(arguments)});
+    llvm::StringRef rest = name != nullptr ? name->getAsString().drop_back() : "";
+    if (rest.consume_front(wanted) && (rest.empty() || rest.consume_front(" "))) {
+      taken.push_back({entry->getOperand(subject)->stripPointerCasts(), pointee(arguments), rest});
     } else {
       others.push_back(entry);
     }

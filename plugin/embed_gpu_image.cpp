@@ -5,24 +5,25 @@
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
 #include "manifest.hpp"
+#include "paired_code.hpp"
 #include "passes.hpp"
+#include "records.hpp"
 
 namespace cohort::plugin {
 namespace {
 
-llvm::GlobalVariable* add_constant(llvm::Module& module, llvm::Constant* value) {
-  return new llvm::GlobalVariable(module, value->getType(), true, llvm::GlobalValue::InternalLinkage, value,
-                                  "cohort.gpu");
+llvm::Constant* add_text(llvm::Module& module, llvm::StringRef text, llvm::GlobalVariable* owner = nullptr) {
+  llvm::GlobalVariable* const variable = define_constant(
+      module, llvm::ConstantDataArray::getString(module.getContext(), text), "cohort.text", owner);
+  variable->setAlignment(llvm::Align(1));
+  return variable;
 }
 
-llvm::Constant* add_text(llvm::Module& module, llvm::StringRef text) {
-  return add_constant(module, llvm::ConstantDataArray::getString(module.getContext(), text));
-}
-
-/// A pointer to the fields, with a null pointer after them.
-llvm::Constant* add_list(llvm::Module& module, std::vector<llvm::Constant*> fields) {
-  fields.push_back(llvm::Constant::getNullValue(llvm::PointerType::get(module.getContext(), 0)));
-  return add_constant(module, llvm::ConstantStruct::getAnon(fields));
+/// The elements and then one of zeros, or null if there are none.
+llvm::Constant* add_list(llvm::Module& module, std::vector<llvm::Constant*> elements) {
+  if (elements.empty()) return nullptr;
+  elements.push_back(llvm::Constant::getNullValue(elements.front()->getType()));
+  return define_constant(module, llvm::ConstantStruct::getAnon(elements), "cohort.list");
 }
 
 /// An image goes by one symbol for each function that it defines. So the host's own linker finds the images
@@ -38,9 +39,8 @@ llvm::Constant* list_needed_images(llvm::Module& module, const std::set<std::str
   return add_list(module, images);
 }
 
-/// Each has the layout of target::gpu_variable.
 llvm::Constant* list_variables(llvm::Module& module, const std::set<std::string>& slots) {
-  std::vector<llvm::Constant*> fields;
+  std::vector<llvm::Constant*> variables;
   for (const std::string& slot : slots) {
     llvm::GlobalVariable* const variable = module.getNamedGlobal(variable_of_slot(slot));
     if (variable == nullptr) {
@@ -49,10 +49,42 @@ llvm::Constant* list_variables(llvm::Module& module, const std::set<std::string>
       continue;
     }
     const std::uint64_t bytes = module.getDataLayout().getTypeAllocSize(variable->getValueType());
-    fields.insert(fields.end(), {add_text(module, ptx_name(slot)), variable,
-                                 llvm::ConstantInt::get(llvm::Type::getInt64Ty(module.getContext()), bytes)});
+    variables.push_back(record_builder(module.getContext(), sizeof(target::image_variable))
+                            .pointer(COHORT_FIELD(image_variable, slot), add_text(module, ptx_name(slot)))
+                            .pointer(COHORT_FIELD(image_variable, on_host), variable)
+                            .number(COHORT_FIELD(image_variable, bytes), bytes)
+                            .finish());
   }
-  return add_list(module, fields);
+  return add_list(module, variables);
+}
+
+llvm::Constant* list_moves(llvm::GlobalVariable& record, llvm::ArrayRef<target::capture_move> moves) {
+  if (moves.empty()) return nullptr;
+  llvm::SmallVector<llvm::Constant*> list;
+  for (const target::capture_move& each : moves) {
+    list.push_back(record_builder(record.getContext(), sizeof each)
+                       .number(COHORT_FIELD(capture_move, from), each.from)
+                       .number(COHORT_FIELD(capture_move, to), each.to)
+                       .number(COHORT_FIELD(capture_move, bytes), each.bytes)
+                       .finish());
+  }
+  return define_constant(*record.getParent(), llvm::ConstantStruct::getAnon(list), "cohort.moves", &record);
+}
+
+void add_kernel_code(llvm::GlobalVariable& record, llvm::GlobalVariable& image, const paired_code& code) {
+  llvm::Module& module = *record.getParent();
+  constexpr field head = COHORT_FIELD(kernel_record, code);
+  llvm::Constant* const fields =
+      record_builder(module.getContext(), sizeof(target::kernel_code))
+          .pointer(COHORT_FIELD(kernel_code, next), read_pointer(*record.getInitializer(), head, module))
+          .pointer(COHORT_FIELD(kernel_code, image), &image)
+          .pointer(COHORT_FIELD(kernel_code, symbol), add_text(module, code.symbol, &record))
+          .pointer(COHORT_FIELD(kernel_code, captures), list_moves(record, code.moves))
+          .pointer(COHORT_FIELD(kernel_code, loaded), nullptr)
+          .finish();
+  llvm::GlobalVariable* const node = define_constant(module, fields, "cohort.code", &record);
+  node->setConstant(false);
+  write_pointer(record, head, node);
 }
 
 /// Before the program's own constructors, which may already look for a device.
@@ -63,9 +95,9 @@ void register_before_main(llvm::Module& module, llvm::GlobalVariable* image) {
       llvm::Function::Create(llvm::FunctionType::get(builder.getVoidTy(), false),
                              llvm::GlobalValue::InternalLinkage, "cohort.register", module);
   builder.SetInsertPoint(llvm::BasicBlock::Create(module.getContext(), "", constructor));
-  builder.CreateCall(
-      module.getOrInsertFunction("__cohort_register_gpu_image", builder.getVoidTy(), builder.getPtrTy()),
-      image);
+  builder.CreateCall(module.getOrInsertFunction(COHORT_C_SYMBOL(__cohort_register_image), builder.getVoidTy(),
+                                                builder.getPtrTy()),
+                     image);
   builder.CreateRetVoid();
   llvm::appendToGlobalCtors(module, constructor, priority);
 }
@@ -77,22 +109,27 @@ void embed_gpu_image(llvm::Module& module, llvm::StringRef image_path, llvm::Str
   const auto file = llvm::MemoryBuffer::getFile(image_path);
   if (!file) return context.emitError("cannot read " + image_path + ": " + file.getError().message());
 
-  llvm::GlobalVariable* const bytes =
-      add_constant(module, llvm::ConstantDataArray::getString(context, (*file)->getBuffer(), false));
-  bytes->setAlignment(llvm::Align(8));
+  llvm::GlobalVariable* const bytes = define_constant(
+      module, llvm::ConstantDataArray::getString(context, (*file)->getBuffer(), false), "cohort.data");
   bytes->setSection(".nv_fatbin");  // Where cuobjdump looks.
+  const llvm::StringRef format = target::image_format::cuda_fatbin;
   manifest::names_by_kind names = manifest::read(image_path.str());
-  // The layout of target::gpu_image.
-  llvm::GlobalVariable* const image =
-      add_constant(module, llvm::ConstantStruct::getAnon({bytes, add_text(module, architectures),
-                                                          list_needed_images(module, names[manifest::needs]),
-                                                          list_variables(module, names[manifest::slot])}));
+  llvm::Constant* const fields =
+      record_builder(context, sizeof(target::image))
+          .pointer(COHORT_FIELD(image, format), add_text(module, format))
+          .pointer(COHORT_FIELD(image, data), bytes)
+          .number(COHORT_FIELD(image, size), (*file)->getBufferSize())
+          .pointer(COHORT_FIELD(image, architectures), add_text(module, architectures))
+          .pointer(COHORT_FIELD(image, needed), list_needed_images(module, names[manifest::needs]))
+          .pointer(COHORT_FIELD(image, variables), list_variables(module, names[manifest::slot]))
+          .finish();
+  llvm::GlobalVariable* const image = define_constant(module, fields, "cohort.image");
+  image->setLinkage(llvm::GlobalValue::InternalLinkage);
   for (const std::string& function : names[manifest::defines])
     llvm::GlobalAlias::create(llvm::GlobalValue::WeakAnyLinkage, symbol_for(function), image);
-  if (llvm::GlobalVariable* const declared = module.getNamedGlobal("__cohort_gpu_image")) {
-    declared->replaceAllUsesWith(image);
-    declared->eraseFromParent();
-  }
+  // So the first image of each format gets them all.
+  for (const annotation& each : take_annotations(module, paired_code::annotation_for(format)))
+    add_kernel_code(*llvm::cast<llvm::GlobalVariable>(each.subject), *image, paired_code::read(each.rest));
   register_before_main(module, image);
 }
 

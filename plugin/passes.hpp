@@ -5,6 +5,7 @@
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/ADT/StringRef.h>
 
+#include <cohort/abi.hpp>
 #include <memory>
 #include <string>
 #include <vector>
@@ -27,7 +28,7 @@ namespace cohort::plugin {
 /// Both compiler passes: moves what the front end made of a kernel's attributes into the kernel's record.
 void apply_kernel_attributes(llvm::Module& module);
 bool is_kernel_record(const llvm::GlobalVariable& variable);
-inline constexpr llvm::StringLiteral demands_annotation = "cohort.demands";
+inline constexpr llvm::StringLiteral demands_annotation = COHORT_DEMANDS_ANNOTATION;
 
 /// Both compiler passes, on clang's own code: has each work-item that can reach a tangle carry its mask.
 void track_tangles(llvm::Module& module);
@@ -144,8 +145,10 @@ void embed_gpu_image(llvm::Module& module, llvm::StringRef image_path, llvm::Str
 struct annotation {
   llvm::Value* subject;
   llvm::Constant* arguments;  ///< A structure, or null.
+  llvm::StringRef rest;       ///< The words of its text after those that were asked for.
 };
-/// Takes those with this text out of the module's list, where they would keep their subjects alive.
+/// Takes those whose text starts with these words out of the module's list, where they would keep their
+/// subjects alive.
 std::vector<annotation> take_annotations(llvm::Module& module, llvm::StringRef wanted);
 
 /// Copies in, as internal functions, those of `library` that `module` declares.

@@ -60,8 +60,9 @@ int main(int argc, char** argv) {
   }
   // A program sees only the GPUs that it has code for. This one runs no kernel, so it claims all that Cohort
   // supports.
-  static constexpr cohort::target::gpu_image any_gpu{nullptr, "sm_70"};
-  cohort::target::__cohort_register_gpu_image(&any_gpu);
+  static constexpr cohort::target::image any_gpu{.format = cohort::target::image_format::cuda_fatbin,
+                                                 .architectures = "sm_70"};
+  cohort::target::__cohort_register_image(&any_gpu);
   try {
     const std::vector<cohort::runtime::device*> devices = cohort::runtime::visible_devices();
     if (const auto rank = cohort::this_rank()) {

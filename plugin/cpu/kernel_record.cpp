@@ -7,6 +7,7 @@
 #include <llvm/IR/Instructions.h>
 
 #include "passes.hpp"
+#include "records.hpp"
 #include "source_place.hpp"
 
 namespace cohort::plugin::cpu {
@@ -14,15 +15,16 @@ namespace {
 
 using namespace llvm;
 
-enum field : unsigned { run_on_cpu_field = 1, compiled_field = 2, demands_field = 6 };
-
 constexpr const char* pass_name = "cohort";
+
+Constant* cpu_code_of(const GlobalVariable& record) {
+  return read_pointer(*record.getInitializer(), COHORT_FIELD(kernel_record, run_on_cpu), *record.getParent());
+}
 
 }  // namespace
 
 bool kernel_record::is_one(const GlobalVariable& variable) {
-  return is_kernel_record(variable) &&
-         isa<Function>(variable.getInitializer()->getAggregateElement(run_on_cpu_field));
+  return is_kernel_record(variable) && isa_and_present<Function>(cpu_code_of(variable));
 }
 
 kernel_record::kernel_record(GlobalVariable& variable) : variable_(variable) {
@@ -37,20 +39,16 @@ kernel_record::kernel_record(GlobalVariable& variable) : variable_(variable) {
   }
 }
 
-Function& kernel_record::run_on_cpu() const {
-  return *cast<Function>(variable_.getInitializer()->getAggregateElement(run_on_cpu_field));
-}
+Function& kernel_record::run_on_cpu() const { return *cast<Function>(cpu_code_of(variable_)); }
 
 unsigned kernel_record::sub_group_size() const {
-  const Constant* const demands = variable_.getInitializer()->getAggregateElement(demands_field);
-  return static_cast<unsigned>(demands->getAggregateElement(0U)->getUniqueInteger().getZExtValue());
+  return static_cast<unsigned>(read_number(*variable_.getInitializer(),
+                                           COHORT_FIELD(kernel_record, demands.sub_group_size),
+                                           *variable_.getParent()));
 }
 
 void kernel_record::set_compiled(Constant* table) const {
-  auto fields = to_vector(map_range(variable_.getInitializer()->operand_values(),
-                                    [](Value* each) { return cast<Constant>(each); }));
-  fields[compiled_field] = table;
-  variable_.setInitializer(ConstantStruct::get(cast<StructType>(variable_.getValueType()), fields));
+  write_pointer(variable_, COHORT_FIELD(kernel_record, compiled), table);
 }
 
 bool kernel_record::has_collectives() const {

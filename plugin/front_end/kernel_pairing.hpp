@@ -1,16 +1,13 @@
 // Finds each of the host's kernels in the GPU's list, and works out how its captures get there.
 #pragma once
 
+#include <cohort/abi.hpp>
+
 #include "kernel_list.hpp"
 
 namespace cohort::plugin {
 
-/// As target::capture_move.
-struct capture_move {
-  std::uint64_t from;
-  std::uint64_t to;
-  std::uint64_t bytes;
-};
+using target::capture_move;
 
 /// For each of the host's kernels, its twin, or null.
 std::vector<const listed_kernel*> find_twins(const kernel_list& on_host, const kernel_list& on_gpu);

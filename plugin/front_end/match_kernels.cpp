@@ -1,7 +1,7 @@
 // Makes the host's pass and the GPU's agree on a file's kernels.
 //
 // The GPU's pass gives each kernel a symbol and saves its list. The host's pass reads one list for each
-// architecture, and writes into each kernel's record its symbol and how its captures are to be arranged. A
+// architecture, and annotates each kernel's record with its symbol and how its captures are to be arranged. A
 // kernel that cannot be paired is an error at its line.
 #include <clang/AST/ASTConsumer.h>
 #include <clang/AST/ASTContext.h>
@@ -13,11 +13,10 @@
 #include <cohort/abi.hpp>
 
 #include "kernel_pairing.hpp"
+#include "paired_code.hpp"
 
 namespace cohort::plugin {
 namespace {
-
-using clang::APValue;
 
 /// Such as {"sycl", "detail", "record_of"}. Null if the file does not have it.
 template <class Declaration>
@@ -54,52 +53,6 @@ void list_gpu_kernels(clang::ASTContext& context, llvm::StringRef path) {
     report_error(context, {}, llvm::toString(std::move(failure)));
 }
 
-/// Edits the constant that a kernel_record starts as, before clang emits it.
-class record_editor {
- public:
-  explicit record_editor(clang::VarDecl& record) : record_(record), context_(record.getASTContext()) {}
-
-  void set_symbol(llvm::StringRef symbol) {
-    const auto size = static_cast<unsigned>(symbol.size());
-    point("gpu_symbol",
-          clang::StringLiteral::Create(context_, symbol, clang::StringLiteralKind::Ordinary, false,
-                                       context_.getStringLiteralArrayType(context_.CharTy, size),
-                                       record_.getLocation()));
-  }
-
-  void set_moves(std::vector<capture_move> moves, std::uint64_t gpu_bytes) {
-    moves.push_back({0, gpu_bytes, 0});
-    const auto count = static_cast<unsigned>(moves.size());
-    APValue array(APValue::UninitArray(), count, count);
-    for (unsigned i = 0; i < count; ++i) {
-      APValue& element = array.getArrayInitializedElt(i) = APValue(APValue::UninitStruct(), 0, 3);
-      unsigned field = 0;
-      for (const std::uint64_t number : {moves[i].from, moves[i].to, moves[i].bytes})
-        element.getStructField(field++) = APValue(context_.MakeIntValue(number, context_.getSizeType()));
-    }
-    const clang::QualType type =
-        context_.getConstantArrayType(field_named("gpu_captures").getType()->getPointeeType(),
-                                      llvm::APInt(64, count), nullptr, clang::ArraySizeModifier::Normal, 0);
-    point("gpu_captures", context_.getUnnamedGlobalConstantDecl(type, array));
-  }
-
- private:
-  const clang::FieldDecl& field_named(llvm::StringRef name) const {
-    return *record_.getType()
-                ->getAsRecordDecl()
-                ->lookup(&context_.Idents.get(name))
-                .find_first<clang::FieldDecl>();
-  }
-
-  void point(llvm::StringRef field, APValue::LValueBase array) {
-    record_.evaluateValue()->getStructField(field_named(field).getFieldIndex()) =
-        APValue(array, clang::CharUnits::Zero(), APValue::LValuePathEntry::ArrayIndex(0), false);
-  }
-
-  clang::VarDecl& record_;
-  clang::ASTContext& context_;
-};
-
 /// `twins` has one for each architecture.
 llvm::Error complete_record(clang::VarDecl& record, const listed_kernel& on_host,
                             llvm::ArrayRef<const listed_kernel*> twins) {
@@ -123,9 +76,10 @@ llvm::Error complete_record(clang::VarDecl& record, const listed_kernel& on_host
   }
   llvm::Expected<std::vector<capture_move>> moves = plan_moves(on_host, on_gpu);
   if (!moves) return moves.takeError();
-  record_editor editor(record);
-  editor.set_symbol(on_gpu.symbol);
-  if (!moves->empty() || on_gpu.bytes > on_host.bytes) editor.set_moves(std::move(*moves), on_gpu.bytes);
+  if (!moves->empty() || on_gpu.bytes > on_host.bytes) moves->push_back({0, on_gpu.bytes, 0});
+  const paired_code code{on_gpu.symbol, std::move(*moves)};
+  record.addAttr(clang::AnnotateAttr::CreateImplicit(
+      record.getASTContext(), code.as_annotation(target::image_format::cuda_fatbin), nullptr, 0));
   return llvm::Error::success();
 }
 

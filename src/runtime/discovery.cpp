@@ -171,9 +171,11 @@ std::string why_no_gpu() {
   return chosen.device_text + " hides every GPU. Unset it, or use COHORT_DEVICE=sim:nvidia";
 }
 
-extern "C" void __cohort_register_gpu_image(const target::gpu_image* image) {
-  for (const target::gpu_variable* each = image->variables; each != nullptr && each->slot != nullptr; ++each)
+extern "C" void __cohort_register_image(const target::image* image) {
+  for (const target::image_variable* each = image->variables; each != nullptr && each->slot != nullptr;
+       ++each)
     register_device_global(each->on_host, each->bytes);
+  if (std::string_view(image->format) != target::image_format::cuda_fatbin) return;
   const std::lock_guard lock(the_record().mutex);
   the_record().architectures.emplace(image->architectures);
 }

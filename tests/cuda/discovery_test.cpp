@@ -17,9 +17,9 @@ using testing::IsSubstring;
 stand_in::machine& machine = stand_in::the_machine();
 
 void load_code_for(const char* architectures) {
-  static std::deque<cohort::target::gpu_image> images;
-  images.push_back({nullptr, architectures});
-  cohort::target::__cohort_register_gpu_image(&images.back());
+  static std::deque<cohort::target::image> images;
+  images.push_back({.format = cohort::target::image_format::cuda_fatbin, .architectures = architectures});
+  cohort::target::__cohort_register_image(&images.back());
 }
 
 std::string name_of(const sycl::device& device) {
@@ -105,10 +105,12 @@ TEST(Driver, WithNoGpuIsQuiet) {
 
 TEST(Driver, ThatRefusesANewerToolkitsCodeIsNamed) {
   load_code_for("sm_90");
-  const cohort::target::gpu_image image{nullptr, "sm_90"};
+  const cohort::target::image image{.format = cohort::target::image_format::cuda_fatbin,
+                                    .architectures = "sm_90"};
+  cohort::target::kernel_code code{.image = &image};
   cohort::runtime::kernel_record kernel{};
   kernel.signature = [] { return "saxpy"; };
-  kernel.gpu_image = &image;
+  kernel.code = &code;
   const auto& gpu = static_cast<const cohort::cuda::cuda_device&>(*cohort::cuda::find_gpus().gpus[0].handle);
   for (const CUresult result : {CUDA_ERROR_INVALID_IMAGE, CUDA_ERROR_UNSUPPORTED_PTX_VERSION}) {
     expect_error(errc::kernel_not_supported, {"saxpy", "CUDA 12.0", "newer toolkit", "Update the driver"},

@@ -22,7 +22,6 @@ arguments gpu_compiler::run() {
   fs::remove(header_list_);
   std::string list;
   for (const std::string& each : targets_.architectures) list += (list.empty() ? "" : ",") + each;
-  for_host_ = {"-DCOHORT_WITH_GPU_IMAGE"};
   if (given_.phase >= last_phase::compile) append(for_host_, {"-mllvm", "-cohort-gpu-architectures=" + list});
 
   std::set<std::string> done;

@@ -30,33 +30,12 @@ struct native_root_steps {};
 template <class T>
 struct root_steps : native_root_steps {};
 
-struct compiled_kernel;
-
-/// A device_global that an image uses.
-struct gpu_variable {
-  const char* slot;  ///< The image's constant that must point to the GPU's copy.
-  const void* on_host;
-  std::size_t bytes;
-};
-
-/// The kernels, or the SYCL_EXTERNAL functions, of one source file: a CUDA fat binary.
-struct gpu_image {
-  const void* data;
-  const char* architectures;                 ///< As given to --gpu.
-  const gpu_image* const* needed = nullptr;  ///< Those that define what it calls, up to a null one.
-  const gpu_variable* variables = nullptr;   ///< Up to a null slot.
-};
-
-/// The plugin has each object file call this before main.
-extern "C" void __cohort_register_gpu_image(const gpu_image* image);
-
-/// A run of a kernel object's bytes, where the GPU's pass has laid the object out otherwise than the host's.
-/// The last of a list has no bytes, and its `to` is the size of the GPU's object.
-struct capture_move {
-  std::size_t from;
-  std::size_t to;
-  std::size_t bytes;
-};
+/// Puts into a kernel's record the code that this compiler pass makes of it. `run` calls an Entry. A GPU's
+/// code is of another pass, so the plugin adds that.
+template <class Entry>
+constexpr void add_code(kernel_record& record, void (*run)(const void* entry)) {
+  record.run_on_cpu = run;
+}
 
 /// clang wants a type to name each kernel by. The plugin then chooses the symbol.
 template <class Entry>
@@ -76,14 +55,5 @@ void include_in_gpu_image([[maybe_unused]] const Entry& entry) {
   gpu_entry(launch_info{}, entry);
 #endif
 }
-
-#ifdef COHORT_WITH_GPU_IMAGE
-extern "C" const gpu_image __cohort_gpu_image;  // The plugin defines it, once in each object file.
-template <class Entry>
-inline constexpr const gpu_image* gpu_image_of = &__cohort_gpu_image;
-#else
-template <class Entry>
-inline constexpr const gpu_image* gpu_image_of = nullptr;
-#endif
 
 }  // namespace cohort::target

@@ -129,14 +129,10 @@ struct kernel_entry {
   static void run_on_cpu(const void* __restrict self) { (*static_cast<const kernel_entry*>(self))(); }
 
   static constexpr kernel_record describe() {
-    kernel_record record{&signature_naming<name>,
-                         &run_on_cpu,
-                         nullptr,
-                         cohort::target::gpu_image_of<kernel_entry>,
-                         nullptr,
-                         nullptr,
-                         demands_of(Properties{})};
-    record.entry_bytes = sizeof(kernel_entry);
+    kernel_record record{.signature = &signature_naming<name>,
+                         .demands = demands_of(Properties{}),
+                         .entry_bytes = sizeof(kernel_entry)};
+    cohort::target::add_code<kernel_entry>(record, &run_on_cpu);
     if constexpr (Timeline) record.timeline = &cohort::runtime::the_timeline_recorder;
     return record;
   }

@@ -6,39 +6,19 @@
 #include <cstdint>
 #include <vector>
 
+#include <cohort/abi.hpp>
 #include <cohort/target/launch.hpp>
 #include <sycl/detail/module.hpp>
 
 namespace cohort::runtime {
-class timeline_recorder;
 /// Only a --timeline build refers to it.
 timeline_recorder& the_timeline_recorder();
 }  // namespace cohort::runtime
 
 namespace sycl::detail {
 
-/// What a kernel demands of a device and of a launch. Zero means no demand.
-struct kernel_demands {
-  std::uint32_t sub_group_size;
-  std::size_t work_group_size[3];  ///< Fastest axis first.
-  std::uint64_t aspects;           ///< A bit for each.
-  bool root_sync;
-};
-
-/// One for each kernel in the program.
-struct kernel_record {
-  const char* (*signature)();  ///< A function signature with the kernel's name in it.
-  void (*run_on_cpu)(const void* entry);
-  const cohort::target::compiled_kernel* compiled;  ///< The plugin sets it.
-  const cohort::target::gpu_image* gpu_image;
-  const char* gpu_symbol;  ///< Likewise.
-  cohort::runtime::timeline_recorder& (*timeline)();
-  kernel_demands demands;
-  void* loaded_on_gpu = nullptr;  ///< The CUDA back end's cache.
-  std::size_t entry_bytes = 0;
-  /// The plugin sets it, if the two compiler passes differ in the kernel's captures.
-  const cohort::target::capture_move* gpu_captures = nullptr;
-};
+using cohort::target::kernel_demands;
+using cohort::target::kernel_record;
 
 enum class launch_kind {
   single_task,

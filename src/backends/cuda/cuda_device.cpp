@@ -58,8 +58,10 @@ void cuda_device::give_back_stream(CUstream idle) {
 
 const loaded_kernel& cuda_device::load(kernel_record& kernel) {
   require_own_driver();
-  const std::atomic_ref head(kernel.loaded_on_gpu);
+  target::kernel_code* const code = cuda_code_of(kernel);
   const auto find = [&]() -> const loaded_kernel* {
+    if (code == nullptr) return nullptr;
+    const std::atomic_ref head(code->loaded);
     const auto* each = static_cast<const loaded_kernel*>(head.load(std::memory_order_acquire));
     while (each != nullptr && each->owner != this) each = each->next;
     return each;
@@ -69,7 +71,7 @@ const loaded_kernel& cuda_device::load(kernel_record& kernel) {
   const context_scope scope(context());
   CUfunction function = nullptr;
   CUmodule module = modules.module_of(kernel);
-  const CUresult result = driver.cuModuleGetFunction(&function, module, kernel.gpu_symbol);
+  const CUresult result = driver.cuModuleGetFunction(&function, module, code->symbol);
   check_loaded(result, kernel, *this);  // The driver may have put off loading the module until now.
   int max_threads = 0;
   int static_bytes = 0;
@@ -91,9 +93,11 @@ const loaded_kernel& cuda_device::load(kernel_record& kernel) {
   loaded_kernel* const loaded =
       modules.keep(kernel, {this,
                             function,
+                            code->captures,
                             {static_cast<std::size_t>(max_threads), static_cast<std::size_t>(static_bytes),
                              static_cast<std::size_t>(private_bytes)},
                             nullptr});
+  const std::atomic_ref head(code->loaded);
   void* first = head.load();
   do {
     loaded->next = static_cast<const loaded_kernel*>(first);

@@ -18,7 +18,7 @@ constexpr std::size_t out_of_order_streams = 4;
 /// The most blocks that a grid may have along each axis, on every GPU that Cohort supports.
 constexpr std::size_t grid_limit[3] = {INT32_MAX, 65535, 65535};
 
-void launch_part(CUfunction function, const operation& work, runtime::launch_plan& plan,
+void launch_part(const loaded_kernel& kernel, const operation& work, runtime::launch_plan& plan,
                  const std::size_t (&first)[3], CUstream handle) {
   const auto narrow = [](std::size_t checked) { return static_cast<unsigned>(checked); };
   target::launch_part& part = plan.info.part;
@@ -37,12 +37,12 @@ void launch_part(CUfunction function, const operation& work, runtime::launch_pla
   part.first_id = part.first_index[0] + plan.info.offset[0];
   void* arguments[] = {&plan.info, work.payload.get()};
   std::vector<std::byte> captures;
-  if (const target::capture_move* const moves = work.launch.kernel->gpu_captures) {
+  if (const target::capture_move* const moves = kernel.captures) {
     captures = rearranged(work.payload.get(), moves);
     arguments[1] = captures.data();
   }
   const auto call = [&](auto launcher, auto... extra) {
-    return launcher(function, grid[0], grid[1], grid[2], narrow(plan.local[0]), narrow(plan.local[1]),
+    return launcher(kernel.function, grid[0], grid[1], grid[2], narrow(plan.local[0]), narrow(plan.local[1]),
                     narrow(plan.local[2]), narrow(work.launch.local_memory_bytes), handle, arguments,
                     extra...);
   };
@@ -53,11 +53,11 @@ void launch_part(CUfunction function, const operation& work, runtime::launch_pla
 
 /// Work-groups wait for each other only under use_root_sync, where they are few. So a launch that is too
 /// large for one grid can run as several, one after another.
-void launch(CUfunction function, const operation& work, runtime::launch_plan& plan, CUstream handle) {
+void launch(const loaded_kernel& kernel, const operation& work, runtime::launch_plan& plan, CUstream handle) {
   for (std::size_t z = 0; z < plan.groups[2]; z += grid_limit[2]) {
     for (std::size_t y = 0; y < plan.groups[1]; y += grid_limit[1]) {
       for (std::size_t x = 0; x < plan.groups[0]; x += grid_limit[0])
-        launch_part(function, work, plan, {x, y, z}, handle);
+        launch_part(kernel, work, plan, {x, y, z}, handle);
     }
   }
 }
@@ -98,7 +98,7 @@ void cuda_executor::enqueue(const operation& work, runtime::launch_plan& plan, s
     lane.prepare(plan.info, *work.launch.kernel);
     if (work.launch.scratch != nullptr)
       lane.provide(*work.launch.scratch, plan.group_count(), work.launch.partial_bytes);
-    launch(gpu_.load(*work.launch.kernel).function, work, plan, handle);
+    launch(gpu_.load(*work.launch.kernel), work, plan, handle);
   }
   enqueue_transfer(work, gpu_, handle);
 }

@@ -14,31 +14,19 @@
 namespace cohort::cuda {
 namespace {
 
-using target::gpu_image;
-
 /// The image first, then those that it needs, directly or not.
-std::vector<const gpu_image*> closure_of(const gpu_image* image) {
-  std::vector<const gpu_image*> images{image};
+std::vector<const target::image*> closure_of(const target::image* image) {
+  std::vector<const target::image*> images{image};
   for (std::size_t i = 0; i < images.size(); ++i) {
-    for (const gpu_image* const* needed = images[i]->needed; *needed != nullptr; ++needed) {
+    for (const target::image* const* needed = images[i]->needed; needed != nullptr && *needed != nullptr;
+         ++needed) {
       if (std::ranges::find(images, *needed) == images.end()) images.push_back(*needed);
     }
   }
   return images;
 }
 
-/// A fat binary starts with a magic number, a version, the header's size and the size of the rest.
-std::size_t size_of(const gpu_image& image) {
-  struct header {
-    std::uint32_t magic;
-    std::uint16_t version, own_bytes;
-    std::uint64_t other_bytes;
-  };
-  const auto& start = *static_cast<const header*>(image.data);
-  return start.own_bytes + start.other_bytes;
-}
-
-CUmodule load_linked(const std::vector<const gpu_image*>& images) {
+CUmodule load_linked(const std::vector<const target::image*>& images) {
   char log[4096] = "";
   CUjit_option options[] = {CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
   void* values[] = {log, reinterpret_cast<void*>(sizeof log)};
@@ -50,9 +38,9 @@ CUmodule load_linked(const std::vector<const gpu_image*>& images) {
   CUlinkState state = nullptr;
   check_link(driver.cuLinkCreate(std::size(options), options, values, &state));
   const std::unique_ptr<CUlinkState_st, decltype(driver.cuLinkDestroy)> owner(state, driver.cuLinkDestroy);
-  for (const gpu_image* const image : images) {
+  for (const target::image* const image : images) {
     check_link(driver.cuLinkAddData(state, CU_JIT_INPUT_FATBINARY, const_cast<void*>(image->data),
-                                    size_of(*image), "an object file", 0, nullptr, nullptr));
+                                    image->size, "an object file", 0, nullptr, nullptr));
   }
   void* linked = nullptr;
   std::size_t bytes = 0;
@@ -90,33 +78,35 @@ loaded_kernel* module_table::keep(const runtime::kernel_record& kernel, const lo
 }
 
 CUmodule module_table::module_of(const runtime::kernel_record& kernel) {
+  const target::kernel_code* const code = cuda_code_of(kernel);
   const auto refuse = [&](const std::string& why) {
     return support::error(sycl::errc::kernel_not_supported, "kernel ", runtime::kernel_name(kernel),
                           " cannot run on ", gpu_.facts.name, ": ", why,
                           ". Compile its file with cohort++ --gpu=sm_", gpu_.architecture());
   };
-  if (kernel.gpu_image == nullptr) throw refuse("it was built without GPU code");
+  if (code == nullptr) throw refuse("it was built without GPU code");
   const std::lock_guard lock(modules_mutex_);
-  if (const auto found = modules_.find(kernel.gpu_image); found != modules_.end()) return found->second;
+  if (const auto found = modules_.find(code->image); found != modules_.end()) return found->second;
 
-  const std::vector<const gpu_image*> images = closure_of(kernel.gpu_image);
-  const auto built_for = [&](const gpu_image* image) {
+  const std::vector<const target::image*> images = closure_of(code->image);
+  const auto built_for = [&](const target::image* image) {
     return text(image == images.front() ? "it" : "a SYCL_EXTERNAL function that its file calls",
                 " was built for ", image->architectures);
   };
   // The driver's linker would pass over such an image without a word.
-  for (const gpu_image* const image : images) {
+  for (const target::image* const image : images) {
     if (!runs_on(image->architectures, gpu_.architecture())) throw refuse(built_for(image));
   }
   CUmodule loaded = images.size() == 1 ? nullptr : load_linked(images);
   if (loaded == nullptr) check_loaded(driver.cuModuleLoadData(&loaded, images.front()->data), kernel, gpu_);
   std::unique_ptr<CUmod_st, decltype(driver.cuModuleUnload)> module(loaded, driver.cuModuleUnload);
-  for (const gpu_image* const image : images) point_to_variables(module.get(), *image);
-  return modules_[kernel.gpu_image] = module.release();
+  for (const target::image* const image : images) point_to_variables(module.get(), *image);
+  return modules_[code->image] = module.release();
 }
 
-void module_table::point_to_variables(CUmodule module, const gpu_image& image) {
-  for (const target::gpu_variable* each = image.variables; each->slot != nullptr; ++each) {
+void module_table::point_to_variables(CUmodule module, const target::image& image) {
+  for (const target::image_variable* each = image.variables; each != nullptr && each->slot != nullptr;
+       ++each) {
     CUdeviceptr slot = 0;
     const CUresult result = driver.cuModuleGetGlobal(&slot, nullptr, module, each->slot);
     if (result == CUDA_ERROR_NOT_FOUND) continue;  // No code that was kept uses it.

@@ -12,10 +12,16 @@ namespace cohort::cuda {
 
 class cuda_device;
 
-/// A kernel on one GPU. A kernel_record heads the list of these.
+/// Null if the kernel was built without any.
+inline target::kernel_code* cuda_code_of(const runtime::kernel_record& kernel) {
+  return target::find_code(kernel, target::image_format::cuda_fatbin);
+}
+
+/// A kernel on one GPU. A kernel_code heads the list of these.
 struct loaded_kernel {
   const cuda_device* owner;
   CUfunction function;
+  const target::capture_move* captures;
   runtime::kernel_resources resources;
   const loaded_kernel* next;
 };
@@ -35,12 +41,12 @@ class module_table {
   CUdeviceptr address_for(const void* address);
 
  private:
-  void point_to_variables(CUmodule module, const target::gpu_image& image);
+  void point_to_variables(CUmodule module, const target::image& image);
   void forget(const runtime::module_span& closing);
 
   cuda_device& gpu_;
   std::mutex modules_mutex_;
-  std::map<const target::gpu_image*, CUmodule> modules_;
+  std::map<const target::image*, CUmodule> modules_;
   std::multimap<const runtime::kernel_record*, loaded_kernel> kernels_;
   std::mutex copies_mutex_;
   std::map<const void*, CUdeviceptr> copies_;
