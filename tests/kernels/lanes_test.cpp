@@ -11,7 +11,7 @@ namespace {
 
 namespace warp = cohort::warp;
 using item1 = sycl::nd_item<1>;
-using numbers = std::array<std::uint64_t, 5>;
+using findings = std::array<std::uint64_t, 5>;
 using oneapi::sub_group_mask;
 
 static_assert(sycl::is_group_v<exp::opportunistic_group> &&
@@ -51,26 +51,26 @@ TEST(SubGroupMask, AgreesWithBitset) {
     mask.extract_bits(words, at);
     ASSERT_EQ(bits_of(mask), value) << step;
     ASSERT_EQ(words[2], (value >> at >> 32) & 0xFFFF);
-    ASSERT_EQ((numbers{mask.count(), mask.find_low(), mask.find_high(), mask.all(), mask.none()}),
-              (numbers{expected.count(), static_cast<std::uint64_t>(std::countr_zero(value)),
-                       value == 0 ? 64U : std::bit_width(value) - 1U, expected.all(), expected.none()}));
+    ASSERT_EQ((findings{mask.count(), mask.find_low(), mask.find_high(), mask.all(), mask.none()}),
+              (findings{expected.count(), static_cast<std::uint64_t>(std::countr_zero(value)),
+                        value == 0 ? 64U : std::bit_width(value) - 1U, expected.all(), expected.none()}));
   }
 }
 
 TEST(SubGroupMask, IsAsWideAsTheWidestSubGroup) {
-  const auto seen = per_item<numbers>(one_group(1), [](item1 item, numbers& own) {
+  const auto seen = per_item<findings>(one_group(1), [](item1 item, findings& own) {
     sub_group_mask mask = oneapi::group_ballot(item.get_sub_group(), false);
     own = {mask.size(), mask.find_low(), (~mask).count(), sub_group_mask(~0ULL).count()};
     mask.set(sub_group_mask::max_bits - 1);
     own[4] = mask.count();
   });
   const std::uint64_t width = sub_group_size();
-  EXPECT_EQ(seen[0], (numbers{width, width, width, width, width == 64}));
+  EXPECT_EQ(seen[0], (findings{width, width, width, width, width == 64}));
 }
 
 TEST(Tangle, FollowsBranchesLoopsAndReturns) {
   const std::uint32_t width = sub_group_size();
-  const auto seen = per_item<numbers>(one_group(width), [](item1 item, numbers& own) {
+  const auto seen = per_item<findings>(one_group(width), [](item1 item, findings& own) {
     const sycl::sub_group lanes = item.get_sub_group();
     const std::uint32_t lane = lanes.get_local_linear_id();
     const auto members = [lane](auto group) {
@@ -92,10 +92,10 @@ TEST(Tangle, FollowsBranchesLoopsAndReturns) {
       return holds(lane) ? lanes_where(width, [&](std::uint32_t l) { return l % 7 != 6 && holds(l); }) : 0;
     };
     EXPECT_EQ(seen[lane],
-              (numbers{those([](auto l) { return l % 3 == 0; }), those([](auto l) { return l % 6 == 0; }),
-                       those([](auto l) { return l % 3 != 0; }),
-                       those([&](auto l) { return l % 4 != 0 && l % 4 >= lane % 4; }),
-                       those([](auto) { return true; })}))
+              (findings{those([](auto l) { return l % 3 == 0; }), those([](auto l) { return l % 6 == 0; }),
+                        those([](auto l) { return l % 3 != 0; }),
+                        those([&](auto l) { return l % 4 != 0 && l % 4 >= lane % 4; }),
+                        those([](auto) { return true; })}))
         << "lane " << lane;
   }
 }
@@ -110,7 +110,7 @@ TEST(Tangle, DoesNotWaitForLanesAtABarrier) {
 
 TEST(Warp, MatchesAndVotes) {
   const std::uint32_t width = sub_group_size();
-  const auto seen = per_item<numbers>(one_group(width), [](item1, numbers& own) {
+  const auto seen = per_item<findings>(one_group(width), [](item1, findings& own) {
     const int lane = warp::lane();
     const std::uint64_t even = warp::ballot(lane % 2 == 0);
     own[0] = warp::match_any(lane % 3 * 0x100000000LL);
@@ -122,21 +122,21 @@ TEST(Warp, MatchesAndVotes) {
   });
   for (std::uint32_t lane = 0; lane < width; ++lane) {
     const bool is_even = lane % 2 == 0;
-    EXPECT_EQ(seen[lane], (numbers{lanes_where(width, [&](auto l) { return l % 3 == lane % 3; }),
-                                   width > 2 ? 0U : (1U << width) - 1, 1,
-                                   lanes_where(width, [&](auto l) { return is_even && l % 2 == 0; }),
-                                   lanes_where(width, [&](auto l) { return is_even && l % 4 == 2; })}));
+    EXPECT_EQ(seen[lane], (findings{lanes_where(width, [&](auto l) { return l % 3 == lane % 3; }),
+                                    width > 2 ? 0U : (1U << width) - 1, 1,
+                                    lanes_where(width, [&](auto l) { return is_even && l % 2 == 0; }),
+                                    lanes_where(width, [&](auto l) { return is_even && l % 4 == 2; })}));
   }
 }
 
 TEST(LabeledPartition, NumbersFragmentsByTheirLeaders) {
   const std::uint32_t width = sub_group_size();
-  const auto seen = per_item<numbers>(one_group(width), [](item1 item, numbers& own) {
+  const auto seen = per_item<findings>(one_group(width), [](item1 item, findings& own) {
     const auto peers = cohort::labeled_partition(item.get_sub_group(), 9 - warp::lane() % 5);
     own = {peers.get_group_linear_id(), peers.get_group_linear_range(), peers.leader()};
   });
   for (std::uint32_t lane = 0; lane < width; ++lane)
-    EXPECT_EQ(seen[lane], (numbers{lane % 5, std::min(5U, width), lane < 5}));
+    EXPECT_EQ(seen[lane], (findings{lane % 5, std::min(5U, width), lane < 5}));
 }
 
 TEST(AggregatedAdd, HandsOutDisjointRuns) {

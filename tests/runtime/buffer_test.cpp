@@ -26,7 +26,7 @@ std::vector<int> contents(Buffer& memory) {
   return {values.begin(), values.end()};
 }
 
-sycl::event add(sycl::queue& q, sycl::buffer<int>& memory, int amount) {
+sycl::event add_to_each(sycl::queue& q, sycl::buffer<int>& memory, int amount) {
   return q.submit([&](sycl::handler& h) {
     const sycl::accessor values(memory, h);
     h.parallel_for(memory.get_range(), [=](sycl::id<1> i) { values[i] += amount; });
@@ -39,7 +39,7 @@ TEST(Buffer, WritesBackToItsHostMemory) {
   std::vector<int> host = ascending(1000);
   {
     sycl::buffer memory(host);
-    add(test::queue(), memory, 5);
+    add_to_each(test::queue(), memory, 5);
   }
   EXPECT_EQ(host, ascending(1000, 5));
 }
@@ -47,7 +47,7 @@ TEST(Buffer, WritesBackToItsHostMemory) {
 TEST(Buffer, LeavesHostMemoryThatGetsNoResults) {
   std::vector<int> host = ascending(100);
   const auto change = [](sycl::buffer<int> memory) {
-    add(test::queue(), memory, 1);
+    add_to_each(test::queue(), memory, 1);
     EXPECT_EQ(contents(memory), ascending(100, 1));
   };
   change({std::as_const(host).data(), 100});
@@ -67,7 +67,7 @@ TEST(Buffer, SendsItsLastContentsWhereItIsTold) {
     const std::vector<int> start = ascending(50);
     sycl::buffer memory(start.begin(), start.end());
     memory.set_final_data(destination);
-    add(test::queue(), memory, 7);
+    add_to_each(test::queue(), memory, 7);
   };
   std::vector<int> plain(50);
   finish_into(plain.data());
@@ -89,8 +89,8 @@ TEST(Buffer, KeepsSharedMemoryAlive) {
     std::shared_ptr<int[]> dropped(new int[4]{5, 6, 7, 8});
     sycl::buffer<int> second(dropped, 4);
     watcher = std::exchange(dropped, nullptr);
-    add(test::queue(), first, 1);
-    add(test::queue(), second, 1);
+    add_to_each(test::queue(), first, 1);
+    add_to_each(test::queue(), second, 1);
     EXPECT_EQ(contents(second), ascending(4, 6));
   }
   EXPECT_EQ(kept[3], 5);
@@ -146,7 +146,7 @@ TEST(Buffer, CanBeSeenAsAnotherType) {
 
 TEST(Buffer, OfNoElementsCanBeUsed) {
   sycl::buffer<int> nothing(0);
-  add(test::queue(), nothing, 1).wait_and_throw();
+  add_to_each(test::queue(), nothing, 1).wait_and_throw();
   EXPECT_TRUE(sycl::host_accessor(nothing).empty());
   EXPECT_TRUE((sycl::host_accessor<int, 0>(nothing).empty()));
 }
@@ -157,7 +157,7 @@ TEST(BufferOrder, AHostAccessorHoldsCommandsBack) {
   {
     const sycl::host_accessor first(memory);
     const sycl::host_accessor second(memory);
-    const sycl::event later = add(q, memory, 10);
+    const sycl::event later = add_to_each(q, memory, 10);
     std::this_thread::sleep_for(std::chrono::milliseconds(20));
     EXPECT_EQ(later.get_info<sycl::info::event::command_execution_status>(),
               sycl::info::event_command_status::submitted);
@@ -176,10 +176,10 @@ TEST(BufferOrder, SubBuffersThatDoNotOverlapDoNotWait) {
     sycl::buffer<int> high(whole, 64, 64);
     {
       const sycl::host_accessor held(low);
-      add(q, high, 100).wait_and_throw();
+      add_to_each(q, high, 100).wait_and_throw();
       for (int& value : held) value += 100;
     }
-    add(q, whole, 1);
+    add_to_each(q, whole, 1);
   }
   EXPECT_EQ(host, ascending(128, 101));
 }
@@ -204,7 +204,7 @@ TEST(BufferOrder, WaitingBehindOnesOwnHostAccessorIsAnError) {
   {
     const sycl::host_accessor held(memory);
     held[0] = 1;
-    add(q, memory, 1);
+    add_to_each(q, memory, 1);
     expect_error(errc::accessor, {"Destroy the host_accessor first"}, [&] { q.wait(); });
   }
   EXPECT_EQ(contents(memory), std::vector{2});
@@ -283,7 +283,7 @@ TEST(BufferOrder, SeveralThreadsShareABuffer) {
       threads.emplace_back([&] {
         sycl::queue q = out_of_order();
         for (int round = 0; round < 100; ++round) {
-          add(q, memory, 1);
+          add_to_each(q, memory, 1);
           if (round % 10 != 0) continue;
           for (int& value : sycl::host_accessor(memory)) ++value;
         }
@@ -300,7 +300,7 @@ TEST(BufferOrder, AWriterWaitsForEveryOneOfManyReaders) {
   {
     sycl::buffer memory(&value, sycl::range(1));
     for (int i = 0; i < 500; ++i) q.copy(sycl::accessor(memory, sycl::read_only), seen.data() + i);
-    add(q, memory, 1);
+    add_to_each(q, memory, 1);
   }
   EXPECT_EQ(seen.read(), std::vector(500, 1));
 }
@@ -314,7 +314,7 @@ TEST(BufferAtExit, AStaticBufferIsWrittenBack) {
     static std::optional<sycl::buffer<int>> memory;
     sycl::queue q;
     const sycl::host_accessor never_destroyed(memory.emplace(&result.value, 1));
-    add(q, *memory, 41);
+    add_to_each(q, *memory, 41);
     std::exit(0);
   };
   EXPECT_EXIT(program(), testing::ExitedWithCode(0), "value 42");
@@ -383,7 +383,7 @@ TEST(BufferOrder, ManySubBuffersAndTheWholeKeepTheirOrder) {
         const std::size_t first = random() % parts * part;
         const std::size_t count = std::min(part * (1 + random() % 2), expected.size() - first);
         sycl::buffer<int> piece(whole, first, count);
-        add(q, piece, static_cast<int>(step));
+        add_to_each(q, piece, static_cast<int>(step));
         for (std::size_t i = first; i < first + count; ++i) expected[i] += static_cast<int>(step);
       }
     }
@@ -401,7 +401,7 @@ TEST(BufferOrder, AQueuesWaitIncludesTheWriteBackOfABufferThatAHostTaskKept) {
       const std::vector<int> start = ascending(4);
       sycl::buffer<int> memory(start.begin(), start.end());
       memory.set_final_data(result.data());
-      const sycl::event added = add(q, memory, round);
+      const sycl::event added = add_to_each(q, memory, round);
       q.submit([&](sycl::handler& h) {
         h.depends_on(added);
         h.host_task([memory, &is_last_handle] {
@@ -420,7 +420,7 @@ TEST(BufferOrder, AHostTaskReachesPlaceholdersThroughAPointer) {
   std::vector<int> host = ascending(4);
   {
     sycl::buffer memory(host);
-    add(q, memory, 10);
+    add_to_each(q, memory, 10);
     const std::vector halves{sycl::accessor(memory, 2, 0, sycl::read_write_host_task),
                              sycl::accessor(memory, 2, 2, sycl::read_write_host_task)};
     q.submit([&](sycl::handler& h) {
