@@ -73,3 +73,7 @@ foreach(program bfs conjugate_gradients histogram work_stealing)
   set_tests_properties(example.${program}.cuda PROPERTIES
     ENVIRONMENT COHORT_DEVICE=cuda SKIP_REGULAR_EXPRESSION "^COHORT_DEVICE=cuda: " TIMEOUT 300)
 endforeach()
+
+if(TARGET quick)
+  cohort_quick_tests(example.bfs.road.cpu32 example.histogram.cpu32 NEEDS bfs histogram)
+endif()

@@ -1,13 +1,19 @@
-# What the scripts share: installing Debian packages, and configuring build/. Sourcing it enters the root.
+# What the scripts share: installing Debian packages, and building with the presets. Sourcing it enters the root.
 # shellcheck shell=bash
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
 # shellcheck disable=SC2034  # The scripts use it.
-product_packages=(g++ cmake ninja-build libboost-context-dev libhwloc-dev)
-plugin_packages=(clang-22 clang-tools-22 libclang-22-dev llvm-22-dev)
+product_packages=(g++ cmake ninja-build libboost-context-dev libhwloc-dev libcli11-dev nlohmann-json3-dev)
+plugin_packages=(clang-22 clang-tools-22 libclang-22-dev llvm-22-dev llvm-22-tools)
 # shellcheck disable=SC2034
 mpi_packages=(libopenmpi-dev openmpi-bin)
+# shellcheck disable=SC2034
+test_packages=(git libgtest-dev python3)
+# shellcheck disable=SC2034
+cross_packages=(g++-aarch64-linux-gnu)
+
+jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
 
 say() { printf '==> %s\n' "$*" >&2; }
 
@@ -56,13 +62,17 @@ has_supported_gpu() {
   grep -qE '^([7-9]|[0-9]{2})\.' <<<"$capabilities"
 }
 
-# Configures build/, with the CMake options given.
+# configure PRESET [options of CMake]. COHORT_WERROR=ON in the environment makes warnings errors.
 configure() {
-  local options=(-UCOHORT_TEST_GPU)
-  if has_supported_gpu; then options=(-DCOHORT_TEST_GPU=native); fi
-  # A tree that exists keeps its generator.
-  if [[ ! -e build/CMakeCache.txt ]] && command -v ninja >/dev/null; then options+=(-G Ninja); fi
-  cmake -S . -B build "${options[@]}" "$@"
+  local options=(-UCOHORT_TEST_GPU ${COHORT_WERROR:+"-DCOHORT_WERROR=$COHORT_WERROR"})
+  if has_supported_gpu; then options[0]=-DCOHORT_TEST_GPU=native; fi
+  # Only a new tree heeds this, so one that exists keeps its generator.
+  if command -v ninja >/dev/null; then local -x CMAKE_GENERATOR=Ninja; fi
+  cmake --preset "$1" "${options[@]}" "${@:2}"
 }
 
-build() { cmake --build build --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" --target "$@"; }
+# build PRESET [targets]
+build() { cmake --build --preset "$1" --parallel "$jobs" ${2:+--target "${@:2}"}; }
+
+# run_tests PRESET [options of ctest]. Some tests mostly wait, so one more runs than there are cores.
+run_tests() { ctest --preset "$1" --parallel $((jobs + 1)) "${@:2}"; }

@@ -22,6 +22,7 @@ foreach(build "plain" "fused;-march=native;-ffp-contract=fast" "fast_math;-march
   target_link_libraries(values_test PRIVATE exp_log_${name})
 endforeach()
 add_test(NAME values COMMAND values_test)
+cohort_quick_tests(values NEEDS values_test)
 
 include(timeline/recording.cmake)
 include(timeline/writers.cmake)

@@ -39,6 +39,8 @@ target_sources(misuses_plugin_O2 PRIVATE probes.cpp)
 target_sources(races_plugin_O2 PRIVATE race_limit.cpp)
 script_test(behaviour test_behaviour.py $<TARGET_FILE:misuses_plugin_O2> $<TARGET_FILE:races_plugin_O2>)
 
+cohort_quick_tests(check.misuses_plugin_O2 check.races_plugin_O2 check.behaviour NEEDS misuses_plugin_O2 races_plugin_O2)
+
 script_test(debugging_library test_debugging.py $<TARGET_FILE:cohort++> "--cxx=${CMAKE_CXX_COMPILER}")
 script_test(debugging_plugin test_debugging.py $<TARGET_FILE:cohort++> --gpu=none)
 # For scripts/sanitize. It links the runtime directly, so that the tools need not be built.

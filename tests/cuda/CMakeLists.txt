@@ -8,6 +8,7 @@ if(COHORT_CUDA_ROOT)
   target_include_directories(stand_in_driver SYSTEM PRIVATE "${COHORT_CUDA_INCLUDE_DIR}")
   target_compile_features(stand_in_driver PRIVATE cxx_std_20)
   target_link_libraries(stand_in_driver PRIVATE cohort_warnings)
+  cohort_unity_build(stand_in_driver)
   set_target_properties(stand_in_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY stand_in)
 
   add_executable(discovery_test discovery_test.cpp)
@@ -25,6 +26,7 @@ if(COHORT_CUDA_ROOT)
     add_test(NAME stand_in.${program} COMMAND ${program} --gtest_brief=1)
     set_tests_properties(stand_in.${program} PROPERTIES TIMEOUT 600
       ENVIRONMENT "LD_LIBRARY_PATH=$<TARGET_FILE_DIR:stand_in_driver>")  # It could lead to the real one.
+    cohort_quick_tests(stand_in.${program} NEEDS ${program})
   endforeach()
 endif()
 

@@ -9,6 +9,9 @@ set(sources
   root_test.cpp
   whereabouts_test.cpp)
 
+# It takes half as long to compile as all the others, which another core can take meanwhile.
+set_source_files_properties(collectives_test.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 # ptxas takes minutes over these at -O0, which is wasted where no GPU will run them.
 set(unoptimised_options "")
 if(NOT COHORT_TEST_GPU STREQUAL "native" AND NOT COHORT_TEST_GPU_AT_O0)
@@ -22,7 +25,7 @@ cohort_test_program(kernels_plugin_O0 ROUTE plugin LEVEL O0 SOURCES ${plugin_sou
 cohort_test_program(kernels_plugin_O2 ROUTE plugin LEVEL O2 SOURCES ${plugin_sources})
 cohort_test_program(kernels_library_O2 ROUTE library LEVEL O2 SOURCES ${sources})
 # This one has the CPU run the algorithms that a GPU runs, in place of its own serial ones.
-cohort_test_program(kernels_library_O0 ROUTE library LEVEL O0 SOURCES ${sources})
+cohort_test_program(kernels_library_O0 ROUTE linked LEVEL O0 SOURCES ${sources})
 target_compile_definitions(kernels_library_O0 PRIVATE COHORT_PORTABLE_COLLECTIVES)
 # For scripts/check-suite.
 cohort_test_program(kernels_races ROUTE plugin LEVEL O2 SOURCES ${sources} OPTIONS --gpu=none --races EXCLUDE_FROM_ALL)
@@ -40,3 +43,7 @@ cohort_add_checked_test(NAME kernels_plugin_O2.checked COMMAND kernels_plugin_O2
   SUB_GROUP_SIZES 4 DEVICES sim:amd SEEDS 2 PROPERTIES TIMEOUT 600)
 cohort_add_checked_test(NAME kernels_library_O0.checked COMMAND kernels_library_O0 --gtest_brief=1
   SUB_GROUP_SIZES 8 SEEDS 1 PROPERTIES TIMEOUT 600)
+
+cohort_quick_tests(kernels_plugin_O2.cpu1 kernels_plugin_O2.cpu8 kernels_plugin_O2.cpu32 kernels_plugin_O2.sim:amd
+                   kernels_plugin_O2.cuda kernels_plugin_O2.checked.cpu4.seed1 kernels_library_O0.cpu16
+                   NEEDS kernels_plugin_O2 kernels_library_O0)

@@ -11,6 +11,7 @@ add_sycl_to_target(TARGET device_library OPTIONS ${gpu})
 cohort_test_program(linking_test ROUTE plugin LEVEL O2 SOURCES device_global_test.cpp external_test.cpp)
 target_link_libraries(linking_test PRIVATE device_library)
 cohort_test_on(linking_test cpu sim:amd cuda)
+cohort_quick_tests(linking_test.cpu linking_test.cuda NEEDS linking_test)
 # Only an empty COHORT_DEVICE shows both kinds of device.
 add_test(NAME linking_test.every_device COMMAND linking_test --gtest_filter=DeviceGlobal.EachDeviceHasItsOwn)
 set_tests_properties(linking_test.every_device PROPERTIES ENVIRONMENT "COHORT_DEVICE=")

@@ -5,3 +5,4 @@ foreach(suite IN ITEMS PlainCpu Hip Spirv ClangCuda Nvcc Dpcpp)
     SKIP_RETURN_CODE 77
     ENVIRONMENT "CXX=${CMAKE_CXX_COMPILER};COHORT_CLANG=${COHORT_CLANG};COHORT_CUDA_ROOT=${COHORT_CUDA_ROOT}")
 endforeach()
+cohort_quick_tests(location.PlainCpu)

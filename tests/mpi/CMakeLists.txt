@@ -8,3 +8,4 @@ foreach(name merge job)
   set_tests_properties(mpi.${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT
     "BUILD_DIRECTORY=${PROJECT_BINARY_DIR};PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/tools;MPIEXEC=${MPIEXEC_EXECUTABLE}")
 endforeach()
+cohort_quick_tests(mpi.ranks mpi.merge NEEDS rank_test write_synthetic)

@@ -3,3 +3,4 @@ foreach(name caches oldest_toolkit passes seeded_agreement)
   set_tests_properties(passes.${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT
     "BUILD_DIRECTORY=${PROJECT_BINARY_DIR};CMAKE=${CMAKE_COMMAND};PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/tools")
 endforeach()
+cohort_quick_tests(passes.passes)

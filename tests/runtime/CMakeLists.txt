@@ -1,4 +1,6 @@
 set(device_code_sources device_code_test.cpp device_math_test.cpp)
+# What these two see of the headers depends on their own order of includes.
+set_source_files_properties(${device_code_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 set(sources
   accessor_test.cpp
@@ -17,9 +19,10 @@ set(sources
   ${device_code_sources})
 cohort_test_program(runtime_test ROUTE plugin LEVEL O2 SOURCES ${sources})
 cohort_test_on(runtime_test cpu sim:nvidia sim:amd sim:intel cuda)
+cohort_quick_tests(runtime_test.cpu runtime_test.sim:nvidia runtime_test.cuda NEEDS runtime_test)
 
 # For scripts/sanitize and scripts/check-suite.
-cohort_test_program(runtime_library_O0 ROUTE library LEVEL O0 SOURCES ${sources} EXCLUDE_FROM_ALL)
+cohort_test_program(runtime_linked ROUTE linked LEVEL O0 SOURCES ${sources} EXCLUDE_FROM_ALL)
 cohort_test_program(runtime_races ROUTE plugin LEVEL O2 SOURCES ${sources} OPTIONS --gpu=none --races EXCLUDE_FROM_ALL)
 
 if(COHORT_CLANG)

@@ -6,8 +6,10 @@ add_library(test_main STATIC "${support_directory}/main.cpp")
 target_link_libraries(test_main PUBLIC cohort cohort_warnings GTest::gtest)
 target_include_directories(test_main PUBLIC "${support_directory}/..")
 
-# cohort_test_program(name ROUTE plugin|library LEVEL O0|O2 SOURCES ... [OPTIONS cohort++ options...] [EXCLUDE_FROM_ALL])
+# cohort_test_program(name ROUTE plugin|library|linked LEVEL O0|O2 SOURCES ... [OPTIONS cohort++ options...]
+#                     [EXCLUDE_FROM_ALL])
 # The plugin route includes GPU code if CUDA is on. Without the plugin it falls back to the library route.
+# `linked` is the library route without cohort++: the program just links Cohort::cohort.
 function(cohort_test_program name)
   cmake_parse_arguments(PARSE_ARGV 1 given "EXCLUDE_FROM_ALL" "ROUTE;LEVEL" "SOURCES;OPTIONS")
   if(given_ROUTE STREQUAL "library")
@@ -19,7 +21,10 @@ function(cohort_test_program name)
   set_target_properties(${name} PROPERTIES EXCLUDE_FROM_ALL ${given_EXCLUDE_FROM_ALL})
   target_compile_options(${name} PRIVATE -${given_LEVEL})
   target_link_libraries(${name} PRIVATE test_main)
-  add_sycl_to_target(TARGET ${name} OPTIONS ${given_OPTIONS})
+  cohort_unity_build(${name})
+  if(NOT given_ROUTE STREQUAL "linked")
+    add_sycl_to_target(TARGET ${name} OPTIONS ${given_OPTIONS})
+  endif()
 endfunction()
 
 # cohort_test_on(program device...), where a device is a COHORT_DEVICE value, or a number for the CPU at that

@@ -14,3 +14,4 @@ set(check_page "${Python3_EXECUTABLE}" "${CMAKE_CURRENT_LIST_DIR}/check_page.py"
 add_test(NAME timeline.files COMMAND ${check_page} Files)
 add_test(NAME timeline.page COMMAND ${check_page} Page)
 set_tests_properties(timeline.page PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
+cohort_quick_tests(timeline.writers timeline.files NEEDS timeline_writers_test write_synthetic)

@@ -10,3 +10,4 @@ foreach(name IN LISTS names)
 endforeach()
 # It builds Cohort again, so it starts first.
 set_tests_properties(tools.packages PROPERTIES COST 1000 TIMEOUT 1200)
+cohort_quick_tests(tools.cohort_info tools.driver tools.environment tools.external tools.layering)

@@ -1,0 +1,23 @@
+# The tests of a runtime that is itself built with a sanitizer, as in the presets `address` and `thread`.
+# Several host threads submit in them, and some of their launches deadlock.
+
+add_custom_target(sanitized)
+add_dependencies(sanitized debugging runtime_linked)
+
+function(sanitized_test name mode)
+  add_test(NAME sanitized.${name} COMMAND ${ARGN})
+  # The tests ask for more memory than there is, and expect a null pointer.
+  set(environment ASAN_OPTIONS=allocator_may_return_null=1 TSAN_OPTIONS=allocator_may_return_null=1
+                  UBSAN_OPTIONS=print_stacktrace=1 COHORT_DEVICE=cpu COHORT_THREADS=3 ${mode})
+  set_tests_properties(sanitized.${name} PROPERTIES ENVIRONMENT "${environment}" LABELS sanitized TIMEOUT 600)
+endfunction()
+
+# A sanitizer's operator new aborts where it should throw. And a seed makes the large launches take minutes.
+foreach(run "unchecked;COHORT_CHECK=0;-BufferBadInput.IsLargerThanMemory"
+            "checked;COHORT_CHECK=1;-BufferBadInput.IsLargerThanMemory" "seeded;COHORT_SEED=1;*Thread*")
+  list(POP_FRONT run name mode filter)
+  sanitized_test(runtime.${name} ${mode} runtime_linked --gtest_brief=1 --gtest_filter=${filter})
+  foreach(version legal buggy)
+    sanitized_test(threads_submit.${version}.${name} ${mode} debugging several_threads_submit ${version})
+  endforeach()
+endforeach()
