@@ -3,7 +3,7 @@
 
 #include <type_traits>
 
-#include <cohort/target/qualifiers.hpp>
+#include <cohort/target/common/qualifiers.hpp>
 
 namespace sycl {
 

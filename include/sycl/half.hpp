@@ -8,8 +8,8 @@
 #include <type_traits>
 #include <typeindex>  // The lightest header that declares std::hash.
 
+#include <cohort/target/common/qualifiers.hpp>
 #include <cohort/target/half_conversion.hpp>
-#include <cohort/target/qualifiers.hpp>
 #include <sycl/bit_cast.hpp>
 
 namespace sycl {

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include <cohort/target/qualifiers.hpp>
+#include <cohort/target/common/qualifiers.hpp>
 #include <sycl/detail/elementwise.hpp>
 #include <sycl/detail/vector_operators.hpp>
 #include <sycl/half.hpp>

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <type_traits>
 
-#include <cohort/target/address_space.hpp>
+#include <cohort/target/memory.hpp>
 #include <sycl/access.hpp>
 
 namespace sycl {

@@ -5,7 +5,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Support/KnownBits.h>
 
-#include <cohort/target/types.hpp>
+#include <cohort/target/common/types.hpp>
 
 #include "cpu/markers.hpp"
 #include "cpu/steps.hpp"

@@ -6,7 +6,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/BuildLibCalls.h>
 
-#include <cohort/target/types.hpp>
+#include <cohort/target/common/types.hpp>
 
 #include "cpu/markers.hpp"
 #include "cpu/steps.hpp"

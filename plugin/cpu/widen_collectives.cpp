@@ -2,7 +2,7 @@
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicsX86.h>
 
-#include <cohort/target/types.hpp>
+#include <cohort/target/common/types.hpp>
 
 #include "cpu/lane_builder.hpp"
 #include "cpu/markers.hpp"

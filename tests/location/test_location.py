@@ -128,7 +128,7 @@ class PlainCpu(Case):
         self.assertEqual(twice.count("sched_getcpu"), 2)
 
     def test_cpp17_takes_nothing_of_the_runtime(self) -> None:
-        self.assertNotIn("target/cpu/", output_of(CXX, "-std=c++17", f"-I{INCLUDE}", "-MM", READS))
+        self.assertNotIn("target/cpu/state.hpp", output_of(CXX, "-std=c++17", f"-I{INCLUDE}", "-MM", READS))
 
 
 @unittest.skipUnless(CLANG, "no clang 22")

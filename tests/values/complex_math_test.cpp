@@ -1,5 +1,5 @@
 // The complex functions that a GPU runs, on the host.
-#include <cohort/target/complex_math.hpp>
+#include <cohort/target/common/complex_math.hpp>
 
 #include "support/complex_cases.hpp"
 

@@ -1,5 +1,5 @@
 // Compiled once for each set of floating-point options, which BUILD names.
-#include <cohort/target/cpu/exp_log.hpp>
+#include <cohort/target/common/exp_log.hpp>
 #include <cstddef>
 
 namespace BUILD {

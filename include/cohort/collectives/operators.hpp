@@ -5,7 +5,7 @@
 #include <limits>
 #include <type_traits>
 
-#include <cohort/target/types.hpp>
+#include <cohort/target/common/types.hpp>
 
 namespace cohort::detail {
 

@@ -4,7 +4,7 @@
 
 #include <cohort/collectives/partial_folds.hpp>
 #include <cohort/collectives/root_reduction.hpp>
-#include <cohort/target/launch.hpp>
+#include <cohort/target/root_barrier.hpp>
 
 namespace cohort::detail {
 

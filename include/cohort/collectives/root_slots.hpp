@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cohort/collectives/work_group_collectives.hpp>
-#include <cohort/target/launch.hpp>
+#include <cohort/target/root_barrier.hpp>
 
 namespace cohort::detail {
 

@@ -3,29 +3,15 @@
 
 #include <cstdint>
 
-#include <cohort/target/qualifiers.hpp>
-
-#if (defined(__SYCL_CUDA_ARCH__) && __SYCL_CUDA_ARCH__ >= 800) || \
-    (defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800)
-#define COHORT_BFLOAT16_IN_PTX COHORT_TARGET_CUDA
-#else
-#define COHORT_BFLOAT16_IN_PTX 0
-#endif
+#include <cohort/target/conversions.hpp>
 
 namespace cohort::target {
 
-#if COHORT_BFLOAT16_IN_PTX
-COHORT_PRIMITIVE std::uint16_t hardware_to_bfloat16_bits(float value) {
-  std::uint16_t bits;
-  asm("cvt.rn.bf16.f32 %0, %1;" : "=h"(bits) : "f"(value));
-  return bits;
-}
-#endif
-
+template <class Native = native_conversions>
 COHORT_ANYWHERE constexpr std::uint16_t to_bfloat16_bits(float value) {
-#if COHORT_BFLOAT16_IN_PTX
-  if (!__builtin_is_constant_evaluated()) return hardware_to_bfloat16_bits(value);
-#endif
+  if constexpr (requires { Native::to_bfloat16_bits(value); }) {
+    if (!__builtin_is_constant_evaluated()) return Native::to_bfloat16_bits(value);
+  }
   const auto bits = __builtin_bit_cast(std::uint32_t, value);
   const bool is_nan = (bits & 0x7fffffffU) > 0x7f800000U;
   const std::uint32_t kept_is_odd = (bits >> 16) & 1U;
@@ -37,12 +23,10 @@ COHORT_ANYWHERE constexpr float from_bfloat16_bits(std::uint16_t bits) {
 }
 
 /// a * b + c, rounded once.
-COHORT_IN_KERNEL inline std::uint16_t fma_of_bfloat16_bits(std::uint16_t a, std::uint16_t b,
-                                                           std::uint16_t c) {
-#if COHORT_BFLOAT16_IN_PTX
-  asm("fma.rn.bf16 %0, %1, %2, %0;" : "+h"(c) : "h"(a), "h"(b));
-  return c;
-#else
+template <class Native = native_conversions>
+COHORT_IN_KERNEL std::uint16_t fma_of_bfloat16_bits(std::uint16_t a, std::uint16_t b, std::uint16_t c) {
+  if constexpr (requires { Native::fma_of_bfloat16_bits(a, b, c); })
+    return Native::fma_of_bfloat16_bits(a, b, c);
   const double product = double{from_bfloat16_bits(a)} * double{from_bfloat16_bits(b)};  // Exact.
   const double addend = from_bfloat16_bits(c);
   const double sum = product + addend;
@@ -54,9 +38,6 @@ COHORT_IN_KERNEL inline std::uint16_t fma_of_bfloat16_bits(std::uint16_t a, std:
   auto bits = __builtin_bit_cast(std::uint32_t, nearest);
   if (bits % 2 == 0 && (rest < 0 || rest > 0)) bits = (rest < 0) == (sum < 0) ? bits + 1 : bits - 1;
   return to_bfloat16_bits(__builtin_bit_cast(float, bits));
-#endif
 }
 
 }  // namespace cohort::target
-
-#undef COHORT_BFLOAT16_IN_PTX

@@ -4,14 +4,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include <cohort/target/qualifiers.hpp>
-
-// A CUDA compiler also sees this code in its host pass, where PTX is not allowed.
-#if COHORT_TARGET_CUDA && (COHORT_HAS_RUNTIME || defined(__CUDA_ARCH__))
-#define COHORT_HALF_IN_PTX 1
-#else
-#define COHORT_HALF_IN_PTX 0
-#endif
+#include <cohort/target/conversions.hpp>
 
 namespace cohort::target {
 
@@ -55,42 +48,21 @@ COHORT_ANYWHERE constexpr float portable_from_half_bits(std::uint16_t bits) {
   return __builtin_bit_cast(float, sign | ((magnitude << 13) + (rebias << 23)));
 }
 
-#if COHORT_HALF_IN_PTX
-COHORT_PRIMITIVE std::uint16_t hardware_to_half_bits(float value) {
-  std::uint16_t bits;
-  asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(value));
-  return bits;
-}
-
-COHORT_PRIMITIVE std::uint16_t hardware_to_half_bits(double value) {
-  std::uint16_t bits;
-  asm("cvt.rn.f16.f64 %0, %1;" : "=h"(bits) : "d"(value));
-  return bits;
-}
-
-COHORT_PRIMITIVE float hardware_from_half_bits(std::uint16_t bits) {
-  float value;
-  asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(bits));
-  return value;
-}
-#endif
-
 // RealT is float or double.
-template <class RealT>
+template <class RealT, class Native = native_conversions>
 COHORT_ANYWHERE constexpr std::uint16_t to_half_bits(RealT value) {
-#if COHORT_HALF_IN_PTX
-  if (!__builtin_is_constant_evaluated()) return hardware_to_half_bits(value);
-#endif
+  if constexpr (requires { Native::to_half_bits(value); }) {
+    if (!__builtin_is_constant_evaluated()) return Native::to_half_bits(value);
+  }
   return portable_to_half_bits(value);
 }
 
+template <class Native = native_conversions>
 COHORT_ANYWHERE constexpr float from_half_bits(std::uint16_t bits) {
-#if COHORT_HALF_IN_PTX
-  if (!__builtin_is_constant_evaluated()) return hardware_from_half_bits(bits);
-#endif
+  if constexpr (requires { Native::from_half_bits(bits); }) {
+    if (!__builtin_is_constant_evaluated()) return Native::from_half_bits(bits);
+  }
   return portable_from_half_bits(bits);
 }
 
 }  // namespace cohort::target
-
-#undef COHORT_HALF_IN_PTX

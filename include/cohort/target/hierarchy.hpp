@@ -1,82 +1,19 @@
-// The two levels of a hierarchical kernel.
+// Optional part: the two levels of a hierarchical kernel.
 //
 // `for_each_work_group(kernel, body)` calls `body(kernel, position)` once for each work-group. Within that,
 // `share_out(extent, body)` calls `body(index)` for each index of a box, and returns when all are done.
 #pragma once
 
+#include <cohort/target/common/walk_box.hpp>
 #include <cohort/target/launch.hpp>
 
+#if __has_include(COHORT_TARGET_PART(hierarchy.hpp))
+#include COHORT_TARGET_PART(hierarchy.hpp)
+#else
 namespace cohort::target {
 
-/// Visits the indices of `extent` that lie whole numbers of `step` from `start`.
-template <int Dimensions, class Body>
-COHORT_PRIMITIVE void walk_box(range_index start, range_index step, range_index extent, const Body& body) {
-  for (std::size_t z = start.axes[2]; z < (Dimensions > 2 ? extent.axes[2] : 1); z += step.axes[2]) {
-    for (std::size_t y = start.axes[1]; y < (Dimensions > 1 ? extent.axes[1] : 1); y += step.axes[1]) {
-      for (std::size_t x = start.axes[0]; x < extent.axes[0]; x += step.axes[0]) body(range_index{{x, y, z}});
-    }
-  }
-}
-
-#if COHORT_TARGET_CUDA
-
-// The first thread leads, and the others wait for its tasks. The plugin moves the leader's variables to local
-// memory, where the others can reach them, and resolves these three.
-extern "C" {
-/// Calls `leader(context)`.
-void __cohort_lead(void (*leader)(const void*), const void* context);
-/// A number for `task`, counting from 1.
-std::uint32_t __cohort_task_number(void (*task)(const void*));
-void __cohort_run_task(std::uint32_t number, const void* context);
-}
-
-struct posted_task {
-  std::uint32_t number;  ///< Zero when the leader has finished.
-  const void* context;
-};
-
-/// Unlike `bar`, this lets the leader come from other code than the rest of its warp.
-COHORT_PRIMITIVE void meet_leader() { asm volatile("barrier.sync 0;" ::: "memory"); }
-
-template <class Callable>
-void call_through(const void* callable) {
-  (*static_cast<const Callable*>(callable))();
-}
-
-template <int Dimensions, class Body>
-COHORT_PRIMITIVE void share_out(range_index extent, const Body& body) {
-  const auto own_share = [extent, body] {
-    walk_box<Dimensions>({{COHORT_THREAD_ID(x), COHORT_THREAD_ID(y), COHORT_THREAD_ID(z)}},
-                         {{COHORT_BLOCK_SIZE(x), COHORT_BLOCK_SIZE(y), COHORT_BLOCK_SIZE(z)}}, extent, body);
-  };
-  work_group_scratch<posted_task>() = {__cohort_task_number(&call_through<decltype(own_share)>), &own_share};
-  meet_leader();
-  own_share();
-  meet_leader();
-}
-
-template <int Dimensions, class Kernel, class Body>
-COHORT_PRIMITIVE void for_each_work_group(const Kernel& kernel, const Body& body) {
-  const posted_task& task = work_group_scratch<posted_task>();
-  if (local_linear_id() == 0) {
-    const auto lead = [&] {
-      const Kernel shared = kernel;  // Each thread's parameters are its own.
-      body(shared, this_position());
-    };
-    __cohort_lead(&call_through<decltype(lead)>, &lead);
-    work_group_scratch<posted_task>().number = 0;
-    meet_leader();
-    return;
-  }
-  for (meet_leader(); task.number != 0; meet_leader()) {
-    __cohort_run_task(task.number, task.context);
-    meet_leader();
-  }
-}
-
-#else
-
-// The launch has one work-item in each work-group, and gives the size that was asked for as its extent.
+// For these forms the back end launches one work-item in each work-group, and gives the size that was asked
+// for as the extent.
 
 template <int Dimensions, class Body>
 COHORT_PRIMITIVE void share_out(range_index extent, const Body& body) {
@@ -91,6 +28,5 @@ COHORT_PRIMITIVE void for_each_work_group(const Kernel& kernel, const Body& body
   });
 }
 
-#endif
-
 }  // namespace cohort::target
+#endif

@@ -1,4 +1,5 @@
-// The primitives that need Cohort's runtime: kernel entries, local memory and the root barrier.
+// Required part, entry.hpp: from a launch to its work-items. Unlike the primitives, it needs Cohort's
+// runtime.
 #pragma once
 
 #include <cohort/abi.hpp>
@@ -6,54 +7,55 @@
 
 #if !COHORT_HAS_RUNTIME
 #error "This header needs Cohort's runtime. Under a CUDA compiler, include <cohort/device.hpp> instead."
-#elif COHORT_TARGET_CUDA
-#include <cohort/target/cuda/entry.hpp>
-#include <cohort/target/cuda/root_barrier.hpp>
-#else
-#include <cohort/target/cpu/entry.hpp>
-#include <cohort/target/cpu/root_barrier.hpp>
 #endif
 
-#if COHORT_TARGET_CUDA
-#define SYCL_EXTERNAL __attribute__((cohort_external))
-#else
+#include COHORT_TARGET_PART(entry.hpp)
+
+#ifndef SYCL_EXTERNAL
 #define SYCL_EXTERNAL
 #endif
 
 namespace cohort::target {
 
-#if !COHORT_TARGET_CUDA
-struct native_root_steps {};
-#endif
-
-/// The parts of a root barrier that the target offers one by one, found with `requires`.
-template <class T>
-struct root_steps : native_root_steps {};
-
-/// Puts into a kernel's record the code that this compiler pass makes of it. `run` calls an Entry. A GPU's
-/// code is of another pass, so the plugin adds that.
 template <class Entry>
-constexpr void add_code(kernel_record& record, void (*run)(const void* entry)) {
-  record.run_on_cpu = run;
-}
+concept has_entry = requires(void (&with_position)(const position&), void (&with_index)(const range_index&),
+                             kernel_record& record, void (*run)(const void* entry)) {
+  // What the launch's local accessors share, aligned to max_local_alignment.
+  { local_memory() } -> std::same_as<std::byte*>;
+  // These call their argument for each work-item that falls to the calling thread: of an nd_range, and of a
+  // plain range. The number is that of the dimensions.
+  for_each_work_item<1>(with_position);
+  for_each_index<1>(with_index);
+  // A constant expression, which puts into a kernel's record the code that this compiler pass makes of it.
+  // `run` calls an Entry.
+  add_code<Entry>(record, run);
+};
 
-/// clang wants a type to name each kernel by. The plugin then chooses the symbol.
-template <class Entry>
-struct gpu_kernel;
+static_assert(has_entry<void>, "the target's entry.hpp does not keep the contract above");
 
-#if COHORT_TARGET_CUDA
-template <class Entry>
-[[clang::sycl_kernel_entry_point(gpu_kernel<Entry>)]] void gpu_entry(launch_info, Entry entry) {
-  entry();
-}
-#endif
+// The target's `native_entry`, which may be empty, overrides these three.
 
-/// Makes the GPU pass compile `entry`.
-template <class Entry>
+/// Has a compiler pass that emits only kernels emit `entry`.
+template <class Entry, class Native = native_entry>
 void include_in_gpu_image([[maybe_unused]] const Entry& entry) {
-#if COHORT_TARGET_CUDA
-  gpu_entry(launch_info{}, entry);
-#endif
+  if constexpr (requires { Native::include_in_gpu_image(entry); }) Native::include_in_gpu_image(entry);
+}
+
+/// The kernel's entry calls it with its kernel_demands, so that its code can be made to fit them.
+template <auto Demands, class Native = native_entry>
+COHORT_PRIMITIVE void declare_demands() {
+  if constexpr (requires { Native::template declare_demands<Demands>(); })
+    Native::template declare_demands<Demands>();
+}
+
+/// Runs `body`, and stamps the work-group's record around it unless the back end does that.
+template <class Body, class Native = native_entry>
+COHORT_PRIMITIVE void record_on_timeline(const Body& body) {
+  if constexpr (requires { Native::record_on_timeline(body); }) {
+    Native::record_on_timeline(body);
+  } else {
+    body();
+  }
 }
 
 }  // namespace cohort::target

@@ -1,32 +1,16 @@
-// The execution-location primitives of this compiler pass. Unlike the other primitives, these also cover
-// targets that only other people's compilers reach.
+// Required part: where a work-item runs, and the clocks. It needs only C++17, and other people's compilers
+// take it alone, so some targets have no other part.
+//
+// A target defines an id and a range for each level, as location_id and location_range name them, and two
+// clocks: `device_clock()` in nanoseconds, the same on every core, and `core_clock()` in any unit.
 #pragma once
 
 #include <cstdint>
 
-#include <cohort/target/qualifiers.hpp>
+#include <cohort/target/common/qualifiers.hpp>
+#include <cohort/target/common/select.hpp>
 
-#if defined(__HIP__) || (defined(__SYCL_DEVICE_ONLY__) && defined(__AMDGCN__))
-#include <cohort/target/location/amd.hpp>
-#elif COHORT_TARGET_CUDA
-#include <cohort/target/location/cuda.hpp>
-#elif defined(__SYCL_NATIVE_CPU__) && defined(__SYCL_DEVICE_ONLY__)
-#error "<cohort/location.hpp> does not cover DPC++'s native_cpu target: use -fsycl-targets=spir64_x86_64"
-#elif defined(__SYCL_DEVICE_ONLY__)
-#include <cohort/target/location/spirv.hpp>
-#else
-#include <cohort/target/location/cpu.hpp>
-#endif
-
-#if COHORT_IN_DPCPP
-// DPC++ keeps its `khr` in an inline namespace, and a second one beside it would be ambiguous. With this
-// declared, `namespace sycl::khr` extends that one, whichever header comes first.
-namespace sycl {
-inline namespace _V1 {
-namespace khr {}
-}  // namespace _V1
-}  // namespace sycl
-#endif
+#include COHORT_TARGET_PART(location.hpp)
 
 namespace cohort::target {
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include <cohort/target/qualifiers.hpp>
+#include <cohort/target/common/qualifiers.hpp>
 #include <sycl/detail/vector_traits.hpp>
 
 namespace sycl::detail {

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <type_traits>
 
-#include <cohort/target/types.hpp>
+#include <cohort/target/common/types.hpp>
 #include <sycl/detail/bases.hpp>
 
 namespace sycl::detail {

@@ -2,7 +2,6 @@
 // `name` here, and merges the result into the record of each kernel that has the attribute.
 #pragma once
 
-#include <cohort/target/demands.hpp>
 #include <sycl/aspect.hpp>
 #include <sycl/detail/operation.hpp>
 

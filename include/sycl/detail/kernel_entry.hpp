@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cohort/collectives/tangle_tracking.hpp>
+#include <cohort/target/root_barrier.hpp>
 #include <sycl/detail/kernel_attributes.hpp>
 #include <sycl/detail/operation.hpp>
 #include <sycl/ext/oneapi/kernel_properties.hpp>

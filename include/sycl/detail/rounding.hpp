@@ -5,7 +5,7 @@
 #include <limits>
 #include <type_traits>
 
-#include <cohort/target/qualifiers.hpp>
+#include <cohort/target/common/qualifiers.hpp>
 #include <sycl/bit_cast.hpp>
 #include <sycl/detail/elementwise.hpp>
 #include <sycl/half.hpp>

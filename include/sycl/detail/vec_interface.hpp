@@ -5,7 +5,7 @@
 #include <type_traits>
 #include <utility>
 
-#include <cohort/target/qualifiers.hpp>
+#include <cohort/target/common/qualifiers.hpp>
 #include <sycl/bit_cast.hpp>
 #include <sycl/detail/bases.hpp>
 #include <sycl/detail/elementwise.hpp>

@@ -1,7 +1,7 @@
 // Swizzles by name, such as v.wzyx() and v.bgr(). There are hundreds, so SYCL_SIMPLE_SWIZZLES opts in.
 #pragma once
 
-#include <cohort/target/qualifiers.hpp>
+#include <cohort/target/common/qualifiers.hpp>
 #include <sycl/detail/bases.hpp>
 
 namespace sycl {

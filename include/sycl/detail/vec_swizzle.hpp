@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <type_traits>
 
-#include <cohort/target/qualifiers.hpp>
+#include <cohort/target/common/qualifiers.hpp>
 #include <sycl/detail/bases.hpp>
 #include <sycl/detail/elementwise.hpp>
 #include <sycl/detail/vec_interface.hpp>

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <type_traits>
 
-#include <cohort/target/qualifiers.hpp>
+#include <cohort/target/common/qualifiers.hpp>
 #include <sycl/detail/elementwise.hpp>
 
 namespace sycl::detail::vector_operators {

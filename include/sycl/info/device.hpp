@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include <cohort/location.hpp>
 #include <sycl/aspect.hpp>
+#include <sycl/khr/execution_location.hpp>
 #include <sycl/memory_model.hpp>
 #include <sycl/range.hpp>
 

@@ -1,11 +1,11 @@
-// CPU: what a work-item tells the checker. Callers ask is_checked() first, so that an unchecked run pays for
-// one branch.
+// CPU: what a work-item tells the checker. cohort/target/checks.hpp says what each call is for.
 #pragma once
 
 #include <type_traits>
 
-#include <cohort/target/check_types.hpp>
-#include <cohort/target/cpu/state.hpp>
+#include <cohort/target/common/check_types.hpp>
+#include <cohort/target/cpu/index_checks.hpp>
+#include <cohort/target/cpu/waiting.hpp>
 
 namespace cohort::target {
 
@@ -24,6 +24,8 @@ std::uint32_t exchange_call_chain(std::uint32_t chain) noexcept;
 
 }  // namespace checker
 
+COHORT_PRIMITIVE void enter_collective(call_site site) { current_site() = site; }
+
 COHORT_PRIMITIVE bool is_checked() {
   COHORT_IF_VECTOR_CODE return false;
   return __builtin_expect(worker.checks == check_state::on, 0);
@@ -34,8 +36,6 @@ const char* signature_listing() {
   return __PRETTY_FUNCTION__;
 }
 
-/// Says which collective the work-item's next wait is for. If one collective is made of others, the
-/// outermost counts.
 template <class... Types>
 COHORT_PRIMITIVE void declare_call(const char* name, call_site site, collective_call call) {
   checker::declare_call(name, site, call, sizeof...(Types) == 0 ? nullptr : &signature_listing<Types...>);
@@ -60,7 +60,6 @@ std::uint64_t digest_of(const T& value) {
   return digest;
 }
 
-/// An argument of the declared call that every member must pass alike.
 template <class T>
 COHORT_PRIMITIVE void require_uniform(const char* name, const T value) {
   using enum checker::notation;
@@ -77,10 +76,8 @@ COHORT_PRIMITIVE void require_uniform(const char* name, const T value) {
   }
 }
 
-/// Ends the launch with a report.
 using checker::reject;
 
-/// Makes a result that has no specified value stand out.
 template <class T>
 COHORT_PRIMITIVE void mark_unspecified(T& result) {
   if constexpr (!std::is_same_v<T, bool>) {
@@ -90,7 +87,6 @@ COHORT_PRIMITIVE void mark_unspecified(T& result) {
   }
 }
 
-/// For accesses that are ordered only by the work-items of a group taking turns on one thread.
 struct unseen_by_race_detector {
 #ifdef COHORT_WITH_RACES
   COHORT_PRIMITIVE unseen_by_race_detector() : chain(checker::exchange_call_chain(0)) {}
@@ -99,7 +95,6 @@ struct unseen_by_race_detector {
 #endif
 };
 
-/// Notes where the work-item is, in case it turns out to spin there.
 COHORT_PRIMITIVE void enter_atomic(call_site site) {
   if (is_checked()) worker.site = site;
 }

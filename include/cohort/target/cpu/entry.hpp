@@ -5,6 +5,7 @@
 // that work-item has ended, so that starting another there takes only a switch.
 #pragma once
 
+#include <cohort/abi.hpp>
 #include <cohort/target/cpu/waiting.hpp>
 #include <cohort/target/cpu/work_group.hpp>
 
@@ -92,10 +93,12 @@ COHORT_PRIMITIVE void for_each_index(const Body& body) {
   }
 }
 
-/// The scheduler stamps the timeline, so the kernel has nothing to add.
-template <class Body>
-COHORT_PRIMITIVE void record_on_timeline(const Body& body) {
-  body();
+/// The plugin adds the vector code, and that of the GPU's passes.
+template <class Entry>
+constexpr void add_code(kernel_record& record, void (*run)(const void* entry)) {
+  record.run_on_cpu = run;
 }
+
+struct native_entry {};
 
 }  // namespace cohort::target

@@ -5,7 +5,7 @@
 // these few instructions, inlined so that the compiler saves only the registers that are live.
 #pragma once
 
-#include <cohort/target/qualifiers.hpp>
+#include <cohort/target/common/qualifiers.hpp>
 
 #if defined(__x86_64__) && !defined(COHORT_BOOST_SWITCH)
 #define COHORT_INLINE_SWITCH 1

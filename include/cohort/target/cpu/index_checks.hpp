@@ -8,7 +8,7 @@
 #include <type_traits>
 #include <utility>
 
-#include <cohort/target/check_types.hpp>
+#include <cohort/target/common/check_types.hpp>
 #include <cohort/target/cpu/state.hpp>
 
 namespace cohort::target {
@@ -22,7 +22,6 @@ namespace checker {
 
 }  // namespace checker
 
-/// `accessor` names the class. `dimension` is negative if there is only one.
 COHORT_PRIMITIVE void check_index(std::size_t index, std::size_t extent, const char* accessor, int dimension,
                                   call_site site) {
   COHORT_IF_VECTOR_CODE return;

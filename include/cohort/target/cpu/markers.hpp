@@ -4,7 +4,7 @@
 // in step. Nothing defines these functions. The plugin replaces each call.
 #pragma once
 
-#include <cohort/target/types.hpp>
+#include <cohort/target/common/types.hpp>
 
 // Guards a statement that only vector code runs. Elsewhere it is not even instantiated.
 #define COHORT_IF_VECTOR_CODE                                 \

@@ -16,12 +16,13 @@ COHORT_PRIMITIVE void root_arrive() { stop_for_root(stop_kind::root_arrive); }
 COHORT_PRIMITIVE void root_wait() { stop_for_root(stop_kind::root_wait); }
 using scheduler::root_barriers_passed;
 
-/// How many work-items of the group are left.
 COHORT_PRIMITIVE std::uint32_t root_items_left() { return work_group_roll_call(); }
 
 template <class Body>
 COHORT_PRIMITIVE void take_part_in_root(const Body& body) {
   body();
 }
+
+struct native_root_steps {};
 
 }  // namespace cohort::target

@@ -2,7 +2,7 @@
 // the bit.
 #pragma once
 
-#include <cohort/target/bits.hpp>
+#include <cohort/target/common/bits.hpp>
 #include <cohort/target/cpu/compiled_kernel.hpp>
 #include <cohort/target/cpu/resolvers.hpp>
 

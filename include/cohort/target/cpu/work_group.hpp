@@ -80,7 +80,6 @@ COHORT_PRIMITIVE Request meet_work_group(Request request) {
   return request;
 }
 
-/// A barrier that tells how many work-items came to it.
 inline std::uint32_t work_group_roll_call() {
   COHORT_IF_VECTOR_CODE {
     const auto add = [](std::uint32_t a, std::uint32_t b) { return a + b; };
@@ -100,40 +99,10 @@ inline bool work_group_any(bool vote) {
 
 inline constexpr std::uint32_t max_sub_groups = 1024;
 
-/// Uninitialised memory of the work-group, the same for all callers that name the same type.
 template <class Storage>
 Storage& work_group_scratch() {
   static char key;
   return *static_cast<Storage*>(scheduler::work_group_scratch(&key, sizeof(Storage), alignof(Storage)));
 }
-
-struct native_work_group_collectives {
-  template <class T>
-  static T work_group_select(T value, std::uint32_t source) {
-    return meet_work_group(gather_request<T>{value, source}).result;
-  }
-
-  /// A select whose source is the same for all.
-  template <class T>
-  static T work_group_broadcast(T value, std::uint32_t source) {
-    if constexpr (in_step::fits_running<T>) {
-      COHORT_IF_VECTOR_CODE {
-        const call_site site = lockstep.site;
-        if (local_linear_id() == source) in_step::set_running(value);
-        return in_step::publish<gather_request<T>>(value, site);
-      }
-    }
-    return work_group_select(value, source);
-  }
-
-  template <fold_kind Part, operation Kind, class T, class Op>
-  static scan_result<T> work_group_fold(T value, Op op) {
-    if constexpr (folds_in_vectors<Kind, T>) {
-      COHORT_IF_VECTOR_CODE return in_step::fold_work_group<Part, Kind>(value, op);
-    }
-    const auto done = meet_work_group(fold_request<Part, Kind, T, Op>{value, op});
-    return {done.value, done.first};
-  }
-};
 
 }  // namespace cohort::target

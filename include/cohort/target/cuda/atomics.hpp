@@ -6,9 +6,9 @@
 
 #include <type_traits>
 
-#include <cohort/target/address_space.hpp>
+#include <cohort/target/common/types.hpp>
+#include <cohort/target/cuda/memory.hpp>
 #include <cohort/target/cuda/roles.hpp>
-#include <cohort/target/types.hpp>
 
 namespace cohort::target {
 

@@ -1,7 +1,7 @@
 // What std::complex calls, under the C library's symbols. The compiler emits only those that kernels reach.
 #pragma once
 
-#include <cohort/target/complex_math.hpp>
+#include <cohort/target/common/complex_math.hpp>
 
 namespace cohort::target::complex_math {
 

@@ -1,11 +1,11 @@
 // NVIDIA: from a CUDA thread to a work-item.
 #pragma once
 
-#include <cohort/target/cuda/atomics.hpp>
-#include <cohort/target/cuda/lanes.hpp>
-#include <cohort/target/cuda/root_barrier.hpp>
-#include <cohort/target/cuda/work_group.hpp>
-#include <cohort/target/location/cuda.hpp>
+#include <cohort/abi.hpp>
+#include <cohort/target/cuda/location.hpp>
+#include <cohort/target/cuda/primitives.hpp>
+
+#define SYCL_EXTERNAL __attribute__((cohort_external))
 
 namespace cohort::target {
 
@@ -31,24 +31,49 @@ COHORT_PRIMITIVE void for_each_index(const Body& body) {
   body(this_range_index(Dimensions));
 }
 
-/// Runs `body` and stamps the work-group's timeline record around it.
-template <class Body>
-COHORT_PRIMITIVE void record_on_timeline(const Body& body) {
-  const timeline_slots& slots = this_launch().timeline;
-  if (local_linear_id() == 0 && group_linear_id() < slots.group_capacity) {
-    group_record& record = slots.groups[group_linear_id()];
-    record.start = device_clock();
-    record.core = core_id();
-  }
-  body();
-  // Lanes that finish together share one stamp.
-  if ((active_lanes() & lanes_below()) == 0 && group_linear_id() < slots.group_capacity) {
-    group_record& record = slots.groups[group_linear_id()];
-    const std::uint64_t now = device_clock();
-    constexpr auto relaxed = memory_order::relaxed;
-    atomic_fetch<operation::maximum>(&record.first_end_complement, ~now, relaxed, memory_scope::device);
-    atomic_fetch<operation::maximum>(&record.last_end, now, relaxed, memory_scope::device);
-  }
+/// Only the host's records are used. Its pass gets this one's code from the plugin.
+template <class Entry>
+constexpr void add_code(kernel_record& record, void (*run)(const void* entry)) {
+  record.run_on_cpu = run;
 }
+
+/// clang wants a type to name each kernel by. The plugin then chooses the symbol.
+template <class Entry>
+struct gpu_kernel;
+
+template <class Entry>
+[[clang::sycl_kernel_entry_point(gpu_kernel<Entry>)]] void gpu_entry(launch_info, Entry entry) {
+  entry();
+}
+
+struct native_entry {
+  template <class Entry>
+  static void include_in_gpu_image(const Entry& entry) {
+    gpu_entry(launch_info{}, entry);
+  }
+
+  /// In the form that the front end gives a kernel's attributes.
+  template <auto Demands>
+  [[clang::annotate(COHORT_DEMANDS_ANNOTATION, Demands)]] COHORT_PRIMITIVE static void declare_demands() {}
+
+  template <class Body>
+  COHORT_PRIMITIVE static void record_on_timeline(const Body& body) {
+    const timeline_slots& slots = this_launch().timeline;
+    if (local_linear_id() == 0 && group_linear_id() < slots.group_capacity) {
+      group_record& record = slots.groups[group_linear_id()];
+      record.start = device_clock();
+      record.core = core_id();
+    }
+    body();
+    // Lanes that finish together share one stamp.
+    if ((active_lanes() & native_steps::lanes_below()) == 0 && group_linear_id() < slots.group_capacity) {
+      group_record& record = slots.groups[group_linear_id()];
+      const std::uint64_t now = device_clock();
+      constexpr auto relaxed = memory_order::relaxed;
+      atomic_fetch<operation::maximum>(&record.first_end_complement, ~now, relaxed, memory_scope::device);
+      atomic_fetch<operation::maximum>(&record.last_end, now, relaxed, memory_scope::device);
+    }
+  }
+};
 
 }  // namespace cohort::target

@@ -1,7 +1,7 @@
 // NVIDIA's special registers, in the spelling that each compiler knows the ranges of.
 #pragma once
 
-#include <cohort/target/qualifiers.hpp>
+#include <cohort/target/common/qualifiers.hpp>
 
 #if defined(__SYCL_CUDA_ARCH__)
 #define COHORT_CUDA_ARCH __SYCL_CUDA_ARCH__

@@ -110,7 +110,7 @@ template <class FinishTeam>
 COHORT_PRIMITIVE void finish_arrival(std::uint32_t lane, std::uint32_t barrier,
                                      const FinishTeam& finish_team) {
   constexpr lane_mask lanes = ~lane_mask{0};
-  if (uses_teams() && any(lanes, lane == 0 && is_last_of_team())) [[unlikely]] {
+  if (uses_teams() && native_steps::any(lanes, lane == 0 && is_last_of_team())) [[unlikely]] {
     lane_barrier(lanes);
     finish_team();
     lane_barrier(lanes);

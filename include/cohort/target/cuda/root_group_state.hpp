@@ -1,9 +1,9 @@
 // NVIDIA: what a work-group knows about its part in a root-synchronised launch, and how it leaves one.
 #pragma once
 
-#include <cohort/target/bits.hpp>
+#include <cohort/target/common/bits.hpp>
 #include <cohort/target/cuda/atomics.hpp>
-#include <cohort/target/cuda/lanes.hpp>
+#include <cohort/target/cuda/overrides.hpp>
 #include <cohort/target/cuda/root_state.hpp>
 #include <cohort/target/cuda/work_group.hpp>
 
@@ -91,19 +91,16 @@ COHORT_PRIMITIVE void require_root_sync() {
   give_up();
 }
 
-/// How many root barriers this work-group has passed.
 COHORT_PRIMITIVE std::uint32_t root_barriers_passed() {
   require_root_sync();
   return root_state().barriers;
 }
 
-/// How many work-items of the group are left. Only between two work-group barriers, where none can return.
 COHORT_PRIMITIVE std::uint32_t root_items_left() {
   require_root_sync();
   return root_state().items_left;
 }
 
-/// Runs the body of a root-synchronised kernel.
 template <class Body>
 COHORT_PRIMITIVE void take_part_in_root(const Body& body) {
   if (this_launch().root == nullptr) return;  // It never is; this spares every barrier the test.

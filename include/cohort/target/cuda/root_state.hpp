@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <cohort/target/types.hpp>
+#include <cohort/target/common/types.hpp>
 
 namespace cohort::target {
 

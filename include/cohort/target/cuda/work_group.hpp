@@ -1,9 +1,9 @@
 // NVIDIA: a work-item's place in the grid, and what the work-items of a block do together.
 #pragma once
 
+#include <cohort/target/common/types.hpp>
 #include <cohort/target/cuda/registers.hpp>
 #include <cohort/target/cuda/roles.hpp>
-#include <cohort/target/types.hpp>
 
 namespace cohort::target {
 
@@ -56,7 +56,6 @@ COHORT_PRIMITIVE range_index index_in_grid() {
            COHORT_BLOCK_ID(z) * COHORT_BLOCK_SIZE(z) + COHORT_THREAD_ID(z)}};
 }
 
-/// The caller's index in a plain range.
 COHORT_PRIMITIVE range_index this_range_index(int dimensions = 3) {
   const launch_info& launch = this_launch();
   const range_index own = index_in_grid();
@@ -71,7 +70,6 @@ COHORT_PRIMITIVE range_index this_range_index(int dimensions = 3) {
 // which lets a warp stay diverged, its shuffles can be far slower.
 COHORT_PRIMITIVE void work_group_barrier() { asm volatile("bar.sync 0;" ::: "memory"); }
 
-/// A barrier that tells how many work-items came to it.
 COHORT_PRIMITIVE std::uint32_t work_group_roll_call() {
   std::uint32_t present;
   asm volatile(COHORT_PTX_GROUP_VOTE "bar.red.popc.u32 %0, 0, 1;" : "=r"(present)::"memory");
@@ -90,7 +88,6 @@ COHORT_PRIMITIVE bool work_group_any(bool vote) {
 
 inline constexpr std::uint32_t max_sub_groups = 32;
 
-/// Uninitialised memory of the work-group, the same for all callers that name the same type.
 template <class Storage>
 COHORT_IN_KERNEL inline Storage& work_group_scratch() {
   struct alignas(Storage) bytes {
@@ -103,7 +100,5 @@ COHORT_IN_KERNEL inline Storage& work_group_scratch() {
 #endif
   return *(Storage*)(void*)&storage;  // Only a C cast changes the address space.
 }
-
-struct native_work_group_collectives {};
 
 }  // namespace cohort::target

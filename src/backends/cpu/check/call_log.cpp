@@ -1,7 +1,7 @@
 #include "backends/cpu/check/call_log.hpp"
 
 #include <algorithm>
-#include <cohort/target/bits.hpp>
+#include <cohort/target/common/bits.hpp>
 #include <cstring>
 
 #include "support/text.hpp"

@@ -1,7 +1,7 @@
 #include "backends/cpu/check/monitor.hpp"
 
 #include <algorithm>
-#include <cohort/target/bits.hpp>
+#include <cohort/target/common/bits.hpp>
 
 #include "runtime/settings.hpp"
 #include "support/text.hpp"

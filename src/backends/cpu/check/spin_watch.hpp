@@ -5,7 +5,7 @@
 #pragma once
 
 #include <atomic>
-#include <cohort/target/types.hpp>
+#include <cohort/target/common/types.hpp>
 #include <cstdint>
 #include <span>
 #include <unordered_map>

@@ -4,7 +4,7 @@
 #pragma once
 
 #include <algorithm>
-#include <cohort/target/bits.hpp>
+#include <cohort/target/common/bits.hpp>
 #include <cohort/target/cpu/state.hpp>
 #include <cstdint>
 #include <optional>

@@ -1,6 +1,6 @@
 // The thread-local state that kernels read. It is here alone, so every module of a process sees the same.
 #include <cohort/target/cpu/compiled_kernel.hpp>
-#include <cohort/target/location/cpu.hpp>
+#include <cohort/target/cpu/location.hpp>
 
 namespace cohort::target {
 

@@ -1,7 +1,7 @@
 #include "backends/cpu/vector/vector_layout.hpp"
 
 #include <algorithm>
-#include <cohort/target/bits.hpp>
+#include <cohort/target/common/bits.hpp>
 
 #include "backends/cpu/stacks/sanitizers.hpp"
 #include "runtime/settings.hpp"

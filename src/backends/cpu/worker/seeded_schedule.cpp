@@ -1,6 +1,6 @@
 // The schedule of COHORT_SEED. One thread runs the launch, with several work-groups resident. Every work-item
 // counts as runnable from the start, and dice choose among them each time that one stops.
-#include <cohort/target/bits.hpp>
+#include <cohort/target/common/bits.hpp>
 
 #include "backends/cpu/worker/scheduler.hpp"
 

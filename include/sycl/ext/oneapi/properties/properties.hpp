@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <type_traits>
 
-#include <cohort/target/qualifiers.hpp>
+#include <cohort/target/common/qualifiers.hpp>
 
 #define SYCL_EXT_ONEAPI_PROPERTIES 1
 

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 #include <bit>
-#include <cohort/target/types.hpp>
+#include <cohort/target/common/types.hpp>
 #include <cstdint>
 
 namespace cohort::check {

@@ -1,6 +1,6 @@
 #include "backends/cpu/check/races/group_order.hpp"
 
-#include <cohort/target/bits.hpp>
+#include <cohort/target/common/bits.hpp>
 
 #include "support/text.hpp"
 

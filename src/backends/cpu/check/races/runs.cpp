@@ -1,5 +1,5 @@
 // Opens and closes the runs of accesses that thread_view describes.
-#include <cohort/target/bits.hpp>
+#include <cohort/target/common/bits.hpp>
 
 #include "backends/cpu/check/races/access.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cohort/target/read_only.hpp>
+#include <cohort/target/memory.hpp>
 
 #define SYCL_EXT_ONEAPI_CUDA_TEX_CACHE_READ 1
 

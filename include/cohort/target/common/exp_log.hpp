@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include <cohort/target/qualifiers.hpp>
+#include <cohort/target/common/qualifiers.hpp>
 
 // The order of the additions is what keeps the low bits. This holds it under clang, and `settled` under g++.
 #ifdef __clang__

@@ -8,7 +8,7 @@
 #include <cstdio>
 #include <ctime>
 
-#include <cohort/target/qualifiers.hpp>
+#include <cohort/target/common/qualifiers.hpp>
 
 // Cohort's kernels are C++20, and never DPC++'s. Other builds have no use for the workers' state.
 #if __cplusplus >= 202002L && !COHORT_IN_DPCPP

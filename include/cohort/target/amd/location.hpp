@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include <cohort/target/qualifiers.hpp>
+#include <cohort/target/common/qualifiers.hpp>
 
 namespace cohort::target {
 

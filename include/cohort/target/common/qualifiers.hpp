@@ -1,19 +1,13 @@
-// Which target this compiler pass is for, and the function qualifiers that it needs.
+// The function qualifiers that this compiler needs, and whether Cohort's runtime is there.
 #pragma once
 
 // Not __CUDACC__, which programs ported from CUDA define by hand.
 #if defined(__CUDACC_VER_MAJOR__) || defined(__CUDA__) || defined(__HIP__)
 // The device-headers route: a CUDA compiler, and no Cohort runtime.
-#define COHORT_TARGET_CUDA 1
 #define COHORT_HAS_RUNTIME 0
 #define COHORT_ANYWHERE __attribute__((host)) __attribute__((device))
 #define COHORT_IN_KERNEL __attribute__((device))
 #else
-#if defined(__SYCL_DEVICE_ONLY__) && defined(__NVPTX__)
-#define COHORT_TARGET_CUDA 1
-#else
-#define COHORT_TARGET_CUDA 0
-#endif
 #define COHORT_HAS_RUNTIME 1
 #define COHORT_ANYWHERE
 #define COHORT_IN_KERNEL

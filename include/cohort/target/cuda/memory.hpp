@@ -1,14 +1,30 @@
-// A load from global memory that nothing writes while the kernel runs.
+// NVIDIA: address spaces, and loads through the read-only cache.
 #pragma once
 
 #include <cstddef>
-#include <type_traits>
 
-#include <cohort/target/qualifiers.hpp>
+#include <cohort/target/common/qualifiers.hpp>
 
 namespace cohort::target {
 
-#if COHORT_TARGET_CUDA && COHORT_HAS_RUNTIME
+// The compilers answer these themselves where they can.
+#ifdef __NVCC__
+#define COHORT_SPACE_TEST(function, in_nvcc, in_clang)           \
+  COHORT_PRIMITIVE bool function(const volatile void* address) { \
+    return in_nvcc(const_cast<const void*>(address)) != 0;       \
+  }
+#else
+#define COHORT_SPACE_TEST(function, in_nvcc, in_clang)           \
+  COHORT_PRIMITIVE bool function(const volatile void* address) { \
+    return in_clang(const_cast<const void*>(address));           \
+  }
+#endif
+COHORT_SPACE_TEST(is_in_global_space, __isGlobal, __nvvm_isspacep_global)
+COHORT_SPACE_TEST(is_in_local_space, __isShared, __nvvm_isspacep_shared)
+COHORT_SPACE_TEST(is_in_private_space, __isLocal, __nvvm_isspacep_local)
+#undef COHORT_SPACE_TEST
+
+#if COHORT_HAS_RUNTIME
 
 template <std::size_t Bytes>
 COHORT_PRIMITIVE auto load_read_only_word(const void* address) {

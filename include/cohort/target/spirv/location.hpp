@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <ctime>
 
-#include <cohort/target/qualifiers.hpp>
+#include <cohort/target/common/qualifiers.hpp>
 
 namespace cohort::target {
 

@@ -1,0 +1,5 @@
+// This target has only its locations.
+#pragma once
+
+#error \
+    "Cohort's groups do not cover AMD GPUs. Of its headers, only <cohort/location.hpp> and <cohort/spirv.hpp> work there"
