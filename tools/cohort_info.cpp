@@ -1,13 +1,15 @@
 // cohort-info: each device, its limits and its topology.
+#include <algorithm>
 #include <cstdio>
 #include <cstring>
+#include <deque>
 #include <iomanip>
 #include <iostream>
 #include <sycl/device.hpp>
 #include <utility>
 
-#include "backends/cpu/launch/kernel_run.hpp"
-#include "runtime/discovery.hpp"
+#include "api/discovery/device_choice.hpp"
+#include "api/discovery/discovery.hpp"
 #include "runtime/kernel_text.hpp"
 #include "support/rank.hpp"
 #include "support/text.hpp"
@@ -35,10 +37,7 @@ void describe(cohort::runtime::device& device) {
   print("work-groups", shape_text(facts.max_work_group_axes, 3));
   print("sub-group sizes", cohort::comma_list(facts.sub_group_sizes), " (default ",
         device.default_sub_group_size, ')');
-  if (device.backend == sycl::backend::ext_cohort_cpu) {
-    print("root-group budget", cohort::cpu::resident_memory_budget >> 20, " MiB, at ",
-          cohort::cpu::resident_item_bytes >> 10, " KiB a work-item plus local memory");
-  }
+  for (const auto& [label, value] : device.further_limits()) print(label.c_str(), value);
   print("location ranges", "sub_device ", device.location_range(sub_device), ", device_core ",
         device.location_range(device_core), ", core_slot ", device.location_range(core_slot), ", core_lane ",
         device.location_range(core_lane), " (depth ", facts.execution_location_depth, ')');
@@ -46,6 +45,19 @@ void describe(cohort::runtime::device& device) {
   const char* label = "topology";
   for (const std::string& line : device.topology()) print(std::exchange(label, ""), line);
   std::cout << '\n';
+}
+
+/// A program sees only the devices that it has code for. This one runs no kernel, so it claims all that
+/// Cohort supports.
+void claim_code_for_every_device() {
+  static std::deque<cohort::target::image> images;
+  for (const cohort::runtime::backend* const each : cohort::runtime::the_device_choice().accelerators) {
+    const cohort::runtime::backend_description& known = each->description;
+    if (known.image_format == nullptr) continue;
+    images.push_back(
+        {.format = known.image_format, .architectures = known.most_portable_architecture.c_str()});
+    cohort::target::__cohort_register_image(&images.back());
+  }
 }
 
 }  // namespace
@@ -58,12 +70,8 @@ int main(int argc, char** argv) {
         wants_help ? stdout : stderr);
     return wants_help ? 0 : 2;
   }
-  // A program sees only the GPUs that it has code for. This one runs no kernel, so it claims all that Cohort
-  // supports.
-  static constexpr cohort::target::image any_gpu{.format = cohort::target::image_format::cuda_fatbin,
-                                                 .architectures = "sm_70"};
-  cohort::target::__cohort_register_image(&any_gpu);
   try {
+    claim_code_for_every_device();
     const std::vector<cohort::runtime::device*> devices = cohort::runtime::visible_devices();
     if (const auto rank = cohort::this_rank()) {
       std::cout << "Rank " << rank->in_job << ", local rank " << rank->on_machine;
@@ -80,7 +88,7 @@ int main(int argc, char** argv) {
         has_failed = true;
       }
     }
-    if (devices.front()->facts.device_type != sycl::info::device_type::gpu) {
+    if (std::ranges::none_of(devices, &cohort::runtime::device::is_gpu)) {
       std::cout << "No GPU: " << cohort::runtime::why_no_gpu() << ".\n";
     } else {
       cohort::runtime::mention_unusable_gpus();

@@ -37,7 +37,7 @@ class handler {
   handler(const handler&) = delete;
   handler& operator=(const handler&) = delete;
 
-  void depends_on(event dependency);
+  void depends_on(const event& dependency);
   void depends_on(const std::vector<event>& dependencies);
 
   template <class DataT, int Dimensions, access_mode Mode, target Target, access::placeholder IsPlaceholder>
@@ -300,7 +300,7 @@ class handler {
 
   cohort::runtime::queue* owner_;
   detail::operation operation_;
-  std::vector<event> dependencies_;
+  std::vector<std::shared_ptr<cohort::runtime::command>> dependencies_;
   std::vector<cohort::runtime::buffer_use> buffers_;
   std::vector<detail::operation> before_;
   std::vector<detail::operation> after_;

@@ -34,7 +34,7 @@ concept device_selector = std::is_invocable_r_v<int, const T&, const device&>;
 using device_score = std::function<int(const device&)>;
 }  // namespace detail
 
-/// There is one for the CPU, and one for the GPUs that the program has code for.
+/// There is one for each back end: the CPU, and the GPUs that the program has code for.
 class platform : public detail::handle<platform, const cohort::runtime::platform*> {
  public:
   using handle::handle;

@@ -2,6 +2,10 @@ target_sources(cohort_objects PRIVATE
   buffer.cpp
   context.cpp
   device.cpp
+  discovery/built_in_backends.cpp
+  discovery/device_choice.cpp
+  discovery/device_filter.cpp
+  discovery/discovery.cpp
   event.cpp
   exception.cpp
   handler.cpp

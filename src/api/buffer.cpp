@@ -36,8 +36,7 @@ buffer_pointer make_buffer(std::size_t count, std::size_t element_bytes, host_da
     throw exception(errc::feature_not_supported,
                     "Cohort has no property::buffer::use_mutex. Share the data through a host_accessor");
   }
-  return runtime::buffer::enrol(std::make_shared<runtime::buffer>(count * element_bytes, std::move(source),
-                                                                  std::move(allocate), properties));
+  return runtime::buffer::make(count * element_bytes, std::move(source), std::move(allocate), properties);
 }
 
 std::size_t sub_buffer_start(const buffer_box& box) {
@@ -53,7 +52,7 @@ std::size_t sub_buffer_start(const buffer_box& box) {
 buffer_pointer make_sub_buffer(const buffer_pointer& parent, std::size_t first_byte, std::size_t bytes) {
   if (parent->parent)
     throw exception(errc::invalid, "a sub-buffer has no sub-buffers: make it from the whole");
-  return runtime::buffer::enrol(std::make_shared<runtime::buffer>(parent, first_byte, bytes));
+  return runtime::buffer::make_sub_buffer(parent, first_byte, bytes);
 }
 
 void check_reinterpretation(std::size_t bytes, std::size_t count, std::size_t element_bytes) {

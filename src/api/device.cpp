@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <sycl/device.hpp>
 
-#include "runtime/discovery.hpp"
-#include "runtime/settings.hpp"
+#include "api/discovery/device_choice.hpp"
+#include "api/discovery/discovery.hpp"
 #include "support/text.hpp"
 
 namespace sycl {
@@ -21,10 +21,8 @@ constinit thread_local wish selector_wish = wish::unknown;
 
 device::device() : device(default_selector_v) {}
 
-backend device::get_backend() const noexcept { return state_->backend; }
-platform device::get_platform() const {
-  return handle_access::wrap<platform>(&runtime::platform_of(*state_));
-}
+backend device::get_backend() const noexcept { return state_->platform->backend; }
+platform device::get_platform() const { return handle_access::wrap<platform>(state_->platform); }
 const detail::device_facts& device::facts() const { return state_->facts; }
 
 std::uint32_t device::location_range(khr::execution_locations level) const {
@@ -87,9 +85,9 @@ device device::select(const detail::device_score& score) {
 
   std::string message = "the device selector accepts none of:";
   for (const runtime::device* const candidate : candidates) message += " [" + candidate->facts.name + "]";
-  if (candidates.front()->facts.device_type != info::device_type::gpu) {
+  if (std::ranges::none_of(candidates, &runtime::device::is_gpu)) {
     message += ". There is no GPU among them: " + runtime::why_no_gpu();
-  } else if (const std::string& chosen = runtime::the_settings().device_text; !chosen.empty()) {
+  } else if (const std::string& chosen = runtime::the_device_choice().variables; !chosen.empty()) {
     message += ". " + chosen + " hides the others; unset it to see them";
   }
   throw exception(errc::runtime, message);

@@ -1,7 +1,7 @@
 #include <sycl/event.hpp>
 
+#include "api/discovery/discovery.hpp"
 #include "runtime/commands/queue.hpp"
-#include "runtime/discovery.hpp"
 
 namespace sycl {
 namespace {
@@ -19,7 +19,8 @@ command& profiled(command& asked) {
 event::event() : handle({}, std::make_shared<command>()) {}
 
 backend event::get_backend() const noexcept {
-  return state_->owner ? state_->owner->target.backend : cohort::runtime::visible_devices().front()->backend;
+  return (state_->owner ? &state_->owner->target : cohort::runtime::visible_devices().front())
+      ->platform->backend;
 }
 
 std::vector<event> event::get_wait_list() {

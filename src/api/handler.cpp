@@ -5,12 +5,14 @@
 #include <sycl/kernel_bundle.hpp>
 
 #include "runtime/commands/queue.hpp"
+#include "runtime/process/exit.hpp"
 #include "support/text.hpp"
 
 namespace sycl {
 namespace {
 
 using cohort::error;
+using detail::handle_access;
 using detail::operation_kind;
 
 /// No object is larger than PTRDIFF_MAX, so such a size was negative before it was converted.
@@ -45,16 +47,16 @@ handler::handler(cohort::runtime::queue& owner) : owner_(&owner) {}
 handler::~handler() = default;
 
 std::shared_ptr<cohort::runtime::command> handler::submit() {
-  using detail::handle_access;
   bind_placeholders();
   // A launch that the device refuses must leave everything as it was.
   const auto action = owner_->make_command(std::move(operation_));
+  cohort::runtime::expect_work_at_exit();
   for (detail::operation& each : before_)
-    depends_on(handle_access::wrap<event>(owner_->submit(std::move(each), dependencies_, buffers_)));
+    dependencies_.push_back(owner_->submit(std::move(each), dependencies_, buffers_));
   owner_->enqueue(action, dependencies_, buffers_);
   auto last = action;
   for (detail::operation& each : after_) {
-    last = owner_->submit(std::move(each), {handle_access::wrap<event>(last)});
+    last = owner_->submit(std::move(each), {last});
     last->profiled = action;
   }
   return last;
@@ -66,11 +68,12 @@ void handler::submit_without_event() {
     return;
   }
   bind_placeholders();
+  cohort::runtime::expect_work_at_exit();
   owner_->submit_without_event(std::move(operation_), dependencies_);
 }
 
 void handler::use_kernel_bundle(const kernel_bundle<bundle_state::executable>& bundle) {
-  if (bundle.get_context() == owner_->context) return;
+  if (handle_access::state(bundle.get_context()) == owner_->context) return;
   throw exception(errc::invalid, "a kernel bundle must be of the queue's context: get it for that one");
 }
 
@@ -81,10 +84,12 @@ void handler::choose_work_group_size() {
   if (required[0] != 0) std::ranges::copy(required, operation_.launch.local);
 }
 
-void handler::depends_on(event dependency) { dependencies_.push_back(std::move(dependency)); }
+void handler::depends_on(const event& dependency) {
+  dependencies_.push_back(handle_access::state(dependency));
+}
 
 void handler::depends_on(const std::vector<event>& dependencies) {
-  dependencies_.insert(dependencies_.end(), dependencies.begin(), dependencies.end());
+  for (const event& each : dependencies) dependencies_.push_back(handle_access::state(each));
 }
 
 void handler::begin(operation_kind kind) {

@@ -29,7 +29,8 @@ std::shared_ptr<runtime::buffer> buffer_of(const buffer_view& view) {
 void check_usable(const runtime::buffer& source, const runtime::queue& user, bool on_device) {
   using property::buffer::context_bound;
   if (source.properties.has_property<context_bound>() &&
-      source.properties.get_property<context_bound>().get_context() != user.context) {
+      detail::handle_access::state(source.properties.get_property<context_bound>().get_context()) !=
+          user.context) {
     throw exception(errc::invalid, "this buffer is bound to another context than the queue's");
   }
   if (on_device && source.begin % detail::sub_buffer_alignment != 0) {

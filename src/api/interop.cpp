@@ -1,53 +1,63 @@
 #include <sycl/interop.hpp>
 
+#include "api/discovery/discovery.hpp"
 #include "runtime/commands/queue.hpp"
-#include "runtime/discovery.hpp"
 #include "support/text.hpp"
 
 namespace sycl {
 namespace {
 
 namespace runtime = cohort::runtime;
+using detail::native_api;
 
-runtime::device& as_gpu(runtime::device& candidate) {
-  if (candidate.backend == backend::ext_oneapi_cuda) return candidate;
-  throw cohort::error(errc::backend_mismatch, candidate.facts.name,
-                      " has no CUDA objects. Compare get_backend() with backend::ext_oneapi_cuda first");
+runtime::device& require_backend(native_api wanted, runtime::device& candidate) {
+  if (candidate.platform->backend == wanted.id) return candidate;
+  throw cohort::error(errc::backend_mismatch, candidate.facts.name, " has no ", wanted.name,
+                      " objects. Compare get_backend() with backend::", wanted.enumerator, " first");
+}
+
+std::uintptr_t native_queue_of(native_api wanted, runtime::queue& owner) {
+  require_backend(wanted, owner.target);
+  return owner.get_executor().native_queue();
 }
 
 }  // namespace
 
-CUstream_st* detail::cuda_stream_of(runtime::queue& owner) {
-  as_gpu(owner.target);
-  return static_cast<CUstream_st*>(owner.get_executor().share_stream());
+std::uintptr_t detail::native_handle(native_api wanted, const queue& q) {
+  return native_queue_of(wanted, *handle_access::state(q));
 }
 
-CUstream_st* detail::cuda_handle(const queue& q) { return cuda_stream_of(*handle_access::state(q)); }
-int detail::cuda_handle(const device& target) {
-  return as_gpu(*handle_access::state(target)).native_device();
+std::uintptr_t detail::native_handle(native_api wanted, const device& target) {
+  return require_backend(wanted, *handle_access::state(target)).native_device();
 }
 
-CUctx_st* detail::cuda_handle(const context& owner) {
-  const std::vector<device> members = owner.get_devices();
-  runtime::device& gpu = as_gpu(*handle_access::state(members.front()));
-  if (members.size() == 1) return static_cast<CUctx_st*>(gpu.native_context());
+std::uintptr_t detail::native_handle(native_api wanted, const context& owner) {
+  const runtime::context& scope = *handle_access::state(owner);
+  runtime::device& first = require_backend(wanted, *scope.devices.front());
+  if (scope.devices.size() == 1) return first.native_context();
   // A rank's default context holds every GPU, but its queues are on its own.
-  runtime::device* const own = runtime::gpu_of_this_rank();
-  for (const device& each : members) {
-    if (handle_access::state(each) == own) return static_cast<CUctx_st*>(own->native_context());
-  }
-  throw exception(errc::invalid, "each GPU has a CUDA context of its own: ask a context of one device");
+  if (runtime::device* const own = runtime::gpu_of_this_rank(); own != nullptr && scope.has(*own))
+    return own->native_context();
+  throw cohort::error(errc::invalid, "each GPU has a ", wanted.name,
+                      " context of its own: ask a context of one device");
 }
 
-backend interop_handle::get_backend() const noexcept { return owner_->target.backend; }
-int interop_handle::cuda_device() const { return as_gpu(owner_->target).native_device(); }
+backend interop_handle::get_backend() const noexcept { return owner_->target.platform->backend; }
 
-CUctx_st* interop_handle::cuda_context() const {
-  return static_cast<CUctx_st*>(as_gpu(owner_->target).native_context());
+std::uintptr_t interop_handle::native_queue(native_api wanted) const {
+  return native_queue_of(wanted, *owner_);
 }
 
-unsigned long long interop_handle::cuda_address(const void* address) const {
-  as_gpu(owner_->target);
+std::uintptr_t interop_handle::native_device(native_api wanted) const {
+  return require_backend(wanted, owner_->target).native_device();
+}
+
+std::uintptr_t interop_handle::native_context(native_api wanted) const {
+  return require_backend(wanted, owner_->target).native_context();
+}
+
+std::uintptr_t interop_handle::native_address(native_api wanted, const void* address) const {
+  require_backend(wanted, owner_->target);
   return reinterpret_cast<std::uintptr_t>(address);
 }
 

@@ -99,8 +99,9 @@ std::string info::kernel::attributes::read(detail::kernel_record& kernel) {
 
 std::size_t info::kernel_device_specific::private_mem_size::read(detail::kernel_record& kernel,
                                                                  const sycl::device& target) {
-  if (const auto bytes = handle_access::state(target)->resources_of(kernel).private_memory_bytes)
-    return *bytes;
+  runtime::device& runner = *handle_access::state(target);
+  if (const auto bytes = runner.resources_of(kernel).private_memory_bytes) return *bytes;
+  if (!runner.is_host) runner.refuse("the query of a kernel's private memory");
   throw exception(errc::feature_not_supported,
                   "the CPU does not know a kernel's private memory. Compile with -fstack-usage to see it");
 }

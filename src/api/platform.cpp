@@ -3,7 +3,7 @@
 #include <mutex>
 #include <sycl/context.hpp>
 
-#include "runtime/discovery.hpp"
+#include "api/discovery/discovery.hpp"
 #include "support/fork.hpp"
 
 namespace sycl {
@@ -11,7 +11,7 @@ namespace {
 
 struct default_contexts {
   cohort::fork_safe_mutex mutex;
-  std::map<backend, context> by_backend;
+  std::map<const cohort::runtime::platform*, context> by_platform;
 };
 
 }  // namespace
@@ -27,12 +27,12 @@ std::string platform::query(info::platform::version) const { return COHORT_VERSI
 std::vector<device> platform::get_devices(info::device_type type) const {
   if (type == info::device_type::automatic) {
     cohort::runtime::device* const own = cohort::runtime::gpu_of_this_rank();
-    const bool has_own = own != nullptr && own->backend == get_backend();
+    const bool has_own = own != nullptr && own->platform == state_;
     return {has_own ? detail::handle_access::wrap<device>(own) : get_devices().front()};
   }
   std::vector<device> members;
   for (cohort::runtime::device* const each : cohort::runtime::visible_devices()) {
-    if (each->backend == get_backend() && (type == info::device_type::all || type == each->facts.device_type))
+    if (each->platform == state_ && (type == info::device_type::all || type == each->facts.device_type))
       members.push_back(detail::handle_access::wrap<device>(each));
   }
   return members;
@@ -54,7 +54,7 @@ std::vector<platform> platform::get_platforms() {
 context platform::khr_get_default_context() const {
   auto& defaults = cohort::process_wide<default_contexts>();
   const std::lock_guard lock(defaults.mutex);
-  context& shared = defaults.by_backend.try_emplace(get_backend(), *this).first->second;
+  context& shared = defaults.by_platform.try_emplace(state_, *this).first->second;
   // A library that was loaded since may have brought code for more GPUs.
   if (shared.get_devices().size() < get_devices().size()) shared = context(*this);
   return shared;

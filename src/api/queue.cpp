@@ -1,7 +1,5 @@
-#include <algorithm>
 #include <sycl/queue.hpp>
 
-#include "runtime/discovery.hpp"
 #include "runtime/process/exit.hpp"
 
 namespace sycl {
@@ -12,11 +10,11 @@ using detail::handle_access;
 
 std::shared_ptr<runtime::queue> make_queue(const context& owner, const device& target,
                                            const async_handler& on_error, const property_list& properties) {
-  const std::vector<device>& members = handle_access::state(owner)->devices;
-  if (std::ranges::find(members, target) == members.end()) {
+  runtime::device& runner = *handle_access::state(target);
+  if (!handle_access::state(owner)->has(runner)) {
     throw exception(errc::invalid, "a queue's device must be in its context: take one from get_devices");
   }
-  auto made = std::make_shared<runtime::queue>(owner, *handle_access::state(target), on_error, properties);
+  auto made = std::make_shared<runtime::queue>(handle_access::state(owner), runner, on_error, properties);
   runtime::finish_at_exit(made);
   return made;
 }
@@ -36,8 +34,8 @@ queue::queue(const async_handler& on_error, const property_list& properties)
     : queue(device(), on_error, properties) {}
 queue::queue(const property_list& properties) : queue(device(), properties) {}
 
-backend queue::get_backend() const noexcept { return state_->target.backend; }
-context queue::get_context() const { return state_->context; }
+backend queue::get_backend() const noexcept { return state_->target.platform->backend; }
+context queue::get_context() const { return handle_access::wrap<context>(state_->context); }
 device queue::get_device() const { return handle_access::wrap<device>(&state_->target); }
 bool queue::is_in_order() const { return state_->options.in_order; }
 const property_list& queue::properties() const { return state_->properties; }

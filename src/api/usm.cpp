@@ -1,10 +1,10 @@
-#include <algorithm>
 #include <map>
 #include <mutex>
 #include <optional>
 #include <sycl/usm.hpp>
 
-#include "runtime/discovery.hpp"
+#include "api/discovery/discovery.hpp"
+#include "runtime/context.hpp"
 #include "runtime/memory/deferred_release.hpp"
 #include "support/fork.hpp"
 #include "support/text.hpp"
@@ -51,23 +51,31 @@ class allocation_table {
 
 allocation_table& allocations() { return cohort::process_wide<allocation_table>(); }
 
+/// Host memory serves the whole platform, so a rank need not open any GPU but its own for it.
+runtime::device& host_allocator_beside(runtime::device& member) {
+  runtime::device* const own = member.is_host ? nullptr : runtime::gpu_of_this_rank();
+  return own != nullptr && own->platform == member.platform ? *own : member;
+}
+
 }  // namespace
 
 void* detail::allocate(std::size_t alignment, std::size_t bytes, usm::alloc kind, const device& target,
                        const context& owner) {
-  const std::vector<device>& members = handle_access::state(owner)->devices;
-  if (kind != usm::alloc::host && std::ranges::find(members, target) == members.end()) {
+  const runtime::context& scope = *handle_access::state(owner);
+  const bool is_host_memory = kind == usm::alloc::host;
+  runtime::device& holder = is_host_memory ? *scope.devices.front() : *handle_access::state(target);
+  if (!scope.has(holder)) {
     throw exception(errc::invalid,
                     "an allocation's device must be in its context: take one from get_devices");
   }
-  const device& allocator = kind == usm::alloc::host ? members.front() : target;
   const std::size_t padding = alignment > runtime::device::allocation_alignment ? alignment : 0;
   if (bytes == 0 || bytes > SIZE_MAX - padding || kind == usm::alloc::unknown) return nullptr;
-  const runtime::usm_block block = allocate_block(*handle_access::state(allocator), kind, bytes + padding);
+  const runtime::usm_block block =
+      allocate_block(is_host_memory ? host_allocator_beside(holder) : holder, kind, bytes + padding);
   if (block.start == nullptr) return nullptr;
   const std::uintptr_t start =
       (reinterpret_cast<std::uintptr_t>(block.start) + alignment - 1) & ~(alignment - 1);
-  allocations().add(start, {block, bytes, allocator, owner});
+  allocations().add(start, {block, bytes, handle_access::wrap<device>(&holder), owner});
   return reinterpret_cast<void*>(start);
 }
 
@@ -76,7 +84,8 @@ void* detail::allocate(std::size_t alignment, std::size_t bytes, usm::alloc kind
 }
 
 void* detail::allocate(std::size_t alignment, std::size_t bytes, usm::alloc kind, const context& owner) {
-  return allocate(alignment, bytes, kind, handle_access::state(owner)->devices.front(), owner);
+  return allocate(alignment, bytes, kind,
+                  handle_access::wrap<device>(handle_access::state(owner)->devices.front()), owner);
 }
 
 void free(void* address, const context&) {

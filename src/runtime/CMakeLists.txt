@@ -1,10 +1,11 @@
 target_sources(cohort_objects PRIVATE
+  backend.cpp
   device.cpp
-  device_filter.cpp
   device_globals.cpp
-  discovery.cpp
   error_log.cpp
+  executor.cpp
   host_threads.cpp
+  images.cpp
   kernel_text.cpp
   launch_check.cpp
   modules.cpp
@@ -17,6 +18,7 @@ target_sources(cohort_objects PRIVATE
   commands/error_trail.cpp
   commands/placeholders.cpp
   commands/queue.cpp
+  commands/synchronous_device.cpp
   commands/waiting.cpp
   memory/buffer.cpp
   memory/deferred_release.cpp

@@ -1,6 +1,59 @@
 #include "runtime/device.hpp"
 
+#include <algorithm>
+
+#include "runtime/kernel_text.hpp"
+#include "support/text.hpp"
+
 namespace cohort::runtime {
+
+void device::refuse(const char* feature) const {
+  throw error(sycl::errc::feature_not_supported, "the back end of ", facts.name, " (", selector,
+              ") does not support ", feature, ". Choose another device");
+}
+
+void device::fill_now(void* destination, const void* pattern, std::size_t pattern_bytes, std::size_t bytes) {
+  constexpr std::size_t usual_piece_bytes = 1 << 20;
+  const auto* const first = static_cast<const std::byte*>(pattern);
+  std::vector<std::byte> piece;
+  while (piece.size() < std::min(bytes, usual_piece_bytes))
+    piece.insert(piece.end(), first, first + pattern_bytes);
+  for (std::size_t done = 0; done < bytes; done += piece.size())
+    copy_now(static_cast<std::byte*>(destination) + done, piece.data(), std::min(piece.size(), bytes - done));
+}
+
+void device::zero_now(void* destination, std::size_t bytes) {
+  constexpr std::byte zeros[64]{};
+  fill_now(destination, zeros, sizeof zeros, bytes);
+}
+
+kernel_resources device::resources_of(kernel_record& kernel) {
+  const char* const format = platform->image_format;
+  if (format == nullptr ? kernel.run_on_cpu != nullptr : target::find_code(kernel, format) != nullptr)
+    return {facts.max_work_group_size, 0};
+  throw error(sycl::errc::kernel_not_supported, "kernel ", kernel_name(kernel), " cannot run on ", facts.name,
+              ": it was built without ",
+              format == nullptr ? "code for the host" : text("code of the format ", format),
+              ". Compile its file for this device too, or choose another");
+}
+
+void device::divide_range(launch_plan& plan, std::size_t max_group_size) const {
+  plan.local[0] = std::min({max_group_size, facts.max_work_item_axes[0], plan.work_items});
+  plan.groups[0] = (plan.work_items - 1) / plan.local[0] + 1;
+  plan.local[1] = plan.local[2] = plan.groups[1] = plan.groups[2] = 1;
+}
+
+std::size_t device::resident_groups(kernel_record&, std::size_t, std::size_t) {
+  refuse("work-groups that are all resident, as the root group needs");
+}
+
+share_limits device::share_limits_of(kernel_record&) { refuse("reductions over a plain range"); }
+void device::map_hierarchical_groups(launch_plan&) const { refuse("hierarchical kernels"); }
+std::uint32_t device::location_range(sycl::khr::execution_locations) { refuse("execution locations"); }
+clock_reading device::read_clock() { refuse("a clock in kernels, which a timeline needs"); }
+std::size_t device::printf_buffer_bytes() { refuse("printf"); }
+std::uintptr_t device::native_device() { refuse("native devices"); }
+std::uintptr_t device::native_context() { refuse("native contexts"); }
 
 std::vector<sycl::aspect> common_aspects() {
   using enum sycl::aspect;

@@ -1,4 +1,4 @@
-// What the runtime needs from a back end.
+// One device of a back end: its facts, its memory, and how launches are laid out on it.
 #pragma once
 
 #include <memory>
@@ -6,7 +6,10 @@
 #include <string>
 #include <sycl/kernel.hpp>
 #include <sycl/usm.hpp>
+#include <utility>
 #include <vector>
+
+#include "runtime/executor.hpp"
 
 namespace cohort::runtime {
 
@@ -38,35 +41,6 @@ struct share_limits {
   std::size_t most_shares;
 };
 
-/// The end of a command that a device is running on its own.
-class device_event {
- public:
-  virtual ~device_event() = default;
-  virtual void wait() = 0;
-  virtual bool is_done() = 0;
-  /// Start and end on the host's clock. Only after wait(), and on a profiling queue.
-  virtual std::pair<std::uint64_t, std::uint64_t> times() = 0;
-  /// Waits, and copies from its device's memory, if it can do both sooner than one after the other.
-  virtual bool copy_to_host_after(void* destination, const void* source, std::size_t bytes) = 0;
-};
-
-/// Runs one queue's commands on a device.
-class executor {
- public:
-  virtual ~executor() = default;
-  /// Whether start() makes the device wait for the command's device events. If not, the host waits first.
-  virtual bool orders_device_events() const = 0;
-  /// Settles the command, now or later. Never throws: errors go to the queue's log.
-  virtual void start(std::shared_ptr<command> ready) = 0;
-  /// Puts `work` at the end of an in-order queue, with no command. Only if it orders device events; may
-  /// throw.
-  virtual void start_directly(const sycl::detail::operation& work, launch_plan& plan) = 0;
-  /// Waits for all settled commands to end.
-  virtual void drain() = 0;
-  /// The back end's stream, which all later commands then use. Null if it has none.
-  virtual void* share_stream() { return nullptr; }
-};
-
 struct queue_options {
   bool in_order;
   bool profiling;
@@ -77,51 +51,100 @@ struct clock_reading {
   std::uint64_t device_minus_host;  ///< Modulo 2^64.
 };
 
-/// Devices live as long as the process.
-class device {
- public:
-  virtual ~device() = default;
-
-  virtual void* allocate(sycl::usm::alloc kind, std::size_t bytes) = 0;
-  virtual void release(sycl::usm::alloc kind, void* address) = 0;
-  /// These two are done when they return.
-  virtual void copy_now(void* destination, const void* source, std::size_t bytes) = 0;
-  virtual void zero_now(void* destination, std::size_t bytes) = 0;
-
-  /// Throws errc::kernel_not_supported if the program has no code of this kernel for this device.
-  virtual kernel_resources resources_of(kernel_record& kernel) = 0;
-  virtual std::size_t resident_groups(kernel_record& kernel, std::size_t group_size,
-                                      std::size_t local_bytes) = 0;
-  /// Chooses the work-groups for `plan.info.extent`.
-  virtual void divide_range(launch_plan& plan, std::size_t max_group_size) const = 0;
-  virtual share_limits share_limits_of(kernel_record& kernel) = 0;
-  /// Replaces `plan.local`, which a hierarchical kernel asks for, with the work-items that will run it.
-  virtual void staff_hierarchical_groups(launch_plan& plan) const = 0;
-  /// For a hierarchical kernel that asks for none.
-  virtual std::size_t hierarchical_group_size() const = 0;
-
-  /// The back end's own objects for the device and its context. Only for a GPU.
-  virtual int native_device() const { return -1; }
-  virtual void* native_context() { return nullptr; }
-  virtual std::size_t printf_buffer_bytes() { return SIZE_MAX; }
-
-  virtual std::unique_ptr<executor> make_executor(queue_options options,
-                                                  const std::shared_ptr<error_log>& errors) = 0;
-  virtual std::uint32_t location_range(sycl::khr::execution_locations level) = 0;
-  virtual clock_reading read_clock() = 0;
-  /// Lines for cohort-info.
-  virtual std::vector<std::string> topology() const = 0;
-
-  /// allocate() aligns to this.
-  static constexpr std::size_t allocation_alignment = 256;
-
-  sycl::detail::device_facts facts{};
-  sycl::backend backend{};
-  std::string selector;  ///< Its COHORT_DEVICE value.
-  std::uint32_t default_sub_group_size = 0;
+/// The state behind sycl::platform. Each back end has one.
+struct platform {
+  sycl::backend backend;
+  std::string name;
+  const char* image_format;  ///< Null if its devices run the host's code.
 };
 
-/// What every Cohort device can do.
+/// It lives as long as the process, and any thread may call any member, several at once.
+///
+/// A back end must implement the first four members, and fill in `facts`. Each of the others has a default
+/// that is either right for any device, or refuses the feature with errc::feature_not_supported.
+class device {
+ public:
+  device() = default;
+  device(const device&) = delete;
+  device& operator=(const device&) = delete;
+  virtual ~device() = default;
+
+  /// Memory that is aligned to `allocation_alignment`, at addresses that nothing else in the process has.
+  /// Null if there is no room. Only for host and shared memory need the host be able to use the address.
+  virtual void* allocate(sycl::usm::alloc kind, std::size_t bytes) = 0;
+  /// No command uses the memory any more. Never throws.
+  virtual void release(sycl::usm::alloc kind, void* address) = 0;
+  /// Each side is the host's memory or this device's. The copy is done on return, and waits for no queue.
+  virtual void copy_now(void* destination, const void* source, std::size_t bytes) = 0;
+  /// One for each queue. A command that fails after it has settled puts its error into `errors`.
+  virtual std::unique_ptr<executor> make_executor(queue_options options,
+                                                  const std::shared_ptr<error_log>& errors) = 0;
+
+  // Memory
+
+  /// Done on return. The default copies zeros from the host.
+  virtual void zero_now(void* destination, std::size_t bytes);
+  /// Whether copy_now can also read the memory of `other`. If not, a buffer comes by way of the host.
+  virtual bool can_copy_from(const device& other) const { return &other == this; }
+
+  // Launches. Their layout must be the one that the device's target, in include/cohort/target, expects.
+
+  /// Called at each submission. Throws errc::kernel_not_supported if the kernel has no code for this device.
+  /// The default gives every kernel the device's own limits.
+  virtual kernel_resources resources_of(kernel_record& kernel);
+  /// Sets `plan.local` and `plan.groups` for a plain range, `plan.info.extent`. The default is one row of
+  /// work-groups over the range's linear ids, of which those from `plan.work_items` on must do nothing.
+  virtual void divide_range(launch_plan& plan, std::size_t max_group_size) const;
+  /// How many work-groups are sure to run at the same time. The default refuses, and with it the root group.
+  virtual std::size_t resident_groups(kernel_record& kernel, std::size_t group_size, std::size_t local_bytes);
+  /// The default refuses, and with it reductions over a plain range.
+  virtual share_limits share_limits_of(kernel_record& kernel);
+  /// Replaces `plan.local`, which a hierarchical kernel asks for, with the work-items that will run it. The
+  /// default refuses such kernels.
+  virtual void map_hierarchical_groups(launch_plan& plan) const;
+  /// For a hierarchical kernel that asks for none.
+  virtual std::size_t hierarchical_group_size() const { return 1; }
+
+  // Queries. The defaults of these five refuse.
+
+  /// Every id that a kernel reads at that level is below this.
+  virtual std::uint32_t location_range(sycl::khr::execution_locations level);
+  /// Of the clock that kernels read. The timeline needs it.
+  virtual clock_reading read_clock();
+  virtual std::size_t printf_buffer_bytes();
+  /// For get_native: the driver's handles, as numbers.
+  virtual std::uintptr_t native_device();
+  virtual std::uintptr_t native_context();
+
+  /// How many work-groups' cores a timeline can show at work.
+  virtual std::uint32_t core_count() const { return facts.max_compute_units; }
+  /// For cohort-info: limits that are not in `facts`, each with a label, and then lines on the hardware.
+  virtual std::vector<std::pair<std::string, std::string>> further_limits() const { return {}; }
+  virtual std::vector<std::string> topology() const { return {}; }
+
+  bool is_gpu() const { return facts.device_type == sycl::info::device_type::gpu; }
+  /// Repeats `pattern`, which is the host's, through copy_now.
+  void fill_now(void* destination, const void* pattern, std::size_t pattern_bytes, std::size_t bytes);
+  /// Throws errc::feature_not_supported.
+  [[noreturn]] void refuse(const char* feature) const;
+
+  static constexpr std::size_t allocation_alignment = 256;
+
+  /// What get_info answers. Launches are checked against `name`, `max_compute_units`, `global_mem_size`,
+  /// `sub_group_sizes`, `max_work_group_size`, `max_work_item_axes`, `max_work_group_axes` and
+  /// `max_parameter_size`, which must be set, and `local_mem_size` and `aspects`. With `host_unified_memory`,
+  /// kernels get buffers in the host's memory.
+  sycl::detail::device_facts facts{};
+  /// The CPU back end's: its memory is the process's own, which a fork copies and no fault takes away.
+  bool is_host = false;
+
+  // These are filled in after find_devices, the last two unless the back end has done so.
+  const runtime::platform* platform = nullptr;
+  std::string selector;                      ///< Its COHORT_DEVICE value.
+  std::uint32_t default_sub_group_size = 0;  ///< The first of `facts.sub_group_sizes`.
+};
+
+/// What the CPU and every supported GPU can do.
 std::vector<sycl::aspect> common_aspects();
 
 }  // namespace cohort::runtime

@@ -108,7 +108,7 @@ void divide_hierarchically(const device& target, const kernel_launch& launch, la
            ". Look for a negative size");
   }
   std::ranges::copy(launch.global, plan.groups);
-  target.staff_hierarchical_groups(plan);
+  target.map_hierarchical_groups(plan);
   plan.work_items = plan.group_count() * plan.group_size();
 }
 

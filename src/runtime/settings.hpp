@@ -1,21 +1,14 @@
-// The COHORT_* environment variables, and ONEAPI_DEVICE_SELECTOR.
+// The COHORT_* environment variables.
 #pragma once
 
 #include <cstdint>
 #include <optional>
 #include <string>
 
-#include "runtime/device_filter.hpp"
-
 namespace cohort::runtime {
 
-enum class device_choice { any, cpu, cuda, sim_nvidia, sim_amd, sim_intel };
-
 struct settings {
-  device_choice device = device_choice::any;
-  std::string device_text;  ///< The variables that narrow the choice, with their values. It may be empty.
-  std::optional<std::uint32_t> cuda_index;
-  device_filter filter;
+  std::string device;  ///< COHORT_DEVICE, which discovery checks against the back ends.
   std::optional<std::uint32_t> gpu_stack_bytes;
   std::optional<std::uint32_t> sub_group_size;
   std::optional<std::uint32_t> threads;

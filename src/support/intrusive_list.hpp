@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <utility>
 
+#include "support/assert.hpp"
+
 namespace cohort::inline support {
 
 template <class T>
@@ -23,7 +25,9 @@ struct intrusive_list {
 
   void erase(T& member) {
     const auto [older, newer] = member.*Links;
-    (older != nullptr ? (older->*Links).newer : oldest) = newer;
+    T*& from_older = older != nullptr ? (older->*Links).newer : oldest;
+    COHORT_ASSERT(from_older == &member, "only a member of a list leaves it");
+    from_older = newer;
     (newer != nullptr ? (newer->*Links).older : newest) = older;
     --size;
   }

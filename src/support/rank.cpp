@@ -1,10 +1,9 @@
 #include "support/rank.hpp"
 
 #include <charconv>
-#include <cstdlib>
 #include <string_view>
 
-#include "support/text.hpp"
+#include "support/environment.hpp"
 
 namespace cohort::inline support {
 namespace {
@@ -31,14 +30,8 @@ constexpr launcher_variables launchers[] = {
     {"FLUX_TASK_RANK", "FLUX_JOB_SIZE", "FLUX_TASK_LOCAL_ID", ""},
     {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS", "SLURM_LOCALID", slurm_tasks_per_node}};
 
-std::string_view variable(const char* name) {
-  const char* const value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
-
 [[noreturn]] void reject(const char* name, const std::string& why) {
-  throw error(sycl::errc::invalid, name, '=', variable(name), " is not valid: ", why,
-              ". Let the launcher set it, or unset it");
+  reject_variable(name, why, ". Let the launcher set it, or unset it");
 }
 
 bool take_number(std::string_view& rest, std::uint32_t& number) {
@@ -76,7 +69,7 @@ std::uint32_t slurm_tasks_here() {
 bool is_placement_on() {
   const std::string_view placement = variable("COHORT_PLACEMENT");
   if (placement.empty() || placement == "rank" || placement == "off") return placement != "off";
-  throw error(sycl::errc::invalid, "COHORT_PLACEMENT=", placement, " is not valid: use rank or off");
+  reject_variable("COHORT_PLACEMENT", "use rank or off");
 }
 
 }  // namespace

@@ -2,6 +2,13 @@
 
 namespace cohort::inline support {
 
+std::string alternatives(std::vector<std::string> words) {
+  if (words.size() < 2) return joined(words, "");
+  const std::string last = std::move(words.back());
+  words.pop_back();
+  return joined(words, ", ") + " or " + last;
+}
+
 std::string comma_list(const std::vector<std::size_t>& values) {
   std::string list;
   for (const std::size_t value : values) list += text(list.empty() ? "" : ", ", value);

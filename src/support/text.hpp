@@ -5,6 +5,7 @@
 #include <sstream>
 #include <string>
 #include <sycl/exception.hpp>
+#include <utility>
 #include <vector>
 
 namespace cohort::inline support {
@@ -21,6 +22,17 @@ template <class... Parts>
 sycl::exception error(sycl::errc code, const Parts&... parts) {
   return {code, text(parts...)};
 }
+
+template <class Parts>
+std::string joined(const Parts& parts, const char* separator) {
+  std::string list;
+  const char* before = "";
+  for (const auto& part : parts) list.append(std::exchange(before, separator)).append(part);
+  return list;
+}
+
+/// "a, b or c"
+std::string alternatives(std::vector<std::string> words);
 
 /// "8, 16, 32"
 std::string comma_list(const std::vector<std::size_t>& values);

@@ -24,7 +24,7 @@ struct own_threads {
   std::set<pid_t> ids;
 };
 
-constinit thread_local std::uint64_t actor = 0;
+constinit thread_local std::uint64_t agent = 0;
 
 /// NVIDIA's driver names its threads "cuda-EvtHandlr", and "cuda" with eleven hexadecimal digits.
 bool is_drivers(pid_t thread) {
@@ -77,12 +77,12 @@ std::optional<std::size_t> count_program_threads() {
   return has_sanitizers_thread ? count - 1 : count;
 }
 
-std::uint64_t this_actor() {
-  static constinit std::atomic<std::uint64_t> actors = 0;
-  if (actor == 0) actor = ++actors;
-  return actor;
+std::uint64_t this_agent() {
+  static constinit std::atomic<std::uint64_t> agents = 0;
+  if (agent == 0) agent = ++agents;
+  return agent;
 }
 
-void become_new_actor() { actor = 0; }
+void become_new_agent() { agent = 0; }
 
 }  // namespace cohort::inline support

@@ -24,9 +24,9 @@ std::vector<pid_t> threads_of_process();
 /// Those that could run the program's code, other than in a host task. Nothing if the system does not tell.
 std::optional<std::size_t> count_program_threads();
 
-/// Stands for the calling thread, or for the host task that it runs. Unlike a thread's id, it is never
+/// The execution agent: the calling thread, or the host task that it runs. Unlike a thread's id, it is never
 /// reused.
-std::uint64_t this_actor();
-void become_new_actor();
+std::uint64_t this_agent();
+void become_new_agent();
 
 }  // namespace cohort::inline support

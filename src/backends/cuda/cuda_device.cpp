@@ -12,6 +12,14 @@ namespace cohort::cuda {
 
 using runtime::kernel_record;
 
+namespace {
+
+/// The pool is filled to the first whenever a queue is made, and keeps no more than the second.
+constexpr std::size_t stocked_streams = 8;
+constexpr std::size_t most_spare_streams = 16;
+
+}  // namespace
+
 CUcontext cuda_device::context() {
   if (is_open()) return context_;
   require_own_driver();
@@ -38,7 +46,7 @@ CUstream cuda_device::new_stream() {
 
 void cuda_device::stock_streams() {
   const std::lock_guard lock(streams_mutex_);
-  while (spare_streams_.size() < 8) spare_streams_.push_back(new_stream());
+  while (spare_streams_.size() < stocked_streams) spare_streams_.push_back(new_stream());
 }
 
 CUstream cuda_device::borrow_stream() {
@@ -52,7 +60,7 @@ CUstream cuda_device::borrow_stream() {
 void cuda_device::give_back_stream(CUstream idle) {
   const context_scope scope(context());
   const std::lock_guard lock(streams_mutex_);
-  if (spare_streams_.size() < 16) return spare_streams_.push_back(idle);
+  if (spare_streams_.size() < most_spare_streams) return spare_streams_.push_back(idle);
   driver.cuStreamDestroy(idle);
 }
 

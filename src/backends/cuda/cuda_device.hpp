@@ -24,6 +24,8 @@ class cuda_device final : public runtime::device {
   void release(sycl::usm::alloc kind, void* address) override;
   void copy_now(void* destination, const void* source, std::size_t bytes) override;
   void zero_now(void* destination, std::size_t bytes) override;
+  /// All GPUs of the driver share one address space.
+  bool can_copy_from(const device& other) const override { return other.platform == platform; }
 
   runtime::kernel_resources resources_of(runtime::kernel_record& kernel) override {
     return load(kernel).resources;
@@ -32,7 +34,7 @@ class cuda_device final : public runtime::device {
                               std::size_t local_bytes) override;
   void divide_range(runtime::launch_plan& plan, std::size_t max_group_size) const override;
   runtime::share_limits share_limits_of(runtime::kernel_record& kernel) override;
-  void staff_hierarchical_groups(runtime::launch_plan&) const override {}
+  void map_hierarchical_groups(runtime::launch_plan&) const override {}
   std::size_t hierarchical_group_size() const override { return 128; }
 
   std::unique_ptr<runtime::executor> make_executor(
@@ -40,10 +42,10 @@ class cuda_device final : public runtime::device {
   std::uint32_t location_range(sycl::khr::execution_locations level) override;
   runtime::clock_reading read_clock() override;
   std::vector<std::string> topology() const override;
-  int native_device() const override { return handle_; }
-  void* native_context() override {
+  std::uintptr_t native_device() override { return static_cast<std::uintptr_t>(handle_); }
+  std::uintptr_t native_context() override {
     require_own_driver();
-    return context();
+    return reinterpret_cast<std::uintptr_t>(context());
   }
   std::size_t printf_buffer_bytes() override;
 

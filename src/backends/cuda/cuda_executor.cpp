@@ -84,55 +84,49 @@ stream& cuda_executor::choose_stream(const runtime::command& ready) {
   return idle != streams_.end() ? **idle : *streams_[next_stream_++ % streams_.size()];
 }
 
-std::vector<std::shared_ptr<runtime::device_event>> cuda_executor::ends_of_streams() {
-  std::vector<std::shared_ptr<runtime::device_event>> ends;
+runtime::device_events cuda_executor::ends_of_streams() {
+  runtime::device_events ends;
   for (const auto& each : streams_) {
     if (!each->is_idle()) ends.push_back(each->add({}, [](CUstream) {}));
   }
   return ends;
 }
 
-void cuda_executor::enqueue(const operation& work, runtime::launch_plan& plan, stream& lane,
+void cuda_executor::enqueue(const operation& work, runtime::launch_plan& plan, stream& chosen,
                             CUstream handle) {
   if (work.kind == operation_kind::kernel) {
-    lane.prepare(plan.info, *work.launch.kernel);
+    chosen.prepare(plan.info, *work.launch.kernel);
     if (work.launch.scratch != nullptr)
-      lane.provide(*work.launch.scratch, plan.group_count(), work.launch.partial_bytes);
+      chosen.provide(*work.launch.scratch, plan.group_count(), work.launch.partial_bytes);
     launch(gpu_.load(*work.launch.kernel), work, plan, handle);
   }
   enqueue_transfer(work, gpu_, handle);
 }
 
 void cuda_executor::start(std::shared_ptr<runtime::command> ready) {
-  std::shared_ptr<runtime::device_event> end;
-  try {
-    require_own_driver();
-    if (ready->work.kind == operation_kind::barrier) {
-      for (auto& each : ends_of_streams()) ready->after.push_back(std::move(each));
-    }
-    stream& lane = choose_stream(*ready);
-    end = lane.add(ready->after, [&](CUstream handle) { enqueue(ready->work, ready->plan, lane, handle); });
-  } catch (...) {
-    ready->owner->errors->add(std::current_exception());
-    ready->begin_running();
+  require_own_driver();
+  if (ready->work.kind == operation_kind::barrier) {
+    for (auto& each : ends_of_streams()) ready->after.push_back(std::move(each));
   }
-  ready->settle(std::move(end));
+  stream& chosen = choose_stream(*ready);
+  ready->settle(
+      chosen.add(ready->after, [&](CUstream handle) { enqueue(ready->work, ready->plan, chosen, handle); }));
 }
 
 void cuda_executor::start_directly(const operation& work, runtime::launch_plan& plan) {
   require_own_driver();
-  stream& lane = *streams_.front();
-  lane.add_without_event([&](CUstream handle) { enqueue(work, plan, lane, handle); });
+  stream& chosen = *streams_.front();
+  chosen.add_without_event([&](CUstream handle) { enqueue(work, plan, chosen, handle); });
 }
 
-void* cuda_executor::share_stream() {
+std::uintptr_t cuda_executor::native_queue() {
   require_own_driver();
   // A CUDA library works in its thread's current context.
   CUcontext current = nullptr;
   driver.cuCtxGetCurrent(&current);
   if (current == nullptr || support::is_runtime_thread) driver.cuCtxSetCurrent(gpu_.context());
   if (!is_shared_.exchange(true)) streams_.front()->add(ends_of_streams(), [](CUstream) {});
-  return streams_.front()->share();
+  return reinterpret_cast<std::uintptr_t>(streams_.front()->share());
 }
 
 void cuda_executor::drain() {

@@ -12,16 +12,20 @@ class cuda_executor final : public runtime::executor {
   cuda_executor(cuda_device& gpu, runtime::queue_options options,
                 const std::shared_ptr<runtime::error_log>& errors);
 
-  bool orders_device_events() const override { return true; }
   void start(std::shared_ptr<runtime::command> ready) override;
+  /// A stream can wait for an event of any GPU of the driver.
+  bool can_wait_for(const runtime::device_event& event) const override {
+    return event.source.platform == gpu_.platform;
+  }
+  bool can_start_directly() const override { return true; }
   void start_directly(const sycl::detail::operation& work, runtime::launch_plan& plan) override;
   void drain() override;
-  void* share_stream() override;
+  std::uintptr_t native_queue() override;
 
  private:
   stream& choose_stream(const runtime::command& ready);
-  std::vector<std::shared_ptr<runtime::device_event>> ends_of_streams();
-  void enqueue(const sycl::detail::operation& work, runtime::launch_plan& plan, stream& lane,
+  runtime::device_events ends_of_streams();
+  void enqueue(const sycl::detail::operation& work, runtime::launch_plan& plan, stream& chosen,
                CUstream handle);
 
   cuda_device& gpu_;

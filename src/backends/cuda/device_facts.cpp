@@ -69,15 +69,15 @@ probe_result probe(cuda_device& gpu) {
 }
 
 gpu_search search() {
-  if (const std::optional<obstacle> failure = load_driver()) return {{}, failure->reason, failure->is_fault};
+  if (const std::optional<driver_failure> failure = load_driver()) return {{}, *failure};
   int count = 0;
   if (const CUresult result = driver.cuDeviceGetCount(&count); result != CUDA_SUCCESS)
-    return {{}, text("the NVIDIA driver cannot count its GPUs: ", error_text(result)), true};
+    return {{}, {text("the NVIDIA driver cannot count its GPUs: ", error_text(result)), true}};
   gpu_search found;
   for (int ordinal = 0; ordinal < count; ++ordinal) {
     const auto index = static_cast<std::uint32_t>(ordinal);
-    auto* const each =
-        new cuda_device;  // It stays even if it fails, since its parts have registered themselves.
+    // It stays even if it fails, since its parts have registered themselves.
+    auto* const each = new cuda_device;
     try {
       each->describe(ordinal);
       found.gpus.push_back({each, each->architecture(), index});
@@ -87,8 +87,7 @@ gpu_search search() {
     }
   }
   if (!found.gpus.empty()) return found;
-  found.is_driver_broken = count != 0;
-  found.why_none = count == 0 ? no_gpu_shown : found.failures.begin()->second;
+  found.why_none = {count == 0 ? no_gpu_shown : found.failures.begin()->second, count != 0};
   return found;
 }
 
@@ -101,8 +100,6 @@ const gpu_search& find_gpus() {
 
 void cuda_device::describe(int ordinal) {
   check(driver.cuDeviceGet(&handle_, ordinal), "finding a GPU");
-  backend = sycl::backend::ext_oneapi_cuda;
-  selector = text("cuda:", ordinal);
   default_sub_group_size = attribute(CU_DEVICE_ATTRIBUTE_WARP_SIZE);
   read_facts();
 }

@@ -4,7 +4,6 @@
 #include <cohort/target/cuda/root_state.hpp>
 
 #include "backends/cuda/cuda_device.hpp"
-#include "runtime/discovery.hpp"
 #include "support/text.hpp"
 
 namespace cohort::cuda {
@@ -15,8 +14,7 @@ CUcontext cuda_device::context_for_host_memory() {
     auto* const other = static_cast<cuda_device*>(each.handle);
     if (other->is_open()) return other->context();
   }
-  runtime::device* const own = runtime::gpu_of_this_rank();
-  return own != nullptr ? static_cast<cuda_device*>(own)->context() : context();
+  return context();
 }
 
 void* cuda_device::allocate(sycl::usm::alloc kind, std::size_t bytes) {
@@ -66,8 +64,8 @@ void* cuda_device::borrow(spare kind) {
   std::unique_lock lock(mutex_);
   if (auto node = spares_.extract(kind)) return node.mapped();
   lock.unlock();
-  // Pinning memory is slow, however little.
-  const std::size_t reports = kind == spare::fault_report ? 256 : 0;
+  constexpr std::size_t reports_at_once = 256;  // Pinning memory is slow, however little.
+  const std::size_t reports = kind == spare::fault_report ? reports_at_once : 0;
   void* memory = nullptr;
   switch (kind) {
     case spare::fault_report:
@@ -101,7 +99,8 @@ cuda_device::scratch_block cuda_device::borrow_scratch(std::size_t half_bytes) {
     return {node.mapped(), node.key()};
   }
   lock.unlock();
-  half_bytes = std::bit_ceil(std::max<std::size_t>(half_bytes, 1 << 16));
+  constexpr std::size_t least_half_bytes = 64 << 10;
+  half_bytes = std::bit_ceil(std::max(half_bytes, least_half_bytes));
   void* const memory = allocate(sycl::usm::alloc::device, 2 * half_bytes);
   if (memory == nullptr) {
     throw support::error(

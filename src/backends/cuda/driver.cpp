@@ -53,28 +53,28 @@ const char* find_functions(void* library) {
 
 }  // namespace
 
-std::optional<obstacle> load_driver() {
+std::optional<driver_failure> load_driver() {
   void* const library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
-  if (library == nullptr) return obstacle{text("no NVIDIA driver was found (", dlerror(), ')'), false};
+  if (library == nullptr) return driver_failure{text("no NVIDIA driver was found (", dlerror(), ')'), false};
   const char* const missing = find_functions(library);
   // This comes first, since the driver's age is of no interest where there is no GPU.
   const CUresult started = driver.cuInit(0);
-  if (started == CUDA_ERROR_NO_DEVICE) return obstacle{no_gpu_shown, false};
+  if (started == CUDA_ERROR_NO_DEVICE) return driver_failure{no_gpu_shown, false};
   if (started == CUDA_ERROR_STUB_LIBRARY) {
-    return obstacle{"libcuda.so.1 is the CUDA toolkit's stub. Take its directory out of LD_LIBRARY_PATH",
-                    false};
+    return driver_failure{
+        "libcuda.so.1 is the CUDA toolkit's stub. Take its directory out of LD_LIBRARY_PATH", false};
   }
   const char* const update = ". Update it to release 525 or later";
   if (driver.cuDriverGetVersion(&driver.version) == CUDA_SUCCESS && driver.version < oldest_version) {
-    return obstacle{text("the NVIDIA driver is for ", version_text(driver.version), ", but Cohort needs ",
-                         version_text(oldest_version), update),
-                    true};
+    return driver_failure{text("the NVIDIA driver is for ", version_text(driver.version),
+                               ", but Cohort needs ", version_text(oldest_version), update),
+                          true};
   }
-  if (missing != nullptr) return obstacle{text("the NVIDIA driver lacks ", missing, update), true};
+  if (missing != nullptr) return driver_failure{text("the NVIDIA driver lacks ", missing, update), true};
   if (started != CUDA_SUCCESS) {
-    return obstacle{text("the NVIDIA driver did not start: ", error_text(started),
-                         ". See what nvidia-smi says; a driver that was just updated needs a restart"),
-                    true};
+    return driver_failure{text("the NVIDIA driver did not start: ", error_text(started),
+                               ". See what nvidia-smi says; a driver that was just updated needs a restart"),
+                          true};
   }
   pthread_atfork(nullptr, nullptr, leave_to_parent);
   // cuInit has registered the driver's shutdown, which would come before the destructors of older statics.

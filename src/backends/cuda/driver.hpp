@@ -45,7 +45,7 @@ struct driver_functions {
 extern driver_functions driver;
 
 /// Returns why the driver offers no GPU, or nothing if it is ready.
-std::optional<obstacle> load_driver();
+std::optional<driver_failure> load_driver();
 
 /// "CUDA 12.6"
 std::string version_text(int version);

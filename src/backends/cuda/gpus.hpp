@@ -10,8 +10,8 @@
 
 namespace cohort::cuda {
 
-/// Why a GPU, or any GPU, is not on offer.
-struct obstacle {
+/// Why the driver offers no GPU.
+struct driver_failure {
   std::string reason;
   bool is_fault;  ///< Something is broken. If not, the machine may simply have no GPU.
 };
@@ -26,8 +26,7 @@ struct gpu {
 
 struct gpu_search {
   std::vector<gpu> gpus;
-  std::string why_none;
-  bool is_driver_broken = false;
+  driver_failure why_none{};
   std::map<std::uint32_t, std::string> failures{};  ///< Of the GPUs that do not answer, by index.
 };
 

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "runtime/kernel_text.hpp"
+#include "support/assert.hpp"
 #include "support/text.hpp"
 
 namespace cohort::cuda {
@@ -47,19 +48,19 @@ CUstream stream::take_handle() {
   return handle_;
 }
 
-std::vector<CUevent> stream::foreign_events(
-    const std::vector<std::shared_ptr<runtime::device_event>>& events) const {
-  std::vector<CUevent> foreign;
+std::vector<CUevent> stream::events_of_other_streams(const runtime::device_events& events) const {
+  std::vector<CUevent> awaited;
   for (const auto& each : events) {
+    COHORT_ASSERT(each->source.platform == gpu_.platform, "the host waits for events of other back ends");
     auto& event = static_cast<stream_event&>(*each);
-    if (event.stream_.get() != this && !event.was_seen_to_end()) foreign.push_back(event.recorded());
+    if (event.stream_.get() != this && !event.was_seen_to_end()) awaited.push_back(event.recorded());
   }
-  return foreign;
+  return awaited;
 }
 
-std::shared_ptr<stream_event> stream::begin_command(const std::vector<CUevent>& foreign) {
+std::shared_ptr<stream_event> stream::begin_command(const std::vector<CUevent>& awaited) {
   record_tail();
-  for (CUevent event : foreign) check(driver.cuStreamWaitEvent(handle_, event, 0), "ordering two commands");
+  for (CUevent event : awaited) check(driver.cuStreamWaitEvent(handle_, event, 0), "ordering two commands");
   auto end = std::make_shared<stream_event>(shared_from_this(), ++begun_);
   if (profiling_) {
     end->anchor_ = gpu_.clock.recent_anchor();
@@ -71,6 +72,7 @@ std::shared_ptr<stream_event> stream::begin_command(const std::vector<CUevent>& 
 }
 
 void stream::record_tail() {
+  COHORT_ASSERT(is_open(), "a stream has its handle before its first command");
   if (const auto tail = tail_.lock(); tail && tail->end_ == nullptr && !tail->was_seen_to_end())
     tail->end_ = record_now();
 }
@@ -118,6 +120,7 @@ void stream::synchronize() {
 }
 
 void stream::end_wait(CUresult waited, std::uint64_t last_command) {
+  COHORT_ASSERT(last_command <= begun_, "only a command that has begun can end");
   report(waited);
   std::uint64_t seen = ended_;
   while (waited == CUDA_SUCCESS && seen < last_command && !ended_.compare_exchange_weak(seen, last_command)) {
@@ -143,16 +146,40 @@ void stream::report(CUresult waited) {
   }
 }
 
-CUevent stream_event::recorded() {
+CUevent stream::recorded_end(stream_event& event) {
   if (driver.is_of_parent) return nullptr;
-  const context_scope scope(stream_->context_);
-  const std::lock_guard lock(stream_->mutex_);
+  const context_scope scope(context_);
+  const std::lock_guard lock(mutex_);
   try {
-    if (end_ == nullptr) end_ = stream_->record_now();
+    if (event.end_ == nullptr) event.end_ = record_now();
   } catch (const sycl::exception&) {
     return nullptr;  // Waiting for the stream instead reports the cause.
   }
-  return end_.get();
+  return event.end_.get();
+}
+
+// Through pinned memory, since a copy to any other would hold the stream's lock until the command had ended.
+bool stream::copy_to_host_after(stream_event& event, void* destination, const void* source,
+                                std::size_t bytes) {
+  if (bytes > cuda_device::staging_bytes || is_shared_ || driver.is_of_parent) return false;
+  const auto give_back = [this](void* used) { gpu_.give_back(cuda_device::spare::staging, used); };
+  const std::unique_ptr<void, decltype(give_back)> staging(gpu_.borrow(cuda_device::spare::staging),
+                                                           give_back);
+  const context_scope scope(context_);
+  std::unique_lock lock(mutex_);
+  if (event.number_ != begun_) return false;  // The copy must not wait for later commands.
+  // With no event between the command and the copy, the copy starts sooner.
+  const std::uint64_t copy = ++begun_;
+  if (driver.cuMemcpyAsync(device_address(staging.get()), device_address(source), bytes, handle_) !=
+      CUDA_SUCCESS)
+    return false;
+  const shared_event copied = record_now();
+  if (event.end_ == nullptr) event.end_ = copied;
+  lock.unlock();
+  end_wait(driver.cuEventSynchronize(copied.get()), copy);
+  if (ended_ < copy) return false;
+  std::memcpy(destination, staging.get(), bytes);
+  return true;
 }
 
 void stream_event::wait() {
@@ -166,29 +193,6 @@ bool stream_event::is_done() {
   if (CUevent event = recorded(); event != nullptr && driver.cuEventQuery(event) == CUDA_ERROR_NOT_READY)
     return false;
   wait();
-  return true;
-}
-
-// Through pinned memory, since a copy to any other would hold the stream's lock until the command had ended.
-bool stream_event::copy_to_host_after(void* destination, const void* source, std::size_t bytes) {
-  if (bytes > cuda_device::staging_bytes || stream_->is_shared_ || driver.is_of_parent) return false;
-  const auto give_back = [&](void* used) { stream_->gpu_.give_back(cuda_device::spare::staging, used); };
-  const std::unique_ptr<void, decltype(give_back)> staging(stream_->gpu_.borrow(cuda_device::spare::staging),
-                                                           give_back);
-  const context_scope scope(stream_->context_);
-  std::unique_lock lock(stream_->mutex_);
-  if (number_ != stream_->begun_) return false;  // The copy must not wait for later commands.
-  // With no event between the command and the copy, the copy starts sooner.
-  const std::uint64_t copy = ++stream_->begun_;
-  const CUresult result =
-      driver.cuMemcpyAsync(device_address(staging.get()), device_address(source), bytes, stream_->handle_);
-  if (result != CUDA_SUCCESS) return false;
-  const shared_event copied = stream_->record_now();
-  if (end_ == nullptr) end_ = copied;
-  lock.unlock();
-  stream_->end_wait(driver.cuEventSynchronize(copied.get()), copy);
-  if (stream_->ended_ < copy) return false;
-  std::memcpy(destination, staging.get(), bytes);
   return true;
 }
 

@@ -24,16 +24,15 @@ class stream : public std::enable_shared_from_this<stream> {
   stream& operator=(const stream&) = delete;
   ~stream();
 
-  /// Calls `enqueue(CUstream)` with the stream to itself, after making it wait for `after`. Throws if it
-  /// does.
+  /// Makes the stream wait for `after`, which are all stream_events, and then calls `enqueue(CUstream)` with
+  /// the stream to itself. That may throw.
   template <class Enqueue>
-  std::shared_ptr<stream_event> add(const std::vector<std::shared_ptr<runtime::device_event>>& after,
-                                    const Enqueue& enqueue) {
+  std::shared_ptr<stream_event> add(const runtime::device_events& after, const Enqueue& enqueue) {
     const context_scope scope(context_);
-    const std::vector<CUevent> foreign = foreign_events(after);
+    const std::vector<CUevent> awaited = events_of_other_streams(after);
     CUstream handle = open();
     const std::lock_guard lock(mutex_);
-    std::shared_ptr<stream_event> end = begin_command(foreign);
+    std::shared_ptr<stream_event> end = begin_command(awaited);
     enqueue(handle);
     if (profiling_) record_tail();
     return end;
@@ -64,15 +63,17 @@ class stream : public std::enable_shared_from_this<stream> {
 
  private:
   friend stream_event;
-  std::vector<CUevent> foreign_events(
-      const std::vector<std::shared_ptr<runtime::device_event>>& events) const;
-  std::shared_ptr<stream_event> begin_command(const std::vector<CUevent>& foreign);
+  std::vector<CUevent> events_of_other_streams(const runtime::device_events& events) const;
+  std::shared_ptr<stream_event> begin_command(const std::vector<CUevent>& awaited);
   /// It takes one of the driver's streams only when it is first used.
   CUstream open() { return is_open() ? handle_.load() : take_handle(); }
   bool is_open() const { return handle_ != nullptr; }
   CUstream take_handle();
   shared_event record_now() { return record_event(handle_, profiling_); }
   void record_tail();
+  /// Null if the context is lost.
+  CUevent recorded_end(stream_event& event);
+  bool copy_to_host_after(stream_event& event, void* destination, const void* source, std::size_t bytes);
   /// After a wait for the commands up to that number: logs what went wrong on the device, if anything did.
   void end_wait(CUresult waited, std::uint64_t last_command);
   void report(CUresult waited);
@@ -99,17 +100,18 @@ class stream : public std::enable_shared_from_this<stream> {
 class stream_event final : public runtime::device_event {
  public:
   stream_event(std::shared_ptr<stream> owner, std::uint64_t number)
-      : stream_(std::move(owner)), number_(number) {}
+      : device_event(owner->gpu_), stream_(std::move(owner)), number_(number) {}
 
   void wait() override;
   bool is_done() override;
   std::pair<std::uint64_t, std::uint64_t> times() override;
-  bool copy_to_host_after(void* destination, const void* source, std::size_t bytes) override;
+  bool copy_to_host_after(void* to, const void* from, std::size_t bytes) override {
+    return stream_->copy_to_host_after(*this, to, from, bytes);
+  }
 
  private:
   friend stream;
-  /// Null if the context is lost.
-  CUevent recorded();
+  CUevent recorded() { return stream_->recorded_end(*this); }
   bool was_seen_to_end() const { return number_ <= stream_->ended_; }
 
   const std::shared_ptr<stream> stream_;

@@ -22,13 +22,26 @@ void for_each_run(const buffer_use& use, const Visit& visit) {
   }
 }
 
+/// For two devices that cannot reach each other's memory.
+void copy_through_host(buffer_place to, buffer_place from, std::size_t begin, std::size_t end) {
+  constexpr std::size_t most_staged_bytes = 4 << 20;
+  const auto staging = std::make_unique_for_overwrite<std::byte[]>(std::min(end - begin, most_staged_bytes));
+  for (std::size_t at = begin; at < end; at += most_staged_bytes) {
+    const std::size_t bytes = std::min(end - at, most_staged_bytes);
+    from.owner->copy_now(staging.get(), from.start + at, bytes);
+    to.owner->copy_now(to.start + at, staging.get(), bytes);
+  }
+}
+
 void move_bytes(buffer_place to, buffer_place from, std::size_t begin, std::size_t end) {
-  const auto& after = running_command->after;
-  if (to.owner == nullptr && from.owner != nullptr && after.size() == 1 &&
+  const device_events& after = running_command->after;
+  if (to.owner == nullptr && after.size() == 1 && &after.front()->source == from.owner &&
       after.front()->copy_to_host_after(to.start + begin, from.start + begin, end - begin))
     return;
   for (const auto& event : after) event->wait();
-  if (device* const mover = to.owner != nullptr ? to.owner : from.owner) {
+  if (to.owner != nullptr && from.owner != nullptr && !to.owner->can_copy_from(*from.owner)) {
+    copy_through_host(to, from, begin, end);
+  } else if (device* const mover = to.owner != nullptr ? to.owner : from.owner) {
     mover->copy_now(to.start + begin, from.start + begin, end - begin);
   } else {
     std::memcpy(to.start + begin, from.start + begin, end - begin);
@@ -55,9 +68,8 @@ bool can_merge(const run_history& a, const run_history& b) {
 
 }  // namespace
 
-std::vector<std::shared_ptr<command>> users_of(const buffer_history& history, std::size_t begin,
-                                               std::size_t end) {
-  std::vector<std::shared_ptr<command>> users;
+command_list users_of(const buffer_history& history, std::size_t begin, std::size_t end) {
+  command_list users;
   for (auto each = history.upper_bound(begin); begin < end; begin = each++->first) {
     const run_history& run = each->second;
     users.insert(users.end(), run.readers.begin(), run.readers.end());
@@ -83,7 +95,7 @@ void access_order::check(const std::vector<buffer_use>& uses) {
 }
 
 void access_order::place(const std::shared_ptr<command>& next, const std::vector<buffer_use>& uses) {
-  waiting_actor_ = next->is_unsettled_hold() ? this_actor() : 0;
+  waiting_agent_ = next->is_unsettled_hold() ? this_agent() : 0;
   // The command enters no history until it has followed them all, or it would follow itself.
   for (const buffer_use& use : uses) {
     cut_out(use);
@@ -133,12 +145,12 @@ std::shared_ptr<command> access_order::transfer(run_history& run, std::size_t be
   auto moving = command::on_host([to, source = from.place, begin, end, errors = errors_] {
     try {
       move_bytes(to, source, begin, end);
-    } catch (const sycl::exception& failure) {
+    } catch (const std::exception& failure) {
       errors ? errors->add(std::current_exception())
              : fail_process(std::string("a buffer's contents were lost: ") + failure.what());
     }
   });
-  moving->awaited_by = waiting_actor_;
+  moving->awaited_by = waiting_agent_;
   // Those who read the stale copy at `to` came before the writer, and so before the source's arrival.
   if (from.arrival) command::follow(moving, from.arrival);
   the_graph().admit(moving, ready_);

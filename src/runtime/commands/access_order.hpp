@@ -27,15 +27,14 @@ struct run_history {
 
   std::vector<copy> copies;
   std::shared_ptr<command> writer;
-  std::vector<std::shared_ptr<command>> readers;  ///< Since the writer.
+  command_list readers;  ///< Since the writer.
 };
 
 /// By the end of each run, which is where the next starts. Guarded by the graph's lock.
 using buffer_history = std::map<std::size_t, run_history>;
 
 /// The commands that may still be using those bytes.
-std::vector<std::shared_ptr<command>> users_of(const buffer_history& history, std::size_t begin,
-                                               std::size_t end);
+command_list users_of(const buffer_history& history, std::size_t begin, std::size_t end);
 
 /// What a command does to a run of bytes.
 struct buffer_use {
@@ -65,11 +64,9 @@ class access_order {
   /// Makes `next` follow earlier uses, and any transfers that it needs.
   void place(const std::shared_ptr<command>& next, const std::vector<buffer_use>& uses);
 
-  const std::vector<std::shared_ptr<command>>& predecessors() const { return predecessors_; }
+  const command_list& predecessors() const { return predecessors_; }
 
  private:
-  using command_list = std::vector<std::shared_ptr<command>>;
-
   void cut_out(const buffer_use& use);
   void follow_history(const buffer_use& use, run_history& run, std::size_t begin, std::size_t end);
   std::shared_ptr<command> transfer(run_history& run, std::size_t begin, std::size_t end, buffer_place to);
@@ -83,7 +80,7 @@ class access_order {
   std::shared_ptr<command> join(command_list earlier);
 
   std::shared_ptr<error_log> errors_;
-  std::uint64_t waiting_actor_ = 0;  ///< The maker of a host accessor waits for its transfers.
+  std::uint64_t waiting_agent_ = 0;  ///< The maker of a host accessor waits for its transfers.
   ready_commands& ready_;
   command_list predecessors_;
   command_list forgotten_;

@@ -9,6 +9,7 @@
 #include "runtime/commands/device_waits.hpp"
 #include "runtime/commands/queue.hpp"
 #include "runtime/host_threads.hpp"
+#include "support/assert.hpp"
 #include "support/text.hpp"
 
 namespace cohort::runtime {
@@ -55,8 +56,8 @@ std::shared_ptr<command> command::join() {
 
 std::shared_ptr<command> command::hold() {
   std::shared_ptr<command> held = join();
-  held->maker_ = this_actor();
-  ++held->obstacles_;
+  held->maker_ = this_agent();
+  ++held->unmet_dependencies_;
   return held;
 }
 
@@ -64,16 +65,19 @@ void command::release(const std::shared_ptr<command>& held) {
   ready_commands ready;
   {
     const std::lock_guard lock(the_graph().mutex);
-    if (!held->is_released_.exchange(true)) the_graph().remove_obstacle(*held, ready);
+    if (!held->is_released_.exchange(true)) the_graph().meet_dependency(*held, ready);
   }
   ready.dispatch();
 }
 
 void command::follow(const std::shared_ptr<command>& later, const std::shared_ptr<command>& earlier) {
+  COHORT_ASSERT(later->serial_ == 0, "a command gets its predecessors before it is admitted");
+  COHORT_ASSERT(earlier->serial_ != 0 || earlier->stage_ == stage::settled,
+                "a command follows only older ones, so the graph has no cycle");
   if (earlier->stage_ == stage::settled) return later->inherit_from(*earlier);
   later->predecessors_.push_back(earlier);
   earlier->successors_.push_back(later);
-  ++later->obstacles_;
+  ++later->unmet_dependencies_;
 }
 
 void command::inherit_from(const command& settled) {
@@ -118,19 +122,33 @@ void command::attempt(const Step& step) noexcept {
   }
 }
 
+void command::sort_out_host_waits() {
+  auto end = after.end();
+  if (is_for_device()) {
+    const auto is_for_host = [this](const auto& event) {
+      return !owner->get_executor().can_wait_for(*event);
+    };
+    end = std::ranges::none_of(after, is_for_host)
+              ? after.begin()
+              : std::ranges::stable_partition(after, is_for_host).begin();
+  }
+  host_waits_ = static_cast<std::uint32_t>(end - after.begin());
+}
+
 void command::start() {
-  const bool is_for_device = owner && work.kind != operation_kind::host_task;
+  COHORT_ASSERT(stage_ == stage::waiting, "a command starts once");
+  sort_out_host_waits();
   const bool is_bare_join = !owner && work.kind == operation_kind::none && after.empty();
-  if (is_for_device && (after.empty() || owner->get_executor().orders_device_events())) {
+  if (is_for_device() && host_waits_ == 0) {
     owner->get_executor().start(self_);
-  } else if (is_hold() || is_bare_join || awaited_by == this_actor()) {
+  } else if (is_hold() || is_bare_join || awaited_by == this_agent()) {
     run_here();  // A hold's maker has usually waited for its device events already.
-  } else if (after.empty()) {
+  } else if (host_waits_ == 0) {
     run_on_host_thread(false);
   } else if (begin_blocking_wait()) {
     run_on_host_thread(true);
   } else {
-    poll_for(after, [this] { attempt([this] { run_on_host_thread(false); }); });
+    poll_for(host_waits(), [this] { attempt([this] { run_on_host_thread(false); }); });
   }
 }
 
@@ -139,7 +157,7 @@ void command::run_on_host_thread(bool waits_for_device) {
     self->attempt([&] {
       if (waits_for_device) {
         const std::shared_ptr<void> claim(nullptr, [](void*) { end_blocking_wait(); });
-        for (const auto& event : self->after) event->wait();
+        for (const auto& event : self->host_waits()) event->wait();
       }
       self->run_here();
     });
@@ -162,7 +180,7 @@ class task_scope {
   task_scope(command& task, const sigset_t* blocked_signals)
       : outer_(std::exchange(running_command, &task)), sets_signals_(blocked_signals != nullptr) {
     if (!sets_signals_) return;
-    become_new_actor();
+    become_new_agent();
     std::fesetenv(FE_DFL_ENV);
     pthread_sigmask(SIG_SETMASK, blocked_signals, &blocked_before_);
   }
@@ -183,9 +201,13 @@ class task_scope {
 
 void command::run_here() {
   if (awaited_by == 0) {
-    for (const auto& event : after) event->wait();
+    for (const auto& event : host_waits()) event->wait();
   }
-  if (work.kind != operation_kind::host_task) return owner ? owner->get_executor().start(self_) : settle();
+  if (is_for_device()) {
+    after.erase(after.begin(), after.begin() + std::exchange(host_waits_, 0));
+    return owner->get_executor().start(self_);
+  }
+  if (work.kind != operation_kind::host_task) return settle();
 
   if (owner && owner->options.in_order) owner->drain();
   begin_running();
@@ -209,6 +231,8 @@ void command::begin_running() {
 
 void command::settle(std::shared_ptr<device_event> end) noexcept {
   if (is_left_to_parent_) return;  // It is a host task that forked.
+  COHORT_ASSERT(stage_ != stage::settled, "a command settles once");
+  COHORT_ASSERT(!end || is_for_device(), "only a command for a device ends with an event");
   if (is_profiling()) end_time_ = target::device_clock();
   const bool was_destroying = std::exchange(is_destroying_captures, true);
   work.payload.reset();
@@ -220,18 +244,19 @@ void command::settle(std::shared_ptr<device_event> end) noexcept {
 
   // These are destroyed outside the lock.
   std::shared_ptr<command> self;
-  std::vector<std::shared_ptr<command>> successors;
+  command_list successors;
   std::vector<std::shared_ptr<void>> unused;
   ready_commands ready;
   {
     command_graph& graph = the_graph();
     const std::lock_guard lock(graph.mutex);
+    COHORT_ASSERT(unmet_dependencies_ == 0, "a command settles after its predecessors");
     end_ = std::move(end);
     self.swap(self_);
     successors.swap(successors_);
     for (const std::shared_ptr<command>& next : successors) {
       next->inherit_from(*this);
-      graph.remove_obstacle(*next, ready);
+      graph.meet_dependency(*next, ready);
     }
     predecessors_ = decltype(predecessors_)();
     if (owner) owner->forget(*this);
@@ -248,8 +273,8 @@ sycl::info::event_command_status command::status() {
   return !end_ || end_->is_done() ? complete : running;
 }
 
-std::vector<std::shared_ptr<command>> command::predecessors() const {
-  std::vector<std::shared_ptr<command>> alive;
+command_list command::predecessors() const {
+  command_list alive;
   const std::lock_guard lock(the_graph().mutex);
   for (const std::weak_ptr<command>& each : predecessors_) {
     if (auto earlier = each.lock()) alive.push_back(std::move(earlier));

@@ -1,6 +1,6 @@
 // One submitted command group, and its place in the graph of dependencies.
 //
-// A command is *settled* once the host has nothing more to do for it: it has run, or a GPU holds it in a
+// A command is *settled* once the host has nothing more to do for it: it has run, or a device holds it in a
 // stream. Successors wait on the host only that long, and are then ordered by its device event.
 #pragma once
 
@@ -10,6 +10,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <span>
 #include <vector>
 
 #include "runtime/commands/error_trail.hpp"
@@ -17,6 +18,8 @@
 #include "support/intrusive_list.hpp"
 
 namespace cohort::runtime {
+
+using command_list = std::vector<std::shared_ptr<command>>;
 
 sycl::detail::operation host_operation(std::function<void()> task);
 
@@ -60,9 +63,9 @@ class command {
   /// Throws if it is certain that the command can never end.
   void wait();
   /// For the maker of a hold: waits for `earlier`, apart from the maker's own holds.
-  void wait_for_access(std::vector<std::shared_ptr<command>> earlier);
+  void wait_for_access(command_list earlier);
   sycl::info::event_command_status status();
-  std::vector<std::shared_ptr<command>> predecessors() const;
+  command_list predecessors() const;
   /// Delivers the errors of its own queue, and of the queues of all that it came after.
   void deliver_errors() const;
   /// These wait first.
@@ -78,8 +81,8 @@ class command {
   const std::shared_ptr<queue> owner;  ///< Null for those of `on_host`, `join` and `hold`.
   sycl::detail::operation work;
   launch_plan plan;
-  /// What the device must still finish before this command. Complete by the time it is dispatched.
-  std::vector<std::shared_ptr<device_event>> after;
+  /// What devices must still finish before this command. An executor gets only those that it can wait for.
+  device_events after;
   std::uint64_t submit_time = 0;
   /// If this command only finishes off a kernel, that kernel, whose times its event gives.
   std::shared_ptr<command> profiled;
@@ -103,6 +106,7 @@ class command {
 
   bool is_hold() const { return maker_ != 0; }
   bool is_program_task() const { return owner && work.kind == sycl::detail::operation_kind::host_task; }
+  bool is_for_device() const { return owner && !is_program_task(); }
   bool is_profiling() const;
 
   /// Under the graph's lock.
@@ -113,6 +117,9 @@ class command {
   template <class Step>
   void attempt(const Step& step) noexcept;
   void start();
+  /// Moves to the front of `after` the events that the command's device cannot wait for, and counts them.
+  void sort_out_host_waits();
+  std::span<const std::shared_ptr<device_event>> host_waits() const { return {after.data(), host_waits_}; }
   void run_on_host_thread(bool waits_for_device);
   void run_here();
 
@@ -121,6 +128,7 @@ class command {
   std::uint64_t start_time_ = 0;
   std::uint64_t end_time_ = 0;
   command* next_ready_ = nullptr;
+  std::uint32_t host_waits_ = 0;
   bool is_left_to_parent_ = false;
 
   // For a hold.
@@ -129,9 +137,9 @@ class command {
   std::atomic<bool> is_released_ = false;
 
   // The rest is guarded by the graph's lock.
-  std::size_t obstacles_ = 1;  ///< Unsettled predecessors, its own admission, and a hold's release.
+  std::size_t unmet_dependencies_ = 1;  ///< Unsettled predecessors, its own admission, and a hold's release.
   std::vector<std::weak_ptr<command>> predecessors_;
-  std::vector<std::shared_ptr<command>> successors_;
+  command_list successors_;
   waiter* waiters_ = nullptr;
 
   error_trail earlier_errors_;

@@ -4,6 +4,7 @@
 
 #include "runtime/commands/queue.hpp"
 #include "runtime/host_threads.hpp"
+#include "support/assert.hpp"
 
 namespace cohort::runtime {
 
@@ -15,15 +16,15 @@ std::unique_lock<std::mutex> command_graph::lock_for_submission() {
 }
 
 void command_graph::admit(const std::shared_ptr<command>& next, ready_commands& ready) {
+  COHORT_ASSERT(next->serial_ == 0, "a command is admitted once");
   next->self_ = next;
   next->serial_ = next_serial();
   next_serial_.store(next->serial_ + 1, std::memory_order_relaxed);
   (next->is_hold() ? holds_ : work_).push_back(*next);
-  remove_obstacle(*next, ready);
+  meet_dependency(*next, ready);
 }
 
-void command_graph::run_after(const std::shared_ptr<command>& task,
-                              const std::vector<std::shared_ptr<command>>& earlier) {
+void command_graph::run_after(const std::shared_ptr<command>& task, const command_list& earlier) {
   ready_commands ready;
   {
     const std::lock_guard lock(mutex);
@@ -37,8 +38,9 @@ std::size_t& command_graph::ready_count_for(const command& ready) {
   return ready.is_program_task() ? ready_program_tasks_ : ready_others_;
 }
 
-void command_graph::remove_obstacle(command& waiting, ready_commands& ready) {
-  if (--waiting.obstacles_ != 0) return;
+void command_graph::meet_dependency(command& waiting, ready_commands& ready) {
+  COHORT_ASSERT(waiting.unmet_dependencies_ != 0, "each dependency is met once");
+  if (--waiting.unmet_dependencies_ != 0) return;
   ++ready_count_for(waiting);
   ready.add(waiting);
   if (!waiting.is_write_back) return;
@@ -47,6 +49,7 @@ void command_graph::remove_obstacle(command& waiting, ready_commands& ready) {
 }
 
 std::vector<std::shared_ptr<void>> command_graph::retire(command& settled) {
+  COHORT_ASSERT(ready_count_for(settled) != 0, "a command that settles was counted as ready");
   --ready_count_for(settled);
   if (settled.is_write_back) {
     ready_write_backs_.erase(&settled);
@@ -95,7 +98,7 @@ bool command_graph::is_device_busy() {
 }
 
 void command_graph::release_all_holds() {
-  std::vector<std::shared_ptr<command>> holds;
+  command_list holds;
   {
     const std::lock_guard lock(mutex);
     holds_.for_each([&](const command& each) { holds.push_back(each.self_); });
@@ -137,8 +140,8 @@ void command_graph::leave_all_to_parent() {
     held.successors_.clear();
     held.predecessors_.clear();
     held.waiters_ = nullptr;
-    held.obstacles_ = 1;
-    if (held.maker_ == this_actor() && !held.is_released_) return graph.holds_.push_back(held);
+    held.unmet_dependencies_ = 1;
+    if (held.maker_ == this_agent() && !held.is_released_) return graph.holds_.push_back(held);
     held.is_released_ = true;
     held.stage_ = command::stage::settled;
   });

@@ -30,7 +30,7 @@ class command_graph {
   /// Under the lock, once `next` follows all that it has to.
   void admit(const std::shared_ptr<command>& next, ready_commands& ready);
   /// Admits and dispatches a task of the runtime.
-  void run_after(const std::shared_ptr<command>& task, const std::vector<std::shared_ptr<command>>& earlier);
+  void run_after(const std::shared_ptr<command>& task, const command_list& earlier);
 
   /// That of the next command.
   std::uint64_t next_serial() const { return next_serial_.load(std::memory_order_relaxed); }
@@ -53,7 +53,7 @@ class command_graph {
   using in_order_of_admission = intrusive_list<command, &command::in_graph_>;
 
   // These under the lock.
-  void remove_obstacle(command& waiting, ready_commands& ready);
+  void meet_dependency(command& waiting, ready_commands& ready);
   /// Returns what was kept for it alone.
   std::vector<std::shared_ptr<void>> retire(command& settled);
   static std::vector<std::shared_ptr<void>> pass_on_kept(command& settled);
@@ -62,7 +62,7 @@ class command_graph {
   bool has_hold_of_caller() const;
   /// These and all that wait for them.
   static std::unordered_set<const command*> all_from(std::vector<const command*> unseen);
-  std::vector<std::shared_ptr<command>> work_apart_from_callers(const module_span* closing) const;
+  command_list work_apart_from_callers(const module_span* closing) const;
 
   static void pause_for_fork();
   static void resume_after_fork();

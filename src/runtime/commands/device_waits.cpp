@@ -1,6 +1,7 @@
 #include "runtime/commands/device_waits.hpp"
 
 #include <list>
+#include <sycl/exception.hpp>
 #include <utility>
 
 #include "runtime/host_threads.hpp"
@@ -13,7 +14,7 @@ namespace {
 constexpr int most_blocking = 2;
 
 struct polled_wait {
-  const device_events& events;
+  std::span<const std::shared_ptr<device_event>> events;
   std::function<void()> then;
   std::size_t done = 0;
 
@@ -80,7 +81,7 @@ void end_blocking_wait() {
   --waits.blocking;
 }
 
-void poll_for(const device_events& events, std::function<void()> then) {
+void poll_for(std::span<const std::shared_ptr<device_event>> events, std::function<void()> then) {
   auto& waits = process_wide<device_waits>();
   std::unique_lock<std::mutex> lock(waits.mutex);
   waits.arrivals.push_back({events, std::move(then)});

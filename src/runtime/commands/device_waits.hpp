@@ -3,19 +3,17 @@
 
 #include <functional>
 #include <memory>
-#include <vector>
+#include <span>
 
-#include "runtime/device.hpp"
+#include "runtime/executor.hpp"
 
 namespace cohort::runtime {
-
-using device_events = std::vector<std::shared_ptr<device_event>>;
 
 /// To block a thread ends a wait soonest, but only a few may. If this returns true, call the second after.
 bool begin_blocking_wait();
 void end_blocking_wait();
 
 /// Calls `then` on a thread of the runtime, once none of `events` would block. They must last until then.
-void poll_for(const device_events& events, std::function<void()> then);
+void poll_for(std::span<const std::shared_ptr<device_event>> events, std::function<void()> then);
 
 }  // namespace cohort::runtime

@@ -7,31 +7,30 @@
 
 #include "runtime/commands/command_graph.hpp"
 #include "runtime/commands/placeholders.hpp"
-#include "runtime/discovery.hpp"
 #include "runtime/launch_check.hpp"
-#include "runtime/process/exit.hpp"
 #include "runtime/timeline_recorder.hpp"
 #include "support/affinity.hpp"
+#include "support/assert.hpp"
 
 namespace cohort::runtime {
 
-using sycl::detail::handle_access;
 using sycl::detail::operation_kind;
 
-queue::queue(sycl::context owner, device& runner, const sycl::async_handler& on_error,
-             const sycl::property_list& given)
+queue::queue(std::shared_ptr<const runtime::context> owner, device& runner,
+             const sycl::async_handler& on_error, const sycl::property_list& given)
     : context(std::move(owner)),
       target(runner),
       properties(given),
       options{given.has_property<sycl::property::queue::in_order>(),
               given.has_property<sycl::property::queue::enable_profiling>()},
-      errors(std::make_shared<error_log>(on_error ? on_error : handle_access::state(context)->on_error)),
+      errors(std::make_shared<error_log>(on_error ? on_error : context->on_error)),
       backlog_(std::make_shared<device_backlog>(runner, runner.make_executor(options, errors))),
       generation_(fork_generation()) {
   process_processors();  // That may need the loader's lock, which a thread that waits for the queue may hold.
 }
 
 queue::~queue() {
+  COHORT_ASSERT(unsettled_.size == 0, "a command keeps its queue alive");
   try {
     if (generation_ == fork_generation()) backlog_->drain();
   } catch (...) {
@@ -64,11 +63,9 @@ bool queue::is_settled() {
 
 // With nothing to wait for on the host and nobody to tell, a device that orders its own work needs no
 // command.
-void queue::submit_without_event(sycl::detail::operation&& action,
-                                 const std::vector<sycl::event>& dependencies) {
+void queue::submit_without_event(sycl::detail::operation&& action, const command_list& dependencies) {
   if (action.kind == operation_kind::kernel && options.in_order && dependencies.empty() &&
-      get_executor().orders_device_events() && is_settled()) {
-    expect_work_at_exit();
+      get_executor().can_start_directly() && is_settled()) {
     launch_plan plan = prepare(action);
     get_executor().start_directly(action, plan);
     note_device_work(action);
@@ -77,8 +74,7 @@ void queue::submit_without_event(sycl::detail::operation&& action,
   }
 }
 
-std::shared_ptr<command> queue::submit(sycl::detail::operation&& action,
-                                       const std::vector<sycl::event>& dependencies,
+std::shared_ptr<command> queue::submit(sycl::detail::operation&& action, const command_list& dependencies,
                                        const std::vector<buffer_use>& buffers) {
   auto next = make_command(std::move(action));
   enqueue(next, dependencies, buffers);
@@ -95,14 +91,13 @@ std::shared_ptr<command> queue::make_command(sycl::detail::operation&& action) {
   return next;
 }
 
-void queue::enqueue(const std::shared_ptr<command>& next, const std::vector<sycl::event>& dependencies,
+void queue::enqueue(const std::shared_ptr<command>& next, const command_list& dependencies,
                     const std::vector<buffer_use>& buffers) {
+  COHORT_ASSERT(next->owner.get() == this, "a command enters the queue that made it");
   if (options.profiling) next->submit_time = target::device_clock();
   if (next->work.kind == operation_kind::host_task)
     next->placeholders = publish_placeholders(buffers, target);
-  expect_work_at_exit();
-  for (const sycl::event& dependency : dependencies)
-    handle_access::state(dependency)->require_in_this_process();
+  for (const std::shared_ptr<command>& each : dependencies) each->require_in_this_process();
 
   ready_commands ready;
   access_order order(errors, ready);
@@ -112,7 +107,7 @@ void queue::enqueue(const std::shared_ptr<command>& next, const std::vector<sycl
   access_order::check(buffers);
   try {
     order.place(next, buffers);
-    for (const sycl::event& each : dependencies) command::follow(next, handle_access::state(each));
+    for (const std::shared_ptr<command>& each : dependencies) command::follow(next, each);
     follow_earlier_in_queue(next);
   } catch (const std::bad_alloc&) {
     // A buffer may name it already, so it has to settle all the same.
@@ -190,7 +185,7 @@ void queue::leave_to_parent(command& unsettled) {
 
 void queue::wait() {
   // Only what was submitted so far: other threads may keep the queue busy for ever.
-  std::vector<std::shared_ptr<command>> awaited;
+  command_list awaited;
   {
     const std::lock_guard lock(the_graph().mutex);
     if (std::exchange(has_work_in_parent_, false)) {

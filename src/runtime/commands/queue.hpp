@@ -6,32 +6,32 @@
 #include "runtime/commands/access_order.hpp"
 #include "runtime/commands/command.hpp"
 #include "runtime/commands/device_backlog.hpp"
+#include "runtime/context.hpp"
 #include "runtime/error_log.hpp"
 
 namespace cohort::runtime {
 
 class queue : public std::enable_shared_from_this<queue> {
  public:
-  queue(sycl::context owner, device& runner, const sycl::async_handler& on_error,
+  queue(std::shared_ptr<const runtime::context> owner, device& runner, const sycl::async_handler& on_error,
         const sycl::property_list& given);
   ~queue();
 
   /// Throws if the device cannot run `action`.
-  std::shared_ptr<command> submit(sycl::detail::operation&& action,
-                                  const std::vector<sycl::event>& dependencies,
+  std::shared_ptr<command> submit(sycl::detail::operation&& action, const command_list& dependencies,
                                   const std::vector<buffer_use>& buffers = {});
   /// The two halves of submit(). Only the first throws for the action, and it changes nothing in the queue.
   std::shared_ptr<command> make_command(sycl::detail::operation&& action);
-  void enqueue(const std::shared_ptr<command>& next, const std::vector<sycl::event>& dependencies,
+  void enqueue(const std::shared_ptr<command>& next, const command_list& dependencies,
                const std::vector<buffer_use>& buffers);
-  void submit_without_event(sycl::detail::operation&& action, const std::vector<sycl::event>& dependencies);
+  void submit_without_event(sycl::detail::operation&& action, const command_list& dependencies);
   void wait();
   /// Waits for the settled commands to end.
   void drain();
 
   executor& get_executor() const { return *backlog_->runner; }
 
-  const sycl::context context;
+  const std::shared_ptr<const runtime::context> context;
   device& target;
   const sycl::property_list properties;
   const queue_options options;

@@ -44,7 +44,7 @@ bool command_graph::is_deadlocked() {
 
 bool command_graph::has_hold_of_caller() const {
   for (const command* each = holds_.oldest; each != nullptr; each = each->in_graph_.newer) {
-    if (each->maker_ == this_actor() && each->is_granted_ && !each->is_released_) return true;
+    if (each->maker_ == this_agent() && each->is_granted_ && !each->is_released_) return true;
   }
   return false;
 }
@@ -93,7 +93,7 @@ void command::wait() {
 
 void command_graph::wait_for_write_backs() {
   if (!has_ready_write_backs_ || (running_command != nullptr && !running_command->owner)) return;
-  std::vector<std::shared_ptr<command>> awaited;
+  command_list awaited;
   {
     const std::lock_guard lock(mutex);
     for (const command* each : ready_write_backs_) awaited.push_back(each->self_);
@@ -101,7 +101,7 @@ void command_graph::wait_for_write_backs() {
   for (const std::shared_ptr<command>& each : awaited) each->wait_until_settled();
 }
 
-void command::wait_for_access(std::vector<std::shared_ptr<command>> earlier) {
+void command::wait_for_access(command_list earlier) {
   while (!earlier.empty()) {
     const std::shared_ptr<command> next = std::move(earlier.back());
     earlier.pop_back();
@@ -126,12 +126,11 @@ std::unordered_set<const command*> command_graph::all_from(std::vector<const com
   return reached;
 }
 
-std::vector<std::shared_ptr<command>> command_graph::work_apart_from_callers(
-    const module_span* closing) const {
+command_list command_graph::work_apart_from_callers(const module_span* closing) const {
   std::vector<const command*> unseen;
   if (running_command != nullptr) unseen.push_back(running_command);
   for (const command* each = holds_.oldest; each != nullptr; each = each->in_graph_.newer) {
-    if (each->maker_ == this_actor() && !each->is_released_) unseen.push_back(each);
+    if (each->maker_ == this_agent() && !each->is_released_) unseen.push_back(each);
   }
   const std::unordered_set<const command*> behind_caller = all_from(std::move(unseen));
 
@@ -143,7 +142,7 @@ std::vector<std::shared_ptr<command>> command_graph::work_apart_from_callers(
   }
   const std::unordered_set<const command*> behind_foreign_task = all_from(std::move(foreign_tasks));
 
-  std::vector<std::shared_ptr<command>> others;
+  command_list others;
   for (const command* each = work_.oldest; each != nullptr; each = each->in_graph_.newer) {
     const bool is_spared = behind_foreign_task.contains(each) && !may_need(*each, *closing);
     if (!behind_caller.contains(each) && !is_spared) others.push_back(each->self_);
@@ -155,7 +154,7 @@ void command_graph::wait_for_all(const module_span* closing) {
   // A command that ends may leave a buffer or freed memory to a task of the runtime, and that to another.
   for (int round = 0; round < 3; ++round) {
     std::unique_lock<std::mutex> lock(mutex);
-    const std::vector<std::shared_ptr<command>> awaited = work_apart_from_callers(closing);
+    const command_list awaited = work_apart_from_callers(closing);
     lock.unlock();
     for (const std::shared_ptr<command>& each : awaited) {
       if (round == 0 || !each->owner) each->wait_until_settled();

@@ -29,7 +29,7 @@ struct buffer_memory {
   std::byte* source_start() const { return static_cast<std::byte*>(const_cast<void*>(source.address)); }
 
   /// First, so that they go only once the memory has.
-  std::list<coming_free> notices;
+  std::list<pending_free> notices;
   const std::size_t bytes;
   const host_data source;
   const sycl::detail::host_allocator allocate;
@@ -80,26 +80,55 @@ buffer::buffer(std::shared_ptr<buffer> whole, std::size_t first_byte, std::size_
       properties(parent->properties),
       memory_(parent->memory_) {}
 
-buffer::~buffer() {
+std::shared_ptr<buffer> buffer::make(std::size_t size, host_data source,
+                                     sycl::detail::host_allocator allocate,
+                                     const sycl::property_list& given) {
+  return share(new buffer(size, std::move(source), std::move(allocate), given));
+}
+
+std::shared_ptr<buffer> buffer::make_sub_buffer(std::shared_ptr<buffer> whole, std::size_t first_byte,
+                                                std::size_t size) {
+  return share(new buffer(std::move(whole), first_byte, size));
+}
+
+std::shared_ptr<buffer> buffer::share(buffer* made) {
+  std::shared_ptr<buffer> handle(made, retire);
+  const std::lock_guard lock(the_registry().mutex);
+  the_registry().buffers.emplace(made->key, handle);
+  return handle;
+}
+
+void buffer::retire(buffer* unused) noexcept {
   {
     const std::lock_guard lock(the_registry().mutex);
-    the_registry().buffers.erase(key);
+    the_registry().buffers.erase(unused->key);
   }
   try {
-    write_back_and_wait();
+    if (!unused->is_left_to_parent()) {
+      if (is_destroying_captures && (!unused->parent || unused->must_write_back()))
+        return unused->retire_after_users();
+      unused->write_back_and_wait();
+    }
   } catch (const std::exception& failure) {
     fail_process(std::string("while destroying a buffer: ") + failure.what());
     std::terminate();  // Commands may still use memory that the program is about to free.
   }
+  delete unused;
+}
+
+/// The last handle was among the captures of a host task. That task may be a user, and cannot settle while
+/// this thread waits.
+void buffer::retire_after_users() {
+  const auto task = command::on_host([this] { retire(this); });
+  task->is_write_back = !parent && must_write_back();
+  the_graph().run_after(task, users());
 }
 
 void buffer::write_back_and_wait() {
-  if (is_left_to_parent()) return;
-  if (is_destroying_captures && (must_write_back() || !parent)) return leave_to_heir();
   if (must_write_back()) final_data_(contents_on_host());
   if (parent) return;
 
-  std::vector<std::shared_ptr<command>> pending = users();
+  command_list pending = users();
   std::erase_if(pending,
                 [](auto& user) { return user->status() == sycl::info::event_command_status::complete; });
   if (pending.empty()) return;
@@ -113,15 +142,7 @@ void buffer::write_back_and_wait() {
   the_graph().run_after(command::on_host([kept = std::move(memory_)] {}), pending);
 }
 
-/// The last handle was in a host task, which may itself be a user. So a copy is destroyed after the users.
-void buffer::leave_to_heir() {
-  const auto task = command::on_host([heir = new buffer(*this)] { delete heir; });
-  task->is_write_back = !parent && must_write_back();
-  const std::vector<std::shared_ptr<command>> pending = users();
-  the_graph().run_after(task, pending);
-}
-
-std::vector<std::shared_ptr<command>> buffer::users() {
+command_list buffer::users() {
   const std::lock_guard lock(the_graph().mutex);
   return users_of(memory_->history, begin, begin + bytes);
 }
@@ -152,14 +173,8 @@ const std::byte* buffer::contents_on_host() {
   return hold(held, false, true);
 }
 
-void buffer::bring_home() {
+void buffer::prepare_write_back() {
   if (!is_left_to_parent() && must_write_back()) contents_on_host();
-}
-
-std::shared_ptr<buffer> buffer::enrol(std::shared_ptr<buffer> made) {
-  const std::lock_guard lock(the_registry().mutex);
-  the_registry().buffers.emplace(made->key, made);
-  return made;
 }
 
 std::shared_ptr<buffer> buffer::find(std::uint64_t key) {
@@ -186,7 +201,7 @@ buffer_place buffer::place_on(device* runner) {
   }
   lock.lock();
   std::byte* const chosen = memory.on_devices.emplace(runner, start).first->second;
-  if (runner->backend != sycl::backend::ext_cohort_cpu) memory.generation_on_gpu = fork_generation();
+  if (!runner->is_host) memory.generation_on_gpu = fork_generation();
   lock.unlock();
   if (chosen != start) runner->release(sycl::usm::alloc::device, start);
   return {runner, chosen};
@@ -206,7 +221,7 @@ std::byte* buffer::place_on_host() {
   }
   if (memory.on_host != nullptr) return memory.on_host;
   lock.unlock();
-  const bool has_room = allocate_patiently(nullptr, bytes, [&] {
+  const bool has_room = allocate_with_retry(nullptr, bytes, [&] {
     try {
       allocated = memory.allocate();
       return true;
@@ -265,12 +280,12 @@ std::shared_ptr<void> release_with_last_copy(std::shared_ptr<command> held, std:
           }};
 }
 
-void bring_buffers_home() {
+void prepare_write_backs() {
   std::unique_lock<std::mutex> lock(the_registry().mutex);
   const auto buffers = the_registry().buffers;
   lock.unlock();
   for (const auto& [key, each] : buffers) {
-    if (const std::shared_ptr<buffer> live = each.lock()) live->bring_home();
+    if (const std::shared_ptr<buffer> live = each.lock()) live->prepare_write_back();
   }
 }
 

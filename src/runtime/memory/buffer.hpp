@@ -14,14 +14,14 @@ struct buffer_memory;
 
 class buffer : public std::enable_shared_from_this<buffer> {
  public:
-  buffer(std::size_t size, sycl::detail::host_data source, sycl::detail::host_allocator allocate,
-         const sycl::property_list& given);
-  buffer(std::shared_ptr<buffer> whole, std::size_t first_byte, std::size_t size);
+  static std::shared_ptr<buffer> make(std::size_t size, sycl::detail::host_data source,
+                                      sycl::detail::host_allocator allocate,
+                                      const sycl::property_list& given);
+  static std::shared_ptr<buffer> make_sub_buffer(std::shared_ptr<buffer> whole, std::size_t first_byte,
+                                                 std::size_t size);
+  buffer(const buffer&) = delete;
   buffer& operator=(const buffer&) = delete;
-  ~buffer();
 
-  /// Lets `find` see it.
-  static std::shared_ptr<buffer> enrol(std::shared_ptr<buffer> made);
   /// Null if that buffer has been destroyed.
   static std::shared_ptr<buffer> find(std::uint64_t key);
   static bool looks_like_key(std::uint64_t word);
@@ -33,8 +33,8 @@ class buffer : public std::enable_shared_from_this<buffer> {
 
   void set_final_data(sycl::detail::final_data destination);
   void set_write_back(bool is_wanted);
-  /// Brings the contents to the host now, if the destructor will need them there.
-  void bring_home();
+  /// Brings the contents to the host now, if they will be written back.
+  void prepare_write_back();
 
   const std::shared_ptr<buffer> parent;
   const std::size_t begin = 0;
@@ -43,16 +43,24 @@ class buffer : public std::enable_shared_from_this<buffer> {
   const sycl::property_list properties;
 
  private:
-  buffer(const buffer&) = default;
+  buffer(std::size_t size, sycl::detail::host_data source, sycl::detail::host_allocator allocate,
+         const sycl::property_list& given);
+  buffer(std::shared_ptr<buffer> whole, std::size_t first_byte, std::size_t size);
+  ~buffer() = default;
+
+  /// Gives out the first handle, and lets `find` see it.
+  static std::shared_ptr<buffer> share(buffer* made);
+  /// For when the last handle has gone. It writes back and deletes the buffer, now or from a later task.
+  static void retire(buffer* unused) noexcept;
+  void retire_after_users();
 
   buffer_place place_on(device* runner);
   std::byte* place_on_host();
   bool must_write_back();
   const std::byte* contents_on_host();
   void write_back_and_wait();
-  void leave_to_heir();
   bool is_left_to_parent();
-  std::vector<std::shared_ptr<command>> users();
+  command_list users();
 
   std::shared_ptr<buffer_memory> memory_;  ///< Shared with the parent.
   sycl::detail::final_data final_data_;
@@ -64,6 +72,6 @@ class buffer : public std::enable_shared_from_this<buffer> {
 std::shared_ptr<void> release_with_last_copy(std::shared_ptr<command> held, std::shared_ptr<buffer> source);
 
 // For when the process exits. Static buffers may be destroyed after the GPU's driver has shut down.
-void bring_buffers_home();
+void prepare_write_backs();
 
 }  // namespace cohort::runtime

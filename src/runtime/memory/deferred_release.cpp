@@ -21,11 +21,11 @@ struct allowance {
   std::chrono::nanoseconds patience = 100ms;
 };
 
-struct memory_coming_free {
+struct pending_frees {
   static void start_afresh() {
-    auto& coming = process_wide<memory_coming_free>();
-    coming.by_owner.clear();
-    coming.total = 0;
+    auto& pending = process_wide<pending_frees>();
+    pending.by_owner.clear();
+    pending.total = 0;
   }
 
   fork_safe_mutex mutex{{.in_child = start_afresh}};
@@ -35,25 +35,25 @@ struct memory_coming_free {
   std::atomic<std::uint64_t> releases = 0;
 };
 
-bool is_gpu(const device& owner) { return owner.backend != sycl::backend::ext_cohort_cpu; }
-
 /// The CPU device's memory is the host's.
-const device* account_of(const device* owner) { return owner != nullptr && is_gpu(*owner) ? owner : nullptr; }
+const device* account_of(const device* owner) {
+  return owner != nullptr && !owner->is_host ? owner : nullptr;
+}
 
 /// If the work stands still, it may be waiting for this very thread, and the allowance gives way.
-void wait_for_allowance(memory_coming_free& coming) {
-  while (coming.total > allowance{}.bytes) {
-    std::unique_lock<std::mutex> lock(coming.mutex);
-    const allowance allowed = coming.allowed;
+void wait_for_allowance(pending_frees& pending) {
+  while (pending.total > allowance{}.bytes) {
+    std::unique_lock<std::mutex> lock(pending.mutex);
+    const allowance allowed = pending.allowed;
     lock.unlock();
-    const std::uint64_t before = coming.releases;
-    const auto has_moved = [&] { return coming.total <= allowed.bytes || coming.releases != before; };
-    if (coming.total <= allowed.bytes) return;
+    const std::uint64_t before = pending.releases;
+    const auto has_moved = [&] { return pending.total <= allowed.bytes || pending.releases != before; };
+    if (pending.total <= allowed.bytes) return;
     if (poll_until(has_moved, allowed.patience)) continue;
     poll_until([&] { return has_moved() || !the_graph().is_device_busy(); }, longest_patience);
     if (has_moved()) continue;
     lock.lock();
-    coming.allowed = {2 * coming.total, std::min<std::chrono::nanoseconds>(2 * allowed.patience, 1s)};
+    pending.allowed = {2 * pending.total, std::min<std::chrono::nanoseconds>(2 * allowed.patience, 1s)};
   }
 }
 
@@ -72,7 +72,7 @@ class background_release {
   struct entry {
     explicit entry(const usm_block& given) : block(given), notice(given.owner, given.bytes) {}
     usm_block block;
-    coming_free notice;
+    pending_free notice;
   };
 
   void start() {
@@ -105,7 +105,7 @@ class background_release {
 };
 
 void release_without_waiting(const usm_block& block) {
-  if (is_gpu(*block.owner) || device_backlog::is_any_busy())
+  if (!block.owner->is_host || device_backlog::is_any_busy())
     return process_wide<background_release>().add(block);
   block.owner->release(block.kind, block.start);
 }
@@ -118,40 +118,40 @@ class kept_block {
 
  private:
   usm_block block_;
-  coming_free notice_;
+  pending_free notice_;
 };
 
 }  // namespace
 
-coming_free::coming_free(const device* owner, std::size_t bytes)
+pending_free::pending_free(const device* owner, std::size_t bytes)
     : owner_(account_of(owner)), bytes_(bytes), generation_(fork_generation()) {
-  auto& coming = process_wide<memory_coming_free>();
-  const std::lock_guard lock(coming.mutex);
-  coming.by_owner[owner_] += bytes;
-  coming.total += bytes;
+  auto& pending = process_wide<pending_frees>();
+  const std::lock_guard lock(pending.mutex);
+  pending.by_owner[owner_] += bytes;
+  pending.total += bytes;
 }
 
-coming_free::~coming_free() {
+pending_free::~pending_free() {
   if (generation_ != fork_generation()) return;
-  auto& coming = process_wide<memory_coming_free>();
-  const std::lock_guard lock(coming.mutex);
-  coming.by_owner[owner_] -= bytes_;
-  coming.total -= bytes_;
-  if (coming.total == 0) coming.allowed = {};
-  ++coming.releases;
+  auto& pending = process_wide<pending_frees>();
+  const std::lock_guard lock(pending.mutex);
+  pending.by_owner[owner_] -= bytes_;
+  pending.total -= bytes_;
+  if (pending.total == 0) pending.allowed = {};
+  ++pending.releases;
 }
 
-bool allocate_patiently(const device* owner, std::size_t bytes, const std::function<bool()>& attempt) {
-  auto& coming = process_wide<memory_coming_free>();
-  wait_for_allowance(coming);
+bool allocate_with_retry(const device* owner, std::size_t bytes, const std::function<bool()>& attempt) {
+  auto& pending = process_wide<pending_frees>();
+  wait_for_allowance(pending);
   while (true) {
-    const std::uint64_t before = coming.releases;
+    const std::uint64_t before = pending.releases;
     if (attempt()) return true;
     if (owner != nullptr && bytes > owner->facts.global_mem_size) return false;
-    const auto has_moved = [&] { return coming.releases != before; };
+    const auto has_moved = [&] { return pending.releases != before; };
     {
-      const std::lock_guard lock(coming.mutex);
-      if (coming.by_owner[account_of(owner)] == 0 && !has_moved()) return false;
+      const std::lock_guard lock(pending.mutex);
+      if (pending.by_owner[account_of(owner)] == 0 && !has_moved()) return false;
     }
     while (!poll_until(has_moved, longest_patience)) {
       if (!the_graph().is_device_busy() && !has_moved()) return false;
@@ -161,7 +161,7 @@ bool allocate_patiently(const device* owner, std::size_t bytes, const std::funct
 
 usm_block allocate_block(device& owner, sycl::usm::alloc kind, std::size_t bytes) {
   usm_block block{&owner, kind, nullptr, bytes, the_graph().next_serial()};
-  allocate_patiently(&owner, bytes, [&block] {
+  allocate_with_retry(&owner, bytes, [&block] {
     block.start = block.owner->allocate(block.kind, block.bytes);
     return block.start != nullptr;
   });
@@ -171,8 +171,8 @@ usm_block allocate_block(device& owner, sycl::usm::alloc kind, std::size_t bytes
 void release_after_use(const usm_block& block) {
   if (the_graph().has_work_since(block.first_user))
     return the_graph().keep_for_work_since(block.first_user, std::make_shared<kept_block>(block));
-  if (!is_gpu(*block.owner)) return release_without_waiting(block);
-  // CUDA's own release waits too, and another library may want the memory next.
+  if (block.owner->is_host) return release_without_waiting(block);
+  // A driver's own release waits too, and another library may want the memory next.
   device_backlog::drain_users_of(*block.owner, block.kind);
   block.owner->release(block.kind, block.start);
 }

@@ -8,13 +8,13 @@
 namespace cohort::runtime {
 
 /// While it lives, allocations know that this much of a device's memory is about to come free.
-class coming_free {
+class pending_free {
  public:
   /// `owner` is null for the host.
-  coming_free(const device* owner, std::size_t bytes);
-  coming_free(const coming_free&) = delete;
-  coming_free& operator=(const coming_free&) = delete;
-  ~coming_free();
+  pending_free(const device* owner, std::size_t bytes);
+  pending_free(const pending_free&) = delete;
+  pending_free& operator=(const pending_free&) = delete;
+  ~pending_free();
 
  private:
   const device* owner_;
@@ -24,7 +24,7 @@ class coming_free {
 
 /// Calls `attempt` until it succeeds, or no memory of `owner` (null for the host) is about to come free.
 /// It first holds back a host that frees much faster than the work ends.
-bool allocate_patiently(const device* owner, std::size_t bytes, const std::function<bool()>& attempt);
+bool allocate_with_retry(const device* owner, std::size_t bytes, const std::function<bool()>& attempt);
 
 struct usm_block {
   device* owner;

@@ -47,12 +47,12 @@ void carry_out() {
   the_graph().release_all_holds();
   if (!is_runtime_thread) finish_submitted_work();
   for (const watched_queue& each : queues) {
-    // A CUDA library may have put work of its own in the stream.
+    // A native library may have put work of its own in the stream.
     const bool may_wait = !is_runtime_thread && each.generation == fork_generation();
     if (const auto live = each.state.lock(); live && may_wait) attempt([&] { live->drain(); });
     each.errors->print_uncollected();
   }
-  if (!is_runtime_thread) attempt(bring_buffers_home);
+  if (!is_runtime_thread) attempt(prepare_write_backs);
   if (is_handler_due) return;
   lock.lock();
   const auto tasks = duties.last_tasks;

@@ -7,7 +7,6 @@
 #include <map>
 #include <utility>
 
-#include "backends/cpu/device/topology.hpp"
 #include "runtime/host_threads.hpp"
 #include "runtime/kernel_text.hpp"
 #include "runtime/process/exit.hpp"
@@ -89,7 +88,7 @@ class recording {
     const clock::time_point start = clock::now();
     if (is_exiting() || saving_time_ > std::chrono::milliseconds(10) + (start - begun_) / 100) return;
     for (device_log& log : logs_) {
-      if (log.runner.backend != sycl::backend::ext_cohort_cpu) try_to(&device_log::read_recent, log);
+      if (!log.runner.is_host) try_to(&device_log::read_recent, log);
     }
     saving_time_ += clock::now() - start;
   }
@@ -151,18 +150,11 @@ class recording {
     if (rank_) recorded.rank = rank_->in_job;
     for (const launch_entry& entry : launches_) recorded.launches.push_back(collect_groups(entry));
     for (const device_log& log : logs_) {
-      recorded.devices.push_back({log.runner.facts.name, cores_of(log.runner), log.clock.step});
+      recorded.devices.push_back({log.runner.facts.name, log.runner.core_count(), log.clock.step});
       collect_spans(log, recorded);
     }
     move_origin_to_first_start(recorded);
     return recorded;
-  }
-
-  /// The CPU's compute units are threads, of which there may be more than cores.
-  static std::uint32_t cores_of(const device& runner) {
-    const std::uint32_t units = runner.facts.max_compute_units;
-    if (runner.backend != sycl::backend::ext_cohort_cpu) return units;
-    return std::min(units, static_cast<std::uint32_t>(cpu::the_topology().processors.size()));
   }
 
   timeline_data::launch collect_groups(const launch_entry& entry) const {

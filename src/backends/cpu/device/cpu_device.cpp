@@ -17,10 +17,8 @@
 namespace cohort::cpu {
 namespace {
 
-using runtime::device_choice;
-
 /// The limits that differ between the CPU and the GPUs that it can pose as.
-struct persona {
+struct device_profile {
   const char* selector;
   const char* gpu_vendor;  ///< Null for the CPU as itself.
   std::uint32_t vendor_id;
@@ -31,21 +29,25 @@ struct persona {
   std::size_t max_groups_along_axis;
 };
 
-persona persona_for(device_choice choice) {
-  switch (choice) {
-    case device_choice::sim_nvidia: return {"sim:nvidia", "NVIDIA", 0x10de, {32}, 32, 227, 64, INT32_MAX};
-    case device_choice::sim_amd: return {"sim:amd", "AMD", 0x1002, {64}, 64, 64, 1024, INT32_MAX};
-    case device_choice::sim_intel: return {"sim:intel", "Intel", 0x8086, {16, 32}, 16, 128, 1024, UINT32_MAX};
-    default: return {"cpu", nullptr, 0, {1, 2, 4, 8, 16, 32, 64}, 32, 256, 1024, PTRDIFF_MAX};
+std::vector<device_profile> simulated_gpus() {
+  return {{"sim:nvidia", "NVIDIA", 0x10de, {32}, 32, 227, 64, INT32_MAX},
+          {"sim:amd", "AMD", 0x1002, {64}, 64, 64, 1024, INT32_MAX},
+          {"sim:intel", "Intel", 0x8086, {16, 32}, 16, 128, 1024, UINT32_MAX}};
+}
+
+device_profile profile_for(const std::string& selector) {
+  for (device_profile& each : simulated_gpus()) {
+    if (each.selector == selector) return std::move(each);
   }
+  return {"cpu", nullptr, 0, {1, 2, 4, 8, 16, 32, 64}, 32, 256, 1024, PTRDIFF_MAX};
 }
 
 class cpu_device final : public runtime::device {
  public:
   explicit cpu_device(const runtime::settings& chosen)
       : pool_(chosen.threads.value_or(default_thread_count())) {
-    const persona limits = persona_for(chosen.device);
-    backend = sycl::backend::ext_cohort_cpu;
+    const device_profile limits = profile_for(chosen.device);
+    is_host = true;
     selector = limits.selector;
     default_sub_group_size = chosen.sub_group_size.value_or(limits.default_sub_group_size);
     if (std::ranges::find(limits.sub_group_sizes, default_sub_group_size) == limits.sub_group_sizes.end()) {
@@ -69,10 +71,6 @@ class cpu_device final : public runtime::device {
   }
   void zero_now(void* destination, std::size_t bytes) override { std::memset(destination, 0, bytes); }
 
-  runtime::kernel_resources resources_of(runtime::kernel_record&) override {
-    return {facts.max_work_group_size, 0};
-  }
-
   std::size_t resident_groups(runtime::kernel_record& kernel, std::size_t group_size,
                               std::size_t local_bytes) override {
     return most_resident_groups(kernel, group_size, local_bytes, default_sub_group_size, kernel_threads());
@@ -90,12 +88,10 @@ class cpu_device final : public runtime::device {
   runtime::share_limits share_limits_of(runtime::kernel_record&) override { return {1, 1024}; }
 
   /// One work-item does all the work of a group.
-  void staff_hierarchical_groups(runtime::launch_plan& plan) const override {
+  void map_hierarchical_groups(runtime::launch_plan& plan) const override {
     std::ranges::copy(plan.local, plan.info.extent);
     std::ranges::fill(plan.local, 1);
   }
-
-  std::size_t hierarchical_group_size() const override { return 1; }
 
   std::unique_ptr<runtime::executor> make_executor(runtime::queue_options,
                                                    const std::shared_ptr<runtime::error_log>&) override {
@@ -124,12 +120,25 @@ class cpu_device final : public runtime::device {
     return {step, 0};
   }
 
+  /// A kernel's printf is the C library's.
+  std::size_t printf_buffer_bytes() override { return SIZE_MAX; }
+
+  /// The compute units are threads, of which there may be more than cores.
+  std::uint32_t core_count() const override {
+    return std::min(facts.max_compute_units, static_cast<std::uint32_t>(the_topology().processors.size()));
+  }
+
+  std::vector<std::pair<std::string, std::string>> further_limits() const override {
+    return {{"root-group budget", text(resident_memory_budget >> 20, " MiB, at ", resident_item_bytes >> 10,
+                                       " KiB a work-item plus local memory")}};
+  }
+
   std::vector<std::string> topology() const override { return describe_processors(); }
 
  private:
   std::uint32_t kernel_threads() const { return runtime::the_settings().seed ? 1 : pool_.size(); }
 
-  void describe_identity(const persona& limits) {
+  void describe_identity(const device_profile& limits) {
     using enum sycl::aspect;
     const cpu::topology& machine = the_topology();
     const bool is_posing = limits.gpu_vendor != nullptr;
@@ -149,7 +158,7 @@ class cpu_device final : public runtime::device {
     facts.aspects.push_back(is_posing ? emulated : usm_system_allocations);
   }
 
-  void describe_limits(const persona& limits) {
+  void describe_limits(const device_profile& limits) {
     const cpu::topology& machine = the_topology();
     facts.max_compute_units = pool_.size();
     facts.global_mem_size = facts.max_mem_alloc_size = machine.memory_bytes;
@@ -172,11 +181,29 @@ class cpu_device final : public runtime::device {
   worker_pool pool_;
 };
 
+class cpu_backend final : public runtime::backend {
+ public:
+  cpu_backend()
+      : backend({.name = "cpu",
+                 .platform_name = "Cohort CPU",
+                 .id = sycl::backend::ext_cohort_cpu,
+                 .image_format = nullptr,
+                 .device_types = {sycl::info::device_type::cpu},
+                 .selector_names = {"opencl", "native_cpu"},  // As in DPC++.
+                 .variants = simulated_selectors()}) {}
+
+ private:
+  static std::vector<std::string> simulated_selectors() {
+    std::vector<std::string> selectors;
+    for (const device_profile& each : simulated_gpus()) selectors.emplace_back(each.selector);
+    return selectors;
+  }
+
+  runtime::device_search find_devices() override { return {{new cpu_device(runtime::the_settings())}}; }
+};
+
 }  // namespace
 
-runtime::device& the_cpu_device() {
-  static auto* const only = new cpu_device(runtime::the_settings());
-  return *only;
-}
+std::unique_ptr<runtime::backend> make_backend() { return std::make_unique<cpu_backend>(); }
 
 }  // namespace cohort::cpu

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "runtime/device.hpp"
+#include "runtime/backend.hpp"
 
 namespace cohort::cpu {
 
-/// The CPU as itself, or posing as the GPU that COHORT_DEVICE names.
-runtime::device& the_cpu_device();
+/// Its one device is the CPU, as itself or posing as the GPU that COHORT_DEVICE names.
+std::unique_ptr<runtime::backend> make_backend();
 
 }  // namespace cohort::cpu

@@ -1,8 +1,6 @@
 // Turns commands into jobs for the worker pool.
 #pragma once
 
-#include <stdexcept>
-
 #include "backends/cpu/device/worker_pool.hpp"
 #include "runtime/device.hpp"
 
@@ -12,11 +10,7 @@ class cpu_executor final : public runtime::executor {
  public:
   explicit cpu_executor(worker_pool& pool) : pool_(pool) { pool.start_threads(); }
 
-  bool orders_device_events() const override { return false; }
   void start(std::shared_ptr<runtime::command> ready) override;
-  void start_directly(const sycl::detail::operation&, runtime::launch_plan&) override {
-    throw std::logic_error("the CPU runs nothing without a command");
-  }
   /// A command on the CPU has run by the time it settles.
   void drain() override {}
 

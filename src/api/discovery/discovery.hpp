@@ -8,20 +8,7 @@
 
 namespace cohort::runtime {
 
-struct platform {
-  sycl::backend backend;
-  const char* name;
-};
-
-struct context {
-  std::vector<sycl::device> devices;
-  sycl::async_handler on_error;
-  sycl::property_list properties;
-};
-
-const platform& platform_of(const device& member);
-
-/// GPUs first. Throws if the environment allows only devices that cannot be used.
+/// The CPU comes last. Throws if the environment allows only devices that cannot be used.
 std::vector<device*> visible_devices();
 
 /// The one among them that a selector prefers. Null if there is none, or this process is no rank.

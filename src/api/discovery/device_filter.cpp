@@ -1,7 +1,9 @@
-#include "runtime/device_filter.hpp"
+#include "api/discovery/device_filter.hpp"
 
 #include <algorithm>
 #include <stdexcept>
+
+#include "support/text.hpp"
 
 namespace cohort::runtime {
 namespace {
@@ -28,20 +30,34 @@ bool is_device(const std::string& word) {
          levels.size() <= 3 && std::all_of(levels.begin() + 1, levels.end(), is_level);
 }
 
+std::string_view word_for(sycl::info::device_type type) {
+  using enum sycl::info::device_type;
+  return type == cpu ? "cpu" : type == gpu ? "gpu" : "fpga";
+}
+
 }  // namespace
 
-device_filter::device_filter(std::string_view value) {
+device_filter::device_filter(std::string_view value, const std::vector<backend*>& backends,
+                             const std::vector<std::string>& foreign_names) {
+  std::vector<std::string> names;
+  for (const backend* const each : backends)
+    names.insert(names.end(), each->description.selector_names.begin(),
+                 each->description.selector_names.end());
+  const std::string example = names.front();
+  names.emplace_back("*");
+
   std::string lower(value);
   for (char& each : lower) each = each >= 'A' && each <= 'Z' ? static_cast<char>(each - 'A' + 'a') : each;
   for (const std::string& filter : split(lower, ';')) {
     if (filter.empty()) continue;
     const bool discards = filter.starts_with('!');
     const std::vector<std::string> halves = split(filter.substr(discards ? 1 : 0), ':');
-    if (halves.size() != 2)
-      throw std::invalid_argument("write BACKEND:DEVICES, such as cuda:0, cuda:0,2, *:gpu or *:cpu");
-    if (!is_among(halves[0],
-                  {"*", "cuda", "opencl", "native_cpu", "level_zero", "hip", "offload", "esimd_emulator"}))
-      throw std::invalid_argument("'" + halves[0] + "' is no back end. Use cuda, opencl, native_cpu or *");
+    if (halves.size() != 2) {
+      throw std::invalid_argument(
+          text("write BACKEND:DEVICES, such as ", example, ":0, ", example, ":0,2, *:gpu or *:cpu"));
+    }
+    if (std::ranges::count(names, halves[0]) + std::ranges::count(foreign_names, halves[0]) == 0)
+      throw std::invalid_argument("'" + halves[0] + "' is no back end. Use " + alternatives(names));
     for (std::string device : split(halves[1], ',')) {
       if (!is_device(device))
         throw std::invalid_argument("'" + device + "' is no device. Use a number, cpu, gpu or *");
@@ -51,12 +67,12 @@ device_filter::device_filter(std::string_view value) {
   }
 }
 
-bool device_filter::accepts(std::initializer_list<std::string_view> backends, std::string_view type,
+bool device_filter::accepts(const backend& owner, sycl::info::device_type type,
                             std::string_view index) const {
   bool is_accepted = std::ranges::all_of(terms_, &term::discards);
   for (const term& each : terms_) {
-    if ((each.backend != "*" && !is_among(each.backend, backends)) ||
-        !is_among(each.device, {"*", type, index}))
+    if ((each.backend != "*" && std::ranges::count(owner.description.selector_names, each.backend) == 0) ||
+        !is_among(each.device, {"*", word_for(type), index}))
       continue;
     if (each.discards) return false;
     is_accepted = true;
@@ -64,10 +80,23 @@ bool device_filter::accepts(std::initializer_list<std::string_view> backends, st
   return is_accepted;
 }
 
-bool device_filter::may_accept_gpu() const {
-  return accepts({"cuda"}, "gpu", "an index that no term names") ||
-         std::ranges::any_of(terms_, [this](const term& each) {
-           return is_number(each.device) && accepts({"cuda"}, "gpu", each.device);
+bool device_filter::accepts(const backend& owner, sycl::info::device_type type, std::uint32_t index) const {
+  return accepts(owner, type, std::to_string(index));
+}
+
+bool device_filter::may_accept(const backend& owner, std::string_view index) const {
+  return std::ranges::any_of(owner.description.device_types,
+                             [&](sycl::info::device_type type) { return accepts(owner, type, index); });
+}
+
+bool device_filter::may_accept(const backend& owner, std::uint32_t index) const {
+  return may_accept(owner, std::to_string(index));
+}
+
+bool device_filter::may_accept_any(const backend& owner) const {
+  return may_accept(owner, "an index that no term names") ||
+         std::ranges::any_of(terms_, [&](const term& each) {
+           return is_number(each.device) && may_accept(owner, each.device);
          });
 }
 

@@ -1,0 +1,38 @@
+#include "runtime/images.hpp"
+
+#include <cohort/abi.hpp>
+#include <map>
+#include <set>
+
+#include "runtime/device_globals.hpp"
+#include "support/fork.hpp"
+#include "support/text.hpp"
+
+namespace cohort::runtime {
+namespace {
+
+struct image_table {
+  fork_safe_mutex mutex;
+  std::map<std::string, std::set<std::string>> architectures_by_format;
+};
+
+}  // namespace
+
+std::optional<std::string> architectures_of_images(const char* format) {
+  auto& table = process_wide<image_table>();
+  const std::lock_guard lock(table.mutex);
+  const auto found = table.architectures_by_format.find(format);
+  if (found == table.architectures_by_format.end()) return std::nullopt;
+  return joined(found->second, ",");
+}
+
+extern "C" void __cohort_register_image(const target::image* image) {
+  for (const target::image_variable* each = image->variables; each != nullptr && each->slot != nullptr;
+       ++each)
+    register_device_global(each->on_host, each->bytes);
+  auto& table = process_wide<image_table>();
+  const std::lock_guard lock(table.mutex);
+  table.architectures_by_format[image->format].emplace(image->architectures);
+}
+
+}  // namespace cohort::runtime
