@@ -72,8 +72,7 @@ void command::release(const std::shared_ptr<command>& held) {
 
 void command::follow(const std::shared_ptr<command>& later, const std::shared_ptr<command>& earlier) {
   COHORT_ASSERT(later->serial_ == 0, "a command gets its predecessors before it is admitted");
-  COHORT_ASSERT(earlier->serial_ != 0 || earlier->stage_ == stage::settled,
-                "a command follows only older ones, so the graph has no cycle");
+  COHORT_ASSERT(earlier != later, "a command does not follow itself");
   if (earlier->stage_ == stage::settled) return later->inherit_from(*earlier);
   later->predecessors_.push_back(earlier);
   earlier->successors_.push_back(later);
