@@ -1,4 +1,4 @@
-"""Runs clang-tidy, or both compilers' warnings, over the sources in parallel."""
+"""Runs clang-tidy with clang's warnings over the sources, or compiles each public header alone, in parallel."""
 
 import argparse
 import json
@@ -7,93 +7,130 @@ import re
 import shlex
 import subprocess
 import sys
+import tempfile
+from collections import defaultdict
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+
+import joining
 
 ROOT = Path(__file__).resolve().parent.parent
 PRODUCT = ("plugin/", "src/", "tools/")
-WARNINGS = ["-Wall", "-Wextra", "-Wconversion", "-Werror", "-fsyntax-only"]
-PLAIN_FLAGS = ["-std=c++20", "-Iinclude", "-Isrc", "-Itests"]
+WARNINGS = ("-Wall", "-Wextra", "-Wconversion", "-Werror")
+PLAIN_FLAGS = ("-std=c++20", "-Iinclude", "-Isrc", "-Itests")
 # These are parts of other headers, or are for one target only.
 PRIVATE_DIRECTORIES = {"builtins", "detail", "target"}
 
-Command = list[str]
+Check = Callable[[], bool]
 
 
-def tracked(pattern: str) -> list[str]:
-    return subprocess.check_output(["git", "ls-files", pattern], cwd=ROOT, text=True).splitlines()
+@dataclass(frozen=True)
+class Group:
+    """What the sources of one run of clang-tidy have in common."""
+
+    place: str
+    flags: tuple[str, ...]
+    in_namespaces: bool = False
 
 
-def parts_of(unit: Path) -> list[Path]:
-    """The sources that a file of CMake's unity build includes."""
-    return [Path(name).resolve() for name in re.findall(r'#include "(.*)"', unit.read_text())]
+def tracked(pattern: str, prefixes: list[str]) -> list[str]:
+    names = subprocess.check_output(["git", "ls-files", pattern], cwd=ROOT, text=True).splitlines()
+    return [name for name in names if name.startswith(tuple(prefixes))]
 
 
-def is_under(source: str, prefixes: tuple[str, ...]) -> bool:
-    names = [str(part.relative_to(ROOT)) for part in parts_of(Path(source))] if "/Unity/" in source else [source]
-    return any(name.startswith(prefixes) for name in names)
-
-
-def flags_by_source(build: Path) -> dict[str, list[str]]:
-    """One set of flags for each source, however many programs it is in. The plugin's are grouped as it is built."""
-    built: dict[Path, list[str]] = {}
+def as_built(build: Path) -> dict[Path, tuple[Path, tuple[str, ...]]]:
+    """For each source, the first file that the compiler is given it in, and that file's flags."""
+    built: dict[Path, tuple[Path, tuple[str, ...]]] = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
         words = shlex.split(entry["command"])
         if "-Winvalid-pch" in words:  # With "-include" and a header that another compiler has precompiled.
             start = words.index("-Winvalid-pch")
             del words[start : start + 3]
-        built.setdefault(Path(entry["file"]).resolve(), words[1 : words.index("-o")])
+        flags = tuple(word for word in words[1 : words.index("-o")] if not word.startswith("-W"))
+        unit = Path(entry["file"])
+        for source in re.findall(r'#include "(.*)"', unit.read_text()) if unit.parent.name == "Unity" else [unit]:
+            built.setdefault(Path(source).resolve(), (unit, flags))
+    return built
+
+
+def group_of(source: str, unit: Path, flags: tuple[str, ...]) -> Group:
+    text = (ROOT / source).read_text()
+    is_product = source.startswith(PRODUCT)
+    flags += WARNINGS if is_product else ("-w",)
+    if unit.parent.name == "Unity" and not joining.configures_headers(text):
+        return Group(str(unit), flags)
+    if not is_product and joining.fits_in_a_namespace(text) and not joining.configures_headers(text):
+        return Group(source.split("/")[0], flags, in_namespaces=True)
+    return Group(source, flags)
+
+
+def run(command: list[str]) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+
+
+def passes(command: list[str]) -> bool:
+    result = run(command)
+    if result.returncode != 0:
+        print(f"FAILED: {shlex.join(command)}\n{result.stdout}", flush=True)
+    return result.returncode == 0
+
+
+def tidy_command(source: str, group: Group) -> list[str]:
+    return ["clang-tidy-22", "--quiet", "--config-file=.clang-tidy", source, "--", *group.flags]
+
+
+def are_tidy(sources: list[str], group: Group) -> bool:
+    """If the joined text has any fault, each source is judged alone, which also gives the true lines."""
+    if len(sources) > 1:
+        with tempfile.NamedTemporaryFile("w", suffix=".cpp") as joined:
+            joined.write(joining.join([ROOT / source for source in sources], group.in_namespaces))
+            joined.flush()
+            result = run(tidy_command(joined.name, group))
+        if result.returncode == 0:
+            return True
+        first = re.findall(r"error: (.*)", result.stdout)[:1]
+        print(f"Taking {sources[0]} and {len(sources) - 1} more one at a time, because of:", *first, flush=True)
+    return all([passes(tidy_command(source, group)) for source in sources])
+
+
+def tidy_checks(build: Path, prefixes: list[str]) -> list[Check]:
+    built = as_built(build)
     has_cuda = ROOT / "src/backends/cuda/driver.cpp" in built
-    units = {unit: parts_of(unit) for unit in built if unit.match("cohort-plugin.dir/Unity/*")}
-    flags = {str(unit): built[unit] for unit in units}
-    for source in tracked("*.cpp"):
-        if any(ROOT / source in parts for parts in units.values()):
-            continue
+    groups: dict[Group, list[str]] = defaultdict(list)
+    for source in tracked("*.cpp", prefixes):
         if source.startswith("src/backends/cuda/") and not has_cuda and ROOT / source not in built:
             print(f"Skipped, for want of a CUDA toolkit: {source}")
         else:
-            flags[source] = built.get(ROOT / source, PLAIN_FLAGS)
-    return flags
+            groups[group_of(source, *built.get(ROOT / source, (ROOT / source, PLAIN_FLAGS)))].append(source)
+    largest_first = sorted(groups, key=lambda group: -len(groups[group]))
+    return [partial(are_tidy, groups[group], group) for group in largest_first]
 
 
-def tidy_commands(sources: dict[str, list[str]]) -> list[Command]:
-    return [["clang-tidy-22", "--quiet", source, "--", *flags, "-w"] for source, flags in sources.items()]
-
-
-def warning_commands(sources: dict[str, list[str]]) -> list[Command]:
-    """Each public header must compile alone. The build has already put the product through g++ with these flags."""
-    headers = [name for name in tracked("include/*.hpp") if PRIVATE_DIRECTORIES.isdisjoint(Path(name).parts)]
+def header_checks(prefixes: list[str]) -> list[Check]:
     return [
-        ["clang++-22", *flags, *WARNINGS, source] for source, flags in sources.items() if is_under(source, PRODUCT)
-    ] + [
-        [compiler, *PLAIN_FLAGS, *WARNINGS, "-include", header, "-x", "c++", os.devnull]
-        for header in headers
+        partial(passes, [compiler, *PLAIN_FLAGS, *WARNINGS, "-fsyntax-only", "-include", header, "-xc++", os.devnull])
+        for header in tracked("include/*.hpp", prefixes)
+        if PRIVATE_DIRECTORIES.isdisjoint(Path(header).parts)
         for compiler in ("g++", "clang++-22")
         # g++ sees the parts of <sycl/sycl.hpp> through it.
         if compiler != "g++" or not header.startswith("include/sycl/") or header == "include/sycl/sycl.hpp"
     ]
 
 
-def passes(command: Command) -> bool:
-    result = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
-    if result.returncode != 0:
-        print(f"FAILED: {shlex.join(command)}\n{result.stdout}", flush=True)
-    return result.returncode == 0
-
-
 def main() -> int:
-    checks = {"tidy": tidy_commands, "warnings": warning_commands}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("check", choices=checks)
+    parser.add_argument("check", choices=["tidy", "headers"])
     parser.add_argument("build", type=Path, help="a configured build tree")
-    parser.add_argument("prefixes", nargs="*", default=[""], help="only the sources whose paths start so")
+    parser.add_argument("prefixes", nargs="*", default=[""], help="only the files whose paths start so")
     parser.add_argument("-j", "--jobs", type=int, default=len(os.sched_getaffinity(0)))
     given = parser.parse_args()
-    sources = flags_by_source(given.build)
-    chosen = {source: flags for source, flags in sources.items() if is_under(source, tuple(given.prefixes))}
+    checks = tidy_checks(given.build, given.prefixes) if given.check == "tidy" else header_checks(given.prefixes)
     with ThreadPoolExecutor(given.jobs) as pool:
-        results = list(pool.map(passes, checks[given.check](chosen)))
-    print(f"{given.check}: {sum(results)} of {len(results)} passed")
+        results = list(pool.map(lambda check: check(), checks))
+    print(f"{given.check}: {sum(results)} of {len(results)} runs passed")
     return 0 if results and all(results) else 1
 
 
