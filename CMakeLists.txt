@@ -51,6 +51,7 @@ endif()
 set_property(GLOBAL PROPERTY COHORT_PREFIX "${PROJECT_BINARY_DIR}")
 
 add_subdirectory(src)
+cohort_unity_build(cohort_objects)
 if(COHORT_CLANG)
   add_subdirectory(plugin)
 endif()
