@@ -4,7 +4,7 @@
 #include <iomanip>
 #include <iostream>
 
-#include "process.hpp"
+#include "base/process.hpp"
 
 namespace cohort::driver {
 
@@ -17,10 +17,13 @@ void append_cache_key(const options& given, const installation& tools, const gpu
 
   const std::hash<std::string> hash;
   out << "#pragma cohort gpu_code";
-  for (const std::string& architecture : targets.architectures) out << ' ' << architecture;
-  for (const std::string& text :
-       {preprocessed, targets.cuda.build, contents_of(tools.plugin.parent_path() / "cohort-passes.so")})
-    out << " 0x" << std::hex << hash(text);
+  out << std::hex;
+  for (const gpu_target& target : targets) {
+    for (const std::string& architecture : target.architectures) out << ' ' << architecture;
+    out << " 0x" << hash(target.tools->fingerprint());
+  }
+  out << " 0x" << hash(preprocessed);
+  for (const std::filesystem::path& part : plugin_parts(tools)) out << " 0x" << hash(contents_of(part));
   out << '\n';
 
   // ccache learns from these which files to watch, so as to skip -E the next time.

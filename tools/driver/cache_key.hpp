@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "architectures.hpp"
+#include "targets.hpp"
 
 namespace cohort::driver {
 

@@ -6,8 +6,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include "flags.hpp"
-#include "process.hpp"
+#include "base/process.hpp"
 
 namespace cohort::driver {
 namespace {

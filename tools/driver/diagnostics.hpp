@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "command_line.hpp"
+#include "base/arguments.hpp"
 
 namespace cohort::driver {
 

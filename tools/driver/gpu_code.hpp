@@ -1,10 +1,12 @@
-// The GPU's part of a command: from each source file to CUDA fat binaries, or as far as the command goes.
+// The GPU's part of a command: from each source file to one image for each toolchain, or as far as the
+// command goes.
 #pragma once
 
 #include <set>
 
 #include "diagnostics.hpp"
 #include "gpu_pass.hpp"
+#include "targets.hpp"
 
 namespace cohort::driver {
 
@@ -24,11 +26,15 @@ class gpu_compiler {
   std::set<std::string> included_headers() const;
 
  private:
-  void compile_source(const std::string& source, const std::string& stem);
-  /// Makes `stem`.fatbin, with machine code and PTX for each architecture, and returns its path.
-  std::string build_image(const std::string& source, const std::string& stem, bool functions_alone);
-  void compile(const std::string& architecture, const std::string& source, const arguments& action,
-               const std::string& output);
+  void embed_images(const gpu_target& target, const std::string& source, const std::string& stem);
+  /// Returns its path.
+  std::string build_image(const gpu_target& target, const std::string& source, const std::string& stem,
+                          bool functions_alone);
+  /// For a command that makes no object file.
+  void read_source(const gpu_target& target, const std::string& architecture, const std::string& source,
+                   const std::string& stem);
+  void compile(const gpu_target& target, const std::string& architecture, const std::string& source,
+               const arguments& action, const std::string& output);
   /// Returns the flags that have a GPU's pass list its kernels. The host's pass then gets them too.
   arguments list_kernels(const std::string& source, const std::string& stem, const std::string& architecture);
 

@@ -4,8 +4,7 @@
 
 #include <fstream>
 
-#include "flags.hpp"
-#include "process.hpp"
+#include "base/process.hpp"
 
 namespace cohort::driver {
 namespace {
@@ -38,47 +37,21 @@ std::string file_for(const std::string& stem, const std::string& architecture, c
   return stem + "." + architecture + extension;
 }
 
-gpu_pass::gpu_pass(const options& given, const installation& tools, const toolkit& cuda, arguments shared)
-    : given_(given), tools_(tools), cuda_(cuda), shared_(std::move(shared)) {
+gpu_pass::gpu_pass(const options& given, const installation& tools, arguments shared)
+    : given_(given), tools_(tools), shared_(std::move(shared)) {
   append(shared_, macros_of_instrumentation(given, tools));
 }
 
-// clang's own SYCL device mode compiles just what kernels reach, with no annotations. Its driver knows only
-// SPIR-V, so the target is replaced underneath it.
-arguments gpu_pass::device_mode(const std::string& architecture) const {
-  const int number = number_of(architecture);
-  const std::string ptx = std::to_string(cuda_.ptx_version_for(number));
-  arguments flags{"-fsycl", "-fsycl-device-only", "-S", "-ffp-contract=fast-honor-pragmas"};
-  for (const std::string& option : arguments{
-           "-triple", "nvptx64-nvidia-cuda", "-target-cpu", architecture, "-target-feature", "+ptx" + ptx,
-           // Otherwise long double is double: structs would differ from the host's, without a word.
-           given_.is_long_double_double ? "-mlong-double-64" : "-mlong-double-128",
-           // PTX has no weak aliases.
-           "-mno-constructor-aliases"}) {
-    append(flags, {"-Xclang", option});
-  }
-  append(flags,
-         {"-mllvm", "-cohort-libdevice=" + (cuda_.root / "nvvm/libdevice/libdevice.10.bc").string(),
-          // Nearer to how far nvcc unrolls.
-          "-mllvm", "-unroll-partial-threshold=250",
-          // Libraries take __CUDA_ARCH__ to mean that CUDA's keywords exist.
-          "-U__CUDA_ARCH__", "-D__SYCL_CUDA_ARCH__=" + std::to_string(10 * number),
-          "-DCOHORT_PTX_VERSION=" + ptx, "-isystem", tools_.include_directory / "cohort/target/cuda/wrappers",
-          // Asking for remarks, though none match, keeps source lines for the plugin's errors.
-          "-Rpass=^$"});
-  return flags;
-}
-
-arguments gpu_pass::command_for(const std::string& architecture) const {
-  arguments command{tools_.clang};
-  append(command, device_mode(architecture));
+// clang's own SYCL device mode compiles just what kernels reach, with no annotations.
+arguments gpu_pass::command_for(const std::string& architecture, const pass_flags& of_toolchain) const {
+  arguments command{tools_.clang, "-fsycl", "-fsycl-device-only", "-S", "-ffp-contract=fast-honor-pragmas"};
+  append(command, of_toolchain.defaults);
+  // Asking for remarks, though none match, keeps source lines for the plugin's errors.
+  command.emplace_back("-Rpass=^$");
   append(command, shared_);
   append(command, given_.for_gpu);
   append(command, forced_includes(architecture));
-  if (given_.has_debug_info) {
-    // ptxas cannot parse a .file directive that names the directory apart.
-    append(command, {"-fno-dwarf-directory-asm", "-Xclang", "-debug-info-kind=line-directives-only"});
-  }
+  append(command, of_toolchain.overrides);
   // The C library's checked functions do not exist on a GPU. With -Wp this comes after any -D.
   append(command, {"-Wp,-U_FORTIFY_SOURCE", "-fno-discard-value-names"});
   // These warnings would be about options and pragmas that are meant for the host.

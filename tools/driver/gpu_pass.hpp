@@ -1,25 +1,23 @@
 // The command that runs clang over a source for one GPU architecture.
 #pragma once
 
-#include "architectures.hpp"
+#include "options/options.hpp"
 
 namespace cohort::driver {
 
 class gpu_pass {
  public:
   /// `shared` are Cohort's flags for every pass.
-  gpu_pass(const options& given, const installation& tools, const toolkit& cuda, arguments shared);
+  gpu_pass(const options& given, const installation& tools, arguments shared);
 
   /// It lacks only the action, the source and the output.
-  arguments command_for(const std::string& architecture) const;
+  arguments command_for(const std::string& architecture, const pass_flags& of_toolchain) const;
 
  private:
-  arguments device_mode(const std::string& architecture) const;
   arguments forced_includes(const std::string& architecture) const;
 
   const options& given_;
   const installation& tools_;
-  const toolkit& cuda_;
   arguments shared_;
 };
 

@@ -1,6 +1,5 @@
 #include "linking.hpp"
 
-#include "flags.hpp"
 #include "races.hpp"
 
 namespace cohort::driver {
@@ -9,11 +8,7 @@ namespace {
 namespace fs = std::filesystem;
 
 /// -Wl would cut a path at its commas.
-arguments for_linker(const arguments& words) {
-  arguments flags;
-  for (const std::string& word : words) append(flags, {"-Xlinker", word});
-  return flags;
-}
+arguments for_linker(const arguments& words) { return each_after("-Xlinker", words); }
 
 /// The program exports its runtime, so the libraries that it loads use that one and not a second.
 arguments static_runtime(const installation& tools) {
@@ -39,8 +34,7 @@ arguments runtime_link_flags(const options& given, const installation& tools) {
   if (given.static_runtime && given.links_shared_library) {
     throw usage_error(
         "-static-libcohort is for a program, not a shared library: a process must have one runtime. Leave it "
-        "out "
-        "here, and give it when linking the program if at all");
+        "out here, and give it when linking the program if at all");
   }
   arguments flags{"-x", "none"};
   append(flags, {"-Wl,--undefined=__cohort_module_mark", tools.library_directory / "libcohort_module.a"});

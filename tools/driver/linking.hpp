@@ -1,8 +1,8 @@
 // What a link needs of Cohort.
 #pragma once
 
-#include "installation.hpp"
-#include "options.hpp"
+#include "base/installation.hpp"
+#include "options/options.hpp"
 
 namespace cohort::driver {
 

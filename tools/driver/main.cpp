@@ -4,11 +4,10 @@
 #include <cstdio>
 #include <optional>
 
+#include "base/process.hpp"
 #include "cache_key.hpp"
-#include "flags.hpp"
 #include "gpu_code.hpp"
 #include "linking.hpp"
-#include "process.hpp"
 #include "races.hpp"
 
 namespace cohort::driver {
@@ -29,10 +28,6 @@ bool is_gcc(const fs::path& compiler) {
   const fs::path resolved = compiler.is_absolute() ? fs::canonical(compiler, ignored) : compiler;
   const std::string name = resolved.filename();
   return name.find("g++") != std::string::npos && name.find("clang") == std::string::npos;
-}
-
-bool uses_plugin(const options& given, const installation& tools) {
-  return given.library_compiler.empty() && !tools.plugin.empty();
 }
 
 arguments flags_for_every_pass(const options& given, const installation& tools) {
@@ -65,6 +60,12 @@ arguments host_command(const options& given, const installation& tools, const ar
     command.emplace_back("-fstack-clash-protection");  // Or a large frame steps over its stack's guard.
     if (given.races) append(command, race_compile_flags(compiler, given));
   }
+  // So that CMake's build compiles the source again once the plugin has been rebuilt.
+  if (compiles && uses_plugin(given, tools) && given.is_launched &&
+      given.listed_headers == header_scope::all) {
+    for (const fs::path& part : plugin_parts(tools))
+      append(command, {"-Xclang", "-fdepfile-entry=" + part.string()});
+  }
   append(command, from_gpu);
   append(command, given.for_host);
   // The plugin finds the end of a loop statement by its blocks' names.
@@ -75,10 +76,10 @@ arguments host_command(const options& given, const installation& tools, const ar
   return command;
 }
 
-gpu_targets targets_of(const options& given, const installation& tools) {
+gpu_targets targets_of(gpu_targets toolchains, const options& given, const installation& tools) {
   if (given.sources.empty() && given.preprocessed_sources.empty()) return {};
-  gpu_targets targets = choose_targets(given, tools);
-  if (targets.architectures.empty()) return targets;
+  gpu_targets targets = choose_targets(std::move(toolchains), given, tools);
+  if (targets.empty()) return targets;
   const bool has_one_reading =
       !given.preprocessed_sources.empty() || std::ranges::count(given.sources, "-") != 0;
   // Nothing that a GPU's pass could add is asked for, or no cache would keep the answer.
@@ -86,8 +87,7 @@ gpu_targets targets_of(const options& given, const installation& tools) {
   if (!has_one_reading) return targets;
   throw usage_error(
       "GPU code needs two passes over the source, and standard input or a preprocessed file allows one. Put "
-      "it in a "
-      "file as it was written, or use --gpu=none");
+      "it in a file as it was written, or use --gpu=none");
 }
 
 /// With -save-temps, clang would compile the preprocessed text, in which kernels cannot be paired. So a run
@@ -99,15 +99,15 @@ void save_temporaries(const options& given, const installation& tools) {
   run(command, given.verbose);
 }
 
-void build(const options& given, const installation& tools) {
+void build(const options& given, const installation& tools, gpu_targets toolchains) {
   if (!given.has_inputs && !given.asks_compiler) throw usage_error("no input files. See cohort++ --help");
-  const gpu_targets targets = targets_of(given, tools);
+  const gpu_targets targets = targets_of(std::move(toolchains), given, tools);
   const bool saves_temporaries = !given.saving_temporaries.empty();
   std::optional<temporary_directory> scratch;
   std::optional<gpu_compiler> gpu;
   diagnostics said(given.verbose);
   arguments from_gpu;
-  if (!targets.architectures.empty()) {
+  if (!targets.empty()) {
     const fs::path directory = !given.keep_directory.empty() ? make_keep_directory(given.keep_directory)
                                : saves_temporaries           ? "."
                                                              : scratch.emplace().path();
@@ -126,6 +126,13 @@ void build(const options& given, const installation& tools) {
     append_cache_key(given, tools, targets, gpu ? gpu->preprocessed() : "",
                      gpu ? gpu->included_headers() : std::set<std::string>{});
   }
+}
+
+void print_version(const installation& tools, const gpu_targets& toolchains) {
+  const std::string compiler =
+      tools.plugin.empty() ? tools.fallback_compiler + " (library route only)" : tools.clang;
+  std::printf("cohort++ %s\ncompiler: %s\n", COHORT_VERSION, compiler.c_str());
+  for (const gpu_target& each : toolchains) std::puts(each.tools->version_line().c_str());
 }
 
 /// CMake runs `cohort++ OPTIONS --through=WORD... --launcher COMPILER ARGUMENTS`. The words, if there are
@@ -153,16 +160,14 @@ int main(int argc, char** argv) {
   using namespace cohort::driver;
   try {
     const options given = parse_options(without_cmakes_compiler(argv[0], {argv + 1, argv + argc}));
-    const installation tools = find_installation(given.cuda_path);
+    const installation tools = find_installation();
+    gpu_targets toolchains = find_toolchains(given, tools);
     if (given.wants_help) {
-      std::fputs(help_text, stdout);
+      std::fputs(help_text().c_str(), stdout);
     } else if (given.wants_version || (given.verbose && !given.has_inputs)) {
-      std::printf(
-          "cohort++ %s\ncompiler: %s\nCUDA toolkit: %s\n", COHORT_VERSION,
-          (tools.plugin.empty() ? tools.fallback_compiler + " (library route only)" : tools.clang).c_str(),
-          tools.cuda.empty() ? "none" : tools.cuda.c_str());
+      print_version(tools, toolchains);
     } else {
-      build(given, tools);
+      build(given, tools, std::move(toolchains));
     }
     return 0;
   } catch (const tool_failure& failure) {

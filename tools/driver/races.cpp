@@ -1,6 +1,6 @@
 #include "races.hpp"
 
-#include "flags.hpp"
+#include "build_facts.hpp"
 
 namespace cohort::driver {
 
@@ -29,7 +29,7 @@ arguments race_compile_flags(const std::filesystem::path& compiler, const option
 }
 
 arguments race_link_flags(const installation& tools) {
-  return {COHORT_RACES_LINK_OPTION, tools.library_directory / "libcohort_races.a"};
+  return {as_built::races_link_option, tools.library_directory / "libcohort_races.a"};
 }
 
 }  // namespace cohort::driver

@@ -1,8 +1,8 @@
 // --races: the compiler's thread-sanitizer instrumentation, with Cohort's race detector behind it.
 #pragma once
 
-#include "installation.hpp"
-#include "options.hpp"
+#include "base/installation.hpp"
+#include "options/options.hpp"
 
 namespace cohort::driver {
 

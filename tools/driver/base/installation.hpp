@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 #include <string>
 
 namespace cohort::driver {
@@ -13,11 +14,13 @@ struct installation {
   std::string clang;
   std::string fallback_compiler;
   std::string hwloc_library;
-  std::filesystem::path cuda;  ///< Empty if there is no toolkit, or Cohort was built without one.
 };
 
 /// Cohort's files are found from the executable, so the tree can be moved. Other tools are looked for where
-/// they were when Cohort was built, and then in the usual places. `cuda_path`, if given, comes first.
-installation find_installation(const std::string& cuda_path);
+/// they were when Cohort was built, and then in the usual places.
+installation find_installation();
+
+/// The plugin, and the libraries that it loads from beside itself.
+std::set<std::filesystem::path> plugin_parts(const installation& tools);
 
 }  // namespace cohort::driver

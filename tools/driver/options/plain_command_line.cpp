@@ -2,8 +2,7 @@
 // little has to be understood, and response files are left to the compiler.
 #include <map>
 
-#include "command_line.hpp"
-#include "flags.hpp"
+#include "options/command_line.hpp"
 
 namespace cohort::driver {
 

@@ -3,8 +3,8 @@
 #include <llvm/Option/ArgList.h>
 #include <llvm/Support/CommandLine.h>
 
-#include "command_line.hpp"
-#include "flags.hpp"
+#include "options/command_line.hpp"
+#include "support/assert.hpp"
 
 namespace cohort::driver {
 namespace {
@@ -128,6 +128,7 @@ compiler_argument read_argument(const arguments& all, std::size_t& next) {
   constexpr std::size_t longest_argument = 8;
   const std::span rest = std::span(all).subspan(next, std::min(longest_argument, all.size() - next));
   const auto take = [&](role kind, std::size_t count, std::string value) {
+    COHORT_ASSERT(count != 0 && count <= rest.size(), "an argument is some of the words that are left");
     next += count;
     return compiler_argument{
         kind, {rest.begin(), rest.begin() + static_cast<std::ptrdiff_t>(count)}, std::move(value)};

@@ -1,7 +1,7 @@
 // The flags that Makefiles written for DPC++ pass.
 #pragma once
 
-#include "options.hpp"
+#include "options/options.hpp"
 
 namespace cohort::driver {
 

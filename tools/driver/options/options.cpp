@@ -1,37 +1,33 @@
-#include "options.hpp"
+#include "options/options.hpp"
 
 #include <algorithm>
 #include <filesystem>
 
-#include "dpcpp_flags.hpp"
-#include "flags.hpp"
+#include "options/command_line.hpp"
+#include "options/dpcpp_flags.hpp"
+#include "support/assert.hpp"
 
 namespace cohort::driver {
+namespace {
 
-const char* const help_text = R"(Usage: cohort++ [options] file...
+constexpr const char* general_help = R"(Usage: cohort++ [options] file...
 Compiles and links SYCL programs. Options that are not listed here go to the compiler.
 
-  --gpu=sm_90[,sm_80]  Include code for these NVIDIA architectures.
   --gpu=native         Include code for this machine's GPUs.
   --gpu=none           Include no GPU code. The default is native if there is a GPU, else none.
   --cxx=COMPILER       Take the library route: any C++20 compiler, for the CPU only.
   --races              Find data races between work-items, on the CPU. Give it when linking too.
   --timeline           Record work-groups to the file that COHORT_TIMELINE names.
   -static-libcohort    Link the runtime into the program, which then needs no libcohort.so.
-  --keep=DIRECTORY     Keep the GPU's PTX and cubin files there.
-  --cuda-path=ROOT     Use this CUDA toolkit.
-  -Xptxas FLAG         Pass a flag to ptxas, such as -v for each kernel's registers.
+  --keep=DIRECTORY     Keep the files of GPU code there.
   -Rpass=cohort        Name the kernels that the CPU runs as vector code or as plain loops.
   -Rpass-missed=cohort Name those that it runs on fibers, and say why.
   -v                   Print each command that is run.
   --version, --help
 
-DPC++'s flags work too, such as -fsycl, -fsycl-targets=nvptx64-nvidia-cuda and
--Xsycl-target-backend --cuda-gpu-arch=sm_90. --gpu overrides their targets.
+DPC++'s flags work too, such as -fsycl and -fsycl-targets. --gpu overrides their targets.
 The standard is C++20 or later. With neither -O nor -g, the level is -O2.
 )";
-
-namespace {
 
 /// As -x names it. A C++ compiler takes a .c file for C++.
 std::string language_of(const std::filesystem::path& file) {
@@ -68,10 +64,25 @@ bool take_own_option(const std::string& flag, options& parsed) {
   return false;
 }
 
+/// If `all[next]` starts an option of some toolchain's, steps `next` past it.
+bool take_toolchain_option(const arguments& all, std::size_t& next, options& parsed) {
+  for (const toolchain_kind* const kind : toolchain_kinds()) {
+    if (const std::size_t length = kind->length_of_option(all[next]); length != 0) {
+      COHORT_ASSERT(length <= 2, "a toolchain's option has at most one value");
+      const std::string& flag = all[next];
+      parsed.for_toolchains.push_back({flag.substr(0, flag.find('=')), value_of(all, next, length == 2)});
+      next += length;
+      return true;
+    }
+  }
+  return false;
+}
+
 class option_parser {
  public:
   options parse(const arguments& all) {
     for (std::size_t next = 0; next < all.size();) {
+      if (take_toolchain_option(all, next, parsed_)) continue;
       if (take_own_option(all[next], parsed_)) {
         ++next;
       } else if (const std::optional<arguments> respelt = take_dpcpp_flag(all, next, parsed_)) {
@@ -179,6 +190,13 @@ class option_parser {
 };
 
 }  // namespace
+
+std::string help_text() {
+  std::string text = general_help;
+  for (const toolchain_kind* const kind : toolchain_kinds())
+    text.append("\nFor ").append(kind->vendor).append(" GPUs:\n").append(kind->help);
+  return text;
+}
 
 options parse_options(const arguments& given) { return option_parser().parse(expand_response_files(given)); }
 

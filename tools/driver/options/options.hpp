@@ -3,7 +3,8 @@
 
 #include <optional>
 
-#include "command_line.hpp"
+#include "base/installation.hpp"
+#include "toolchains/toolchain.hpp"
 
 namespace cohort::driver {
 
@@ -24,13 +25,10 @@ struct options {
   /// The command is CMake's, and has the include path already.
   bool is_launched = false;
   std::string keep_directory;
+  std::vector<toolchain_option> for_toolchains;
 
-  // From DPC++'s flags. --gpu overrides the first three.
-  bool targets_nvidia = false;
-  arguments target_architectures;
-  std::string foreign_target;
-  std::string cuda_path;
-  arguments for_ptxas;
+  // From DPC++'s flags.
+  std::vector<dpcpp_target> dpcpp_targets;  ///< --gpu overrides these.
   arguments for_host_alone;
   arguments for_gpu_alone;
 
@@ -57,6 +55,10 @@ struct options {
 
 options parse_options(const arguments& given);
 
-extern const char* const help_text;
+std::string help_text();
+
+inline bool uses_plugin(const options& given, const installation& tools) {
+  return given.library_compiler.empty() && !tools.plugin.empty();
+}
 
 }  // namespace cohort::driver

@@ -1,18 +1,9 @@
 // The compiler's own command line, an argument at a time.
 #pragma once
 
-#include <stdexcept>
-#include <string>
-#include <vector>
+#include "base/arguments.hpp"
 
 namespace cohort::driver {
-
-using arguments = std::vector<std::string>;
-
-/// What the user can mend. It is printed as it is.
-struct usage_error : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
 
 /// What cohort++ has to know about an argument.
 enum class role {

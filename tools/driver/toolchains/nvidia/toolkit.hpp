@@ -1,11 +1,12 @@
-// What a CUDA toolkit can build, as its ptxas tells.
+// Where a CUDA toolkit is, and what it can build, as its ptxas tells.
 #pragma once
 
 #include <filesystem>
 #include <set>
-#include <string>
 
-namespace cohort::driver {
+#include "base/arguments.hpp"
+
+namespace cohort::driver::nvidia {
 
 struct toolkit {
   std::filesystem::path root;
@@ -19,7 +20,11 @@ struct toolkit {
   int ptx_version_for(int architecture) const;
 };
 
+/// `given` comes first, then CUDA_HOME, the toolkit that Cohort was built with, and the usual place. The path
+/// is empty if there is none, or if Cohort was built without CUDA.
+std::filesystem::path find_toolkit(const std::string& given);
+
 /// Throws usage_error if it is older than CUDA 12.0.
 toolkit examine_toolkit(const std::filesystem::path& root);
 
-}  // namespace cohort::driver
+}  // namespace cohort::driver::nvidia

@@ -1,0 +1,15 @@
+// The one list of toolchains.
+#include <array>
+
+#include "toolchains/toolchain.hpp"
+
+namespace cohort::driver {
+
+extern const toolchain_kind nvidia_toolchain;
+
+std::span<const toolchain_kind* const> toolchain_kinds() {
+  static constexpr std::array kinds{&nvidia_toolchain};
+  return kinds;
+}
+
+}  // namespace cohort::driver
