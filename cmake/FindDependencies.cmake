@@ -12,6 +12,14 @@ if(NOT COHORT_HWLOC_INCLUDE_DIR OR NOT COHORT_HWLOC_LIBRARY)
   message(FATAL_ERROR "Cohort needs hwloc 2. Install libhwloc-dev, or add its prefix to CMAKE_PREFIX_PATH.")
 endif()
 
+# For the tools. Both are headers alone, so an installed Cohort needs neither.
+find_package(CLI11 2.1 QUIET)
+find_package(nlohmann_json 3.11 QUIET)
+if(NOT CLI11_FOUND OR NOT nlohmann_json_FOUND)
+  message(FATAL_ERROR "Cohort needs CLI11 2.1 and nlohmann/json 3.11, or later ones. Install libcli11-dev and "
+                      "nlohmann-json3-dev, or add their prefixes to CMAKE_PREFIX_PATH.")
+endif()
+
 # Another version must not get into the cache, where it would hide a 22 that is installed later.
 function(cohort_require_llvm_22 is_acceptable candidate)
   execute_process(COMMAND "${candidate}" --version OUTPUT_VARIABLE version)

@@ -1,4 +1,4 @@
-# Tests of the timeline's writers, on synthetic traces.
+# Tests of the timeline's formats, on synthetic and stored traces.
 
 add_executable(timeline_writers_test "${CMAKE_CURRENT_LIST_DIR}/writers_test.cpp")
 target_link_libraries(timeline_writers_test PRIVATE cohort_static GTest::gtest_main)
@@ -14,4 +14,8 @@ set(check_page "${Python3_EXECUTABLE}" "${CMAKE_CURRENT_LIST_DIR}/check_page.py"
 add_test(NAME timeline.files COMMAND ${check_page} Files)
 add_test(NAME timeline.page COMMAND ${check_page} Page)
 set_tests_properties(timeline.page PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
-cohort_quick_tests(timeline.writers timeline.files NEEDS timeline_writers_test write_synthetic)
+
+add_test(NAME timeline.released COMMAND "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_LIST_DIR}/test_released_files.py")
+set_tests_properties(timeline.released PROPERTIES
+  ENVIRONMENT "BUILD_DIRECTORY=${PROJECT_BINARY_DIR};PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/tools")
+cohort_quick_tests(timeline.writers timeline.files timeline.released NEEDS timeline_writers_test write_synthetic)

@@ -1,13 +1,8 @@
 // cohort-timeline: merges the timelines of several ranks or runs.
-#include <iconv.h>
-
-#include <cerrno>
-#include <cstring>
 #include <filesystem>
-#include <fstream>
 #include <iostream>
-#include <sstream>
 
+#include "common/command_line.hpp"
 #include "merge.hpp"
 #include "readers.hpp"
 #include "timeline/format/summary.hpp"
@@ -18,78 +13,30 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* usage = R"(Usage: cohort-timeline merge [--align-starts] -o OUTPUT FILE...
-Merges timelines, each .html or .json, into one page or one Chrome trace.
-
-  -o OUTPUT       A name ending in .html or .json.
-  --align-starts  Start every file at zero. By default the machines' clocks place them.
-
-A file that cannot be read is named, the others are merged, and the exit status is 1.
-)";
-
 struct request {
   fs::path output;
   std::vector<fs::path> inputs;
   bool aligns_starts = false;
 };
 
-request parse(const std::vector<std::string>& words) {
-  using wrong = std::invalid_argument;
-  if (words.empty() || words.front() != "merge") throw wrong("the only command is merge");
-  request given;
-  for (std::size_t i = 1; i < words.size(); ++i) {
-    if (words[i] == "-o") {
-      given.output = ++i < words.size() ? words[i] : "";
-    } else if (words[i] == "--align-starts") {
-      given.aligns_starts = true;
-    } else if (words[i].starts_with('-')) {
-      throw wrong("there is no option " + words[i]);
-    } else {
-      given.inputs.emplace_back(words[i]);
-    }
-  }
+void check_output(const request& given) {
   if (given.output.extension() != ".html" && given.output.extension() != ".json")
-    throw wrong("-o must name a file ending in .html or .json");
-  if (given.inputs.empty()) throw wrong("no input files");
+    throw CLI::ValidationError("-o must name a file ending in .html or .json");
   for (const fs::path& input : given.inputs) {
     std::error_code ignored;
     if (fs::equivalent(input, given.output, ignored))
-      throw wrong(input.string() + " is both an input and the output; name another output");
+      throw CLI::ValidationError(input.string() + " is both an input and the output; name another output");
   }
-  return given;
 }
 
-std::string utf8_from_utf16(std::string wide) {
-  std::string narrow(2 * wide.size(), '\0');
-  char* from = wide.data();
-  char* to = narrow.data();
-  std::size_t unread = wide.size();
-  std::size_t room = narrow.size();
-  iconv_t converter = iconv_open("UTF-8", "UTF-16");
-  iconv(converter, &from, &unread, &to, &room);
-  iconv_close(converter);
-  if (unread != 0) throw bad_file("it is damaged: it starts as UTF-16, but does not go on so");
-  narrow.resize(narrow.size() - room);
-  return narrow;
-}
-
-trace read_file(const fs::path& path) {
-  std::ifstream file(path, std::ios::binary);
-  if (!file) throw bad_file(std::strerror(errno));
-  if (fs::is_directory(path)) throw bad_file("it is a directory");
-  std::ostringstream bytes;
-  bytes << file.rdbuf();
-  std::string whole = std::move(bytes).str();
-  // Windows marks what it saves with its encoding.
-  if (whole.starts_with("\xff\xfe") || whole.starts_with("\xfe\xff"))
-    whole = utf8_from_utf16(std::move(whole));
-  std::string_view text = whole;
-  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
-  text.remove_prefix(std::min(text.find_first_not_of(white_space), text.size()));
-  if (text.empty()) throw bad_file("it is empty. Did its process end early?");
-  if (text.starts_with("\x1f\x8b")) throw bad_file("it is compressed. Unpack it with gunzip");
-  if (text.front() != '{' && text.front() != '<') throw bad_file(foreign);
-  return text.front() == '{' ? read_chrome_trace(text) : read_page(text);
+void describe_merge(CLI::App& tool, request& given) {
+  CLI::App& merge = *tool.add_subcommand("merge", "Merges timelines into one page or one Chrome trace.");
+  merge.add_option("FILE", given.inputs, "Timelines, each .html or .json.")->required();
+  merge.add_option("-o", given.output, "A name ending in .html or .json.")->required()->take_last();
+  merge.add_flag("--align-starts", given.aligns_starts,
+                 "Start every file at zero. By default the machines' clocks place them.");
+  tool.footer("A file that cannot be read is named, the others are merged, and the exit status is 1.");
+  merge.fallthrough()->callback([&] { check_output(given); });
 }
 
 /// Returns whether every input went in.
@@ -124,17 +71,12 @@ bool merge_files(const request& given) {
 
 int main(int argc, char** argv) {
   using namespace cohort::timeline_data;
-  const std::vector<std::string> words(argv + 1, argv + argc);
-  for (const std::string& word : words) {
-    if (word != "--help" && word != "--version") continue;
-    std::cout << (word == "--help" ? usage : "cohort-timeline " COHORT_VERSION "\n");
-    return 0;
-  }
   try {
-    return merge_files(parse(words)) ? 0 : 1;
-  } catch (const std::invalid_argument& failure) {
-    std::cerr << "cohort-timeline: " << failure.what() << ".\n" << usage;
-    return 2;
+    request given;
+    CLI::App tool("Works on Cohort's timelines.", "cohort-timeline");
+    describe_merge(*tool.require_subcommand(1), given);
+    if (const auto status = cohort::tools::read_command_line(tool, argc, argv)) return *status;
+    return merge_files(given) ? 0 : 1;
   } catch (const std::exception& failure) {
     std::cerr << "cohort-timeline: " << failure.what() << '\n';
     return 1;

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "json.hpp"
 #include "readers.hpp"
 
 namespace cohort::timeline_data {
@@ -70,14 +71,11 @@ trace read_page(std::string_view text) {
   const auto lacks = [&](std::string_view part) { return text.find(part) == std::string_view::npos; };
   if (lacks(names) && lacks("<title>Cohort timeline</title>")) throw bad_file(foreign);
   trace read;
-  std::vector<std::string> kernels;
-  json_reader json(script_after(text, names));
-  json.object([&](const std::string& key) {
-    if (key == "devices") return json.array([&] { read.devices.push_back({json.string(), 0, 0}); });
-    if (key == "kernels") return json.array([&] { kernels.push_back(json.string()); });
-    if (key == "spans") return json.array([&] { read.span_names.push_back(json.string()); });
-    read_place_in_job(json, key, read);
-  });
+  const json named = parse_json(script_after(text, names));
+  for (const json& each : array_in(named, "devices")) read.devices.push_back({as_string(each), 0, 0});
+  for (const json& each : array_in(named, "spans")) read.span_names.push_back(as_string(each));
+  const json::array_t& kernels = array_in(named, "kernels");
+  read_place_in_job(named, read);
 
   number_reader numbers(script_after(text, R"(<script id="numbers" type="text/plain">)"));
   if (lacks("</html>")) throw bad_file(truncated);
@@ -89,7 +87,7 @@ trace read_page(std::string_view text) {
   }
   for (std::uint64_t left = numbers.next(); left > 0; --left) {
     launch& each = read.launches.emplace_back();
-    each.kernel = kernels[below(kernels.size(), numbers.next())];
+    each.kernel = as_string(kernels[below(kernels.size(), numbers.next())]);
     each.device = below(read.devices.size(), numbers.next());
     each.work_group_size = narrow(numbers.next());
     numbers.cores_in_statistics();
