@@ -1,16 +1,14 @@
 # What the scripts share: installing Debian packages, and building with the presets. Sourcing it enters the root.
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034  # The scripts use the lists.
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
-# shellcheck disable=SC2034  # The scripts use it.
 product_packages=(g++ cmake ninja-build libboost-context-dev libhwloc-dev libcli11-dev nlohmann-json3-dev)
 plugin_packages=(clang-22 clang-tools-22 libclang-22-dev llvm-22-dev llvm-22-tools)
-# shellcheck disable=SC2034
 mpi_packages=(libopenmpi-dev openmpi-bin)
-# shellcheck disable=SC2034
 test_packages=(git libgtest-dev python3)
-# shellcheck disable=SC2034
+debugging_packages=(gdb libclang-rt-22-dev libomp-22-dev)
+cache_packages=(ccache sccache)
 cross_packages=(g++-aarch64-linux-gnu)
 
 jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
