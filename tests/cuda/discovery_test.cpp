@@ -11,6 +11,7 @@
 namespace {
 
 using sycl::errc;
+using test::apart;
 using test::expect_error;
 using testing::IsSubstring;
 
@@ -38,12 +39,6 @@ std::string printed_by(const Action& action) {
   testing::internal::CaptureStderr();
   action();
   return testing::internal::GetCapturedStderr();
-}
-
-/// Runs expectations in a process of their own.
-template <class Body>
-void apart(const Body& body) {
-  EXPECT_EQ(test::status_of_child([&] { return body(), testing::Test::HasFailure() ? 1 : 0; }), 0);
 }
 
 std::string printed_on_taking(const std::string& expected) {

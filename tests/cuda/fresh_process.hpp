@@ -21,6 +21,12 @@ int status_of_child(const Body& body) {
   return waitpid(child, &status, 0) == child && WIFEXITED(status) ? WEXITSTATUS(status) : -1;
 }
 
+/// Runs expectations in a process of their own.
+template <class Body>
+void apart(const Body& body) {
+  EXPECT_EQ(status_of_child([&] { return body(), testing::Test::HasFailure() ? 1 : 0; }), 0);
+}
+
 inline int run_each_in_fresh_process(int argc, char** argv) {
   for (const char* const name : {"COHORT_DEVICE", "COHORT_CHECK", "COHORT_SEED", "COHORT_GPU_STACK",
                                  "CUDA_VISIBLE_DEVICES", "ONEAPI_DEVICE_SELECTOR"})
