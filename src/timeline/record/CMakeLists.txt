@@ -1,4 +1,4 @@
 target_sources(cohort_objects PRIVATE
   device_log.cpp
-  last_words.cpp
+  fatal_signals.cpp
   recorder.cpp)

@@ -18,7 +18,7 @@
 #include "timeline/format/summary.hpp"
 #include "timeline/format/whole_file.hpp"
 #include "timeline/record/device_log.hpp"
-#include "timeline/record/last_words.hpp"
+#include "timeline/record/fatal_signals.hpp"
 
 namespace cohort::runtime {
 namespace {
@@ -217,7 +217,8 @@ class recorder final : public timeline_recorder {
  private:
   void begin() {
     auto made = std::make_unique<recording>();
-    arrange_last_words({write_so_far, [] { process_wide<recorder>().visit(&recording::save_from_gpus); }});
+    save_before_fatal_signals(
+        {write_so_far, [] { process_wide<recorder>().visit(&recording::save_from_gpus); }});
     if (active_timeline_recorder.exchange(this) == nullptr)
       run_last_at_exit([this] { visit([](recording& all) { all.write(true); }); });
     current_ = made.release();

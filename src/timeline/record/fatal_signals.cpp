@@ -1,4 +1,4 @@
-#include "timeline/record/last_words.hpp"
+#include "timeline/record/fatal_signals.hpp"
 
 #include <poll.h>
 #include <semaphore.h>
@@ -23,16 +23,16 @@ struct sigaction earlier_actions[NSIG];
 sem_t asked;
 constinit std::atomic<unsigned> requests = 0;
 constinit std::atomic<unsigned> answers = 0;
-constinit std::atomic<pid_t> speakers_process = 0;
-constinit std::atomic<pid_t> speaker = 0;
+constinit std::atomic<pid_t> savers_process = 0;
+constinit std::atomic<pid_t> saver = 0;
 
 /// Programs handle these in order to go on, and so often that each must cost nothing.
 bool is_routine(int number) {
   return number == SIGPIPE || number == SIGALRM || number == SIGUSR1 || number == SIGUSR2;
 }
 
-void speak_when_asked(last_words words) {
-  speaker = gettid();
+void save_when_asked(saving_actions actions) {
+  saver = gettid();
   while (true) {
     timespec deadline{};
     clock_gettime(CLOCK_MONOTONIC, &deadline);
@@ -40,18 +40,18 @@ void speak_when_asked(last_words words) {
     deadline.tv_sec += deadline.tv_nsec / 1'000'000'000;
     deadline.tv_nsec %= 1'000'000'000;
     if (sem_clockwait(&asked, CLOCK_MONOTONIC, &deadline) != 0) {
-      words.prepare();
+      actions.prepare();
       continue;
     }
     const unsigned request = requests;
-    words.say();
+    actions.save();
     answers = request;
   }
 }
 
 /// The interrupted thread may hold a lock that the other needs, so it does not wait for ever.
 void ask_and_wait() {
-  if (speakers_process != getpid() || speaker == gettid()) return;
+  if (savers_process != getpid() || saver == gettid()) return;
   const int error = errno;
   const unsigned request = ++requests;
   sem_post(&asked);
@@ -80,11 +80,11 @@ void take_signals() {
 
 }  // namespace
 
-void arrange_last_words(last_words words) {
+void save_before_fatal_signals(saving_actions actions) {
   sem_init(&asked, 0, 0);
-  start_runtime_thread([words] { speak_when_asked(words); });
+  start_runtime_thread([actions] { save_when_asked(actions); });
   if (gettid() == getpid()) provide_signal_stack();
-  if (speakers_process.exchange(getpid()) == 0) take_signals();  // A forked child has the handlers already.
+  if (savers_process.exchange(getpid()) == 0) take_signals();  // A forked child has the handlers already.
 }
 
 }  // namespace cohort::runtime
