@@ -6,4 +6,5 @@ target_sources(cohort_objects PRIVATE
   rank.cpp
   signals.cpp
   text.cpp
+  thread_census.cpp
   threads.cpp)

@@ -5,16 +5,11 @@
 #include <atomic>
 #include <cfenv>
 #include <filesystem>
-#include <fstream>
-#include <set>
 #include <thread>
 
 #include "support/affinity.hpp"
 #include "support/fork.hpp"
 #include "support/signals.hpp"
-#include "support/text.hpp"
-
-extern "C" [[gnu::weak]] void* __tsan_get_current_fiber();
 
 namespace cohort::inline support {
 namespace {
@@ -25,14 +20,6 @@ struct own_threads {
 };
 
 constinit thread_local std::uint64_t agent = 0;
-
-/// NVIDIA's driver names its threads "cuda-EvtHandlr", and "cuda" with eleven hexadecimal digits.
-bool is_drivers(pid_t thread) {
-  std::string name;
-  std::ifstream(text("/proc/self/task/", thread, "/comm")) >> name;
-  return name == "cuda-EvtHandlr" || (name.size() == 15 && name.starts_with("cuda") &&
-                                      name.find_first_not_of("0123456789abcdef", 4) == std::string::npos);
-}
 
 }  // namespace
 
@@ -63,18 +50,10 @@ std::vector<pid_t> threads_of_process() {
   return failure ? std::vector<pid_t>() : threads;
 }
 
-std::optional<std::size_t> count_program_threads() {
+std::set<pid_t> runtime_threads() {
   auto& own = process_wide<own_threads>();
   const std::lock_guard lock(own.mutex);
-  const std::vector<pid_t> all = threads_of_process();
-  // A thread that ends while the list is read can hide another from it.
-  if (all.empty() || all != threads_of_process()) return std::nullopt;
-  std::size_t count = 0;
-  for (const pid_t thread : all) {
-    if (!own.ids.contains(thread) && !is_drivers(thread)) ++count;
-  }
-  const bool has_sanitizers_thread = &__tsan_get_current_fiber != nullptr && count > 1;
-  return has_sanitizers_thread ? count - 1 : count;
+  return own.ids;
 }
 
 std::uint64_t this_agent() {

@@ -5,7 +5,7 @@
 
 #include <cstdint>
 #include <functional>
-#include <optional>
+#include <set>
 #include <vector>
 
 namespace cohort::inline support {
@@ -21,8 +21,8 @@ void start_runtime_thread(std::function<void()> body);
 /// Empty if the system does not tell.
 std::vector<pid_t> threads_of_process();
 
-/// Those that could run the program's code, other than in a host task. Nothing if the system does not tell.
-std::optional<std::size_t> count_program_threads();
+/// Those that start_runtime_thread has started, once they run.
+std::set<pid_t> runtime_threads();
 
 /// The execution agent: the calling thread, or the host task that it runs. Unlike a thread's id, it is never
 /// reused.

@@ -1,6 +1,10 @@
 // Several host threads use the runtime at once. scripts/sanitize runs these under ThreadSanitizer.
+#include <semaphore.h>
+#include <unistd.h>
+
 #include <atomic>
 #include <barrier>
+#include <csignal>
 #include <filesystem>
 #include <latch>
 #include <stdexcept>
@@ -175,6 +179,63 @@ TEST(HostThreads, AHostAccessorMayBeHandedToAnotherForLong) {
      h.single_task([=] { added[0] += 1; });
    }).wait_and_throw();
   EXPECT_EQ(sycl::host_accessor{value}[0], 2);
+}
+
+/// A command behind a host accessor of the test's thread, and a thread that destroys that when it is woken.
+class ParkedThread : public testing::Test {
+ protected:
+  ParkedThread() {
+    sem_init(&woken, 0, 0);
+    held_[0] = 1;
+    behind_accessor_ =
+        test::queue().submit([this](sycl::handler& h) { h.fill(sycl::accessor(value_, h), 2); });
+    parked_ = std::jthread([this] {
+      while (sem_wait(&woken) != 0) {
+      }
+      held_ = sycl::host_accessor<int>();
+    });
+  }
+
+  static void wake() { sem_post(&woken); }
+
+  void expect_completion() {
+    behind_accessor_.wait_and_throw();
+    parked_.join();
+    EXPECT_EQ(sycl::host_accessor{value_}[0], 2);
+  }
+
+  static inline sem_t woken;
+  sycl::buffer<int> value_{1};
+  sycl::host_accessor<int> held_{value_};
+  sycl::event behind_accessor_;
+  std::jthread parked_;
+};
+
+TEST_F(ParkedThread, ThatNobodyCanWakeHidesNoDeadlock) {
+  // The driver's threads could wake it, and so could the checker's signal handler.
+  const bool is_certain = !test::on_cuda() && !test::is_checked();
+  if (is_certain)
+    test::expect_error(sycl::errc::accessor, {"host_accessor"}, [&] { behind_accessor_.wait(); });
+  wake();
+  expect_completion();
+  if (!is_certain) GTEST_SKIP() << "here the wait would go on";
+}
+
+// In these two, the runtime looks three times before the thread is woken.
+
+TEST_F(ParkedThread, MayBeWokenByAThreadThatSleeps) {
+  const std::jthread waker([] {
+    std::this_thread::sleep_for(1700ms);
+    wake();
+  });
+  expect_completion();
+}
+
+TEST_F(ParkedThread, MayBeWokenByASignalHandler) {
+  const auto earlier = std::signal(SIGALRM, [](int) { wake(); });
+  alarm(2);
+  expect_completion();
+  std::signal(SIGALRM, earlier);
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "runtime/commands/command.hpp"
 #include "runtime/modules.hpp"
 #include "support/fork.hpp"
+#include "support/thread_census.hpp"
 
 namespace cohort::runtime {
 
@@ -58,7 +59,7 @@ class command_graph {
   std::vector<std::shared_ptr<void>> retire(command& settled);
   static std::vector<std::shared_ptr<void>> pass_on_kept(command& settled);
   std::size_t& ready_count_for(const command& ready);
-  bool is_deadlocked();
+  bool is_deadlocked(parked_threads& parked_before);
   bool has_hold_of_caller() const;
   /// These and all that wait for them.
   static std::unordered_set<const command*> all_from(std::vector<const command*> unseen);

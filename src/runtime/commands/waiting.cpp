@@ -35,11 +35,16 @@ bool may_need(const command& pending, const module_span& module) {
 
 }  // namespace
 
-/// Every thread of the program and every command under way is waiting for a command.
-bool command_graph::is_deadlocked() {
+/// Every command under way is waiting for a command. So is every thread of the program, or it has been parked
+/// since the caller last asked, with nobody left to wake it.
+bool command_graph::is_deadlocked(parked_threads& parked_before) {
+  const parked_threads before = std::exchange(parked_before, {});
   const std::size_t ready = ready_program_tasks_ + ready_others_;
   if (counted_waiters_ < ready || is_other_thread_clearing_up()) return false;
-  return count_program_threads() == counted_waiters_ - ready;
+  const std::optional<thread_census> census = take_thread_census(mutex.native_handle());
+  if (!census || census->program_threads != counted_waiters_ - ready + census->parked.size()) return false;
+  parked_before = census->parked;
+  return census->parked.empty() || census->parked == before;
 }
 
 bool command_graph::has_hold_of_caller() const {
@@ -62,8 +67,9 @@ void command::wait_until_settled() {
 
   int checks = 0;
   int deadlocks_seen = 0;
+  parked_threads parked;
   while (!self.settled.wait_for(lock, between_checks, is_settled)) {
-    if (!graph.is_deadlocked()) {
+    if (!graph.is_deadlocked(parked)) {
       deadlocks_seen = 0;
       if (++checks == checks_until_hint && !graph.ready_others_ && graph.has_hold_of_caller()) {
         std::fputs(
