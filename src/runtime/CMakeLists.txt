@@ -11,6 +11,7 @@ target_sources(cohort_objects PRIVATE
   modules.cpp
   settings.cpp
   commands/access_order.cpp
+  commands/buffer_history.cpp
   commands/command.cpp
   commands/command_graph.cpp
   commands/device_backlog.cpp

@@ -210,6 +210,33 @@ TEST(BufferOrder, WaitingBehindOnesOwnHostAccessorIsAnError) {
   EXPECT_EQ(contents(memory), std::vector{2});
 }
 
+TEST(BufferOrder, ACommandMayWriteAPartOfManyAndReadTheWhole) {
+  constexpr std::size_t part = 32;
+  constexpr std::size_t parts = 100;
+  sycl::queue q = out_of_order();
+  std::vector<int> values(parts * part);
+  {
+    sycl::buffer whole(values);
+    for (std::size_t i = 0; i < parts; ++i) {
+      sycl::buffer<int> piece(whole, i * 37 % parts * part, part);
+      add_to_each(q, piece, 1);
+    }
+    sycl::buffer<int> middle(whole, parts / 2 * part, part);
+    q.submit([&](sycl::handler& h) {
+      const sycl::accessor sum(middle, h, sycl::write_only);
+      const sycl::accessor all(whole, h, sycl::read_only);
+      h.single_task([=] {
+        int total = 0;
+        for (const int each : all) total += each;
+        sum[0] = total;
+      });
+    });
+    add_to_each(q, whole, 1);
+  }
+  EXPECT_EQ(values[parts / 2 * part], parts * part + 1);
+  EXPECT_EQ(std::ranges::count(values, 2), parts * part - 1);
+}
+
 /// Random commands on random parts of three buffers, through every device and the host, against vectors.
 void run_random_program(unsigned seed) {
   constexpr std::size_t block = 32;

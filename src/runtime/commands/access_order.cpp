@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "runtime/commands/buffer_history.hpp"
 #include "runtime/commands/command_graph.hpp"
 #include "support/threads.hpp"
 
@@ -11,16 +12,6 @@ namespace {
 
 /// Up to this many, commands are named one by one and runs stay apart, so that nothing waits needlessly.
 constexpr std::size_t few = 32;
-
-/// Calls `visit(run, its first byte, its end)`. The history must be cut at both ends of the use.
-template <class Visit>
-void for_each_run(const buffer_use& use, const Visit& visit) {
-  std::size_t begin = use.begin;
-  for (auto run = use.history->upper_bound(begin); begin < use.end; ++run) {
-    visit(run->second, begin, run->first);
-    begin = run->first;
-  }
-}
 
 /// For two devices that cannot reach each other's memory.
 void copy_through_host(buffer_place to, buffer_place from, std::size_t begin, std::size_t end) {
@@ -68,38 +59,30 @@ bool can_merge(const run_history& a, const run_history& b) {
 
 }  // namespace
 
-command_list users_of(const buffer_history& history, std::size_t begin, std::size_t end) {
-  command_list users;
-  for (auto each = history.upper_bound(begin); begin < end; begin = each++->first) {
-    const run_history& run = each->second;
-    users.insert(users.end(), run.readers.begin(), run.readers.end());
-    if (run.writer) users.push_back(run.writer);
-    for (const run_history::copy& copy : run.copies) {
-      if (copy.arrival && copy.arrival != run.writer) users.push_back(copy.arrival);
-    }
-  }
-  return users;
-}
-
 void access_order::check(const std::vector<buffer_use>& uses) {
   if (fork_generation() == 0) return;
   for (const buffer_use& use : uses) {
-    std::size_t begin = use.needs_contents ? use.begin : use.end;
-    for (auto run = use.history->upper_bound(begin); begin < use.end; begin = run++->first) {
-      if (run->second.writer) run->second.writer->require_in_this_process();
+    if (!use.needs_contents) continue;
+    use.history->for_each(use.begin, use.end, [](run_history& run, std::size_t, std::size_t) {
+      if (run.writer) run.writer->require_in_this_process();
       // A transfer that the parent had begun can be made again.
-      std::erase_if(run->second.copies,
-                    [](const auto& each) { return each.arrival && each.arrival->is_left_to_parent(); });
-    }
+      const auto lost = std::ranges::remove_if(run.copies, [](const run_history::copy& each) {
+        return each.arrival && each.arrival->is_left_to_parent();
+      });
+      run.copies.erase(lost.begin(), lost.end());
+    });
   }
 }
 
 void access_order::place(const std::shared_ptr<command>& next, const std::vector<buffer_use>& uses) {
-  waiting_agent_ = next->is_unsettled_hold() ? this_agent() : 0;
+  const bool is_for_host = next->is_unsettled_hold();
+  waiting_agent_ = is_for_host ? this_agent() : 0;
   // The command enters no history until it has followed them all, or it would follow itself.
   for (const buffer_use& use : uses) {
     cut_out(use);
-    for_each_run(use, [&](run_history& run, std::size_t begin, std::size_t end) {
+    // A join waits on the host. So only a host accessor, which does that anyway, goes behind new ones.
+    if (is_for_host && !use.writes) merge_runs(use);
+    use.history->for_each(use.begin, use.end, [&](run_history& run, std::size_t begin, std::size_t end) {
       follow_history(use, run, begin, end);
     });
   }
@@ -107,22 +90,23 @@ void access_order::place(const std::shared_ptr<command>& next, const std::vector
 
   for (const buffer_use& use : uses) {
     if (use.begin == use.end) continue;
-    cut_out(use);  // An earlier use may have merged its runs.
+    if (&use != &uses.front()) cut_out(use);  // An earlier use may have merged its runs.
     if (use.writes) {
       overwrite(use, next);
       continue;
     }
     merge_runs(use);
-    for_each_run(use, [&](run_history& run, std::size_t, std::size_t) { add_reader(run, next); });
+    use.history->for_each(use.begin, use.end,
+                          [&](run_history& run, std::size_t, std::size_t) { add_reader(run, next); });
   }
 }
 
 void access_order::cut_out(const buffer_use& use) {
   for (const std::size_t at : {use.begin, use.end}) {
-    const auto run = use.history->lower_bound(at);
-    if (at == 0 || run->first == at) continue;
-    shorten(run->second.readers);
-    use.history->emplace_hint(run, at, run->second);
+    run_history* const run = use.history->run_across(at);
+    if (run == nullptr) continue;
+    shorten(run->readers);
+    use.history->cut(at);
   }
 }
 
@@ -142,6 +126,7 @@ void access_order::follow_history(const buffer_use& use, run_history& run, std::
 std::shared_ptr<command> access_order::transfer(run_history& run, std::size_t begin, std::size_t end,
                                                 buffer_place to) {
   const run_history::copy from = run.copies.front();
+  COHORT_ASSERT(from.place.start != to.start, "a place has one copy of a run at most");
   auto moving = command::on_host([to, source = from.place, begin, end, errors = errors_] {
     try {
       move_bytes(to, source, begin, end);
@@ -151,7 +136,8 @@ std::shared_ptr<command> access_order::transfer(run_history& run, std::size_t be
     }
   });
   moving->awaited_by = waiting_agent_;
-  // Those who read the stale copy at `to` came before the writer, and so before the source's arrival.
+  // Those who read the stale copy at `to` came before the writer.
+  if (run.writer) command::follow(moving, run.writer);
   if (from.arrival) command::follow(moving, from.arrival);
   the_graph().admit(moving, ready_);
   run.copies.push_back({to, moving});
@@ -161,52 +147,56 @@ std::shared_ptr<command> access_order::transfer(run_history& run, std::size_t be
 
 /// Leaves one run for the whole use.
 void access_order::overwrite(const buffer_use& use, const std::shared_ptr<command>& writer) {
-  auto run = use.history->upper_bound(use.begin);
-  while (true) {
-    for (run_history::copy& stale : run->second.copies) forgotten_.push_back(std::move(stale.arrival));
-    if (run->first == use.end) break;
-    run = use.history->erase(run);
-  }
-  // The old writers and readers are among the predecessors, so none dies here.
-  run->second.copies.assign(1, {use.place, writer});
-  run->second.writer = writer;
-  run->second.readers.clear();
+  // The old writers and readers are among the predecessors, and transfers are of no queue. So no queue dies.
+  run_history& run = use.history->merge(use.begin, use.end);
+  run.copies.assign(1, {use.place, nullptr});
+  run.writer = writer;
+  run.readers.clear();
 }
 
 /// Reading a buffer that has been cut into many runs must not cost that much every time.
 void access_order::merge_runs(const buffer_use& use) {
-  buffer_history& history = *use.history;
-  auto first = history.upper_bound(use.begin);
-  const auto end = history.upper_bound(use.end);
-  if (static_cast<std::size_t>(std::distance(first, end)) <= few) return;
-  while (first != end) {
-    auto last = first;
-    while (std::next(last) != end && can_merge(last->second, std::next(last)->second)) ++last;
-    const auto next = std::next(last);
-    if (first != last) {
-      last->second = merged(first, next);
-      history.erase(first, last);
+  std::size_t runs = 0;
+  use.history->for_each(use.begin, use.end, [&](run_history&, std::size_t, std::size_t) { ++runs; });
+  if (runs <= few) return;
+
+  struct stretch {
+    std::size_t begin;
+    std::size_t end;
+    bool has_several_runs;
+  };
+  std::vector<stretch> stretches;
+  const run_history* previous = nullptr;
+  use.history->for_each(use.begin, use.end, [&](const run_history& run, std::size_t begin, std::size_t end) {
+    if (previous != nullptr && can_merge(*previous, run)) {
+      stretches.back() = {stretches.back().begin, end, true};
+    } else {
+      stretches.push_back({begin, end, false});
     }
-    first = next;
+    previous = &run;
+  });
+  for (const stretch& each : stretches) {
+    if (each.has_several_runs) merge(*use.history, each.begin, each.end);
   }
 }
 
-run_history access_order::merged(buffer_history::iterator first, buffer_history::iterator end) {
+void access_order::merge(buffer_history& history, std::size_t begin, std::size_t end) {
   run_history whole;
   command_list writers;
-  for (auto each = first; each != end; ++each) {
-    writers.push_back(each->second.writer);
-    whole.readers.insert(whole.readers.end(), each->second.readers.begin(), each->second.readers.end());
-  }
+  std::vector<command_list> arrivals;
+  history.for_each(begin, end, [&](const run_history& run, std::size_t first, std::size_t) {
+    if (first == begin) whole.copies = run.copies;
+    arrivals.resize(whole.copies.size());
+    writers.push_back(run.writer);
+    whole.readers.insert(whole.readers.end(), run.readers.begin(), run.readers.end());
+    for (std::size_t i = 0; i < arrivals.size(); ++i) {
+      if (const auto& arrival = copy_at(run, whole.copies[i].place)->arrival) arrivals[i].push_back(arrival);
+    }
+  });
   whole.writer = join(std::move(writers));
   shorten(whole.readers);
-  for (const run_history::copy& copy : first->second.copies) {
-    command_list arrivals;
-    for (auto each = first; each != end; ++each)
-      arrivals.push_back(copy_at(each->second, copy.place)->arrival);
-    whole.copies.push_back({copy.place, join(std::move(arrivals))});
-  }
-  return whole;
+  for (std::size_t i = 0; i < arrivals.size(); ++i) whole.copies[i].arrival = join(std::move(arrivals[i]));
+  history.merge(begin, end) = std::move(whole);
 }
 
 void access_order::shorten(command_list& readers) {
@@ -219,11 +209,14 @@ void access_order::shorten(command_list& readers) {
 }
 
 std::shared_ptr<command> access_order::join(command_list earlier) {
+  std::erase(earlier, nullptr);
+  // Besides finding repeats, this visits the commands in the order in which they lie in memory.
+  std::ranges::sort(earlier);
+  earlier.erase(std::unique(earlier.begin(), earlier.end()), earlier.end());
+  if (earlier.size() < 2) return earlier.empty() ? nullptr : std::move(earlier.front());
   std::shared_ptr<command> all = command::join();
-  for (std::shared_ptr<command>& each : earlier) {
-    if (each) command::follow(all, each);
-    forgotten_.push_back(std::move(each));
-  }
+  for (const std::shared_ptr<command>& each : earlier) command::follow(all, each);
+  std::ranges::move(earlier, std::back_inserter(forgotten_));
   the_graph().admit(all, ready_);
   return all;
 }

@@ -1,7 +1,6 @@
 // Orders the commands that use a buffer, and moves its contents to where each needs them.
 #pragma once
 
-#include <map>
 #include <memory>
 #include <vector>
 
@@ -11,30 +10,14 @@
 namespace cohort::runtime {
 
 class buffer;
+class buffer_history;
+struct run_history;
 
 /// Memory for a whole buffer. Addresses are unique across devices.
 struct buffer_place {
   device* owner = nullptr;  ///< Null for the host.
   std::byte* start = nullptr;
 };
-
-/// The past of a run of a buffer's bytes. Sub-buffers cut a buffer into several runs.
-struct run_history {
-  struct copy {
-    buffer_place place;
-    std::shared_ptr<command> arrival;  ///< After which it is there. Null if it was from the start.
-  };
-
-  std::vector<copy> copies;
-  std::shared_ptr<command> writer;
-  command_list readers;  ///< Since the writer.
-};
-
-/// By the end of each run, which is where the next starts. Guarded by the graph's lock.
-using buffer_history = std::map<std::size_t, run_history>;
-
-/// The commands that may still be using those bytes.
-command_list users_of(const buffer_history& history, std::size_t begin, std::size_t end);
 
 /// What a command does to a run of bytes.
 struct buffer_use {
@@ -75,8 +58,9 @@ class access_order {
   void need(const std::shared_ptr<command>& earlier);
 
   void merge_runs(const buffer_use& use);
-  run_history merged(buffer_history::iterator first, buffer_history::iterator end);
+  void merge(buffer_history& history, std::size_t begin, std::size_t end);
   void shorten(command_list& readers);
+  /// A command that stands for all of them. Null if they all are.
   std::shared_ptr<command> join(command_list earlier);
 
   std::shared_ptr<error_log> errors_;

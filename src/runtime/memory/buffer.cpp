@@ -7,6 +7,7 @@
 #include <sycl/buffer.hpp>
 #include <unordered_map>
 
+#include "runtime/commands/buffer_history.hpp"
 #include "runtime/commands/command_graph.hpp"
 #include "runtime/memory/deferred_release.hpp"
 #include "support/text.hpp"
@@ -17,9 +18,7 @@ using sycl::detail::host_data;
 
 struct buffer_memory {
   buffer_memory(std::size_t size, host_data from, sycl::detail::host_allocator allocator)
-      : bytes(size), source(std::move(from)), allocate(std::move(allocator)), history{{size, {}}} {
-    if (source.address != nullptr) history[size].copies.push_back({{nullptr, source_start()}, nullptr});
-  }
+      : bytes(size), source(std::move(from)), allocate(std::move(allocator)), history(size, source_start()) {}
   buffer_memory(const buffer_memory&) = delete;
   buffer_memory& operator=(const buffer_memory&) = delete;
   ~buffer_memory() {
@@ -144,7 +143,7 @@ void buffer::write_back_and_wait() {
 
 command_list buffer::users() {
   const std::lock_guard lock(the_graph().mutex);
-  return users_of(memory_->history, begin, begin + bytes);
+  return memory_->history.users(begin, begin + bytes);
 }
 
 /// In a forked child, whether only the parent has the last contents. The child then lets go without a word.
@@ -154,11 +153,11 @@ bool buffer::is_left_to_parent() {
   if (memory_->generation_on_gpu < fork_generation()) return true;
   lock.unlock();
   const std::lock_guard graph_lock(the_graph().mutex);
-  std::size_t at = begin;
-  for (auto run = memory_->history.upper_bound(at); at < begin + bytes; at = run++->first) {
-    if (run->second.writer && run->second.writer->is_left_to_parent()) return true;
-  }
-  return false;
+  bool is_left = false;
+  memory_->history.for_each(begin, begin + bytes, [&](const run_history& run, std::size_t, std::size_t) {
+    if (run.writer && run.writer->is_left_to_parent()) is_left = true;
+  });
+  return is_left;
 }
 
 bool buffer::must_write_back() {
