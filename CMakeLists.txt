@@ -51,7 +51,10 @@ endif()
 set_property(GLOBAL PROPERTY COHORT_PREFIX "${PROJECT_BINARY_DIR}")
 
 add_subdirectory(src)
-cohort_unity_build(cohort_objects)
+# g++ inlines less in a large file, which adds up to 3% to a submission's instructions. So only where speed is no aim.
+if(CMAKE_BUILD_TYPE MATCHES "^(Debug|None)$")
+  cohort_unity_build(cohort_objects)
+endif()
 if(COHORT_CLANG)
   add_subdirectory(plugin)
 endif()

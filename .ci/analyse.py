@@ -60,9 +60,13 @@ def group_of(source: str, unit: Path, flags: tuple[str, ...]) -> Group:
     text = (ROOT / source).read_text()
     is_product = source.startswith(PRODUCT)
     flags += WARNINGS if is_product else ("-w",)
-    if unit.parent.name == "Unity" and not joining.configures_headers(text):
+    if joining.configures_headers(text):
+        return Group(source, flags)
+    if unit.parent.name == "Unity":
         return Group(str(unit), flags)
-    if not is_product and joining.fits_in_a_namespace(text) and not joining.configures_headers(text):
+    if area := re.match(r"src/(backends/)?\w+/", source):  # As cmake/UnityBuild.cmake groups them.
+        return Group(area[0], flags)
+    if not is_product and joining.fits_in_a_namespace(text):
         return Group(source.split("/")[0], flags, in_namespaces=True)
     return Group(source, flags)
 
