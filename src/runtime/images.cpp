@@ -11,9 +11,14 @@
 namespace cohort::runtime {
 namespace {
 
+struct architecture_list {
+  std::set<std::string> values;
+  std::string text;  ///< Each choice of a device reads it.
+};
+
 struct image_table {
   fork_safe_mutex mutex;
-  std::map<std::string, std::set<std::string>> architectures_by_format;
+  std::map<std::string, architecture_list, std::less<>> architectures_by_format;
 };
 
 }  // namespace
@@ -21,9 +26,9 @@ struct image_table {
 std::optional<std::string> architectures_of_images(const char* format) {
   auto& table = process_wide<image_table>();
   const std::lock_guard lock(table.mutex);
-  const auto found = table.architectures_by_format.find(format);
+  const auto found = table.architectures_by_format.find(std::string_view(format));
   if (found == table.architectures_by_format.end()) return std::nullopt;
-  return joined(found->second, ",");
+  return found->second.text;
 }
 
 extern "C" void __cohort_register_image(const target::image* image) {
@@ -32,7 +37,8 @@ extern "C" void __cohort_register_image(const target::image* image) {
     register_device_global(each->on_host, each->bytes);
   auto& table = process_wide<image_table>();
   const std::lock_guard lock(table.mutex);
-  table.architectures_by_format[image->format].emplace(image->architectures);
+  architecture_list& list = table.architectures_by_format[image->format];
+  if (list.values.emplace(image->architectures).second) list.text = joined(list.values, ",");
 }
 
 }  // namespace cohort::runtime

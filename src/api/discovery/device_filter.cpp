@@ -81,7 +81,7 @@ bool device_filter::accepts(const backend& owner, sycl::info::device_type type,
 }
 
 bool device_filter::accepts(const backend& owner, sycl::info::device_type type, std::uint32_t index) const {
-  return accepts(owner, type, std::to_string(index));
+  return terms_.empty() || accepts(owner, type, std::to_string(index));
 }
 
 bool device_filter::may_accept(const backend& owner, std::string_view index) const {
@@ -90,11 +90,11 @@ bool device_filter::may_accept(const backend& owner, std::string_view index) con
 }
 
 bool device_filter::may_accept(const backend& owner, std::uint32_t index) const {
-  return may_accept(owner, std::to_string(index));
+  return terms_.empty() || may_accept(owner, std::to_string(index));
 }
 
 bool device_filter::may_accept_any(const backend& owner) const {
-  return may_accept(owner, "an index that no term names") ||
+  return terms_.empty() || may_accept(owner, "an index that no term names") ||
          std::ranges::any_of(terms_, [&](const term& each) {
            return is_number(each.device) && may_accept(owner, each.device);
          });

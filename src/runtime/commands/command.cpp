@@ -136,7 +136,7 @@ void command::sort_out_host_waits() {
 
 void command::start() {
   COHORT_ASSERT(stage_ == stage::waiting, "a command starts once");
-  sort_out_host_waits();
+  if (!after.empty()) sort_out_host_waits();
   const bool is_bare_join = !owner && work.kind == operation_kind::none && after.empty();
   if (is_for_device() && host_waits_ == 0) {
     owner->get_executor().start(self_);
