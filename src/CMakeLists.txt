@@ -9,7 +9,7 @@ function(cohort_extract_objects result archive pattern)
   list(TRANSFORM objects PREPEND "${directory}/")
   set(${result} ${objects} PARENT_SCOPE)
 endfunction()
-cohort_extract_objects(context_objects "${COHORT_BOOST_CONTEXT_LIBRARY}" "(jump|make)_")
+cohort_extract_objects(context_objects "${COHORT_BOOST_CONTEXT_LIBRARY}" "(jump|make|ontop)_")
 
 # GCC keeps libbacktrace among its own files, where only it looks for headers.
 execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -print-libgcc-file-name OUTPUT_VARIABLE libgcc)

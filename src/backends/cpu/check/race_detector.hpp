@@ -46,6 +46,8 @@ class group_races {
 
 /// Whether an address is in the private memory of a work-item that the calling thread runs.
 using privacy_test = bool (*)(const void* address);
+/// For this far above a work-item's stack pointer, all memory is private or unused.
+inline constexpr std::size_t private_bytes_above_stack = std::size_t{64} * 1024;
 
 /// One for each launch.
 class race_detector {

@@ -39,8 +39,8 @@ std::uint64_t poll::value() const {
   return bytes == 8 ? __atomic_load_n(static_cast<const std::uint64_t*>(address), __ATOMIC_RELAXED) : 0;
 }
 
-spin_watch::spin_watch(spin_board& board, std::uint32_t seat)
-    : board_(board), stalled_at_(board.stalled_at[seat]) {
+spin_watch::spin_watch(spin_board& board, std::uint32_t worker_index)
+    : board_(board), stalled_at_(board.stalled_at[worker_index]) {
   note_progress();
 }
 

@@ -35,7 +35,7 @@ struct poll {
 
 class spin_watch {
  public:
-  spin_watch(spin_board& board, std::uint32_t seat);
+  spin_watch(spin_board& board, std::uint32_t worker_index);
   spin_watch(const spin_watch&) = delete;
   spin_watch& operator=(const spin_watch&) = delete;
   ~spin_watch();

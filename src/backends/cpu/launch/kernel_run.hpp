@@ -16,6 +16,15 @@ inline constexpr std::size_t resident_item_bytes = std::size_t{16} << 10;
 /// A seeded run makes up its core ids. They are below this, whatever the machine.
 inline constexpr std::uint32_t seeded_core_bound = 53;
 
+/// What root_barrier shares between workers.
+struct root_counters {
+  /// Of work-groups, over all barriers so far. Adding to it releases what the work-group has written, and
+  /// reading it acquires that.
+  std::atomic<std::uint64_t> arrivals = 0;
+  /// (barriers passed << 32 | group) of the work-group that returned soonest.
+  std::atomic<std::uint64_t> first_departure = UINT64_MAX;
+};
+
 struct kernel_run {
   const runtime::kernel_record* kernel;
   const target::compiled_kernel* compiled;  ///< Null if fibers run it.
@@ -30,17 +39,15 @@ struct kernel_run {
   check::findings found;
   std::unique_ptr<check::launch_monitor> monitor;  ///< Null unless the run is checked.
 
-  /// Without use_root_sync, workers take runs of work-groups as they go.
+  /// The first work-group that no group_queue has claimed.
   alignas(64) std::atomic<std::size_t> next_group = 0;
-
-  /// Arrivals of work-groups at root barriers, over all barriers so far.
-  alignas(64) std::atomic<std::uint64_t> root_arrivals = 0;
-  /// (barriers passed << 32 | group) of the work-group that returned soonest.
-  std::atomic<std::uint64_t> first_departure = UINT64_MAX;
+  alignas(64) root_counters root;
 
   /// The first failure stops the launch.
   alignas(64) std::atomic<bool> has_failed = false;
   std::exception_ptr failure;
+
+  bool has_root_sync() const { return kernel->demands.root_sync; }
 
   void fail(std::exception_ptr error) {
     if (!has_failed.exchange(true)) failure = std::move(error);

@@ -1,43 +1,35 @@
 #include "backends/cpu/stacks/fiber.hpp"
 
-#include <boost/context/detail/fcontext.hpp>
+#include <cfenv>
 
-namespace cohort {
+#include "support/assert.hpp"
+
+namespace cohort::cpu {
 namespace {
 
-using boost::context::detail::jump_fcontext;
-using boost::context::detail::make_fcontext;
-using boost::context::detail::transfer_t;
-
-constinit thread_local void* thread_context = nullptr;
-
-/// A jump carries where the jumper wants its own context kept.
-void keep_context(transfer_t from) { *static_cast<void**>(from.data) = from.fctx; }
-
-void jump(void* context, void** save) { keep_context(jump_fcontext(context, static_cast<void*>(save))); }
-
-void enter_fiber(transfer_t from) {
-  keep_context(from);
-  cpu::fiber_main();
-}
+/// Null while the thread is on its own stack.
+constinit thread_local const fiber_context* thread_context = nullptr;
 
 }  // namespace
 
-void cpu::leave_thread(void* stack, std::size_t bytes) {
-  jump(make_fcontext(stack, bytes, &enter_fiber), &thread_context);
+void leave_thread(void* top, std::size_t bytes, fiber_entry entry) {
+  COHORT_ASSERT(thread_context == nullptr, "only a thread's own stack starts the first fiber");
+  // A kernel may change the rounding, and the system resets that for a signal handler.
+  femode_t modes;
+  fegetmode(&modes);
+  const fiber_context first = make_fiber(top, bytes, entry);
+  fiber_context own;
+  thread_context = &own;
+  target::switch_fiber(&first, &own);
+  thread_context = nullptr;
+  fesetmode(&modes);
 }
 
-void cpu::return_to_thread() {
-  void* discarded = nullptr;
-  jump(thread_context, &discarded);
+void return_to_thread() {
+  COHORT_ASSERT(thread_context != nullptr, "only a fiber returns to its thread");
+  fiber_context dropped;
+  target::switch_fiber(thread_context, &dropped);
   __builtin_unreachable();
 }
 
-#if !COHORT_INLINE_SWITCH
-void target::switch_fiber(const fiber_context* next, fiber_context* save) { jump(*next, save); }
-cpu::fiber_context cpu::make_fiber(void* stack, std::size_t bytes) {
-  return make_fcontext(stack, bytes, &enter_fiber);
-}
-#endif
-
-}  // namespace cohort
+}  // namespace cohort::cpu

@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <atomic>
 #include <cstdint>
-#include <span>
 
 #include "backends/cpu/stacks/address_space.hpp"
+#include "support/assert.hpp"
 
 namespace cohort::cpu {
 namespace {
@@ -25,18 +25,12 @@ constexpr int install_guard = 102;
 /// Slabs beyond this many, which only a large root-synchronised launch needs, go without.
 constinit std::atomic<int> guarded_slabs_left = 256;
 
-std::size_t page_bytes() {
-  static const auto bytes = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
-  return bytes;
-}
-
-/// Wide enough for the frames of the C library, which has no probes to keep them from stepping over it.
-constexpr std::size_t guard_bytes = std::size_t{64} * 1024;
+constexpr std::size_t guard_bytes = stack_pool::guard_bytes;
 
 /// A guard, the stack, and a page to stagger in.
 std::size_t stride() { return guard_bytes + stack_pool::stack_bytes + page_bytes(); }
 
-std::size_t slab_bytes() { return stacks_per_slab * stride(); }
+std::size_t slab_bytes() { return stacks_per_slab * stride() + guard_bytes; }
 
 constinit std::atomic<std::size_t> slabs_in_process = 0;
 
@@ -52,11 +46,17 @@ bool is_a_guard_touched(std::byte* slab) {
 
 }  // namespace
 
+std::size_t page_bytes() { return static_cast<std::size_t>(getpagesize()); }
+
 std::size_t stack_pool::groups_that_fit(std::size_t group_size, std::size_t workers) {
   const std::size_t slabs = address_space_for_stacks(slabs_in_process * slab_bytes()) / slab_bytes();
   const std::size_t for_each_worker = slabs / workers * stacks_per_slab / group_size;
   if (for_each_worker != 0) return for_each_worker * workers;
   return slabs / ((group_size - 1) / stacks_per_slab + 1);  // Some workers go without.
+}
+
+stack_pool::stack_pool() : stride_(stride()) {
+  COHORT_ASSERT(guard_bytes % page_bytes() == 0, "a guard is whole pages");
 }
 
 stack_pool::guard_kind stack_pool::add_guards(std::byte* slab) {
@@ -92,17 +92,23 @@ bool stack_pool::grow() {
 
 stack_pool::location stack_pool::at(std::size_t index) const {
   const std::size_t place = index % stacks_per_slab;
-  const std::byte* const start = slabs_[index / stacks_per_slab].memory + place * stride();
-  return {index, start + guard_bytes, stride() - guard_bytes, start + stride() - place * stagger % 4096};
+  const std::byte* const start = slabs_[index / stacks_per_slab].memory + place * stride_;
+  return {index, start + guard_bytes, stride_ - guard_bytes, start + stride_ - place * stagger % 4096};
 }
 
 stack_pool::location stack_pool::locate(const void* address) const {
   for (std::size_t i = 0; i < slabs_.size(); ++i) {
     const std::size_t offset =
         reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(slabs_[i].memory);
-    if (offset < stacks_per_slab * stride()) return at(i * stacks_per_slab + offset / stride());
+    if (offset < stacks_per_slab * stride_) return at(i * stacks_per_slab + offset / stride_);
   }
   return {};
+}
+
+std::span<const std::uintptr_t> stack_pool::words_above(const void* address) const {
+  const auto* const top = reinterpret_cast<const std::uintptr_t*>(locate(address).top);
+  if (top == nullptr) return {};
+  return {static_cast<const std::uintptr_t*>(address), top};
 }
 
 void* stack_pool::take() {

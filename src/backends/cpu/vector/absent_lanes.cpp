@@ -32,10 +32,10 @@ const check::rule& absent_lanes::rule_broken(const conflict& found, const meetin
 }
 
 evidence_list absent_lanes::describe(const conflict& found, const meeting& later, std::uint32_t first_item) {
-  work_group::open_wait first{true, found.earlier.site, {}, {}};
+  open_wait first{true, found.earlier.site, {}, {}};
   append_lanes(first.came, first_item, found.earlier.arrived);
   append_lanes(first.missing, 0, found.missed);
-  work_group::open_wait second{later.is_of_lanes, later.site, {}, {}};
+  open_wait second{later.is_of_lanes, later.site, {}, {}};
   append_lanes(second.came, first_item, found.missed & later.arrived);
   append_lanes(second.missing, later.is_of_lanes ? 0 : first_item, found.earlier.arrived & later.members);
   return {describe_wait(second), describe_wait(first)};

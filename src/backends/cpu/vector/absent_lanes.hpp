@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "backends/cpu/check/rules.hpp"
-#include "backends/cpu/fibers/wait_report.hpp"
+#include "backends/cpu/launch/wait_report.hpp"
 
 namespace cohort::cpu {
 

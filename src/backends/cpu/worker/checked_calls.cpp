@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "backends/cpu/worker/scheduler.hpp"
+#include "backends/cpu/launch/faults.hpp"
 #include "runtime/settings.hpp"
 #include "support/text.hpp"
 
@@ -15,18 +15,14 @@ namespace {
 
 using check::running_calls;
 using cpu::current_item;
+using cpu::fail_at;
 namespace rules = check::rules;
 
 std::string own_lane() { return check::lanes_text({current_item()}, sub_group_width()); }
 
-template <class Describe>
-[[noreturn]] void stop(const check::rule& broken, call_site site, const Describe& describe) {
-  cpu::this_scheduler->fail(broken, [&]() -> cpu::evidence_list { return {{{site}, describe()}}; });
-}
-
 [[noreturn, gnu::cold, gnu::noinline]] void reject_stranger(const char* name, call_site site,
                                                             lane_mask members) {
-  stop(rules::not_a_member, site, [&] {
+  fail_at(rules::not_a_member, site, [&] {
     std::vector<std::uint32_t> lanes;
     for (std::uint32_t lane = 0; lane < sub_group_width(); ++lane) {
       if ((members >> lane & 1) != 0) lanes.push_back(lane);
@@ -82,15 +78,16 @@ void require_uniform(const char* name, std::uint64_t bits, notation form) noexce
 
 void reject(bad_argument which, std::size_t value, std::size_t bound, call_site site) {
   if (which == bad_argument::chunk_size) {
-    stop(rules::chunk_size, site,
-         [&] { return text(own_lane(), " cut a parent of ", bound, " lanes into chunks of ", value); });
+    fail_at(rules::chunk_size, site,
+            [&] { return text(own_lane(), " cut a parent of ", bound, " lanes into chunks of ", value); });
   }
   if (which == bad_argument::warp_width) {
-    stop(rules::warp_width, site,
-         [&] { return text(own_lane(), " passed a width of ", static_cast<std::int32_t>(value)); });
+    fail_at(rules::warp_width, site,
+            [&] { return text(own_lane(), " passed a width of ", static_cast<std::int32_t>(value)); });
   }
-  stop(rules::broadcast_source, site,
-       [&] { return text("work-item ", current_item(), " named rank ", value, " in a group of ", bound); });
+  fail_at(rules::broadcast_source, site, [&] {
+    return text("work-item ", current_item(), " named rank ", value, " in a group of ", bound);
+  });
 }
 
 void reject_index(std::size_t index, std::size_t extent, const char* accessor, int dimension,
@@ -100,7 +97,7 @@ void reject_index(std::size_t index, std::size_t extent, const char* accessor, i
                 extent, dimension < 0 ? "" : text(" in dimension ", dimension));
   };
   if (worker.launch != nullptr) {
-    stop(rules::index_out_of_range, site, [&] { return text("work-item ", current_item(), describe()); });
+    fail_at(rules::index_out_of_range, site, [&] { return text("work-item ", current_item(), describe()); });
   }
   std::fprintf(stderr, "cohort: %s [%s]\n    %s: the host%s\n", rules::index_out_of_range.headline,
                rules::index_out_of_range.name, check::site_text(site).c_str(), describe().c_str());

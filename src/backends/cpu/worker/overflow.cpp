@@ -1,8 +1,11 @@
 #include "backends/cpu/worker/overflow.hpp"
 
+#include <cohort/target/cpu/checks.hpp>
 #include <mutex>
 
-#include "backends/cpu/worker/scheduler.hpp"
+#include "backends/cpu/check/race_detector.hpp"
+#include "backends/cpu/launch/fiber_host.hpp"
+#include "backends/cpu/launch/running.hpp"
 #include "support/signals.hpp"
 
 namespace cohort::cpu {
@@ -11,12 +14,12 @@ namespace {
 struct sigaction earlier_action;
 
 void on_fault(int number, siginfo_t* info, void* context) {
-  if (target::worker.launch != nullptr && info->si_code > 0) {
-    if (this_scheduler->stacks().is_guard(info->si_addr))
-      this_scheduler->fail_in_handler(check::rules::stack_overflow, *info);
+  if (running.host != nullptr && info->si_code > 0) {
+    if (running.host->stacks().is_guard(info->si_addr))
+      running.host->fail_in_handler(check::rules::stack_overflow, *info);
     // A crash would lose the reports of the faults that led to it.
-    if (target::is_checked() && check::call_chain != 0 && !sanitizer_notes::are_wanted())
-      this_scheduler->fail_in_handler(check::rules::invalid_access, *info);
+    if (target::is_checked() && check::call_chain != 0 && !running.host->has_sanitizer())
+      running.host->fail_in_handler(check::rules::invalid_access, *info);
   }
   support::pass_on(earlier_action, number, info, context);
 }

@@ -5,7 +5,8 @@
 
 namespace cohort::cpu {
 
-/// Runs the calling thread's part of the launch. `seat` is below `run.workers`.
-void take_part(kernel_run& run, std::uint32_t seat);
+/// Runs the calling thread's part of the launch, as vector code or on fibers. `worker_index` is below
+/// `launch.workers`.
+void take_part(kernel_run& launch, std::uint32_t worker_index);
 
 }  // namespace cohort::cpu

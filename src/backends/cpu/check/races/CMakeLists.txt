@@ -3,11 +3,11 @@ set(detector
   atomic_operation.cpp
   call_tree.cpp
   group_order.cpp
-  knowledge.cpp
   launch_state.cpp
   race_detector.cpp
   runs.cpp
-  shadow.cpp)
+  shadow.cpp
+  vector_clock.cpp)
 target_sources(cohort_objects PRIVATE ${detector})
 
 # Only --races links the hooks, since they define the symbols of ThreadSanitizer's runtime.

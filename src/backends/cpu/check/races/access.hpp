@@ -85,11 +85,19 @@ struct word_planes {
   cell* second_reads;
 };
 
+/// Keeps most pages of stacks out of the cache of pages, where a work-group's hundreds would evict each other
+/// and the data.
+[[gnu::always_inline]] inline bool is_in_own_frames(std::uintptr_t address) {
+  return address - reinterpret_cast<std::uintptr_t>(__builtin_dwarf_cfa()) < private_bytes_above_stack;
+}
+
 template <std::size_t Size, bool Writes>
 [[gnu::noinline]] void examine_one(std::uintptr_t address, std::uintptr_t code) {
   const cached_page& cached = view.cached(address >> shadow_page::shift);
-  if (cached.number != address >> shadow_page::shift) [[unlikely]]
+  if (cached.number != address >> shadow_page::shift) {
+    if (is_in_own_frames(address)) return;
     return examine_plain(address, Size, Writes, code);
+  }
   if (cached.page == nullptr) return;
   if (Size < 4 || address % Size != 0 || cached.page->has_bytes_or_atomics.load(std::memory_order_relaxed))
       [[unlikely]]

@@ -39,6 +39,8 @@ std::uint32_t call_tree::add_call(std::uint32_t chain, std::uintptr_t return_add
 }
 
 call_stack call_tree::stack_of(std::uint32_t number) const {
+  // The number may come from another thread's cell, which a weak memory model can show before its node.
+  const std::lock_guard lock(mutex_);
   call_stack stack;
   for (; number > kernel_call_chain; number = caller_of(number)) stack.push_back((keys_[number] >> 16) - 1);
   return stack;

@@ -48,7 +48,7 @@ class call_tree {
   std::uint32_t add(std::uint32_t chain, std::uintptr_t address, std::size_t limit);
 
   std::atomic<std::uint64_t> keys_[unnamed_call] = {};
-  std::mutex mutex_;
+  mutable std::mutex mutex_;
   std::vector<std::uint32_t> used_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <cohort/target/common/bits.hpp>
 
+#include "support/assert.hpp"
 #include "support/text.hpp"
 
 namespace cohort::check {
@@ -9,7 +10,7 @@ namespace {
 
 using target::lane_mask;
 
-// The keys of knowledge. Each says that the accesses of some work-items before a time are known.
+// The keys of a vector clock. Each says that the accesses of some work-items before a time are known.
 constexpr std::uint64_t item_key(std::size_t group, std::uint32_t item) { return group << 12 | item; }
 constexpr std::uint64_t sub_group_key(std::size_t group, std::uint32_t index) {
   return item_key(group, 1024 | index);
@@ -73,7 +74,7 @@ void group_order::lanes_met(std::uint32_t sub_group, lane_mask lanes) {
   catch_up();
   const std::uint32_t first = sub_group * width_;
   if (have_items_learnt_) {
-    knowledge pooled;
+    vector_clock pooled;
     for_each_lane(lanes, [&](std::uint32_t lane) { pooled.learn(items_[first + lane].known); });
     for_each_lane(lanes, [&](std::uint32_t lane) { items_[first + lane].known = pooled; });
   }
@@ -112,6 +113,7 @@ void group_order::arrive_at_root(std::uint32_t barrier) {
 }
 
 void group_order::pass_root(std::uint32_t barrier) {
+  COHORT_ASSERT(barrier == root_barriers_passed_ + 1, "a work-group passes each root barrier once, in order");
   root_barriers_passed_ = barrier;
   // Only with a split barrier can anyone know of an access that came after its work-group's arrival.
   if (last_barrier_ == time_of_arrival_) {
@@ -131,7 +133,7 @@ bool group_order::is_before(cell earlier, std::uint32_t item) const {
     if (!own.lanes.empty() && time < own.lanes[item % width_ * width_ + other % width_]) return true;
   }
   std::uint32_t root_barriers = root_barriers_passed_;
-  for (const knowledge* each : {&known_, have_items_learnt_ ? &items_[item].known : nullptr}) {
+  for (const vector_clock* each : {&known_, have_items_learnt_ ? &items_[item].known : nullptr}) {
     if (each == nullptr || each->is_empty()) continue;
     if (time < each->time_of(item_key(group, other)) || time < each->time_of(group_key(group)) ||
         time < each->time_of(sub_group_key(group, other / width_)))
@@ -148,7 +150,7 @@ group_order::item_clocks& group_order::clocks_of(std::uint32_t item) {
   return items_[item];
 }
 
-void group_order::acquire(std::uint32_t item, const knowledge& released) {
+void group_order::acquire(std::uint32_t item, const vector_clock& released) {
   if (released.is_empty()) return;
   clocks_of(item).known.learn(released);
   have_items_learnt_ = true;
@@ -156,8 +158,8 @@ void group_order::acquire(std::uint32_t item, const knowledge& released) {
 }
 
 /// All that happens before the work-item's next access.
-knowledge group_order::snapshot(std::uint32_t item) {
-  knowledge all = known_;
+vector_clock group_order::snapshot(std::uint32_t item) {
+  vector_clock all = known_;
   if (have_items_learnt_) all.learn(items_[item].known);
   all.learn(root_key, root_barriers_passed_);
   all.learn(group_key(linear_id_), last_barrier_);
@@ -183,7 +185,7 @@ std::size_t group_order::reach_of(std::uintptr_t address, memory_scope scope) co
 }
 
 /// The table that holds what has been released through `address`, and its key there.
-std::pair<std::unordered_map<std::uintptr_t, knowledge>*, std::uintptr_t> group_order::released_at(
+std::pair<std::unordered_map<std::uintptr_t, vector_clock>*, std::uintptr_t> group_order::released_at(
     std::size_t reach, std::uint32_t item, std::uintptr_t address) {
   if (reach == reaches - 1) return {&launch_.shard_of(address).released, address};
   return {&released_, address << 11 | (reach == 0 ? item / width_ : 1024)};
@@ -195,7 +197,7 @@ void group_order::read_atomically(std::uint32_t item, std::uintptr_t address, me
     const auto [table, key] = released_at(reach, item, address);
     const auto entry = table->empty() ? table->end() : table->find(key);
     if (entry == table->end()) continue;
-    knowledge& last = clocks_of(item).last_read[acquires ? 1 : 0][reach];
+    vector_clock& last = clocks_of(item).last_read[acquires ? 1 : 0][reach];
     if (entry->second.is_copy_of(last)) continue;  // As in every turn of a spin.
     last = entry->second;
     acquires ? acquire(item, last) : clocks_of(item).seen[reach].learn(last);
@@ -205,9 +207,9 @@ void group_order::read_atomically(std::uint32_t item, std::uintptr_t address, me
 void group_order::write_atomically(std::uint32_t item, std::uintptr_t address, memory_scope scope,
                                    bool releases) {
   if (!releases && items_.empty()) return;
-  const knowledge now = releases ? snapshot(item) : knowledge{};
+  const vector_clock now = releases ? snapshot(item) : vector_clock{};
   for (std::size_t reach = 0; reach < reach_of(address, scope); ++reach) {
-    const knowledge& given = releases ? now : items_[item].fenced[reach];
+    const vector_clock& given = releases ? now : items_[item].fenced[reach];
     if (given.is_empty()) continue;
     const auto [table, key] = released_at(reach, item, address);
     (*table)[key].learn(given);

@@ -44,10 +44,10 @@ class group_order final : public group_races {
   static constexpr std::size_t reaches = 3;
 
   struct item_clocks {
-    knowledge known;                  ///< Beyond what its whole work-group knows.
-    knowledge seen[reaches];          ///< Through relaxed reads, for a later acquire fence.
-    knowledge fenced[reaches];        ///< At its last release fence, for later relaxed writes.
-    knowledge last_read[2][reaches];  ///< By a relaxed read, and by an acquiring one.
+    vector_clock known;                  ///< Beyond what its whole work-group knows.
+    vector_clock seen[reaches];          ///< Through relaxed reads, for a later acquire fence.
+    vector_clock fenced[reaches];        ///< At its last release fence, for later relaxed writes.
+    vector_clock last_read[2][reaches];  ///< By a relaxed read, and by an acquiring one.
   };
 
   struct sub_group_clocks {
@@ -58,10 +58,10 @@ class group_order final : public group_races {
 
   std::uint32_t tick();
   item_clocks& clocks_of(std::uint32_t item);
-  void acquire(std::uint32_t item, const knowledge& released);
-  knowledge snapshot(std::uint32_t item);
+  void acquire(std::uint32_t item, const vector_clock& released);
+  vector_clock snapshot(std::uint32_t item);
   std::size_t reach_of(std::uintptr_t address, memory_scope scope) const;
-  std::pair<std::unordered_map<std::uintptr_t, knowledge>*, std::uintptr_t> released_at(
+  std::pair<std::unordered_map<std::uintptr_t, vector_clock>*, std::uintptr_t> released_at(
       std::size_t reach, std::uint32_t item, std::uintptr_t address);
 
   launch_state& launch_;
@@ -76,10 +76,10 @@ class group_order final : public group_races {
   std::uint32_t time_of_arrival_ = 0;
   bool have_lanes_met_ = false;     ///< Since the last barrier.
   bool have_items_learnt_ = false;  ///< Likewise.
-  knowledge known_;
+  vector_clock known_;
   std::vector<sub_group_clocks> sub_groups_;  ///< These two are empty until they are needed.
   std::vector<item_clocks> items_;
-  std::unordered_map<std::uintptr_t, knowledge> released_;  ///< Within the work-group.
+  std::unordered_map<std::uintptr_t, vector_clock> released_;  ///< Within the work-group.
   std::unordered_set<std::uint32_t> reported_;
 };
 

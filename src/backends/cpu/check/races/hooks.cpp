@@ -19,6 +19,7 @@ namespace {
   const auto address = reinterpret_cast<std::uintptr_t>(start);
   if (call_chain == 0 || address - reinterpret_cast<std::uintptr_t>(&target::worker) < sizeof target::worker)
     return;
+  if (is_in_own_frames(address) && is_in_own_frames(address + size)) return;
   examine_plain(address, size, writes, reinterpret_cast<std::uintptr_t>(code));
 }
 

@@ -1,6 +1,7 @@
 #include "backends/cpu/check/races/launch_state.hpp"
 
 #include "backends/cpu/check/races/group_order.hpp"
+#include "support/assert.hpp"
 
 namespace cohort::check {
 namespace {
@@ -27,6 +28,7 @@ launch_state::~launch_state() {
 
 void launch_state::join(privacy_test is_private) {
   static thread_local auto* const own_tables = new thread_tables;  // Workers last as long as the process.
+  COHORT_ASSERT(view.open_runs == 0, "a worker has left its last launch, with every access examined");
   *own_tables = {};
   view = {.tables = own_tables};
   view.order.agent_mask = layout.agent_mask();
@@ -48,12 +50,12 @@ std::atomic<std::uint32_t>& launch_state::arrival(std::uint32_t barrier, std::si
   return arrivals_[3 * group + barrier % 3];
 }
 
-void launch_state::share_at_root(const knowledge& known) {
+void launch_state::share_at_root(const vector_clock& known) {
   const std::lock_guard lock(root_mutex_);
   at_root_.learn(known);
 }
 
-knowledge launch_state::shared_at_root() {
+vector_clock launch_state::shared_at_root() {
   const std::lock_guard lock(root_mutex_);
   return at_root_;
 }

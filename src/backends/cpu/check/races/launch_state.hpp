@@ -5,8 +5,8 @@
 #include <unordered_map>
 
 #include "backends/cpu/check/races/call_tree.hpp"
-#include "backends/cpu/check/races/knowledge.hpp"
 #include "backends/cpu/check/races/shadow.hpp"
+#include "backends/cpu/check/races/vector_clock.hpp"
 
 namespace cohort::check {
 
@@ -28,7 +28,7 @@ class launch_state final : public race_detector {
   /// An atomic operation holds the lock from before it acts until all that it releases is here.
   struct alignas(64) atomic_shard {
     std::mutex mutex;
-    std::unordered_map<std::uintptr_t, knowledge> released;  ///< To the whole device, by address.
+    std::unordered_map<std::uintptr_t, vector_clock> released;  ///< To the whole device, by address.
   };
   atomic_shard& shard_of(std::uintptr_t address) { return shards_[address / 4 % shards_.size()]; }
 
@@ -36,8 +36,8 @@ class launch_state final : public race_detector {
   /// barriers on.
   std::atomic<std::uint32_t>& arrival(std::uint32_t barrier, std::size_t group);
   /// What the work-groups knew as they arrived at the first half of a root barrier.
-  void share_at_root(const knowledge& known);
-  knowledge shared_at_root();
+  void share_at_root(const vector_clock& known);
+  vector_clock shared_at_root();
 
   const runtime::launch_plan& plan;
   findings& found;
@@ -50,7 +50,7 @@ class launch_state final : public race_detector {
   std::once_flag has_arrivals_;
   std::vector<std::atomic<std::uint32_t>> arrivals_;
   std::mutex root_mutex_;
-  knowledge at_root_;
+  vector_clock at_root_;
 };
 
 }  // namespace cohort::check

@@ -20,8 +20,7 @@ void enable_race_detection() {
   if (runtime::ask_for_race_detection()) return;
   runtime::fail_process(
       "a library that was built with --races is being loaded after the program has asked for a device, which "
-      "is "
-      "too late to check it. Load it sooner, or link the program with --races too");
+      "is too late to check it. Load it sooner, or link the program with --races too");
   std::exit(1);
 }
 

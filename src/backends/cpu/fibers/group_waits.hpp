@@ -1,6 +1,8 @@
 // Who waits for whom in one work-group, and who may run next. It knows nothing of fibers.
 //
-// A work-item's return is an event like an arrival: it may complete a collective that others wait in.
+// A meeting is the rendezvous of a collective's members: of some lanes of one sub-group, or of all the
+// work-items. A work-item's return is an event like an arrival: it may complete a collective that others wait
+// in.
 #pragma once
 
 #include <algorithm>
@@ -11,12 +13,11 @@
 #include <vector>
 
 #include "backends/cpu/check/monitor.hpp"
-#include "backends/cpu/fibers/dice.hpp"
+#include "backends/cpu/launch/wait_report.hpp"
+#include "support/assert.hpp"
 
 namespace cohort::cpu {
 
-using target::call_site;
-using target::lane_mask;
 using target::resolver;
 using target::stop_kind;
 
@@ -25,7 +26,7 @@ struct next_step {
   std::uint32_t item;
 };
 
-class work_group {
+class group_waits {
  public:
   /// No work-item has started. `monitor`, if any, is told of every meeting.
   void reset(std::uint32_t size, std::uint32_t width, check::group_monitor* monitor);
@@ -52,7 +53,7 @@ class work_group {
   /// until release() is called.
   bool meet_all(std::uint32_t count, call_site site, stop_kind kind, resolver resolve);
   /// For a work-item that cannot meet all. It waits for ever, so that a report can name everyone like it.
-  void stray(std::uint32_t item, call_site site);
+  void note_mismatch(std::uint32_t item, call_site site);
   /// `*lanes` receives those that gather at the same site.
   void converge(std::uint32_t item, call_site site, lane_mask* lanes);
   void yield(std::uint32_t item);
@@ -73,14 +74,26 @@ class work_group {
 
   // A seeded schedule uses these in place of next_after.
   void make_all_runnable();
-  /// That of the work-item `preferred`, if there is one and it can run.
-  std::optional<std::uint32_t> runnable_sub_group(std::uint32_t preferred, dice& rolls);
-  next_step take_any(std::uint32_t sub_group, dice& rolls);
+  std::uint32_t sub_group_of(std::uint32_t item) const { return item >> shift_; }
+  /// Lets the sub-group's converging lanes go, if no others could run.
+  bool can_run(std::uint32_t index) {
+    const sub_group& own = sub_groups_[index];
+    if (own.runnable == 0 && own.converging != 0 && own.yielded == 0) release_earliest_site(index);
+    return own.runnable != 0;
+  }
+  /// Every sub-group that can run is a candidate. One that is tried and cannot is struck off.
+  std::size_t candidate_count() const { return listed_.size(); }
+  std::optional<std::uint32_t> try_candidate(std::size_t place);
+  std::uint32_t runnable_count(std::uint32_t index) const {
+    return target::count_bits(sub_groups_[index].runnable);
+  }
+  /// Takes a runnable lane of the sub-group, passing over `skipped` lower ones.
+  next_step take_nth(std::uint32_t index, std::uint32_t skipped);
 
   // When there is no next step, the group is finished, held, waiting for its yielded lanes, or deadlocked.
   bool is_finished() const { return live_ == 0; }
   bool is_held() const { return live_ != 0 && arrived_ == live_; }
-  bool is_deadlocked() const { return !has_yielded_ || has_strays_; }
+  bool is_deadlocked() const { return !has_yielded_ || has_mismatch_; }
   std::uint32_t live() const { return live_; }
   stop_kind held_for() const { return kind_; }
   call_site meeting_site() const { return meeting_site_; }
@@ -88,15 +101,9 @@ class work_group {
   void wake_yielded();
 
   // For reports.
-  struct open_wait {
-    bool is_of_lanes;
-    call_site site;
-    std::vector<std::uint32_t> came;     ///< Local linear ids.
-    std::vector<std::uint32_t> missing;  ///< The same, or else lanes.
-  };
   std::vector<open_wait> open_waits() const;
   /// Those that wait for nothing but their turn.
-  std::vector<std::uint32_t> busy_items() const;
+  item_list busy_items() const;
   /// Whether members of one group wait in different collectives of it.
   bool has_rival_meetings() const;
 
@@ -113,7 +120,7 @@ class work_group {
     lane_mask runnable;
     lane_mask yielded;
     lane_mask converging;
-    lane_mask strays;
+    lane_mask mismatched;
     lane_mask unstarted;  ///< Only in a seeded schedule.
     std::uint32_t yields_awaited;
     bool is_listed;
@@ -144,15 +151,16 @@ class work_group {
   std::uint32_t size_ = 0;
   std::uint32_t width_ = 1;
   std::uint32_t shift_ = 0;
+  lane_mask all_lanes_ = 1;  ///< Of a full sub-group.
   std::uint32_t started_ = 0;
   std::uint32_t live_ = 0;
   bool has_yielded_ = false;
-  bool has_strays_ = false;
+  bool has_mismatch_ = false;
   check::group_monitor* monitor_ = nullptr;
   std::vector<sub_group> sub_groups_;
   std::vector<std::uint32_t> listed_;  ///< Sub-groups that may have runnable lanes.
   std::vector<void*> requests_;
-  std::vector<call_site> sites_;  ///< Of the lanes that converge or stray.
+  std::vector<call_site> sites_;  ///< Of the lanes that converge or are mismatched.
 
   // The one meeting of the whole work-group.
   std::uint32_t arrived_ = 0;
@@ -163,10 +171,11 @@ class work_group {
 
 // These run several times for every collective, so their callers inline them.
 
-inline bool work_group::meet_lanes(std::uint32_t first, std::uint32_t end, call_site site, lane_mask members,
-                                   resolver resolve) {
+[[gnu::always_inline]] inline bool group_waits::meet_lanes(std::uint32_t first, std::uint32_t end,
+                                                           call_site site, lane_mask members,
+                                                           resolver resolve) {
   sub_group& own = sub_groups_[first >> shift_];
-  members &= target::low_bits<lane_mask>(width_);
+  members &= all_lanes_;
   // Keyed by mask, so that disjoint groups advance apart, and by resolver, so that none misreads a request.
   auto meeting = own.meetings.begin();
   while (meeting != own.meetings.end() && (meeting->members != members || meeting->resolve != resolve))
@@ -182,16 +191,40 @@ inline bool work_group::meet_lanes(std::uint32_t first, std::uint32_t end, call_
   return false;
 }
 
-inline bool work_group::meet_all(std::uint32_t count, call_site site, stop_kind kind, resolver resolve) {
+[[gnu::always_inline]] inline bool group_waits::meet_all(std::uint32_t count, call_site site, stop_kind kind,
+                                                         resolver resolve) {
   if (arrived_ == 0) {
     kind_ = kind;
     resolve_ = resolve;
     meeting_site_ = site;
   }
   arrived_ += count;
-  if (arrived_ != live_) return true;
+  if (arrived_ < live_) return true;
+  COHORT_ASSERT(arrived_ == live_, "each work-item arrives at a meeting once");
   complete_all();
   return false;
+}
+
+// And these at every stop of a seeded run.
+
+inline std::optional<std::uint32_t> group_waits::try_candidate(std::size_t place) {
+  const std::uint32_t index = listed_[place];
+  if (can_run(index)) return index;
+  sub_groups_[index].is_listed = false;
+  listed_[place] = listed_.back();
+  listed_.pop_back();
+  return std::nullopt;
+}
+
+inline next_step group_waits::take_nth(std::uint32_t index, std::uint32_t skipped) {
+  sub_group& own = sub_groups_[index];
+  lane_mask left = own.runnable;
+  for (; skipped != 0; --skipped) left &= left - 1;
+  const std::uint32_t lane = target::lowest_bit(left);
+  const bool is_new = (own.unstarted & bit_of(lane)) != 0;
+  own.runnable &= ~bit_of(lane);
+  own.unstarted &= ~bit_of(lane);
+  return {is_new ? next_step::start : next_step::resume, index << shift_ | lane};
 }
 
 }  // namespace cohort::cpu

@@ -1,4 +1,4 @@
-#include "backends/cpu/worker/watchdog.hpp"
+#include "backends/cpu/fibers/watchdog.hpp"
 
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -7,7 +7,8 @@
 #include <ctime>
 #include <utility>
 
-#include "backends/cpu/worker/scheduler.hpp"
+#include "backends/cpu/check/spin_watch.hpp"
+#include "backends/cpu/stacks/sanitizers.hpp"
 
 namespace cohort::cpu {
 namespace {
@@ -15,22 +16,7 @@ namespace {
 /// Ignored unless it has a handler, and debuggers do not stop for it.
 constexpr int tick_signal = SIGURG;
 
-/// It runs on the work-item's stack, so the registers that the system saved lie just below that item's
-/// frames.
-void on_tick(int, siginfo_t* info, void* context) {
-  if (check::call_chain == 0) return;
-  const check::unwatched in_runtime;
-  const auto* const top =
-      reinterpret_cast<const std::uintptr_t*>(this_scheduler->stacks().locate(context).top);
-  check::spin_watch* const spins = this_scheduler->spins();
-  if (top == nullptr || spins == nullptr) return;
-  const std::size_t work_item =
-      this_scheduler->group().linear_id * target::max_work_group_size + current_item();
-  if (!spins->is_in_endless_cycle(work_item, {static_cast<const std::uintptr_t*>(context), top})) return;
-  this_scheduler->fail_in_handler(check::rules::plain_spin, *info);
-}
-
-bool take_signal() {
+bool take_signal(tick_handler on_tick) {
   struct sigaction action{};
   sigaction(tick_signal, nullptr, &action);
   // Sanitizers put signals off until later, on another stack.
@@ -42,8 +28,8 @@ bool take_signal() {
 
 }  // namespace
 
-void start_watchdog() {
-  static const bool has_signal = take_signal();
+void start_watchdog(tick_handler on_tick) {
+  static const bool has_signal = take_signal(on_tick);
   static constinit thread_local bool is_started = false;
   if (!has_signal || std::exchange(is_started, true)) return;
 

@@ -1,5 +1,8 @@
 // What vector code calls for the collectives of lanes that it has no instructions for.
-#include "backends/cpu/worker/scheduler.hpp"
+#include <cohort/target/common/bits.hpp>
+
+#include "backends/cpu/launch/faults.hpp"
+#include "backends/cpu/vector/vector_runner.hpp"
 
 namespace cohort::target::scheduler {
 namespace {
@@ -35,14 +38,13 @@ void __cohort_resolve_lanes(lane_mask arrived, const lane_mask* members, void* c
 
 lane_mask __cohort_note_absence(lane_mask arrived, const lane_mask* members, lane_mask away,
                                 lane_mask awaited, std::uint32_t first_item) {
-  cpu::scheduler& runner = *cpu::this_scheduler;
-  cpu::absent_lanes& absences = runner.absences();
+  cpu::absent_lanes& absences = cpu::this_vector_runner->absences();
   if (awaited == 0) absences.clear();
   const auto hold = [&](lane_mask named, lane_mask those) {
     const cpu::absent_lanes::meeting held{named, those, lockstep.site, members != nullptr};
     if (const auto found = absences.conflict_with(held)) {
-      runner.fail(cpu::absent_lanes::rule_broken(*found, held),
-                  [&] { return cpu::absent_lanes::describe(*found, held, first_item); });
+      cpu::fail_launch(cpu::absent_lanes::rule_broken(*found, held), *cpu::running.group,
+                       [&] { return cpu::absent_lanes::describe(*found, held, first_item); });
     }
     absences.note(held, away);
   };

@@ -1,4 +1,4 @@
-#include "backends/cpu/fibers/work_group.hpp"
+#include "backends/cpu/fibers/group_waits.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -29,18 +29,19 @@ std::strong_ordering compare(call_site a, call_site b) {
 
 }  // namespace
 
-void work_group::reset(std::uint32_t size, std::uint32_t width, check::group_monitor* monitor) {
+void group_waits::reset(std::uint32_t size, std::uint32_t width, check::group_monitor* monitor) {
   monitor_ = monitor;
   size_ = live_ = size;
   width_ = width;
+  all_lanes_ = low_bits<lane_mask>(width);
   shift_ = static_cast<std::uint32_t>(std::countr_zero(width));
   started_ = arrived_ = 0;
-  has_yielded_ = has_strays_ = false;
+  has_yielded_ = has_mismatch_ = false;
   sub_groups_.resize((size + width - 1) >> shift_);
   std::uint32_t left = size;
   for (sub_group& each : sub_groups_) {
     each.live = low_bits<lane_mask>(std::min(left, width));
-    each.runnable = each.yielded = each.converging = each.strays = 0;
+    each.runnable = each.yielded = each.converging = each.mismatched = 0;
     each.yields_awaited = 0;
     each.is_listed = false;
     each.meetings.clear();
@@ -51,10 +52,13 @@ void work_group::reset(std::uint32_t size, std::uint32_t width, check::group_mon
   sites_.resize(size);
 }
 
-void work_group::retire(std::uint32_t first, std::uint32_t end) {
+void group_waits::retire(std::uint32_t first, std::uint32_t end) {
   while (first < end) {
     const std::uint32_t count = std::min(width_ - lane_of(first), end - first);
-    sub_groups_[first >> shift_].live &= ~bits_of(first, first + count);
+    const lane_mask lanes = bits_of(first, first + count);
+    lane_mask& live = sub_groups_[first >> shift_].live;
+    live ^= lanes;
+    COHORT_ASSERT((live & lanes) == 0, "each work-item returns once");
     std::fill_n(&requests_[first], count, nullptr);
     live_ -= count;
     stop_waiting_for_returned(first >> shift_);
@@ -62,7 +66,7 @@ void work_group::retire(std::uint32_t first, std::uint32_t end) {
   }
 }
 
-void work_group::stop_waiting_for_returned(std::uint32_t index) {
+void group_waits::stop_waiting_for_returned(std::uint32_t index) {
   sub_group& own = sub_groups_[index];
   for (std::size_t i = own.meetings.size(); i-- > 0;) {
     if ((own.meetings[i].members & own.live & ~own.meetings[i].arrived) == 0)
@@ -72,13 +76,13 @@ void work_group::stop_waiting_for_returned(std::uint32_t index) {
   if (is_held()) complete_all();
 }
 
-void work_group::wake(std::uint32_t index, lane_mask lanes) {
+void group_waits::wake(std::uint32_t index, lane_mask lanes) {
   sub_group& own = sub_groups_[index];
   own.runnable |= lanes;
   if (!std::exchange(own.is_listed, true)) listed_.push_back(index);
 }
 
-void work_group::complete(std::uint32_t index, lane_meeting& meeting) {
+void group_waits::complete(std::uint32_t index, lane_meeting& meeting) {
   sub_group& own = sub_groups_[index];
   const lane_meeting done = meeting;
   meeting = own.meetings.back();
@@ -98,37 +102,44 @@ void work_group::complete(std::uint32_t index, lane_meeting& meeting) {
   done.resolve(present, count);
 }
 
-void work_group::complete_all() {
+void group_waits::complete_all() {
   if (monitor_ != nullptr) monitor_->all_met(live_);
   if (kind_ != stop_kind::work_group_meeting) return;
   if (resolve_ != nullptr) resolve_(requests_.data(), size_);
   release();
 }
 
-void work_group::release() {
+void group_waits::release() {
   arrived_ = 0;
   for (auto index = static_cast<std::uint32_t>(sub_groups_.size()); index-- > 0;)
     wake(index, sub_groups_[index].live);
 }
 
-void work_group::stray(std::uint32_t item, call_site site) {
-  sites_[item] = site;
-  sub_groups_[item >> shift_].strays |= bit_of(item);
-  has_strays_ = true;
+void group_waits::make_all_runnable() {
+  COHORT_ASSERT(started_ == 0, "a seeded schedule takes over before any work-item has started");
+  started_ = size_;
+  release();
+  for (sub_group& each : sub_groups_) each.unstarted = each.live;
 }
 
-void work_group::converge(std::uint32_t item, call_site site, lane_mask* lanes) {
+void group_waits::note_mismatch(std::uint32_t item, call_site site) {
+  sites_[item] = site;
+  sub_groups_[item >> shift_].mismatched |= bit_of(item);
+  has_mismatch_ = true;
+}
+
+void group_waits::converge(std::uint32_t item, call_site site, lane_mask* lanes) {
   requests_[item] = lanes;
   sites_[item] = site;
   sub_groups_[item >> shift_].converging |= bit_of(item);
 }
 
-bool work_group::is_stalled(std::uint32_t index) const {
+bool group_waits::is_stalled(std::uint32_t index) const {
   const sub_group& own = sub_groups_[index];
   return own.runnable == 0 && started_ >= std::min(size_, (index + 1) << shift_);
 }
 
-void work_group::release_earliest_site(std::uint32_t index) {
+void group_waits::release_earliest_site(std::uint32_t index) {
   sub_group& own = sub_groups_[index];
   const call_site* const sites = &sites_[index << shift_];
   lane_mask earliest = 0;
@@ -147,12 +158,12 @@ void work_group::release_earliest_site(std::uint32_t index) {
   wake(index, earliest);
 }
 
-void work_group::yield(std::uint32_t item) {
+void group_waits::yield(std::uint32_t item) {
   sub_groups_[item >> shift_].yielded |= bit_of(item);
   has_yielded_ = true;
 }
 
-void work_group::wake_yielded() {
+void group_waits::wake_yielded() {
   has_yielded_ = false;
   for (auto index = static_cast<std::uint32_t>(sub_groups_.size()); index-- > 0;) {
     sub_group& own = sub_groups_[index];
@@ -162,7 +173,7 @@ void work_group::wake_yielded() {
   }
 }
 
-next_step work_group::next_beyond(std::uint32_t index) {
+next_step group_waits::next_beyond(std::uint32_t index) {
   while (true) {
     sub_group& own = sub_groups_[index];
     if (own.converging != 0 && own.yielded == 0 && is_stalled(index)) release_earliest_site(index);

@@ -7,18 +7,18 @@
 
 namespace cohort::check {
 
-class knowledge {
+class vector_clock {
  public:
-  knowledge() = default;
+  vector_clock() = default;
 
   bool is_empty() const { return root_ == nullptr; }
-  bool is_copy_of(const knowledge& other) const { return root_ == other.root_; }
+  bool is_copy_of(const vector_clock& other) const { return root_ == other.root_; }
   /// Zero if nothing is known of `key`.
   std::uint32_t time_of(std::uint64_t key) const;
 
   // These only ever raise times.
   void learn(std::uint64_t key, std::uint32_t time);
-  void learn(const knowledge& other);
+  void learn(const vector_clock& other);
 
  private:
   struct node;

@@ -1,12 +1,12 @@
 // An immutable binary trie with compressed paths. Its shape depends only on its keys, so two that descend
 // from one have equal pointers wherever neither has changed.
-#include "backends/cpu/check/races/knowledge.hpp"
+#include "backends/cpu/check/races/vector_clock.hpp"
 
 #include <bit>
 
 namespace cohort::check {
 
-struct knowledge::node {
+struct vector_clock::node {
   std::uint64_t key;  ///< Of a branch, any key below it.
   std::uint64_t bit;  ///< The highest in which the keys below differ. Zero in a leaf.
   std::uint32_t time;
@@ -15,14 +15,14 @@ struct knowledge::node {
   std::size_t side_of(std::uint64_t other) const { return (other & bit) != 0 ? 1 : 0; }
 };
 
-std::uint32_t knowledge::time_of(std::uint64_t key) const {
+std::uint32_t vector_clock::time_of(std::uint64_t key) const {
   const node* at = root_.get();
   if (at == nullptr) return 0;
   while (at->bit != 0) at = at->children[at->side_of(key)].get();
   return at->key == key ? at->time : 0;
 }
 
-knowledge::link knowledge::merge(const link& a, const link& b) {
+vector_clock::link vector_clock::merge(const link& a, const link& b) {
   if (a == b || b == nullptr) return a;
   if (a == nullptr) return b;
   if (a->bit < b->bit) return merge(b, a);
@@ -49,10 +49,10 @@ knowledge::link knowledge::merge(const link& a, const link& b) {
   return std::make_shared<node>(std::move(joined));
 }
 
-void knowledge::learn(std::uint64_t key, std::uint32_t time) {
+void vector_clock::learn(std::uint64_t key, std::uint32_t time) {
   if (time > time_of(key)) root_ = merge(root_, std::make_shared<node>(node{key, 0, time, {}}));
 }
 
-void knowledge::learn(const knowledge& other) { root_ = merge(other.root_, root_); }
+void vector_clock::learn(const vector_clock& other) { root_ = merge(other.root_, root_); }
 
 }  // namespace cohort::check

@@ -1,0 +1,47 @@
+// Which work-groups of a launch fall to one worker.
+#pragma once
+
+#include <algorithm>
+
+#include "backends/cpu/launch/kernel_run.hpp"
+#include "support/assert.hpp"
+
+namespace cohort::cpu {
+
+/// Workers claim runs of work-groups as they go. But under use_root_sync all must be resident at once, so
+/// each worker has a fixed share.
+class group_queue {
+ public:
+  group_queue(kernel_run& launch, std::uint32_t worker_index)
+      : launch_(launch), total_(launch.plan.group_count()) {
+    if (launch.has_root_sync()) {
+      next_ = total_ * worker_index / launch.workers;
+      end_ = total_ * (worker_index + 1) / launch.workers;
+      COHORT_ASSERT(next_ != end_, "a launch has no more workers than work-groups");
+    }
+  }
+
+  /// How many are this worker's already.
+  std::size_t claimed() const { return end_ - next_; }
+  /// Claims more if need be. False once all are taken, or the launch has failed.
+  bool has_next() { return next_ != end_ || claim(); }
+  /// A linear id. has_next must have said that there is one.
+  std::size_t take() { return next_++; }
+
+ private:
+  bool claim() {
+    if (launch_.has_root_sync() || launch_.has_failed) return false;
+    // Short runs balance the load; long ones keep the counter and the memory of a cheap kernel apart.
+    const std::size_t run = std::clamp<std::size_t>(total_ / (std::size_t{32} * launch_.workers), 1, 256);
+    next_ = std::min(total_, launch_.next_group.fetch_add(run, std::memory_order_relaxed));
+    end_ = std::min(total_, next_ + run);
+    return next_ != end_;
+  }
+
+  kernel_run& launch_;
+  const std::size_t total_;
+  std::size_t next_ = 0;
+  std::size_t end_ = 0;
+};
+
+}  // namespace cohort::cpu
