@@ -25,6 +25,8 @@ PLAIN_FLAGS = ("-std=c++20", "-Iinclude", "-Isrc", "-Itests")
 PRIVATE_DIRECTORIES = {"builtins", "detail", "target"}
 
 Check = Callable[[], bool]
+# For each source, the first file that the compiler is given it in, and that file's flags.
+Built = dict[Path, tuple[Path, tuple[str, ...]]]
 
 
 @dataclass(frozen=True)
@@ -41,9 +43,8 @@ def tracked(pattern: str, prefixes: list[str]) -> list[str]:
     return [name for name in names if name.startswith(tuple(prefixes))]
 
 
-def as_built(build: Path) -> dict[Path, tuple[Path, tuple[str, ...]]]:
-    """For each source, the first file that the compiler is given it in, and that file's flags."""
-    built: dict[Path, tuple[Path, tuple[str, ...]]] = {}
+def as_built(build: Path) -> Built:
+    built: Built = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
         words = shlex.split(entry["command"])
         if "-Winvalid-pch" in words:  # With "-include" and a header that another compiler has precompiled.
@@ -54,6 +55,19 @@ def as_built(build: Path) -> dict[Path, tuple[Path, tuple[str, ...]]]:
         for source in re.findall(r'#include "(.*)"', unit.read_text()) if unit.parent.name == "Unity" else [unit]:
             built.setdefault(Path(source).resolve(), (unit, flags))
     return built
+
+
+def flags_of_unbuilt(source: str, built: Built) -> tuple[str, ...]:
+    """A source that only another configuration builds takes the flags of a neighbour."""
+    beside = (flags for path, (_, flags) in built.items() if path.parent == (ROOT / source).parent)
+    return next(beside, PLAIN_FLAGS) if source.startswith(PRODUCT) else PLAIN_FLAGS
+
+
+def plain_flags(flags: tuple[str, ...]) -> tuple[str, ...]:
+    """Those that matter to a test's text, so that the tests of many programs have the same."""
+    kept = [flag for flag in flags if flag.startswith("-D") and not flag.startswith("-DGTEST_")]
+    kept += [f"-isystem{path}" for flag, path in zip(flags, flags[1:]) if flag == "-isystem"]
+    return (*PLAIN_FLAGS, *kept, "-w")
 
 
 def group_of(source: str, unit: Path, flags: tuple[str, ...]) -> Group:
@@ -67,7 +81,7 @@ def group_of(source: str, unit: Path, flags: tuple[str, ...]) -> Group:
     if area := re.match(r"src/(backends/)?\w+/", source):  # As cmake/UnityBuild.cmake groups them.
         return Group(area[0], flags)
     if not is_product and joining.fits_in_a_namespace(text):
-        return Group(source.split("/")[0], flags, in_namespaces=True)
+        return Group("", plain_flags(flags), in_namespaces=True)
     return Group(source, flags)
 
 
@@ -108,7 +122,8 @@ def tidy_checks(build: Path, prefixes: list[str]) -> list[Check]:
         if source.startswith("src/backends/cuda/") and not has_cuda and ROOT / source not in built:
             print(f"Skipped, for want of a CUDA toolkit: {source}")
         else:
-            groups[group_of(source, *built.get(ROOT / source, (ROOT / source, PLAIN_FLAGS)))].append(source)
+            unit, flags = built.get(ROOT / source) or (ROOT / source, flags_of_unbuilt(source, built))
+            groups[group_of(source, unit, flags)].append(source)
     largest_first = sorted(groups, key=lambda group: -len(groups[group]))
     return [partial(are_tidy, groups[group], group) for group in largest_first]
 
@@ -133,7 +148,7 @@ def main() -> int:
     given = parser.parse_args()
     checks = tidy_checks(given.build, given.prefixes) if given.check == "tidy" else header_checks(given.prefixes)
     with ThreadPoolExecutor(given.jobs) as pool:
-        results = list(pool.map(lambda check: check(), checks))
+        results = [started.result() for started in [pool.submit(check) for check in checks]]
     print(f"{given.check}: {sum(results)} of {len(results)} runs passed")
     return 0 if results and all(results) else 1
 

@@ -24,9 +24,9 @@ def configures_headers(text: str) -> bool:
 
 
 def fits_in_a_namespace(text: str) -> bool:
-    """Whether it is a program or a file of tests, and declares nothing for other files."""
-    is_whole = re.search(r"(?m)^(int main\(|(TYPED_)?TEST)", text) is not None
-    return is_whole and re.search(r'(?m)^(namespace [\w:]+ \{|extern "C"|template <>|SYCL_EXTERNAL)', text) is None
+    """Whether it declares nothing for other files, and adds to no namespace of theirs."""
+    starts = r'namespace [\w:]+ \{|extern "C"|template <>|\w[^(=\n]* \w+::\w+\('
+    return re.search(rf"(?m)^({starts})|SYCL_EXTERNAL", text) is None
 
 
 def with_whole_paths(text: str, folder: Path) -> str:
