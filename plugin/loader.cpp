@@ -1,11 +1,13 @@
-// What clang loads. It checks the compiler's version, and only then loads the passes, which would crash
-// another version or fail to link with it. So this file uses none of LLVM's symbols directly.
+// What clang or opt loads. It checks the compiler's version, and only then loads the passes and the front
+// end, which would crash another version or fail to link with it. So this file uses none of LLVM's symbols
+// directly.
 #define LLVM_DISABLE_ABI_BREAKING_CHECKS_ENFORCING 1
 
 #include <dlfcn.h>
 #include <llvm/Config/llvm-config.h>
 #include <llvm/Plugins/PassPlugin.h>
 
+#include <cerrno>
 #include <cstdio>
 #include <cstdlib>
 #include <string>
@@ -51,10 +53,17 @@ void* load_passes() {
   Dl_info own{};
   dladdr(reinterpret_cast<void*>(&load_passes), &own);
   const std::string path = own.dli_fname;
-  const std::string passes = path.substr(0, path.rfind('/') + 1) + COHORT_PASSES;
-  if (void* const library = dlopen(passes.c_str(), RTLD_LAZY | RTLD_GLOBAL)) return library;
-  fail(std::string("the plugin cannot load its passes: ") + dlerror() +
-       ". Keep " COHORT_PASSES " beside it. " + remedy);
+  const auto load = [&](const std::string& part, const std::string& file) {
+    const std::string beside = path.substr(0, path.rfind('/') + 1) + file;
+    if (void* const library = dlopen(beside.c_str(), RTLD_LAZY | RTLD_GLOBAL)) return library;
+    fail("the plugin cannot load its " + part + ": " + dlerror() + ". Keep " + file + " beside it. " +
+         remedy);
+  };
+  void* const passes = load("passes", COHORT_PASSES);
+  // Without the front end clang would ignore kernels' attributes, so only opt may go without.
+  const std::string program = program_invocation_short_name;
+  if (program != "opt" && !program.starts_with("opt-")) load("front end", COHORT_FRONT_END);
+  return passes;
 }
 
 // The front end and the options register themselves as they are loaded, which -fplugin relies on.

@@ -12,8 +12,36 @@
 #error "These headers are of another release of Cohort than this cohort++. Remove the -I that finds them"
 #endif
 
+// The plugin knows nothing in the headers by its C++ name, unless this file declares it. It goes by these
+// annotations, so anything else may be renamed or moved.
+
 /// On a function. Its argument is a kernel_demands, for each kernel that leads to the function.
 #define COHORT_DEMANDS_ANNOTATION "cohort.demands"
+#define COHORT_ROLE_ANNOTATION "cohort.role"
+#define COHORT_MARKER_ANNOTATION "cohort.marker"
+#define COHORT_ASSEMBLY_ANNOTATION "cohort.assembly"
+
+#ifdef COHORT_WITH_PLUGIN
+#define COHORT_ANNOTATE(attribute, text, value) [[clang::attribute(text, ::cohort::target::value)]]
+#else
+#define COHORT_ANNOTATE(attribute, text, value)
+#endif
+
+/// Before a declaration, or after the name of an alias.
+#define COHORT_ROLE(name) COHORT_ANNOTATE(annotate, COHORT_ROLE_ANNOTATION, role::name)
+/// After the type of a member. An annotation of the member itself would hinder the optimiser at each access.
+#define COHORT_MEMBER_ROLE(name) COHORT_ANNOTATE(annotate_type, COHORT_ROLE_ANNOTATION, role::name)
+/// Before the declaration of a marker of the CPU's vector code.
+#define COHORT_MARKER(name) COHORT_ANNOTATE(annotate, COHORT_MARKER_ANNOTATION, marker_kind::name)
+/// Before a function. It holds for all the assembly in that function's own body.
+#define COHORT_ASSEMBLY(name) COHORT_ANNOTATE(annotate, COHORT_ASSEMBLY_ANNOTATION, assembly_role::name)
+
+// clang emits no annotation for a variable of another file. So these two go by their symbols.
+
+/// The ABI tag of the class device_global, which gets into the symbol of each such variable.
+#define COHORT_DEVICE_GLOBAL_TAG "cohort_device_global"
+/// The asm label of what a CPU's worker thread knows about its work-item.
+#define COHORT_WORKER_SYMBOL "__cohort_worker"
 
 namespace cohort::runtime {
 class timeline_recorder;
@@ -22,6 +50,103 @@ class timeline_recorder;
 namespace cohort::target {
 
 inline constexpr unsigned abi_version = COHORT_ABI;
+
+inline constexpr std::uint32_t max_work_group_size = 1024;
+
+/// Operators that a target may have an instruction for.
+enum class operation {
+  other,
+  plus,
+  multiplies,
+  minimum,
+  maximum,
+  bit_and,
+  bit_or,
+  bit_xor,
+  logical_and,
+  logical_or
+};
+
+/// What each member gets of a fold: a reduction, or one of the scans.
+enum class fold_kind { total, inclusive, exclusive };
+
+// Roles
+
+enum class role {
+  none,
+  kernel_record,
+
+  // The members of a kernel's entry, by which the front end pairs the kernels of two compiler passes.
+  kernel_name,
+  entry_without_name,
+  entry_without_code,
+  users_kernel,  ///< The member in which an entry, or any other wrapper, keeps the kernel.
+
+  // Exact tangles.
+  start_tangle,   ///< (): its caller runs one work-item.
+  tracked_lanes,  ///< (vote): becomes the mask of the lanes that have come the same way.
+
+  // On a GPU. The plugin replaces each call.
+  launch_info,  ///< (): the address of the kernel's first parameter.
+  lead,         ///< (leader, context): calls the leader of a hierarchical kernel's work-group.
+  task_number,  ///< (task): a number for it, counting from 1.
+  run_task,     ///< (number, context)
+
+  // The CPU's runtime.
+  meeting,           ///< Waits for other work-items. Every collective comes down to one of these.
+  converge,          ///< Tells which lanes are together, and waits for none that could be waiting.
+  work_group_query,  ///< Answers alike for a whole work-group.
+  refuse,            ///< Ends the launch.
+  checks_are_on,     ///< (): the same for the whole process.
+};
+
+/// target/cpu/markers.hpp has their meanings.
+enum class marker_kind {
+  none,
+  is_vector_code,
+  lane_count,
+  is_sub_group,
+  stays_in_row,
+  is_regular,
+  begin_work_item,
+  first_item,
+  lane,
+  constant,
+  active_lanes,
+  from_any_call,
+  lane_barrier,
+  ballot,
+  shuffle,
+  fold,
+  meet_lanes,
+  stop,
+  in_turn,
+
+  // The plugin's steps leave these for each other.
+  frame,    ///< (): the vector's memory.
+  save,     ///< (slot, value): for a later region.
+  restore,  ///< (slot)
+  leave,    ///< (stop): ends the region. Stop 0 stands for a return.
+};
+
+/// What a piece of a GPU's assembly does.
+enum class assembly_role {
+  none,          ///< It is left as clang makes it: a collective that may do anything.
+  plain,         ///< Arithmetic, which involves no other lane.
+  pinned,        ///< Stays in its place, but touches no memory, waits for nobody, and is right in any copy.
+  lanes,         ///< Touches no memory, and is right in any copy, since it names the lanes that it waits for.
+  lane_barrier,  ///< A barrier of the lanes in its operand.
+  order,         ///< Likewise, but needed only for the order that it gives to memory accesses.
+  group_barrier,  ///< A barrier of the work-group.
+  group_vote,     ///< Likewise, with a result that does not come from memory.
+  atomic,         ///< One instruction whose first input is a generic address.
+  give_up,        ///< Ends the caller after a fault, when results no longer matter.
+
+  // The queries of target/proofs.hpp. Each gives 0 unless the plugin answers it.
+  all_come,
+  in_step,
+  none_short,
+};
 
 // Images
 
@@ -51,6 +176,70 @@ struct image {
 /// The plugin has each object file call this before main, for each of its images.
 extern "C" void __cohort_register_image(const image* embedded);
 
+/// An image has a variable of this name if no bound on the stack of its kernels is known.
+inline constexpr const char* unbounded_stack_symbol = "__cohort_unbounded_stack";
+
+// The CPU's vector code
+//
+// The work-items of a work-group are cut into vectors. The kernel is cut into regions, each of which leads
+// from one stop of the whole work-group to the next ones.
+
+/// Computes a collective for everyone, once all have come. A work-item that is absent has a null request.
+using resolver = void (*)(void* const* requests, std::uint32_t count);
+
+enum class stop_kind : std::uint32_t;
+
+struct vector_state {
+  std::uint64_t lanes;  ///< Those that have not returned.
+  std::uint32_t first;  ///< The local linear id of lane 0.
+  std::uint32_t stop;   ///< Where they wait. Stop 0 is the kernel's start.
+};
+
+/// Takes each vector that has lanes left to its next stop. Returns a bit for each stop that was reached, and
+/// bit 0 if a work-item returned. The vectors' frames follow each other.
+using region_function = std::uint64_t (*)(const void* entry, vector_state* first, vector_state* end,
+                                          std::byte* frames);
+
+inline constexpr std::uint32_t max_compiled_stops = 64;
+inline constexpr std::size_t frame_alignment = 128;
+
+struct compiled_stop {
+  region_function resume;
+  resolver resolve;
+  const void* site;  ///< The bits of a call_site. Null unless that is a constant.
+  stop_kind kind;
+};
+
+/// One form of the kernel. The first that suits a launch runs it, or else fibers do.
+struct compiled_kernel {
+  const compiled_kernel* next;
+  const compiled_stop* stops;
+  std::uint32_t frame_bytes;  ///< For a vector's private arrays, and the values that outlive a region.
+  std::uint32_t lanes;
+  bool is_sub_group;  ///< These three are as in target/cpu/markers.hpp.
+  bool stays_in_row;
+  bool is_regular;
+  bool needs_avx2;  ///< And the rest of x86-64-v3, which the program was not built for.
+};
+
+namespace scheduler {
+
+// The plugin writes the calls of these two. Arrays are by lane, and hold only what the `arrived` put there.
+
+/// Resolves the requests of each set of members.
+extern "C" void __cohort_resolve_lanes(std::uint64_t arrived, const std::uint64_t* members,
+                                       void* const* requests, resolver resolve);
+
+/// For a collective that some members may be `away` from. It goes on without them, which is right if they
+/// return. If they come to meet those who did not wait, the launch ends with a report. `awaited` is the
+/// result of the region's last call, or 0: the lanes that were not waited for. A work-group's stop has no
+/// `members`.
+extern "C" std::uint64_t __cohort_note_absence(std::uint64_t arrived, const std::uint64_t* members,
+                                               std::uint64_t away, std::uint64_t awaited,
+                                               std::uint32_t first_item);
+
+}  // namespace scheduler
+
 // Kernels
 
 /// A run of a kernel object's bytes, where a device's compiler pass has laid the object out otherwise than
@@ -78,8 +267,6 @@ struct kernel_demands {
   bool root_sync;
 };
 
-struct compiled_kernel;
-
 /// One for each kernel in a module.
 struct kernel_record {
   const char* (*signature)() = nullptr;             ///< A function signature with the kernel's name in it.
@@ -90,6 +277,16 @@ struct kernel_record {
   kernel_demands demands = {};
   std::size_t entry_bytes = 0;
 };
+
+/// Each module has its own. Otherwise g++ would have libraries that know nothing of each other share the
+/// record of a kernel whose name they both use, and none of them could be closed.
+template <class Entry>
+COHORT_ROLE(kernel_record)
+[[gnu::visibility("hidden")]] inline constinit kernel_record record_of = Entry::describe();
+
+/// What a GPU's pass gives clang as the name of an entry's kernel. The front end then chooses the symbol.
+template <class Entry>
+struct gpu_kernel;
 
 /// Null if no image of that format has the kernel.
 inline kernel_code* find_code(const kernel_record& kernel, const char* format) {

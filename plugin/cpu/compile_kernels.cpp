@@ -1,11 +1,11 @@
-#include "cpu/compile_kernels.hpp"
-
+// Gives each kernel with collectives its vector code, by the steps of steps.hpp.
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "cpu/kernel_record.hpp"
 #include "cpu/markers.hpp"
+#include "cpu/passes.hpp"
 
 namespace cohort::plugin::cpu {
 namespace {
@@ -22,16 +22,15 @@ constexpr unsigned largest_with_two_variants = 1500;
 
 constexpr StringLiteral set_aside_attribute = "cohort-vector-code";
 
-outcome rule_out(const kernel_record& record) {
+maybe_bailout rule_out(const kernel_record& record, bool has_markers) {
   const Function& kernel = record.run_on_cpu();
-  if (kernel.hasOptNone() || !has_markers(*kernel.getParent()))
-    return obstacle{"it is compiled without optimisation"};
+  if (kernel.hasOptNone() || !has_markers) return bailout{"it is compiled without optimisation"};
   for (const Attribute::AttrKind each : {Attribute::SanitizeAddress, Attribute::SanitizeHWAddress,
                                          Attribute::SanitizeMemory, Attribute::SanitizeThread}) {
-    if (kernel.hasFnAttribute(each)) return obstacle{"it is built with a sanitizer, or with --races"};
+    if (kernel.hasFnAttribute(each)) return bailout{"it is built with a sanitizer, or with --races"};
   }
   if (kernel.hasFnAttribute(Attribute::StrictFP))
-    return obstacle{"it is built with strict floating-point exceptions"};
+    return bailout{"it is built with strict floating-point exceptions"};
   return {};
 }
 
@@ -66,48 +65,48 @@ SmallVector<variant, 2> choose_variants(Function& flat, unsigned sub_group_size)
 
 class kernel_compiler {
  public:
-  kernel_compiler(PassBuilder& builder, FunctionAnalysisManager& analyses)
-      : passes_(builder, analyses), inliner_(passes_) {}
+  kernel_compiler(const Module& module, PassBuilder& builder, FunctionAnalysisManager& analyses)
+      : has_markers_(has_markers(module)), passes_(builder, analyses), inliner_(passes_) {}
 
   void compile(const kernel_record& record) {
     if (!record.has_collectives())
       return record.remark("as a plain loop, since it has no collective in this file");
-    if (const outcome found = rule_out(record)) return record.remark(*found);
+    if (const maybe_bailout found = rule_out(record, has_markers_)) return record.remark(*found);
     Function* const flat = inliner_.copy_of(record.run_on_cpu());
-    if (flat == nullptr)
-      return record.remark(obstacle{"another definition may replace it when the program is linked"});
+    if (flat == nullptr) return record.remark(replaceable_kernel());
 
     Constant* table = nullptr;
-    outcome first_obstacle;
+    maybe_bailout first_bailout;
     variant best{};
     for (variant& form : choose_variants(*flat, record.sub_group_size())) {
-      if (outcome found = compile_variant(record, *flat, form, table)) {
-        first_obstacle = std::move(found);
+      if (maybe_bailout found = compile_variant(record, *flat, form, table)) {
+        first_bailout = std::move(found);
       } else {
         best = form;
         if (size_ > largest_with_two_variants && (form.stays_in_row || !has_rows(*flat))) break;
       }
     }
-    if (table == nullptr) return record.remark(first_obstacle.value_or(obstacle{}));
+    if (table == nullptr) return record.remark(first_bailout.value_or(bailout{}));
     record.set_compiled(table);
     const std::string lanes = std::to_string(best.lanes);
     record.remark(
         "as vector code, with " + lanes + " lanes" +
         (best.is_sub_group ? ", if sub-groups have that size" : "") +
-        (first_obstacle && best.is_regular ? ", if each row of a work-group is a multiple of " + lanes : ""));
+        (first_bailout && best.is_regular ? ", if each row of a work-group is a multiple of " + lanes : ""));
   }
 
  private:
   /// Puts the variant in front of `table`.
-  outcome compile_variant(const kernel_record& record, Function& flat, variant& form, Constant*& table) {
+  maybe_bailout compile_variant(const kernel_record& record, Function& flat, variant& form,
+                                Constant*& table) {
     if (form.lanes < fewest_lanes || form.lanes > most_lanes || !isPowerOf2_32(form.lanes))
-      return obstacle{"it asks for a sub-group size of " + std::to_string(form.lanes) +
-                      ", and vector code needs 4, 8, 16, 32 or 64"};
+      return bailout{"it asks for a sub-group size of " + std::to_string(form.lanes) +
+                     ", and vector code needs 4, 8, 16, 32 or 64"};
     ValueToValueMapTy map;
     Function* const kernel = CloneFunction(&flat, map);
     frame_layout frame;
     std::vector<region> regions;
-    const outcome found = vectorise(*kernel, form, frame, regions);
+    const maybe_bailout found = vectorise(*kernel, form, frame, regions);
     passes_.erase(*kernel);
     if (!found) table = describe_kernel(record.variable(), regions, form, frame, table);
     for (const region& each : regions) {
@@ -116,24 +115,25 @@ class kernel_compiler {
     return found;
   }
 
-  outcome vectorise(Function& kernel, variant& form, frame_layout& frame, std::vector<region>& regions) {
+  maybe_bailout vectorise(Function& kernel, variant& form, frame_layout& frame,
+                          std::vector<region>& regions) {
     specialise(kernel, form, inliner_, passes_);
-    if (outcome found = screen(kernel, inliner_, passes_)) return found;
+    if (maybe_bailout found = check_legality(kernel, inliner_, passes_)) return found;
     size_ = kernel.getInstructionCount();
     isolate_stops(kernel);
-    if (outcome found = place_private_memory(kernel, form.lanes, frame)) return found;
-    if (outcome found = cut_into_regions(kernel, passes_, regions)) return found;
+    if (maybe_bailout found = place_private_memory(kernel, form.lanes, frame)) return found;
+    if (maybe_bailout found = cut_into_regions(kernel, passes_, regions)) return found;
     for (const region& each : regions) {
-      if (outcome found = find_spin(*each.function, passes_)) return found;
+      if (maybe_bailout found = find_spin(*each.function, passes_)) return found;
     }
-    if (outcome found = widen(regions, form, frame, passes_)) return found;
+    if (maybe_bailout found = widen(regions, form, frame, passes_)) return found;
     // Fibers can still run the kernel, so a fault here need not stop the build.
     std::string fault;
     raw_string_ostream to_fault(fault);
     if (any_of(regions, [&](const region& each) {
           return !each.function->isDeclaration() && verifyFunction(*each.function, &to_fault);
         }))
-      return obstacle{"Cohort's plugin went wrong, so please report this: " + fault};
+      return bailout{"Cohort's plugin went wrong, so please report this: " + fault};
     for (const region& each : regions) {
       if (each.function->isDeclaration()) continue;
       passes_.run(optimiser::stage::after_widening, *each.function);
@@ -142,6 +142,7 @@ class kernel_compiler {
     return {};
   }
 
+  bool has_markers_;
   optimiser passes_;
   flattener inliner_;
   unsigned size_ = 0;  ///< Of the last variant, as the code of one work-item.
@@ -149,15 +150,17 @@ class kernel_compiler {
 
 }  // namespace
 
-void compile_kernels(Module& module, PassBuilder& builder, FunctionAnalysisManager& analyses) {
+PreservedAnalyses compile_kernels(Module& module, ModuleAnalysisManager& analyses,
+                                  const pipeline_settings& settings) {
   describe_markers(module);
   if (const auto records =
           to_vector(make_pointer_range(make_filter_range(module.globals(), kernel_record::is_one)));
       !records.empty()) {
-    kernel_compiler compiler(builder, analyses);
+    kernel_compiler compiler(module, settings.builder, function_analyses(module, analyses));
     for (GlobalVariable* const each : records) compiler.compile(kernel_record(*each));
   }
   remove_markers(module);
+  return PreservedAnalyses::none();
 }
 
 void release_vector_code(Module& module) {

@@ -26,7 +26,7 @@ class prover {
         all_lanes_(maskTrailingOnes<std::uint64_t>(shapes.lanes())),
         under_cuda_rules_(under_cuda_rules) {}
 
-  outcome prove(unproved_collectives& unproved) const {
+  maybe_bailout prove(unproved_collectives& unproved) const {
     for (unsigned place = 0; place < blocks_.end(); ++place) {
       if (blocks_.has_all_lanes(place)) continue;
       BasicBlock& block = *blocks_.order()[place];
@@ -39,14 +39,14 @@ class prover {
       for (const BitVector ahead = blocks_.ahead_of_waiting(place); const unsigned each : ahead.set_bits()) {
         BasicBlock& other = *blocks_.order()[each];
         if (leads_to_stop && is_stop(other) && &other != next)
-          return obstacle{"neighbouring work-items might wait at different barriers",
-                          leave_of(*next)->getDebugLoc()};
+          return bailout{"neighbouring work-items might wait at different barriers",
+                         leave_of(*next)->getDebugLoc()};
         const std::vector<const CallInst*> others = collectives_in(other);
         others_may_wait |= is_stop(other) || !others.empty();
         for (const CallInst* const call : calls) {
           if (any_of(others, [&](const CallInst* rival) { return could_join(*call, *rival); }))
-            return obstacle{"the lanes of a sub-group might not come to a collective together",
-                            call->getDebugLoc()};
+            return bailout{"the lanes of a sub-group might not come to a collective together",
+                           call->getDebugLoc()};
         }
       }
       for (const CallInst* const call : calls) {
@@ -108,9 +108,9 @@ SmallPtrSet<const CallInst*, 8> take_cuda_rules(Function& region) {
   return collectives;
 }
 
-outcome prove_convergence(const shape_analysis& shapes,
-                          const SmallPtrSetImpl<const CallInst*>& under_cuda_rules,
-                          unproved_collectives& unproved) {
+maybe_bailout prove_convergence(const shape_analysis& shapes,
+                                const SmallPtrSetImpl<const CallInst*>& under_cuda_rules,
+                                unproved_collectives& unproved) {
   return prover(shapes, under_cuda_rules).prove(unproved);
 }
 

@@ -15,9 +15,9 @@ using unproved_collectives = llvm::DenseMap<const llvm::CallInst*, llvm::BitVect
 /// Takes the from_any_call markers out of a region, and returns the collectives that they were for.
 llvm::SmallPtrSet<const llvm::CallInst*, 8> take_cuda_rules(llvm::Function& region);
 
-/// An obstacle is a way for lanes to meet that fibers allow and vector code cannot follow.
-outcome prove_convergence(const shape_analysis& shapes,
-                          const llvm::SmallPtrSetImpl<const llvm::CallInst*>& under_cuda_rules,
-                          unproved_collectives& unproved);
+/// It bails out at a way for lanes to meet that fibers allow and vector code cannot follow.
+maybe_bailout prove_convergence(const shape_analysis& shapes,
+                                const llvm::SmallPtrSetImpl<const llvm::CallInst*>& under_cuda_rules,
+                                unproved_collectives& unproved);
 
 }  // namespace cohort::plugin::cpu

@@ -1,9 +1,11 @@
-// Writes the tables of include/cohort/target/cpu/compiled_kernel.hpp, field by field.
-#include <llvm/IR/IRBuilder.h>
+// Writes the compiled_kernel of cohort/abi.hpp, and its table of stops.
+#include <llvm/IR/Constants.h>
 #include <llvm/IR/Module.h>
 
-#include <cohort/target/cpu/compiled_kernel.hpp>
+#include <cassert>
+#include <cohort/abi.hpp>
 
+#include "common/records.hpp"
 #include "cpu/steps.hpp"
 
 namespace cohort::plugin::cpu {
@@ -11,39 +13,39 @@ namespace {
 
 using namespace llvm;
 
-static_assert(offsetof(target::compiled_stop, kind) == 3 * sizeof(void*));
-static_assert(offsetof(target::compiled_kernel, needs_avx2) == 2 * sizeof(void*) + 11);
-
-/// In the record's comdat, so that the linker drops it with a repeated record.
-Constant* define_table(GlobalVariable& owner, Constant* contents) {
-  auto* const table = new GlobalVariable(*owner.getParent(), contents->getType(), true,
-                                         GlobalValue::PrivateLinkage, contents, "cohort.compiled");
-  table->setComdat(owner.getComdat());
-  return table;
+Constant* describe_stop(const region& after, GlobalVariable& owner) {
+  Function* const code = after.function->isDeclaration() ? nullptr : after.function;
+  if (code != nullptr) code->setComdat(owner.getComdat());
+  return record_builder(owner.getContext(), sizeof(target::compiled_stop))
+      .pointer(COHORT_FIELD(compiled_stop, resume), code)
+      .pointer(COHORT_FIELD(compiled_stop, resolve), after.resolver)
+      .pointer(COHORT_FIELD(compiled_stop, site), after.site)
+      .number(COHORT_FIELD(compiled_stop, kind),
+              after.kind != nullptr ? after.kind->getUniqueInteger().getZExtValue() : 0)
+      .finish();
 }
 
 }  // namespace
 
 Constant* describe_kernel(GlobalVariable& owner, ArrayRef<region> regions, const variant& form,
                           const frame_layout& frame, Constant* next) {
-  IRBuilder<> b(owner.getContext());
-  const auto or_null = [&](Constant* pointer) {
-    return pointer != nullptr ? pointer : Constant::getNullValue(b.getPtrTy());
+  assert(!regions.empty() && regions.size() <= target::max_compiled_stops && "each stop has a bit in a word");
+  assert(frame.bytes() % target::frame_alignment == 0 && "the vectors' frames follow each other");
+  const auto define = [&](Constant* contents) {
+    return define_constant(*owner.getParent(), contents, "cohort.compiled", &owner);
   };
   SmallVector<Constant*> stops;
-  for (const region& each : regions) {
-    Function* const code = each.function->isDeclaration() ? nullptr : each.function;
-    if (code != nullptr) code->setComdat(owner.getComdat());
-    stops.push_back(ConstantStruct::getAnon({or_null(code), or_null(each.resolver), or_null(each.site),
-                                             each.kind != nullptr ? each.kind : b.getInt32(0)}));
-  }
-  Constant* const stop_table =
-      define_table(owner, ConstantArray::get(ArrayType::get(stops.front()->getType(), stops.size()), stops));
-  return define_table(owner,
-                      ConstantStruct::getAnon(
-                          {or_null(next), stop_table, b.getInt32(static_cast<std::uint32_t>(frame.bytes())),
-                           b.getInt32(form.lanes), b.getInt8(form.is_sub_group), b.getInt8(form.stays_in_row),
-                           b.getInt8(form.is_regular), b.getInt8(form.needs_avx2)}));
+  for (const region& each : regions) stops.push_back(describe_stop(each, owner));
+  return define(record_builder(owner.getContext(), sizeof(target::compiled_kernel))
+                    .pointer(COHORT_FIELD(compiled_kernel, next), next)
+                    .pointer(COHORT_FIELD(compiled_kernel, stops), define(ConstantStruct::getAnon(stops)))
+                    .number(COHORT_FIELD(compiled_kernel, frame_bytes), frame.bytes())
+                    .number(COHORT_FIELD(compiled_kernel, lanes), form.lanes)
+                    .number(COHORT_FIELD(compiled_kernel, is_sub_group), form.is_sub_group)
+                    .number(COHORT_FIELD(compiled_kernel, stays_in_row), form.stays_in_row)
+                    .number(COHORT_FIELD(compiled_kernel, is_regular), form.is_regular)
+                    .number(COHORT_FIELD(compiled_kernel, needs_avx2), form.needs_avx2)
+                    .finish());
 }
 
 }  // namespace cohort::plugin::cpu

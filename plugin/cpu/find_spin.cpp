@@ -66,14 +66,14 @@ bool may_poll(const Instruction& instruction) {
          (instruction.isAtomic() || instruction.isVolatile() || marker_of(&instruction) == marker::in_turn);
 }
 
-outcome find_spin(Function& region, optimiser& passes) {
+maybe_bailout find_spin(Function& region, optimiser& passes) {
   const LoopInfo& loops = passes.get<LoopAnalysis>(region);
   for (const Instruction& each : instructions(region)) {
     if (!may_poll(each)) continue;
     for (const Loop* loop = loops.getLoopFor(each.getParent()); loop != nullptr;
          loop = loop->getParentLoop()) {
       if (!only_counts(*loop, passes.get<DominatorTreeAnalysis>(region)))
-        return obstacle{"a loop may be waiting for another work-item", each.getDebugLoc()};
+        return bailout{"a loop may be waiting for another work-item", each.getDebugLoc()};
     }
   }
   return {};

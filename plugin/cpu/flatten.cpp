@@ -26,7 +26,7 @@ void prepare(Function& copy) {
   for (Argument& each : copy.args()) each.removeAttr(Attribute::NoAlias);
   answer(marker::is_vector_code, 1, copy);
   for (BasicBlock& block : copy) {
-    // A kernel that could throw fails the screening.
+    // A kernel that could throw fails the legality check.
     if (auto* const invoke = dyn_cast<InvokeInst>(block.getTerminator())) changeToCall(invoke);
     for (Instruction& each : block) {
       each.dropDbgRecords();

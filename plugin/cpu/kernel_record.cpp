@@ -6,16 +6,16 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 
-#include "passes.hpp"
-#include "records.hpp"
-#include "source_place.hpp"
+#include "common/origin.hpp"
+#include "common/records.hpp"
+#include "common/roles.hpp"
 
 namespace cohort::plugin::cpu {
 namespace {
 
 using namespace llvm;
 
-constexpr const char* pass_name = "cohort";
+constexpr const char* remark_group = "cohort";
 
 Constant* cpu_code_of(const GlobalVariable& record) {
   return read_pointer(*record.getInitializer(), COHORT_FIELD(kernel_record, run_on_cpu), *record.getParent());
@@ -24,7 +24,7 @@ Constant* cpu_code_of(const GlobalVariable& record) {
 }  // namespace
 
 bool kernel_record::is_one(const GlobalVariable& variable) {
-  return is_kernel_record(variable) && isa_and_present<Function>(cpu_code_of(variable));
+  return role_of(variable) == role::kernel_record && isa_and_present<Function>(cpu_code_of(variable));
 }
 
 kernel_record::kernel_record(GlobalVariable& variable) : variable_(variable) {
@@ -53,25 +53,25 @@ void kernel_record::set_compiled(Constant* table) const {
 
 bool kernel_record::has_collectives() const {
   return any_of(reached_, [](const Function* each) {
-    StringRef name = each->getName();
-    return name.consume_front(scheduler_prefix) && (name.contains("meet_") || name.starts_with("8converge"));
+    return role_of(*each) == role::meeting || role_of(*each) == role::converge;
   });
 }
 
 const Function& kernel_record::users_function() const {
-  const auto* const found = find_if(
-      reached_, [](const Function* each) { return !each->isDeclaration() && !is_library_function(*each); });
+  const auto* const found = find_if(reached_, [](const Function* each) {
+    return !each->isDeclaration() && origin_of(*each) == origin::user;
+  });
   return found != reached_.end() ? **found : run_on_cpu();
 }
 
 void kernel_record::remark(const std::string& how_it_runs) const {
-  variable_.getContext().diagnose(OptimizationRemark(pass_name, "Path", &users_function())
+  variable_.getContext().diagnose(OptimizationRemark(remark_group, "Path", &users_function())
                                   << "on the CPU this kernel runs " << how_it_runs);
 }
 
-void kernel_record::remark(const obstacle& found) const {
+void kernel_record::remark(const bailout& found) const {
   const Function& kernel = users_function();
-  OptimizationRemarkMissed missed(pass_name, "Fibers", &kernel);
+  OptimizationRemarkMissed missed(remark_group, "Fibers", &kernel);
   missed << "on the CPU this kernel runs on fibers: " << found.why;
   if (const DILocation* const place = users_line(found.where.get()))
     missed << " (" + file_and_line(*place) + ")";

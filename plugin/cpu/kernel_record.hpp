@@ -1,4 +1,4 @@
-// A sycl::detail::kernel_record in the module, and what is said to the user about its kernel.
+// A target::kernel_record in the module, and what is said to the user about its kernel.
 #pragma once
 
 #include <llvm/ADT/SetVector.h>
@@ -23,7 +23,7 @@ class kernel_record {
 
   // For -Rpass=cohort and -Rpass-missed=cohort.
   void remark(const std::string& how_it_runs) const;
-  void remark(const obstacle& found) const;
+  void remark(const bailout& found) const;
 
  private:
   const llvm::Function& users_function() const;

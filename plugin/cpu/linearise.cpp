@@ -9,8 +9,9 @@
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 #include <llvm/Transforms/Utils/SSAUpdater.h>
 
-#include <cohort/target/cpu/compiled_kernel.hpp>
+#include <cohort/abi.hpp>
 
+#include "common/shared_name.hpp"
 #include "cpu/lane_builder.hpp"
 #include "cpu/markers.hpp"
 
@@ -24,20 +25,20 @@ using target::vector_state;
 void repair_dominance(Function& function) {
   const DominatorTree dominators(function);
   for (Instruction* const value : to_vector(make_pointer_range(instructions(function)))) {
-    SmallVector<Use*> astray;
+    SmallVector<Use*> undominated;
     BasicBlock* common = value->getParent();
     for (Use& use : value->uses()) {
       auto* const user = cast<Instruction>(use.getUser());
       if (user->getParent() == value->getParent() || dominators.dominates(value, use)) continue;
-      astray.push_back(&use);
+      undominated.push_back(&use);
       common = dominators.findNearestCommonDominator(common, user->getParent());
     }
-    if (astray.empty()) continue;
+    if (undominated.empty()) continue;
     SSAUpdater updater;
     updater.Initialize(value->getType(), "");
     updater.AddAvailableValue(common, UndefValue::get(value->getType()));
     updater.AddAvailableValue(value->getParent(), value);
-    for (Use* const use : astray) updater.RewriteUse(*use);
+    for (Use* const use : undominated) updater.RewriteUse(*use);
   }
 }
 
@@ -57,7 +58,7 @@ class lineariser {
     b_.SetCurrentDebugLocation(nowhere_);
     for (unsigned place = 0; place <= blocks_.end(); ++place) {
       BasicBlock* const body = b_.new_block();
-      stations_.push_back(
+      guarded_.push_back(
           {blocks_.has_all_lanes(place) ? body : b_.new_block(), body, variable(b_.getIntNTy(b_.lanes))});
     }
     write_loop_over_vectors();
@@ -70,8 +71,8 @@ class lineariser {
   }
 
  private:
-  struct station {
-    BasicBlock* test;  ///< Goes on to the body if any lane waits, and else to the next station.
+  struct guarded_block {
+    BasicBlock* test;  ///< Goes on to the body if any lane waits, and else to the next test.
     BasicBlock* body;
     AllocaInst* waiting;
   };
@@ -90,14 +91,14 @@ class lineariser {
     b_.SetInsertPoint(loop);
     state_ = b_.CreatePHI(b_.getPtrTy(), 2);
     frame_ = b_.CreatePHI(b_.getPtrTy(), 2);
-    for (const station& each : stations_) b_.CreateStore(b_.getIntN(b_.lanes, 0), each.waiting);
+    for (const guarded_block& each : guarded_) b_.CreateStore(b_.getIntN(b_.lanes, 0), each.waiting);
     b_.CreateStore(b_.getInt64(0), awaited_);
     Value* const lanes = b_.CreateLoad(b_.getInt64Ty(), field(offsetof(vector_state, lanes)));
     first_item_ = b_.CreateLoad(b_.getInt32Ty(), field(offsetof(vector_state, first)));
     entered_ = plan_.is_whole ? b_.all_lanes() : b_.CreateTrunc(lanes, b_.getIntNTy(b_.lanes));
-    b_.CreateCondBr(b_.CreateIsNull(lanes), stations_.back().body, stations_.front().body);
+    b_.CreateCondBr(b_.CreateIsNull(lanes), guarded_.back().body, guarded_.front().body);
 
-    b_.SetInsertPoint(stations_.back().body);
+    b_.SetInsertPoint(guarded_.back().body);
     Value* const next = field(sizeof(vector_state));
     state_->addIncoming(region_.getArg(1), before);
     state_->addIncoming(next, b_.GetInsertBlock());
@@ -110,7 +111,7 @@ class lineariser {
   }
 
   void write_block(unsigned place) {
-    const station& here = stations_[place];
+    const guarded_block& here = guarded_[place];
     b_.SetCurrentDebugLocation(nowhere_);
     if (here.test != here.body) {
       b_.SetInsertPoint(here.test);
@@ -127,7 +128,7 @@ class lineariser {
   }
 
   BasicBlock* first_test(const BitVector& candidates) const {
-    return stations_[static_cast<unsigned>(candidates.find_first())].test;
+    return guarded_[static_cast<unsigned>(candidates.find_first())].test;
   }
 
   void write_terminator(Instruction& last, unsigned place) {
@@ -161,11 +162,11 @@ class lineariser {
     BitVector candidates = blocks_.waiting_during(from);
     const unsigned place = blocks_.place_of(to);
     const bool is_next = candidates.set(place).find_first() == static_cast<int>(place);
-    b_.CreateBr(is_next ? stations_[place].body : first_test(candidates));
+    b_.CreateBr(is_next ? guarded_[place].body : first_test(candidates));
   }
 
   void send(unsigned from, BasicBlock* to, Value* lanes, bool follows_others = false) {
-    AllocaInst* const waiting = stations_[blocks_.place_of(to)].waiting;
+    AllocaInst* const waiting = guarded_[blocks_.place_of(to)].waiting;
     const bool joins_others = blocks_.waiting_during(from)[blocks_.place_of(to)];
     b_.CreateStore(joins_others || follows_others ? b_.CreateOr(read(waiting), lanes) : lanes, waiting);
     for (PHINode& phi : to->phis()) {
@@ -282,7 +283,7 @@ class lineariser {
     Value* missing = away;
     if (const auto found = plan_.unproved.find(collective); found != plan_.unproved.end()) {
       for (const unsigned each : found->second.set_bits())
-        away = b_.CreateOr(read(stations_[each].waiting), away);
+        away = b_.CreateOr(read(guarded_[each].waiting), away);
       missing = b_.CreateAnd(named_by_any(collective->getArgOperand(0)), away);
     }
     Value* const arrived = b_.CreateZExt(b_.mask, word);
@@ -291,7 +292,8 @@ class lineariser {
         b_.CreateIsNull(suspect), [] { return nullptr; },
         [&] {
           const FunctionCallee note = region_.getParent()->getOrInsertFunction(
-              "__cohort_note_absence", word, word, b_.getPtrTy(), word, word, b_.getInt32Ty());
+              COHORT_SHARED_NAME(scheduler::__cohort_note_absence), word, word, b_.getPtrTy(), word, word,
+              b_.getInt32Ty());
           Value* const members = collective != nullptr ? b_.spill(b_.vector(collective->getArgOperand(0)))
                                                        : Constant::getNullValue(b_.getPtrTy());
           CallInst* const call =
@@ -315,7 +317,7 @@ class lineariser {
   const slot_table& slots_;
   lane_builder b_;
   DebugLoc nowhere_;
-  std::vector<station> stations_;
+  std::vector<guarded_block> guarded_;
   std::vector<AllocaInst*> variables_;
   DenseMap<PHINode*, AllocaInst*> brought_;
   PHINode* state_ = nullptr;

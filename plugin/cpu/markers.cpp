@@ -3,20 +3,12 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/Local.h>
 
+#include <cassert>
+
 namespace cohort::plugin::cpu {
 namespace {
 
 using namespace llvm;
-
-/// As mangled within this namespace, in the enumeration's order.
-constexpr StringLiteral prefix = "_ZN6cohort6target6marker";
-constexpr StringLiteral names[] = {
-    "4none",          "14is_vector_code",  "10lane_count",   "12is_sub_group", "12stays_in_row",
-    "10is_regular",   "15begin_work_item", "10first_item",   "4lane",          "8constant",
-    "12active_lanes", "13from_any_call",   "12lane_barrier", "6ballot",        "7shuffle",
-    "4fold",          "10meet_lanes",      "4stop",          "7in_turn",       "5frame",
-    "4save",          "7restore",          "5leave"};
-static_assert(std::size(names) == static_cast<std::size_t>(marker::leave) + 1);
 
 void describe(Function& function, marker kind) {
   function.setDoesNotThrow();
@@ -44,13 +36,6 @@ void describe(Function& function, marker kind) {
 
 }  // namespace
 
-marker marker_of(const Function& function) {
-  StringRef name = function.getName();
-  if (!name.consume_front(prefix)) return marker::none;
-  const auto* const found = find_if(names, [&](StringRef each) { return name.starts_with(each); });
-  return found == std::end(names) ? marker::none : static_cast<marker>(found - std::begin(names));
-}
-
 marker marker_of(const Value* value) {
   const auto* const call = dyn_cast<CallBase>(value);
   const Function* const callee = call != nullptr ? call->getCalledFunction() : nullptr;
@@ -73,6 +58,7 @@ void answer(marker question, std::uint64_t value, Function& in) {
 }
 
 void look_through(marker kind, Function& in) {
+  assert((kind == marker::constant || kind == marker::from_any_call) && "it returns its argument");
   for (CallInst* const call : calls_of(kind, in)) {
     call->replaceAllUsesWith(call->getArgOperand(0));
     call->eraseFromParent();
@@ -87,19 +73,19 @@ CallInst* call_marker(IRBuilderBase& builder, marker kind, Type* result, ArrayRe
   Module& module = *builder.GetInsertBlock()->getModule();
   const auto parameters = to_vector(map_range(arguments, [](Value* each) { return each->getType(); }));
   FunctionType* const type = FunctionType::get(result, parameters, false);
-  std::string name = (prefix + names[static_cast<std::size_t>(kind)]).str();
+  std::string name = ("cohort." + name_of(kind) + ".").str();
   raw_string_ostream(name) << *type;
   Function* function = module.getFunction(name);
   if (function == nullptr) {
     function = Function::Create(type, GlobalValue::ExternalLinkage, name, module);
+    set_marker_kind(*function, kind);
     describe(*function, kind);
   }
   return builder.CreateCall(function, arguments);
 }
 
 bool has_markers(const Module& module) {
-  return module.getFunction(
-             (prefix + names[static_cast<std::size_t>(marker::is_vector_code)] + "Ev").str()) != nullptr;
+  return any_of(module, [](const Function& each) { return marker_of(each) == marker::is_vector_code; });
 }
 
 void describe_markers(Module& module) {

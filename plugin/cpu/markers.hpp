@@ -7,40 +7,21 @@
 
 #include <vector>
 
+#include "common/roles.hpp"
+
 namespace cohort::plugin::cpu {
 
-enum class marker {
-  none,
-  is_vector_code,
-  lane_count,
-  is_sub_group,
-  stays_in_row,
-  is_regular,
-  begin_work_item,
-  first_item,
-  lane,
-  constant,
-  active_lanes,
-  from_any_call,
-  lane_barrier,
-  ballot,
-  shuffle,
-  fold,
-  meet_lanes,
-  stop,
-  in_turn,
-  frame,    ///< (): the vector's memory.
-  save,     ///< (slot, value): for a later region.
-  restore,  ///< (slot)
-  leave,    ///< (stop): ends the region. Stop 0 stands for a return.
-};
+using marker = target::marker_kind;
 
-marker marker_of(const llvm::Function& function);
+inline marker marker_of(const llvm::Function& function) { return marker_kind_of(function); }
 /// `none` unless it is a call of a marker.
 marker marker_of(const llvm::Value* value);
 
 /// Its first operand is the mask of the members.
-inline bool has_members(marker kind) { return kind >= marker::lane_barrier && kind <= marker::meet_lanes; }
+inline bool has_members(marker kind) {
+  using enum marker;
+  return llvm::is_contained({lane_barrier, ballot, shuffle, fold, meet_lanes}, kind);
+}
 
 std::vector<llvm::CallInst*> calls_of(marker kind, llvm::Function& in);
 void answer(marker question, std::uint64_t value, llvm::Function& in);

@@ -1,5 +1,7 @@
 #include <llvm/Passes/PassBuilder.h>
 
+#include <cassert>
+
 #include "cpu/steps.hpp"
 
 namespace cohort::plugin::cpu {
@@ -25,6 +27,7 @@ constexpr llvm::StringLiteral pipelines[] = {
     "sccp,adce,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg,jump-threading,loop-mssa(licm),"
     "gvn<no-pre;no-load-pre>,dse,vector-combine,instcombine<no-verify-fixpoint>,adce,simplifycfg"};
 // NOLINTEND(bugprone-suspicious-missing-comma)
+static_assert(std::size(pipelines) == static_cast<std::size_t>(optimiser::stage::after_widening) + 1);
 
 }  // namespace
 
@@ -40,6 +43,7 @@ void optimiser::run(stage which, llvm::Function& function) {
 }
 
 void optimiser::erase(llvm::Function& function) {
+  assert(function.use_empty() && "nothing refers to a working copy");
   analyses_.clear(function, function.getName());
   function.eraseFromParent();
 }

@@ -7,7 +7,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/Local.h>
 
-#include <cohort/target/cpu/compiled_kernel.hpp>
+#include <cohort/abi.hpp>
 
 #include "cpu/markers.hpp"
 #include "cpu/steps.hpp"
@@ -115,7 +115,7 @@ bool fits_in_lane(const Type* type) {
          (type->isIntegerTy() && type->getIntegerBitWidth() <= 64);
 }
 
-outcome place_private_memory(Function& kernel, unsigned lanes, frame_layout& frame) {
+maybe_bailout place_private_memory(Function& kernel, unsigned lanes, frame_layout& frame) {
   demote_what_fits_no_lane(kernel);
   std::vector<AllocaInst*> variables;
   for (Instruction& each : make_early_inc_range(instructions(kernel))) {
@@ -128,7 +128,7 @@ outcome place_private_memory(Function& kernel, unsigned lanes, frame_layout& fra
         variable->getAlign());
     if (frame.bytes() / lanes + bytes > most_bytes_per_work_item ||
         variable->getAlign() > target::frame_alignment)
-      return obstacle{"its private arrays take more than 16 KiB, or are aligned to more than 128 bytes"};
+      return bailout{"its private arrays take more than 16 KiB, or are aligned to more than 128 bytes"};
     element_uses uses(*variable);
     const std::uint64_t element = uses.element_bytes();
     IRBuilder<> builder(variable);

@@ -8,7 +8,8 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
 
-#include <cohort/target/cpu/compiled_kernel.hpp>
+#include <cassert>
+#include <cohort/abi.hpp>
 
 #include "cpu/markers.hpp"
 #include "cpu/steps.hpp"
@@ -36,65 +37,65 @@ SmallPtrSet<BasicBlock*, 16> blocks_entered_by(Instruction& value) {
   return entered;
 }
 
-/// Adds to `recipe` the instructions that make `value` from constants and ids, if there are few.
-bool find_recipe(Value* value, SetVector<Instruction*>& recipe, unsigned depth = 0) {
+/// Adds to `slice` the instructions that make `value` from constants and ids, if there are few.
+bool find_slice(Value* value, SetVector<Instruction*>& slice, unsigned depth = 0) {
   auto* const step = dyn_cast<Instruction>(value);
-  if (step == nullptr || recipe.contains(step)) return true;
+  if (step == nullptr || slice.contains(step)) return true;
   // A freeze could choose another value the second time.
   const bool is_cheap =
       step->hasMetadata(LLVMContext::MD_invariant_load) ||
       (!isa<PHINode, FreezeInst>(step) && !step->isIntDivRem() && !step->mayReadOrWriteMemory() &&
        step->getType()->isIntOrPtrTy() && isSafeToSpeculativelyExecute(step));
   if (!is_cheap || depth == longest_recomputation ||
-      !all_of(step->operand_values(), [&](Value* each) { return find_recipe(each, recipe, depth + 1); }))
+      !all_of(step->operand_values(), [&](Value* each) { return find_slice(each, slice, depth + 1); }))
     return false;
-  recipe.insert(step);
-  return recipe.size() <= longest_recomputation;
+  slice.insert(step);
+  return slice.size() <= longest_recomputation;
 }
 
-Instruction* cook(ArrayRef<Instruction*> recipe, IRBuilderBase& builder) {
+Instruction* rematerialise(ArrayRef<Instruction*> slice, IRBuilderBase& builder) {
   DenseMap<Value*, Value*> copies;
-  for (Instruction* const step : recipe) {
+  for (Instruction* const step : slice) {
     Instruction* const copy = builder.Insert(step->clone());
     for (Use& operand : copy->operands()) operand = copies.lookup_or(operand, operand);
     copies[step] = copy;
   }
-  return cast<Instruction>(copies[recipe.back()]);
+  return cast<Instruction>(copies[slice.back()]);
 }
 
 /// What a value is when the kernel goes on after a stop.
-struct renewal {
+struct reload {
   Instruction* old;
-  Instruction* renewed;
+  Instruction* reloaded;
 };
 
-std::vector<renewal> carry_over_stops(Function& kernel, ArrayRef<CallInst*> stops) {
-  std::vector<renewal> renewals;
+std::vector<reload> carry_over_stops(Function& kernel, ArrayRef<CallInst*> stops) {
+  std::vector<reload> reloads;
   std::vector<Instruction*> resumptions;
   for (CallInst* const stop : stops) resumptions.push_back(&stop->getParent()->getSingleSuccessor()->front());
   unsigned slot = 0;
   for (Instruction* const value : to_vector(make_pointer_range(instructions(kernel)))) {
     const auto entered = blocks_entered_by(*value);
-    SetVector<Instruction*> recipe;
-    const bool has_recipe = !entered.empty() && find_recipe(value, recipe);
+    SetVector<Instruction*> slice;
+    const bool can_rematerialise = !entered.empty() && find_slice(value, slice);
     for (const auto [stop, resumption] : zip(stops, resumptions)) {
       if (!entered.contains(resumption->getParent())) continue;
       IRBuilder<> builder(resumption);
-      Instruction* const renewed =
-          has_recipe ? cook(recipe.getArrayRef(), builder)
-                     : call_marker(builder, marker::restore, value->getType(), builder.getInt32(slot));
-      renewals.push_back({value, renewed});
+      Instruction* const reloaded =
+          can_rematerialise ? rematerialise(slice.getArrayRef(), builder)
+                            : call_marker(builder, marker::restore, value->getType(), builder.getInt32(slot));
+      reloads.push_back({value, reloaded});
       builder.SetInsertPoint(stop);
-      if (!has_recipe)
+      if (!can_rematerialise)
         call_marker(builder, marker::save, builder.getVoidTy(), {builder.getInt32(slot), value});
     }
     ++slot;
   }
-  return renewals;
+  return reloads;
 }
 
 /// Afterwards blocks share nothing but variables, so each can be copied on its own.
-void demote_to_variables(Function& kernel, ArrayRef<renewal> renewals) {
+void demote_to_variables(Function& kernel, ArrayRef<reload> reloads) {
   std::vector<Instruction*> shared;
   std::vector<PHINode*> phis;
   for (Instruction& each : instructions(kernel)) {
@@ -104,8 +105,8 @@ void demote_to_variables(Function& kernel, ArrayRef<renewal> renewals) {
   }
   DenseMap<Instruction*, AllocaInst*> variables;
   for (Instruction* const each : shared) variables[each] = DemoteRegToStack(*each);
-  for (const auto [old, renewed] : renewals)
-    IRBuilder<>(renewed->getNextNode()).CreateStore(renewed, variables[old]);
+  for (const auto [old, reloaded] : reloads)
+    IRBuilder<>(reloaded->getNextNode()).CreateStore(reloaded, variables[old]);
   for (PHINode* const phi : phis) DemotePHIToStack(phi);
 }
 
@@ -238,13 +239,14 @@ void isolate_stops(Function& kernel) {
     stop->getParent()->splitBasicBlock(stop)->splitBasicBlock(stop->getNextNode());
 }
 
-outcome cut_into_regions(Function& kernel, optimiser& passes, std::vector<region>& regions) {
+maybe_bailout cut_into_regions(Function& kernel, optimiser& passes, std::vector<region>& regions) {
   const std::vector<CallInst*> stops = calls_of(marker::stop, kernel);
   if (stops.size() >= target::max_compiled_stops)
-    return obstacle{"it has more than 63 barriers and work-group collectives", stops.back()->getDebugLoc()};
+    return bailout{"it has more than 63 barriers and work-group collectives", stops.back()->getDebugLoc()};
   for (CallInst* const stop : stops) {
+    assert(stop->getParent()->size() == 2 && "isolate_stops has run");
     if (!isa<Constant>(stop->getArgOperand(0)) || !isa<Constant>(stop->getArgOperand(1)))
-      return obstacle{"a collective was not inlined", stop->getDebugLoc()};
+      return bailout{"a collective was not inlined", stop->getDebugLoc()};
     if (!isa<Constant>(stop->getArgOperand(2)))
       stop->setArgOperand(2, Constant::getNullValue(stop->getArgOperand(2)->getType()));
   }

@@ -5,7 +5,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Support/KnownBits.h>
 
-#include <cohort/target/common/types.hpp>
+#include <cohort/abi.hpp>
 
 #include "cpu/markers.hpp"
 #include "cpu/steps.hpp"
@@ -141,7 +141,7 @@ shape shape_analysis::of_call(const CallInst& call, const slot_shapes& slots) co
 shape shape_analysis::of_uniform_operands(const Instruction& instruction) const {
   if (instruction.isVolatile() || isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction)) return varying;
   if (isa<CallInst>(instruction) && instruction.mayHaveSideEffects() && !isa<MemIntrinsic>(instruction) &&
-      !is_work_group_query(instruction))
+      role_of_callee(instruction) != role::work_group_query)
     return varying;
   if (!instruction.getType()->isIntegerTy()) return uniform();
   const auto zero_bits = [&](unsigned operand) { return of(instruction.getOperand(operand)).zero_bits; };

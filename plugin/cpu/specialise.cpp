@@ -6,7 +6,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/BuildLibCalls.h>
 
-#include <cohort/target/common/types.hpp>
+#include <cohort/abi.hpp>
 
 #include "cpu/markers.hpp"
 #include "cpu/steps.hpp"
@@ -30,7 +30,7 @@ bool is_constant_memory(const Value* address) {
       call != nullptr && call->getIntrinsicID() == Intrinsic::threadlocal_address)
     object = call->getArgOperand(0);
   return isa<Argument>(object) || marker_of(object) == marker::constant ||
-         (isa<GlobalVariable>(object) && object->getName() == "_ZN6cohort6target6workerE");
+         (isa<GlobalVariable>(object) && object->getName() == COHORT_WORKER_SYMBOL);
 }
 
 /// Such a load can be repeated after a stop, so its value need not be saved.

@@ -1,5 +1,5 @@
 // The steps from a kernel to vector code, in the order in which compile_kernels.cpp takes them. Up to
-// `widen`, the code is that of one work-item. docs/architecture.md gives the whole picture.
+// `widen`, the code is that of one work-item. docs/plugin.md gives the whole picture.
 #pragma once
 
 #include <llvm/IR/DebugLoc.h>
@@ -16,15 +16,16 @@ class PassBuilder;
 
 namespace cohort::plugin::cpu {
 
-/// Of the runtime's functions that work-items call.
-inline constexpr llvm::StringLiteral scheduler_prefix = "_ZN6cohort6target9scheduler";
-
 /// Why a kernel stays on fibers.
-struct obstacle {
+struct bailout {
   std::string why;
   llvm::DebugLoc where = {};
 };
-using outcome = std::optional<obstacle>;
+using maybe_bailout = std::optional<bailout>;
+
+inline bailout replaceable_kernel() {
+  return {"another definition may replace it when the program is linked"};
+}
 
 /// The form of one compiled_kernel.
 struct variant {
@@ -88,9 +89,7 @@ bool may_poll(const llvm::Instruction& instruction);
 void specialise(llvm::Function& kernel, variant& form, flattener& inliner, optimiser& passes);
 
 /// Looks for what lanes in step cannot run.
-outcome screen(llvm::Function& kernel, const flattener& inliner, optimiser& passes);
-/// A call of the runtime that answers alike for a whole work-group.
-bool is_work_group_query(const llvm::Instruction& instruction);
+maybe_bailout check_legality(llvm::Function& kernel, const flattener& inliner, optimiser& passes);
 
 /// Gives each stop a block of its own.
 void isolate_stops(llvm::Function& kernel);
@@ -112,7 +111,7 @@ class frame_layout {
 bool fits_in_lane(const llvm::Type* type);
 
 /// Moves the variables that are not in registers to the frame.
-outcome place_private_memory(llvm::Function& kernel, unsigned lanes, frame_layout& frame);
+maybe_bailout place_private_memory(llvm::Function& kernel, unsigned lanes, frame_layout& frame);
 
 /// The code from one stop to the next ones.
 struct region {
@@ -124,13 +123,14 @@ struct region {
 };
 
 /// Adds a region for the start and for each stop. It ruins `kernel`.
-outcome cut_into_regions(llvm::Function& kernel, optimiser& passes, std::vector<region>& regions);
+maybe_bailout cut_into_regions(llvm::Function& kernel, optimiser& passes, std::vector<region>& regions);
 
 /// A work-item that waits in a loop for another would keep it from running.
-outcome find_spin(llvm::Function& region, optimiser& passes);
+maybe_bailout find_spin(llvm::Function& region, optimiser& passes);
 
 /// Turns each region into a region_function. One that cannot be reached is left empty.
-outcome widen(llvm::ArrayRef<region> regions, const variant& form, frame_layout& frame, optimiser& passes);
+maybe_bailout widen(llvm::ArrayRef<region> regions, const variant& form, frame_layout& frame,
+                    optimiser& passes);
 
 /// The compiled_kernel. `owner` is the kernel's record.
 llvm::Constant* describe_kernel(llvm::GlobalVariable& owner, llvm::ArrayRef<region> regions,

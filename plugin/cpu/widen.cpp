@@ -1,7 +1,8 @@
 // Solves the shapes of all regions together, since they share the saved values, and then writes each.
 #include <llvm/IR/InstIterator.h>
 
-#include <cohort/target/cpu/compiled_kernel.hpp>
+#include <cassert>
+#include <cohort/abi.hpp>
 #include <deque>
 
 #include "cpu/linearise.hpp"
@@ -19,6 +20,7 @@ bool note_ways_out(const region_plan& from, std::deque<region_plan>& plans) {
   for (BasicBlock* const block : blocks.order()) {
     const CallInst* const leave = leave_of(*block);
     if (leave == nullptr || constant_operand(*leave, 0) == 0) continue;
+    assert(constant_operand(*leave, 0) < plans.size() && "a region follows each stop");
     region_plan& to = plans[constant_operand(*leave, 0)];
     const bool is_whole = to.is_whole && from.is_whole && blocks.has_all_lanes(blocks.place_of(block));
     is_news |= !std::exchange(to.is_reached, true);
@@ -39,17 +41,18 @@ void place_slots(Function& region, unsigned lanes, frame_layout& frame, slot_tab
   }
 }
 
-outcome find_wide_phi(Function& region, const shape_analysis& shapes) {
+maybe_bailout find_wide_phi(Function& region, const shape_analysis& shapes) {
   for (const Instruction& each : instructions(region)) {
     if (isa<PHINode>(each) && !fits_in_lane(each.getType()) && !shapes.of(&each).is_uniform())
-      return obstacle{"a loop's result has a type that fits no vector register", each.getDebugLoc()};
+      return bailout{"a loop's result has a type that fits no vector register", each.getDebugLoc()};
   }
   return {};
 }
 
 }  // namespace
 
-outcome widen(ArrayRef<region> regions, const variant& form, frame_layout& frame, optimiser& passes) {
+maybe_bailout widen(ArrayRef<region> regions, const variant& form, frame_layout& frame, optimiser& passes) {
+  assert(!regions.empty() && isPowerOf2_32(form.lanes) && form.lanes <= 64 && "a mask fits a word");
   std::deque<region_plan> plans;
   for (const region& each : regions) {
     auto under_cuda_rules = take_cuda_rules(*each.function);
@@ -70,8 +73,9 @@ outcome widen(ArrayRef<region> regions, const variant& form, frame_layout& frame
   }
   for (const auto [each, plan] : zip(regions, plans)) {
     if (!plan.is_reached) continue;
-    if (outcome found = prove_convergence(plan.shapes, plan.under_cuda_rules, plan.unproved)) return found;
-    if (outcome found = find_wide_phi(*each.function, plan.shapes)) return found;
+    if (maybe_bailout found = prove_convergence(plan.shapes, plan.under_cuda_rules, plan.unproved))
+      return found;
+    if (maybe_bailout found = find_wide_phi(*each.function, plan.shapes)) return found;
     place_slots(*each.function, form.lanes, frame, slots);
   }
   frame.take(0, Align(target::frame_alignment));

@@ -2,8 +2,9 @@
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicsX86.h>
 
-#include <cohort/target/common/types.hpp>
+#include <cohort/abi.hpp>
 
+#include "common/shared_name.hpp"
 #include "cpu/lane_builder.hpp"
 #include "cpu/markers.hpp"
 
@@ -254,7 +255,8 @@ void call_resolver(lane_builder& b, CallInst& call) {
   if (resolver == nullptr)
     resolver = b.CreateExtractElement(b.vector(call.getArgOperand(1)), b.lowest_lane(b.mask));
   const FunctionCallee resolve = call.getModule()->getOrInsertFunction(
-      "__cohort_resolve_lanes", b.getVoidTy(), b.getInt64Ty(), b.getPtrTy(), b.getPtrTy(), b.getPtrTy());
+      COHORT_SHARED_NAME(scheduler::__cohort_resolve_lanes), b.getVoidTy(), b.getInt64Ty(), b.getPtrTy(),
+      b.getPtrTy(), b.getPtrTy());
   b.CreateCall(resolve, {b.CreateZExt(b.mask, b.getInt64Ty()), members, requests, resolver});
 }
 

@@ -10,7 +10,7 @@
 
 #include <clang/Lex/Preprocessor.h>
 
-#include "passes.hpp"
+#include <cohort/abi.hpp>
 
 namespace cohort::plugin {
 
@@ -56,8 +56,8 @@ class attribute_rewriter {
   void wrap_arguments(const clang::Token& token) {
     const llvm::StringRef name = token.getIdentifierInfo()->getName();
     const bool takes_type = name == "vec_type_hint";
-    insert((", cohort_demands ( \"" + demands_annotation + "\" , :: sycl :: detail :: attributes :: " + name +
-            (takes_type ? " ( sizeof" : ""))
+    insert((", cohort_demands ( \"" COHORT_DEMANDS_ANNOTATION "\" , :: sycl :: detail :: attributes :: " +
+            name + (takes_type ? " ( sizeof" : ""))
                .str(),
            token.getLocation());
     closing_ = takes_type ? ") )" : ")";

@@ -10,14 +10,15 @@
 #include <clang/Frontend/FrontendPluginRegistry.h>
 #include <clang/Sema/ParsedAttr.h>
 
-#include "attribute_rewriter.hpp"
+#include "common/annotations.hpp"
+#include "front_end/attribute_rewriter.hpp"
 
 namespace cohort::plugin {
 namespace {
 
 void annotate(clang::Decl& function, clang::Expr* demands, clang::SourceRange place) {
   function.addAttr(
-      clang::AnnotateAttr::Create(function.getASTContext(), demands_annotation, &demands, 1, place));
+      clang::AnnotateAttr::Create(function.getASTContext(), COHORT_DEMANDS_ANNOTATION, &demands, 1, place));
 }
 
 /// The attribute as the user wrote it, which the rewriter leaves without arguments.
@@ -108,7 +109,7 @@ void copy_from_type(clang::Decl& declared) {
   for (; !type.isNull() && !type.getAs<clang::FunctionTypeLoc>(); type = type.getNextTypeLoc()) {
     auto attributed = type.getAs<clang::AttributedTypeLoc>();
     const auto* const found = attributed ? attributed.getAttrAs<clang::AnnotateTypeAttr>() : nullptr;
-    if (found == nullptr || found->getAnnotation() != demands_annotation) continue;
+    if (found == nullptr || found->getAnnotation() != COHORT_DEMANDS_ANNOTATION) continue;
     // An instantiation has its template's copy already.
     const bool is_copied =
         llvm::any_of(function->specific_attrs<clang::AnnotateAttr>(),

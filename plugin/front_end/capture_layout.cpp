@@ -1,21 +1,15 @@
-#include "capture_layout.hpp"
+#include "front_end/capture_layout.hpp"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/RecordLayout.h>
 #include <llvm/ADT/StringMap.h>
 
+#include "front_end/ast_roles.hpp"
+
 namespace cohort::plugin {
 namespace {
 
-bool is_cohorts(const clang::CXXRecordDecl& type) {
-  const auto* const space = llvm::dyn_cast<clang::NamespaceDecl>(type.getDeclContext());
-  return space != nullptr && space->getQualifiedNameAsString() == "sycl::detail";
-}
-
-/// Cohort's wrappers all keep the kernel in a member of this name.
-bool holds_users_kernel(const clang::FieldDecl& field) {
-  return field.getName() == "kernel" && is_cohorts(*llvm::cast<clang::CXXRecordDecl>(field.getParent()));
-}
+bool holds_users_kernel(const clang::FieldDecl& field) { return has_role(field, target::role::users_kernel); }
 
 /// The members of a closure have no names, so they take those of what they capture.
 std::string name_of_member(const clang::FieldDecl& field) {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "source_identity.hpp"
+#include "front_end/source_identity.hpp"
 
 namespace cohort::plugin {
 

@@ -1,21 +1,25 @@
-#include "kernel_list.hpp"
+#include "front_end/kernel_list.hpp"
 
 #include <clang/AST/ASTContext.h>
+#include <clang/Basic/TargetInfo.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/JSON.h>
 #include <llvm/Support/MemoryBuffer.h>
+
+#include "front_end/ast_roles.hpp"
 
 namespace cohort::plugin {
 namespace {
 
 namespace json = llvm::json;
 
-/// The type that `entry` calls `alias`, or else `entry`.
-clang::QualType member_type(clang::QualType entry, llvm::StringRef alias) {
-  const clang::CXXRecordDecl& type = *entry->getAsCXXRecordDecl();
-  const auto* const found =
-      type.lookup(&type.getASTContext().Idents.get(alias)).find_first<clang::TypedefNameDecl>();
-  return found != nullptr ? found->getUnderlyingType().getCanonicalType() : entry;
+/// What the alias with that role in `entry` stands for, or else `entry`.
+clang::QualType member_type(clang::QualType entry, target::role wanted) {
+  for (const clang::Decl* const member : entry->getAsCXXRecordDecl()->decls()) {
+    const auto* const alias = llvm::dyn_cast<clang::TypedefNameDecl>(member);
+    if (alias != nullptr && has_role(*alias, wanted)) return alias->getUnderlyingType().getCanonicalType();
+  }
+  return entry;
 }
 
 /// What a profiler shows: the kernel's name, or for a lambda its function and line. PTX allows few
@@ -60,9 +64,13 @@ listed_kernel kernel_describer::describe(clang::QualType entry) {
   if (!described_.insert(identity).second)
     report_kernel(entry,
                   "two kernels here cannot be told apart. Give each a name, as in parallel_for<class Name>");
-  return {readable_part_of_symbol(member_type(entry, "name"), context_) + digest_of(identity).substr(0, 16),
-          exact_.of(member_type(entry, "without_name")), loose_.of(member_type(entry, "without_code")),
-          context_.getTypeSize(entry) / 8, values_in(entry, context_, loose_)};
+  return {context_.getTargetInfo().getTriple().str(),
+          readable_part_of_symbol(member_type(entry, target::role::kernel_name), context_) +
+              digest_of(identity).substr(0, 16),
+          exact_.of(member_type(entry, target::role::entry_without_name)),
+          loose_.of(member_type(entry, target::role::entry_without_code)),
+          context_.getTypeSize(entry) / 8,
+          values_in(entry, context_, loose_)};
 }
 
 // llvm::json finds these four by their names.
@@ -77,11 +85,8 @@ json::Value toJSON(const captured_value& value) {
 }
 
 json::Value toJSON(const listed_kernel& kernel) {
-  return json::Object{{"symbol", kernel.symbol},
-                      {"code", kernel.code},
-                      {"name", kernel.name},
-                      {"bytes", kernel.bytes},
-                      {"values", kernel.values}};
+  return json::Object{{"triple", kernel.triple}, {"symbol", kernel.symbol}, {"code", kernel.code},
+                      {"name", kernel.name},     {"bytes", kernel.bytes},   {"values", kernel.values}};
 }
 
 bool fromJSON(const json::Value& saved, captured_value& value, json::Path path) {
@@ -93,9 +98,9 @@ bool fromJSON(const json::Value& saved, captured_value& value, json::Path path) 
 
 bool fromJSON(const json::Value& saved, listed_kernel& kernel, json::Path path) {
   json::ObjectMapper fields(saved, path);
-  return fields && fields.map("symbol", kernel.symbol) && fields.map("code", kernel.code) &&
-         fields.map("name", kernel.name) && fields.map("bytes", kernel.bytes) &&
-         fields.map("values", kernel.values);
+  return fields && fields.map("triple", kernel.triple) && fields.map("symbol", kernel.symbol) &&
+         fields.map("code", kernel.code) && fields.map("name", kernel.name) &&
+         fields.map("bytes", kernel.bytes) && fields.map("values", kernel.values);
 }
 
 // NOLINTEND(misc-use-internal-linkage, readability-identifier-naming)

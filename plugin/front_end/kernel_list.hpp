@@ -4,11 +4,12 @@
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Support/Error.h>
 
-#include "capture_layout.hpp"
+#include "front_end/capture_layout.hpp"
 
 namespace cohort::plugin {
 
 struct listed_kernel {
+  std::string triple;  ///< Of the compiler pass.
   std::string symbol;  ///< In the GPU's code.
   std::string code;    ///< The exact identity of all that decides what it does. Its name decides nothing.
   std::string name;    ///< The loose identity of its name, or else its type, and of the kind of launch.

@@ -1,4 +1,4 @@
-#include "kernel_pairing.hpp"
+#include "front_end/kernel_pairing.hpp"
 
 #include <llvm/ADT/StringMap.h>
 
@@ -14,7 +14,7 @@ kernel_index by_code(const kernel_list& kernels) {
 }
 
 /// Those whose code the other pass lacks.
-kernel_index strays_by_name(const kernel_list& kernels, const kernel_index& others) {
+kernel_index unmatched_by_name(const kernel_list& kernels, const kernel_index& others) {
   kernel_index index;
   for (const listed_kernel& kernel : kernels) {
     if (!others.contains(kernel.code)) index[kernel.name].push_back(&kernel);
@@ -24,24 +24,24 @@ kernel_index strays_by_name(const kernel_list& kernels, const kernel_index& othe
 
 }  // namespace
 
-std::vector<const listed_kernel*> find_twins(const kernel_list& on_host, const kernel_list& on_gpu) {
+std::vector<const listed_kernel*> find_counterparts(const kernel_list& on_host, const kernel_list& on_gpu) {
   const kernel_index gpu_codes = by_code(on_gpu);
-  const kernel_index host_strays = strays_by_name(on_host, gpu_codes);
-  const kernel_index gpu_strays = strays_by_name(on_gpu, by_code(on_host));
-  std::vector<const listed_kernel*> twins;
+  const kernel_index host_unmatched = unmatched_by_name(on_host, gpu_codes);
+  const kernel_index gpu_unmatched = unmatched_by_name(on_gpu, by_code(on_host));
+  std::vector<const listed_kernel*> counterparts;
   for (const listed_kernel& kernel : on_host) {
     if (const auto same_code = gpu_codes.lookup(kernel.code); !same_code.empty()) {
       const auto* const namesake =
           llvm::find_if(same_code, [&](auto* each) { return each->name == kernel.name; });
-      twins.push_back(namesake != same_code.end() ? *namesake : same_code.front());
+      counterparts.push_back(namesake != same_code.end() ? *namesake : same_code.front());
       continue;
     }
     // Each pass has a version of its own. The name pairs them, if it leaves no doubt.
-    const auto same_name = gpu_strays.lookup(kernel.name);
-    const bool is_certain = same_name.size() == 1 && host_strays.at(kernel.name).size() == 1;
-    twins.push_back(is_certain ? same_name.front() : nullptr);
+    const auto same_name = gpu_unmatched.lookup(kernel.name);
+    const bool is_certain = same_name.size() == 1 && host_unmatched.at(kernel.name).size() == 1;
+    counterparts.push_back(is_certain ? same_name.front() : nullptr);
   }
-  return twins;
+  return counterparts;
 }
 
 llvm::Expected<std::vector<capture_move>> plan_moves(const listed_kernel& on_host,

@@ -3,14 +3,14 @@
 
 #include <cohort/abi.hpp>
 
-#include "kernel_list.hpp"
+#include "front_end/kernel_list.hpp"
 
 namespace cohort::plugin {
 
 using target::capture_move;
 
-/// For each of the host's kernels, its twin, or null.
-std::vector<const listed_kernel*> find_twins(const kernel_list& on_host, const kernel_list& on_gpu);
+/// For each of the host's kernels, its counterpart, or null.
+std::vector<const listed_kernel*> find_counterparts(const kernel_list& on_host, const kernel_list& on_gpu);
 
 /// None if the host's object can be passed as it is. The error says which capture stands in the way.
 llvm::Expected<std::vector<capture_move>> plan_moves(const listed_kernel& on_host,

@@ -9,77 +9,90 @@
 #include <clang/AST/SYCLKernelInfo.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendPluginRegistry.h>
+#include <llvm/ADT/MapVector.h>
 
 #include <cohort/abi.hpp>
 
-#include "kernel_pairing.hpp"
-#include "paired_code.hpp"
+#include "common/paired_code.hpp"
+#include "common/shared_name.hpp"
+#include "front_end/kernel_pairing.hpp"
 
 namespace cohort::plugin {
 namespace {
 
-/// Such as {"sycl", "detail", "record_of"}. Null if the file does not have it.
+/// What namespace cohort::target has of that name. Null if the file does not have it.
 template <class Declaration>
-Declaration* find_declaration(clang::ASTContext& context, llvm::ArrayRef<llvm::StringRef> path) {
+Declaration* find_shared(clang::ASTContext& context, llvm::StringRef name) {
   const clang::DeclContext* scope = context.getTranslationUnitDecl();
-  for (const llvm::StringRef name : path.drop_back()) {
-    scope = scope->lookup(&context.Idents.get(name)).find_first<clang::NamespaceDecl>();
+  for (const llvm::StringRef space : {"cohort", "target"}) {
+    scope = scope->lookup(&context.Idents.get(space)).find_first<clang::NamespaceDecl>();
     if (scope == nullptr) return nullptr;
   }
-  return scope->lookup(&context.Idents.get(path.back())).template find_first<Declaration>();
+  return scope->lookup(&context.Idents.get(name)).template find_first<Declaration>();
 }
 
-bool are_headers_of_this_release(clang::ASTContext& context) {
-  const auto* const version = find_declaration<clang::VarDecl>(context, {"cohort", "target", "abi_version"});
-  return version != nullptr && version->evaluateValue()->getInt() == COHORT_ABI;
+/// Null unless the file has Cohort's SYCL headers, and they are not this plugin's. The earliest have no
+/// version.
+const clang::Decl* find_headers_of_other_release(clang::ASTContext& context) {
+  // Every release must know this name, so it never changes.
+  if (const auto* const version = find_shared<clang::VarDecl>(context, "abi_version"))
+    return version->evaluateValue()->getInt() == target::abi_version ? nullptr : version;
+  return find_shared<clang::ClassTemplateDecl>(context, COHORT_SHARED_NAME(gpu_kernel));
 }
 
 void list_gpu_kernels(clang::ASTContext& context, llvm::StringRef path) {
   kernel_list kernels;
   kernel_describer describer(context);
-  auto* const entries =
-      find_declaration<clang::FunctionTemplateDecl>(context, {"cohort", "target", "gpu_entry"});
-  for (const clang::FunctionDecl* const function : entries != nullptr
-                                                       ? llvm::to_vector(entries->specializations())
-                                                       : llvm::SmallVector<clang::FunctionDecl*>{}) {
-    if (!function->isDefined()) continue;
-    const clang::QualType entry = function->getTemplateSpecializationArgs()->get(0).getAsType();
-    const std::string& symbol = kernels.emplace_back(describer.describe(entry)).symbol;
+  auto* const names = find_shared<clang::ClassTemplateDecl>(context, COHORT_SHARED_NAME(gpu_kernel));
+  for (const auto* const name : names != nullptr
+                                    ? llvm::to_vector(names->specializations())
+                                    : llvm::SmallVector<clang::ClassTemplateSpecializationDecl*>{}) {
+    const clang::SYCLKernelInfo* const kernel = context.findSYCLKernelInfo(context.getCanonicalTagType(name));
+    if (kernel == nullptr || !kernel->getKernelEntryPointDecl()->isDefined()) continue;
+    const clang::QualType entry = name->getTemplateArgs()[0].getAsType();
     // clang has no setter, and emits the kernel only after this.
-    const clang::QualType name = function->getAttr<clang::SYCLKernelEntryPointAttr>()->getKernelName();
-    const_cast<std::string&>(context.getSYCLKernelInfo(name).GetKernelName()) = symbol;
+    const_cast<std::string&>(kernel->GetKernelName()) =
+        kernels.emplace_back(describer.describe(entry)).symbol;
   }
   if (llvm::Error failure = save(kernels, path))
     report_error(context, {}, llvm::toString(std::move(failure)));
 }
 
-/// `twins` has one for each architecture.
-llvm::Error complete_record(clang::VarDecl& record, const listed_kernel& on_host,
-                            llvm::ArrayRef<const listed_kernel*> twins) {
-  if (llvm::is_contained(twins, nullptr)) {
-    return llvm::createStringError(
-        "the GPU's pass does not see this kernel launched, or sees it with other template arguments. Keep "
-        "the "
-        "launch and its types outside any #if on __SYCL_DEVICE_ONLY__, and put the #if inside the kernel (or "
-        "build "
-        "with --gpu=none)");
-  }
-  const listed_kernel& on_gpu = *twins.front();
+/// `counterparts` has one for each architecture of one target.
+llvm::Error annotate_record(clang::VarDecl& record, const listed_kernel& on_host,
+                            llvm::ArrayRef<const listed_kernel*> counterparts) {
+  const listed_kernel& on_gpu = *counterparts.front();
   const auto is_alike = [&](const listed_kernel* other) {
     return other->symbol == on_gpu.symbol && other->bytes == on_gpu.bytes && other->values == on_gpu.values;
   };
-  if (!llvm::all_of(twins, is_alike)) {
+  if (!llvm::all_of(counterparts, is_alike)) {
     return llvm::createStringError(
         "this kernel or its captures differ between GPU architectures. Name its captures in the lambda's "
-        "capture "
-        "list, and keep any #if on the architecture inside its body");
+        "capture list, and keep any #if on the architecture inside its body");
   }
   llvm::Expected<std::vector<capture_move>> moves = plan_moves(on_host, on_gpu);
   if (!moves) return moves.takeError();
   if (!moves->empty() || on_gpu.bytes > on_host.bytes) moves->push_back({0, on_gpu.bytes, 0});
   const paired_code code{on_gpu.symbol, std::move(*moves)};
-  record.addAttr(clang::AnnotateAttr::CreateImplicit(
-      record.getASTContext(), code.as_annotation(target::image_format::cuda_fatbin), nullptr, 0));
+  record.addAttr(clang::AnnotateAttr::CreateImplicit(record.getASTContext(),
+                                                     code.as_annotation(on_gpu.triple), nullptr, 0));
+  return llvm::Error::success();
+}
+
+/// `counterparts` has one for each of the GPU's passes.
+llvm::Error complete_record(clang::VarDecl& record, const listed_kernel& on_host,
+                            llvm::ArrayRef<const listed_kernel*> counterparts) {
+  if (llvm::is_contained(counterparts, nullptr)) {
+    return llvm::createStringError(
+        "the GPU's pass does not see this kernel launched, or sees it with other template arguments. Keep "
+        "the launch and its types outside any #if on __SYCL_DEVICE_ONLY__, and put the #if inside the "
+        "kernel (or build with --gpu=none)");
+  }
+  llvm::MapVector<llvm::StringRef, llvm::SmallVector<const listed_kernel*>> by_target;
+  for (const listed_kernel* const each : counterparts) by_target[each->triple].push_back(each);
+  for (const auto& [triple, of_target] : by_target) {
+    if (llvm::Error failure = annotate_record(record, on_host, of_target)) return failure;
+  }
   return llvm::Error::success();
 }
 
@@ -96,15 +109,15 @@ void match_host_kernels(clang::ASTContext& context, clang::VarTemplateDecl& reco
 
   std::vector<kernel_list> on_gpus;
   on_gpus.reserve(paths.size());
-  std::vector<llvm::SmallVector<const listed_kernel*>> twins(on_host.size());
+  std::vector<llvm::SmallVector<const listed_kernel*>> counterparts(on_host.size());
   for (const std::string& path : paths) {
     llvm::Expected<kernel_list> loaded = load_kernel_list(path);
     if (!loaded) return report_error(context, {}, llvm::toString(loaded.takeError()));
-    const auto found = find_twins(on_host, on_gpus.emplace_back(std::move(*loaded)));
-    for (std::size_t i = 0; i < found.size(); ++i) twins[i].push_back(found[i]);
+    const auto found = find_counterparts(on_host, on_gpus.emplace_back(std::move(*loaded)));
+    for (std::size_t i = 0; i < found.size(); ++i) counterparts[i].push_back(found[i]);
   }
   for (std::size_t i = 0; i < records.size(); ++i) {
-    if (llvm::Error failure = complete_record(*records[i], on_host[i], twins[i]))
+    if (llvm::Error failure = complete_record(*records[i], on_host[i], counterparts[i]))
       report_kernel(records[i]->getTemplateArgs()[0].getAsType(), llvm::toString(std::move(failure)));
   }
 }
@@ -115,17 +128,16 @@ class kernel_matcher : public clang::ASTConsumer {
 
   void HandleTranslationUnit(clang::ASTContext& context) override {
     if (context.getDiagnostics().hasErrorOccurred()) return;
-    auto* const record_of =
-        find_declaration<clang::VarTemplateDecl>(context, {"sycl", "detail", "record_of"});
-    if (record_of != nullptr && !are_headers_of_this_release(context)) {
+    if (const clang::Decl* const foreign = find_headers_of_other_release(context)) {
       return report_error(
-          context, record_of->getLocation(),
+          context, foreign->getLocation(),
           "these headers are of another release of Cohort than this cohort++. Remove the -I that "
           "finds them");
     }
     if (lists_.empty()) return;
     if (context.getLangOpts().SYCLIsDevice) return list_gpu_kernels(context, lists_.front());
-    if (record_of != nullptr) match_host_kernels(context, *record_of, lists_);
+    if (auto* const record_of = find_shared<clang::VarTemplateDecl>(context, COHORT_SHARED_NAME(record_of)))
+      match_host_kernels(context, *record_of, lists_);
   }
 
  private:

@@ -1,4 +1,4 @@
-#include "source_identity.hpp"
+#include "front_end/source_identity.hpp"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/Basic/SourceManager.h>

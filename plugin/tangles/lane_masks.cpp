@@ -1,7 +1,10 @@
+// lane_masks.hpp has the method, with an example graph.
 #include "tangles/lane_masks.hpp"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/IR/DebugInfoMetadata.h>
+
+#include <cassert>
 
 #include "tangles/clang_blocks.hpp"
 
@@ -18,7 +21,7 @@ BasicBlock* target_of(const Use& edge) { return llvm::dyn_cast<BasicBlock>(edge.
 }  // namespace
 
 lane_masks::lane_masks(llvm::Function& function, Value& at_entry, llvm::Function& vote, block_set waiting,
-                       const ways_out& exits)
+                       const exit_paths& exits)
     : function_(function),
       vote_(vote),
       waiting_(std::move(waiting)),
@@ -66,6 +69,7 @@ lane_masks::variable lane_masks::mask_of_header(BasicBlock& header) {
     pragmas = jump.getMetadata(llvm::LLVMContext::MD_loop);
     jump.setMetadata(llvm::LLVMContext::MD_loop, nullptr);
   }
+  assert(!entries.empty() && !repeats.empty() && "a loop's header is entered, and jumped back to");
   BasicBlock& preheader = intercept(entries, header, loops_.parent_of(header));
   BasicBlock& latch = intercept(repeats, header, &header);
   latch.getTerminator()->setMetadata(llvm::LLVMContext::MD_loop, pragmas);
@@ -78,6 +82,7 @@ lane_masks::variable lane_masks::mask_of_header(BasicBlock& header) {
 }
 
 lane_masks::variable lane_masks::mask_from_dominator(BasicBlock& block) {
+  assert(dominators_.isReachableFromEntry(&block) && !block.isEntryBlock());
   const llvm::DomTreeNode* node = dominators_.getNode(&block)->getIDom();
   while (loops_.loop_of(*node->getBlock()) != loops_.loop_of(block)) node = node->getIDom();
   BasicBlock& dominator = *node->getBlock();
@@ -93,6 +98,8 @@ lane_masks::variable lane_masks::mask_from_dominator(BasicBlock& block) {
 }
 
 lane_masks::variable lane_masks::vote_at(BasicBlock& fork, BasicBlock& wanted) {
+  assert(masks_.contains(&fork) && "those who vote are known");
+  assert(llvm::is_contained(llvm::successors(&fork), &wanted));
   go_to_end_of(fork);
   if (const auto* const branch = llvm::dyn_cast<llvm::BranchInst>(fork.getTerminator())) {
     variable& true_side = true_sides_[&fork];
@@ -140,7 +147,7 @@ bool lane_masks::is_last_arm(BasicBlock& arm, const BasicBlock* level) const {
     BasicBlock& block = *ahead[i];
     if (exits_.is_leaving(block)) continue;
     if (!loops_.contains(level, block) || !dominators_.dominates(&arm, &block)) return false;
-    if (llvm::isa<llvm::ReturnInst>(block.getTerminator()) && exits_.after_return() == sequel::waits)
+    if (llvm::isa<llvm::ReturnInst>(block.getTerminator()) && exits_.after_return() == remaining_work::waits)
       return false;
     ahead.insert_range(normal_successors(block));
   }
@@ -163,15 +170,16 @@ llvm::SmallVector<Use*> lane_masks::edges_out_of(const region& blocks, const Bas
     for (Use& edge : block->getTerminator()->operands()) {
       BasicBlock* const next = target_of(edge);
       if (next == nullptr || next->isEHPad() || blocks.contains(next)) continue;
-      const sequel ahead = exits_.from(*next);
-      const bool just_leaves = ahead == sequel::nothing || (ahead == sequel::work && !before_wait.empty()) ||
+      const remaining_work ahead = exits_.from(*next);
+      const bool just_leaves = ahead == remaining_work::nothing ||
+                               (ahead == remaining_work::computes && !before_wait.empty()) ||
                                (before_wait.contains(block) && is_last_arm(*next, loops_.loop_of(wanted)));
       if (next == &wanted) {
-        unheeded_.erase(&edge);
+        ignored_exits_.erase(&edge);
       } else if (just_leaves) {
-        unheeded_.insert(&edge);
+        ignored_exits_.insert(&edge);
       }
-      if (!unheeded_.contains(&edge)) edges.push_back(&edge);
+      if (!ignored_exits_.contains(&edge)) edges.push_back(&edge);
     }
   }
   return edges;

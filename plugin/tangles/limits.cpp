@@ -9,7 +9,7 @@
 #include <llvm/IR/GlobalAlias.h>
 #include <llvm/IR/Instructions.h>
 
-#include "passes.hpp"
+#include "common/origin.hpp"
 #include "tangles/clang_blocks.hpp"
 
 namespace cohort::plugin::tangles {
@@ -42,7 +42,7 @@ bool jumps_indirectly(const BasicBlock& block) {
 
 }  // namespace
 
-llvm::StringRef obstacle_in(llvm::Function& function) {
+llvm::StringRef why_not_tracked_in(llvm::Function& function) {
   if (function.isInterposable()) return "is weak, so the linker may replace it. Make it inline";
   if (function.isPresplitCoroutine()) return "is a coroutine. Form the tangle in its caller";
   if (llvm::any_of(function, jumps_indirectly)) return "has a computed goto. Use a switch";
@@ -52,8 +52,8 @@ llvm::StringRef obstacle_in(llvm::Function& function) {
   return {};
 }
 
-llvm::StringRef obstacle_before(const llvm::Function& function) {
-  if (is_cohort_function(function)) return {};
+llvm::StringRef why_not_tracked_into(const llvm::Function& function) {
+  if (origin_of(function) == origin::cohort) return {};
   const auto is_other_use = [](const llvm::Use& use) {
     const auto* const call = llvm::dyn_cast<llvm::CallBase>(use.getUser());
     return call != nullptr ? !call->isCallee(&use) : !llvm::isa<llvm::GlobalAlias>(use.getUser());
@@ -64,9 +64,9 @@ llvm::StringRef obstacle_before(const llvm::Function& function) {
          "Call it directly and define it in a header, or pass it the tangle";
 }
 
-void warn_of(const llvm::Function& function, llvm::StringRef obstacle) {
+void warn_of(const llvm::Function& function, llvm::StringRef reason) {
   const std::string message =
-      "tangles in '" + llvm::demangle(function.getName()) + "' may not be exact: it " + obstacle.str();
+      "tangles in '" + llvm::demangle(function.getName()) + "' may not be exact: it " + reason.str();
   function.getContext().diagnose(
       llvm::DiagnosticInfoOptimizationFailure(function, function.getSubprogram(), message));
 }

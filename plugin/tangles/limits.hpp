@@ -10,11 +10,11 @@ class Function;
 namespace cohort::plugin::tangles {
 
 /// What keeps a mask from being carried through the function, and the remedy; or nothing.
-llvm::StringRef obstacle_in(llvm::Function& function);
+llvm::StringRef why_not_tracked_in(llvm::Function& function);
 
 /// The same for callers that pass no mask. Those that call it directly are not affected.
-llvm::StringRef obstacle_before(const llvm::Function& function);
+llvm::StringRef why_not_tracked_into(const llvm::Function& function);
 
-void warn_of(const llvm::Function& function, llvm::StringRef obstacle);
+void warn_of(const llvm::Function& function, llvm::StringRef reason);
 
 }  // namespace cohort::plugin::tangles

@@ -1,10 +1,12 @@
 #include "tangles/thread_cleanups.hpp"
 
 #include <llvm/IR/Instructions.h>
+#include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "tangles/clang_blocks.hpp"
+#include "tangles/passes.hpp"
 
 namespace cohort::plugin::tangles {
 namespace {
@@ -74,6 +76,15 @@ void thread_cleanups(llvm::Function& function, wait_finder& waits) {
     }
   }
   llvm::EliminateUnreachableBlocks(function);
+}
+
+void thread_all_cleanups(llvm::Module& module) {
+  wait_finder waits(module);
+  for (llvm::Function& function : module) {
+    if (function.isDeclaration()) continue;
+    name_blocks_by_role(function);
+    thread_cleanups(function, waits);
+  }
 }
 
 }  // namespace cohort::plugin::tangles

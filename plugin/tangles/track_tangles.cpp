@@ -8,14 +8,15 @@
 
 #include <map>
 
-#include "passes.hpp"
+#include "common/calls.hpp"
+#include "common/roles.hpp"
 #include "tangles/clang_blocks.hpp"
 #include "tangles/lane_masks.hpp"
 #include "tangles/limits.hpp"
+#include "tangles/passes.hpp"
 #include "tangles/thread_cleanups.hpp"
 
-namespace cohort::plugin {
-namespace tangles {
+namespace cohort::plugin::tangles {
 namespace {
 
 using llvm::BasicBlock;
@@ -23,11 +24,6 @@ using llvm::CallBase;
 using llvm::Function;
 using llvm::Instruction;
 using function_set = llvm::SetVector<Function*>;
-
-constexpr llvm::StringLiteral start_symbol = "_ZN6cohort6detail12start_tangleEv";
-/// A mask is an unsigned long on the CPU, and an unsigned int on a GPU.
-constexpr llvm::StringLiteral query_symbols[] = {"_ZN6cohort6detail13tracked_lanesEPFmmbE",
-                                                 "_ZN6cohort6detail13tracked_lanesEPFjjbE"};
 
 void add_callers(llvm::Value& callee, function_set& callers) {
   for (const llvm::Use& use : callee.uses()) {
@@ -112,7 +108,8 @@ class tracker {
       : query_(query),
         vote_(*llvm::cast<Function>(llvm::cast<CallBase>(query.user_back())->getArgOperand(0))),
         waits_(*query.getParent()) {
-    if (Function* const start = query.getParent()->getFunction(start_symbol)) add_callers(*start, roots_);
+    if (Function* const start = function_with(role::start_tangle, *query.getParent()))
+      add_callers(*start, roots_);
     add_callers(query, leading_);
     for (std::size_t i = 0; i < leading_.size(); ++i) {
       if (roots_.contains(leading_[i])) continue;
@@ -124,14 +121,14 @@ class tracker {
 
   void run() {
     for (Function* const function : leading_) {
-      const llvm::StringRef inside = obstacle_in(*function);
-      const llvm::StringRef obstacle =
-          inside.empty() && !resolved_.contains(function) ? obstacle_before(*function) : inside;
-      if (!obstacle.empty()) warn_of(*function, obstacle);
+      const llvm::StringRef inside = why_not_tracked_in(*function);
+      const llvm::StringRef reason =
+          inside.empty() && !resolved_.contains(function) ? why_not_tracked_into(*function) : inside;
+      if (!reason.empty()) warn_of(*function, reason);
       if (!inside.empty()) continue;
       if (roots_.contains(function)) {
         pending_.push_back(
-            {function, llvm::Constant::getAllOnesValue(query_.getReturnType()), sequel::nothing});
+            {function, llvm::Constant::getAllOnesValue(query_.getReturnType()), remaining_work::nothing});
       } else {
         followed_.insert(function);
       }
@@ -144,7 +141,7 @@ class tracker {
   struct job {
     Function* function;
     llvm::Value* mask;
-    sequel after_return;
+    remaining_work after_return;
   };
 
   bool needs_mask(const Instruction& instruction) const {
@@ -168,30 +165,31 @@ class tracker {
         waiting.insert(block);
       }
     }
-    const ways_out exits(function, waiting, work.after_return);
-    llvm::SmallVector<sequel> sequels;
-    for (CallBase* const call : calls) sequels.push_back(sequel_of(*call, exits));
+    const exit_paths exits(function, waiting, work.after_return);
+    llvm::SmallVector<remaining_work> afterwards;
+    for (CallBase* const call : calls) afterwards.push_back(remaining_after(*call, exits));
 
     const auto masks = lane_masks(function, *work.mask, vote_, std::move(waiting), exits).before(calls);
-    for (const auto [call, mask, after_call] : llvm::zip(calls, masks, sequels)) {
+    for (const auto [call, mask, after_call] : llvm::zip(calls, masks, afterwards)) {
       Function& callee = *callee_of(*call);
       &callee == &query_ ? answer(*call, *mask) : redirect(*call, copy_of(callee, after_call), *mask);
     }
   }
 
-  sequel sequel_of(CallBase& call, const ways_out& exits) {
+  remaining_work remaining_after(CallBase& call, const exit_paths& exits) {
     BasicBlock& block = *call.getParent();
     const bool is_root = roots_.contains(block.getParent());
-    sequel most = llvm::isa<llvm::ReturnInst>(block.getTerminator()) ? exits.after_return() : sequel::nothing;
+    remaining_work most =
+        llvm::isa<llvm::ReturnInst>(block.getTerminator()) ? exits.after_return() : remaining_work::nothing;
     for (const BasicBlock* const next : normal_successors(block)) most = std::max(most, exits.from(*next));
     for (const Instruction& later : llvm::make_range(std::next(call.getIterator()), block.end())) {
-      if (needs_mask(later) || (!is_root && waits_.may_wait(later))) return sequel::waits;
-      if (is_work(later)) most = std::max(most, sequel::work);
+      if (needs_mask(later) || (!is_root && waits_.may_wait(later))) return remaining_work::waits;
+      if (is_work(later)) most = std::max(most, remaining_work::computes);
     }
     return most;
   }
 
-  Function& copy_of(Function& original, sequel after_return) {
+  Function& copy_of(Function& original, remaining_work after_return) {
     Function*& copy = copies_[{&original, after_return}];
     if (copy != nullptr) return *copy;
     llvm::SmallVector<llvm::Type*> parameters(original.getFunctionType()->params());
@@ -205,7 +203,7 @@ class tracker {
     llvm::CloneFunctionInto(copy, &original, counterparts, llvm::CloneFunctionChangeType::LocalChangesOnly,
                             returns);
     copy->setLinkage(Function::InternalLinkage);
-    copy->removeFnAttr(external_mark);
+    copy->removeFnAttr(external_attribute);
     // The votes belie what `const` and `pure` promise, and the copy's signature is not its callees'.
     copy->removeFnAttr(llvm::Attribute::Memory);
     for (Instruction& instruction : llvm::instructions(*copy)) {
@@ -235,18 +233,15 @@ class tracker {
   function_set leading_;   ///< Those from which direct calls reach a tangle, as far up as the roots.
   function_set resolved_;  ///< Those of them that kernels called through a pointer, and now call directly.
   function_set followed_;  ///< Those of them that can take a mask.
-  std::map<std::pair<const Function*, sequel>, Function*> copies_;
+  std::map<std::pair<const Function*, remaining_work>, Function*> copies_;
   llvm::SmallVector<job> pending_;
 };
 
 }  // namespace
-}  // namespace tangles
 
 void track_tangles(llvm::Module& module) {
-  for (const llvm::StringRef symbol : tangles::query_symbols) {
-    llvm::Function* const query = module.getFunction(symbol);
-    if (query != nullptr && !query->use_empty()) tangles::tracker(*query).run();
-  }
+  Function* const query = function_with(role::tracked_lanes, module);
+  if (query != nullptr && !query->use_empty()) tracker(*query).run();
 }
 
-}  // namespace cohort::plugin
+}  // namespace cohort::plugin::tangles

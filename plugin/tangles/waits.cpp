@@ -7,8 +7,9 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 
-#include "assembly_roles.hpp"
-#include "passes.hpp"
+#include "common/calls.hpp"
+#include "common/origin.hpp"
+#include "common/roles.hpp"
 #include "tangles/clang_blocks.hpp"
 
 namespace cohort::plugin::tangles {
@@ -32,7 +33,7 @@ void add_predecessors(block_set& blocks) {
 
 wait_finder::wait_finder(const llvm::Module& module) : c_library_(module.getTargetTriple()) {}
 
-bool wait_finder::may_wait(const Instruction& instruction) { return habits_of(instruction).waits; }
+bool wait_finder::may_wait(const Instruction& instruction) { return effects_of(instruction).waits; }
 
 block_set wait_finder::waiting_blocks(const llvm::Function& function) {
   block_set waiting;
@@ -40,7 +41,7 @@ block_set wait_finder::waiting_blocks(const llvm::Function& function) {
     const bool repeats = component.hasCycle();
     for (const BasicBlock* const block : *component) {
       const auto waits = [&](const Instruction& instruction) {
-        const habits its = habits_of(instruction);
+        const effects its = effects_of(instruction);
         return its.waits || (repeats && its.polls);
       };
       if (llvm::any_of(*block, waits)) waiting.insert(block);
@@ -49,37 +50,34 @@ block_set wait_finder::waiting_blocks(const llvm::Function& function) {
   return waiting;
 }
 
-wait_finder::habits wait_finder::habits_of(const Instruction& instruction) {
+wait_finder::effects wait_finder::effects_of(const Instruction& instruction) {
   const bool has_result = !instruction.getType()->isVoidTy();
   const auto* const call = llvm::dyn_cast<llvm::CallBase>(&instruction);
   if (call == nullptr) return {false, has_result && (instruction.isAtomic() || instruction.isVolatile())};
   if (const auto* const assembly = llvm::dyn_cast<llvm::InlineAsm>(call->getCalledOperand())) {
-    const llvm::StringRef text = assembly->getAsmString();
-    return {text.contains(".sync") || text.contains(".red.") || text.contains("mbarrier"),
+    return {is_waiting_assembly(instruction),
             has_result && assembly->hasSideEffects() && !is_known_to_avoid_memory(instruction)};
   }
   const llvm::Function* const callee = callee_of(instruction);
-  return callee == nullptr ? habits{true, true} : habits_of(*callee);
+  return callee == nullptr ? effects{true, true} : effects_of(*callee);
 }
 
-wait_finder::habits wait_finder::habits_of(const llvm::Function& function) {
+wait_finder::effects wait_finder::effects_of(const llvm::Function& function) {
   if (function.isDeclaration()) return {may_wait_elsewhere(function), false};
   // A recursive call finds this first answer, which errs on the safe side.
-  const auto [entry, is_new] = known_.try_emplace(&function, habits{true, true});
+  const auto [entry, is_new] = known_.try_emplace(&function, effects{true, true});
   if (!is_new) return entry->second;
-  const habits found{!waiting_blocks(function).empty(),
-                     llvm::any_of(llvm::instructions(function),
-                                  [&](const Instruction& each) { return habits_of(each).polls; })};
+  const effects found{!waiting_blocks(function).empty(),
+                      llvm::any_of(llvm::instructions(function),
+                                   [&](const Instruction& each) { return effects_of(each).polls; })};
   return known_[&function] = found;
 }
 
 bool wait_finder::may_wait_elsewhere(const llvm::Function& declaration) const {
-  const llvm::StringRef name = declaration.getName();
   if (declaration.isIntrinsic()) return declaration.isTargetIntrinsic() && declaration.isConvergent();
-  // Every collective on the CPU comes down to one of the scheduler's meetings.
-  if (is_cohort_function(declaration)) return name.contains("meet_");
+  if (origin_of(declaration) == origin::cohort) return role_of(declaration) == role::meeting;
   llvm::LibFunc standard{};
-  return !declaration.doesNotReturn() && name != launch_info_query &&
+  return !declaration.doesNotReturn() && role_of(declaration) != role::launch_info &&
          (is_external(declaration) || !c_library_.getLibFunc(declaration, standard));
 }
 
@@ -87,7 +85,7 @@ bool is_work(const Instruction& instruction) {
   return llvm::isa<llvm::CallBase>(instruction) && !llvm::isa<llvm::IntrinsicInst>(instruction);
 }
 
-ways_out::ways_out(llvm::Function& function, const block_set& waiting, sequel after_return)
+exit_paths::exit_paths(llvm::Function& function, const block_set& waiting, remaining_work after_return)
     : after_return_(after_return) {
   block_set before_wait = waiting;
   block_set before_work;
@@ -102,9 +100,9 @@ ways_out::ways_out(llvm::Function& function, const block_set& waiting, sequel af
   for (const BasicBlock& block : function) {
     if (before_wait.contains(&block)) continue;
     // What never returns, such as a failed assertion, ends the launch.
-    sequels_[&block] = !before_return.contains(&block) ? sequel::nothing
-                       : before_work.contains(&block)  ? std::max(sequel::work, after_return)
-                                                       : after_return;
+    remaining_[&block] = !before_return.contains(&block) ? remaining_work::nothing
+                         : before_work.contains(&block)  ? std::max(remaining_work::computes, after_return)
+                                                         : after_return;
   }
 }
 

@@ -24,37 +24,39 @@ class wait_finder {
   block_set waiting_blocks(const llvm::Function& function);
 
  private:
-  struct habits {
+  struct effects {
     bool waits;
     bool polls;
   };
-  habits habits_of(const llvm::Instruction& instruction);
-  habits habits_of(const llvm::Function& function);
+  effects effects_of(const llvm::Instruction& instruction);
+  effects effects_of(const llvm::Function& function);
   bool may_wait_elsewhere(const llvm::Function& declaration) const;
 
   llvm::TargetLibraryInfoImpl c_library_;
-  llvm::DenseMap<const llvm::Function*, habits> known_;
+  llvm::DenseMap<const llvm::Function*, effects> known_;
 };
 
 /// The most that a work-item may still have to do, from some point to the end of the kernel.
-enum class sequel { nothing, work, waits };
+enum class remaining_work { nothing, computes, waits };
 
 /// Any call but an intrinsic's. Straight code without calls is too short to count.
 bool is_work(const llvm::Instruction& instruction);
 
 /// What lies ahead of each block of one function.
-class ways_out {
+class exit_paths {
  public:
-  ways_out(llvm::Function& function, const block_set& waiting, sequel after_return);
+  exit_paths(llvm::Function& function, const block_set& waiting, remaining_work after_return);
 
-  sequel after_return() const { return after_return_; }
+  remaining_work after_return() const { return after_return_; }
   /// A block that has been made since counts as leading to a wait.
-  sequel from(const llvm::BasicBlock& block) const { return sequels_.lookup_or(&block, sequel::waits); }
-  bool is_leaving(const llvm::BasicBlock& block) const { return from(block) != sequel::waits; }
+  remaining_work from(const llvm::BasicBlock& block) const {
+    return remaining_.lookup_or(&block, remaining_work::waits);
+  }
+  bool is_leaving(const llvm::BasicBlock& block) const { return from(block) != remaining_work::waits; }
 
  private:
-  sequel after_return_;
-  llvm::DenseMap<const llvm::BasicBlock*, sequel> sequels_;
+  remaining_work after_return_;
+  llvm::DenseMap<const llvm::BasicBlock*, remaining_work> remaining_;
 };
 
 }  // namespace cohort::plugin::tangles

@@ -83,13 +83,23 @@ class GeneratedCode(unittest.TestCase):
         self.assertGreater(self.code_of("only_shifts").count("shfl.sync"), 4)
         self.assertEqual(self.code_of("own_assembly").count("shfl.sync"), 1)
 
-    def test_the_plugin_knows_every_role_and_answers_every_question(self) -> None:
-        root = Path(__file__).parents[2]
-        given = re.findall(r"/\*cohort:(\w+)\*/", (root / "include/cohort/target/cuda/roles.hpp").read_text())
-        known = re.findall(r'Case\("(\w+)"', (root / "plugin/assembly_roles.cpp").read_text())
-        self.assertCountEqual(given, known)
+    def test_the_plugin_answers_every_query(self) -> None:
+        self.assertRegex(self.code_of("int_sum"), r"begin inline asm\s+/\*\*/ redux")
         for code in self.kernels["sm_90"].values():
-            self.assertNotRegex(code, "cohort:(all_come|in_step|none_short)")
+            self.assertNotRegex(code, r"begin inline asm\s+/\*\*/ mov\.u32 %r\d+, 0;")
+
+    def test_the_headers_give_every_role(self) -> None:
+        include = Path(__file__).parents[2] / "include"
+        abi = (include / "cohort/abi.hpp").read_text()
+        headers = "".join(each.read_text() for each in include.rglob("*.hpp"))
+        for enumeration, macro, not_given in (
+            ("role", "(?:MEMBER_)?ROLE", {"none"}),
+            ("marker_kind", "MARKER", {"none", "frame", "save", "restore", "leave"}),
+            ("assembly_role", "ASSEMBLY", {"none"}),
+        ):
+            body = abi.partition(f"enum class {enumeration} {{")[2].partition("};")[0]
+            declared = set(re.findall(r"^  (\w+),", body, re.MULTILINE))
+            self.assertEqual(set(re.findall(rf"(?<!define )COHORT_{macro}\((\w+)\)", headers)), declared - not_given)
 
     def test_atomics_name_their_address_space_where_it_is_known(self) -> None:
         self.assertEqual(re.findall(r"atom(\S*)\.relaxed", self.code_of("atomics_in_three_places")),

@@ -3,7 +3,7 @@
 #include <fstream>
 
 #include "base/process.hpp"
-#include "manifest.hpp"
+#include "common/manifest.hpp"
 #include "support/assert.hpp"
 
 namespace cohort::driver {

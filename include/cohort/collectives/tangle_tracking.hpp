@@ -8,7 +8,7 @@ namespace cohort::detail {
 
 /// Marks the function that calls a kernel for one work-item: the mask starts there, with every lane. Apart
 /// from the kernel, that function waits for no other work-item.
-COHORT_PRIMITIVE void start_tangle() {}
+COHORT_ROLE(start_tangle) COHORT_PRIMITIVE void start_tangle() {}
 
 /// The lanes of `members` that take a way. For the checker it orders no memory, so it hides no race.
 COHORT_IN_KERNEL inline target::lane_mask vote_on_way(target::lane_mask members, bool takes_it) {
@@ -23,7 +23,7 @@ COHORT_IN_KERNEL inline target::lane_mask vote_on_way(target::lane_mask members,
 
 /// The plugin replaces each call by the mask, which may also name lanes that are about to return from the
 /// kernel. The argument hands it the function to vote with.
-COHORT_IN_KERNEL inline target::lane_mask tracked_lanes(decltype(&vote_on_way)) {
+COHORT_ROLE(tracked_lanes) COHORT_IN_KERNEL inline target::lane_mask tracked_lanes(decltype(&vote_on_way)) {
   return target::active_lanes();
 }
 

@@ -4,10 +4,12 @@
 #include <cstddef>
 #include <type_traits>
 
+#include <cohort/abi.hpp>
+
 namespace sycl::ext::oneapi::experimental {
 /// The tag gets into the name of each such variable, where the plugin looks for it.
 template <class T, class Properties>
-class [[gnu::abi_tag("cohort_device_global")]] device_global;
+class [[gnu::abi_tag(COHORT_DEVICE_GLOBAL_TAG)]] device_global;
 }  // namespace sycl::ext::oneapi::experimental
 
 namespace sycl::detail {

@@ -100,12 +100,14 @@ const char* signature_naming() {
 /// What a device calls. Whatever changes its code is a template argument, and so part of its symbol.
 template <class Name, class Kernel, class Shape, class Properties, bool Timeline = with_timeline>
 struct kernel_entry {
-  using name = std::conditional_t<std::is_same_v<Name, unnamed_kernel>, Kernel, Name>;
+  using name COHORT_ROLE(kernel_name) =
+      std::conditional_t<std::is_same_v<Name, unnamed_kernel>, Kernel, Name>;
   // The plugin pairs the kernels of two compiler passes by the first of these, or failing that the second.
-  using without_name = kernel_entry<void, Kernel, Shape, Properties, Timeline>;
-  using without_code = kernel_entry<name, void, Shape, Properties, Timeline>;
+  using without_name COHORT_ROLE(entry_without_name) =
+      kernel_entry<void, Kernel, Shape, Properties, Timeline>;
+  using without_code COHORT_ROLE(entry_without_code) = kernel_entry<name, void, Shape, Properties, Timeline>;
 
-  Kernel kernel;
+  Kernel COHORT_MEMBER_ROLE(users_kernel) kernel;
 
   COHORT_PRIMITIVE void operator()() const {
     if constexpr (Timeline) {
@@ -139,11 +141,9 @@ struct kernel_entry {
   }
 };
 
-// Each module keeps these three to itself. Otherwise g++ would have libraries that know nothing of each other
-// share the record of a kernel whose name they both use, and none of them could be closed.
+using cohort::target::record_of;
 
-template <class Entry>
-[[gnu::visibility("hidden")]] inline constinit kernel_record record_of = Entry::describe();
+// Each module keeps these two to itself, as it does the records.
 
 /// Set before main, so that a named kernel can be asked about before its first launch.
 template <class Name>

@@ -37,7 +37,7 @@ struct reducing_kernel<Kernel, std::index_sequence<Index...>, Variables...> : nu
   template <class Item>
   static constexpr bool takes = std::is_invocable_v<const Kernel&, Item, reducer_of<Variables>&...>;
 
-  Kernel kernel;
+  Kernel COHORT_MEMBER_ROLE(users_kernel) kernel;
   reduction_scratch scratch;
 
   state nothing() const {

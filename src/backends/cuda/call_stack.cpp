@@ -25,7 +25,7 @@ std::size_t current_limit() {
 bool has_unbounded_stack(CUmodule module) {
   CUdeviceptr mark = 0;
   std::size_t bytes = 0;
-  return driver.cuModuleGetGlobal(&mark, &bytes, module, "__cohort_unbounded_stack") == CUDA_SUCCESS;
+  return driver.cuModuleGetGlobal(&mark, &bytes, module, target::unbounded_stack_symbol) == CUDA_SUCCESS;
 }
 
 }  // namespace

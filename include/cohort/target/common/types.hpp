@@ -4,29 +4,13 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <cohort/abi.hpp>
 #include <cohort/target/common/qualifiers.hpp>
 
 namespace cohort::target {
 
 enum class memory_order : int { relaxed, acquire, release, acq_rel, seq_cst };
 enum class memory_scope : int { work_item, sub_group, work_group, device, system };
-
-/// Operators that a target may have an instruction for.
-enum class operation {
-  other,
-  plus,
-  multiplies,
-  minimum,
-  maximum,
-  bit_and,
-  bit_or,
-  bit_xor,
-  logical_and,
-  logical_or
-};
-
-/// What each member gets of a fold: a reduction, or one of the scans.
-enum class fold_kind { total, inclusive, exclusive };
 
 /// How a shuffle's operand names the source lane. The meanings are CUDA's.
 enum class shuffle_mode { index, up, down, butterfly };
@@ -58,8 +42,6 @@ COHORT_ANYWHERE inline range_index delinearize(std::size_t linear, const std::si
   const std::size_t row = linear / extent[0];
   return {{linear % extent[0], row % extent[1], row / extent[1]}};
 }
-
-inline constexpr std::uint32_t max_work_group_size = 1024;
 
 /// Local memory is handed out in units of this size, so compilers know its alignment.
 inline constexpr std::uint32_t local_memory_unit = 16;

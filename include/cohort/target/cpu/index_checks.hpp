@@ -16,7 +16,7 @@ namespace cohort::target {
 namespace checker {
 
 /// The same for the whole process, so compilers may merge calls across anything.
-[[gnu::const]] bool is_on() noexcept;
+COHORT_ROLE(checks_are_on) [[gnu::const]] bool is_on() noexcept;
 [[noreturn, gnu::cold]] void reject_index(std::size_t index, std::size_t extent, const char* accessor,
                                           int dimension, call_site site) noexcept;
 

@@ -21,44 +21,50 @@ inline constexpr bool may_be_vector_code = false;
 
 // Constants of the code that is being made.
 
-bool is_vector_code() noexcept;
-std::uint32_t lane_count() noexcept;
+COHORT_MARKER(is_vector_code) bool is_vector_code() noexcept;
+COHORT_MARKER(lane_count) std::uint32_t lane_count() noexcept;
 /// A vector is one sub-group. Otherwise the kernel's lanes never meet, and the plugin chose their number.
-bool is_sub_group() noexcept;
+COHORT_MARKER(is_sub_group) bool is_sub_group() noexcept;
 /// No vector reaches from one row of the work-group into the next.
-bool stays_in_row() noexcept;
+COHORT_MARKER(stays_in_row) bool stays_in_row() noexcept;
 /// Also, every row is whole vectors, and the launch has no offset.
-bool is_regular() noexcept;
+COHORT_MARKER(is_regular) bool is_regular() noexcept;
 
 // Where the caller is.
 
-void begin_work_item(int dimensions) noexcept;
+COHORT_MARKER(begin_work_item) void begin_work_item(int dimensions) noexcept;
 /// The local linear id of the vector's first lane.
-std::uint32_t first_item() noexcept;
-std::uint32_t lane() noexcept;
+COHORT_MARKER(first_item) std::uint32_t first_item() noexcept;
+COHORT_MARKER(lane) std::uint32_t lane() noexcept;
 /// Returns `object`, which does not change while the kernel runs.
-const void* constant(const void* object) noexcept;
+COHORT_MARKER(constant) const void* constant(const void* object) noexcept;
 
 // What the lanes of a sub-group do together.
 
-std::uint64_t active_lanes() noexcept;
+COHORT_MARKER(active_lanes) std::uint64_t active_lanes() noexcept;
 /// Returns `members`, who may meet by CUDA's rules: at different calls.
-std::uint64_t from_any_call(std::uint64_t members) noexcept;
-void lane_barrier(std::uint64_t members) noexcept;
-std::uint64_t ballot(std::uint64_t members, bool vote) noexcept;
+COHORT_MARKER(from_any_call) std::uint64_t from_any_call(std::uint64_t members) noexcept;
+COHORT_MARKER(lane_barrier) void lane_barrier(std::uint64_t members) noexcept;
+COHORT_MARKER(ballot) std::uint64_t ballot(std::uint64_t members, bool vote) noexcept;
+COHORT_MARKER(shuffle)
 std::uint32_t shuffle(std::uint64_t members, std::uint32_t value, std::uint32_t source) noexcept;
+COHORT_MARKER(shuffle)
 std::uint64_t shuffle(std::uint64_t members, std::uint64_t value, std::uint32_t source) noexcept;
 /// The first member's result of an exclusive scan means nothing.
 template <class Number>
+COHORT_MARKER(fold)
 Number fold(std::uint64_t members, Number value, operation op, fold_kind kind, bool is_signed) noexcept;
 /// Any other collective: calls the resolver that fibers use.
+COHORT_MARKER(meet_lanes)
 void meet_lanes(std::uint64_t members, void (*resolve)(void* const*, std::uint32_t), void* request) noexcept;
 
 /// Waits for the whole work-group. `kind` is a stop_kind, and `site` holds a call_site.
+COHORT_MARKER(stop)
 void stop(std::uint32_t kind, void (*resolve)(void* const*, std::uint32_t), const void* site) noexcept;
 
 /// The plugin leaves this as a call, which each lane makes in turn.
 template <class Body, class... Arguments>
+COHORT_MARKER(in_turn)
 __attribute__((noinline)) auto in_turn(Body body, Arguments... arguments) {
   return body(arguments...);
 }

@@ -23,9 +23,6 @@ inline constexpr bool is_built_for_races = true;
 inline constexpr bool is_built_for_races = false;
 #endif
 
-/// Computes a collective for everyone, once all have come. A work-item that is absent has a null request.
-using resolver = void (*)(void* const* requests, std::uint32_t count);
-
 enum class stop_kind : std::uint32_t {
   lane_meeting,
   work_group_meeting,
@@ -91,7 +88,7 @@ inline constexpr std::uint32_t atomics_between_yields = 256;
 
 // Fibers never change threads, so the address holds across a collective.
 [[gnu::tls_model("initial-exec"),
-  gnu::visibility("default")]] extern constinit thread_local worker_state worker;
+  gnu::visibility("default")]] extern constinit thread_local worker_state worker asm(COHORT_WORKER_SYMBOL);
 
 /// Lets the plugin see that `count` is whole vectors.
 COHORT_PRIMITIVE std::uint32_t in_whole_vectors([[maybe_unused]] std::uint32_t count) {

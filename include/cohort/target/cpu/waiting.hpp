@@ -14,22 +14,23 @@ struct [[nodiscard]] context_switch {
 namespace scheduler {
 
 /// Waits for the lanes of `members` that have not returned. Requests are indexed by lane.
-context_switch meet_lanes(lane_mask members, resolver resolve, void* request);
+COHORT_ROLE(meeting) context_switch meet_lanes(lane_mask members, resolver resolve, void* request);
 /// Waits for the work-items that have not returned. Requests are indexed by local linear id.
-context_switch meet_work_group(resolver resolve, void* request);
+COHORT_ROLE(meeting) context_switch meet_work_group(resolver resolve, void* request);
 /// The same, and then for the other work-groups as `kind` requires.
-context_switch meet_root(stop_kind kind);
+COHORT_ROLE(meeting) context_switch meet_root(stop_kind kind);
 /// Waits until no other lane can still get to `worker.site`, and tells which did.
-context_switch converge(lane_mask* lanes);
+COHORT_ROLE(converge) context_switch converge(lane_mask* lanes);
 /// Lets other work-items run, before an atomic read of `bytes` at `address`. A fence has no bytes.
 context_switch yield(const void* address, std::size_t bytes, memory_scope scope);
 /// Ends the work-item, and waits until there is another for its fiber to start.
 context_switch end_work_item();
 
-std::uint32_t root_barriers_passed();
+COHORT_ROLE(work_group_query) std::uint32_t root_barriers_passed();
+COHORT_ROLE(work_group_query)
 void* work_group_scratch(const void* key, std::size_t bytes, std::size_t alignment);
 /// Ends the launch with an error.
-[[noreturn]] void refuse(const char* reason, call_site site);
+COHORT_ROLE(refuse) [[noreturn]] void refuse(const char* reason, call_site site);
 
 }  // namespace scheduler
 

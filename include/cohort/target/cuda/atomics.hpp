@@ -8,7 +8,6 @@
 
 #include <cohort/target/common/types.hpp>
 #include <cohort/target/cuda/memory.hpp>
-#include <cohort/target/cuda/roles.hpp>
 
 namespace cohort::target {
 
@@ -24,25 +23,25 @@ namespace cohort::target {
   } while (false)
 
 // PTX has no sequentially consistent access: it is a fence.sc, then the acquiring or releasing form.
-#define COHORT_PTX_ACCESS(head, strong, tail, ...)                             \
-  do {                                                                         \
-    if (order == memory_order::seq_cst) fence(order, scope);                   \
-    if (order == memory_order::relaxed) {                                      \
-      COHORT_PTX_SCOPED(COHORT_PTX_ATOMIC head ".relaxed", tail, __VA_ARGS__); \
-    } else {                                                                   \
-      COHORT_PTX_SCOPED(COHORT_PTX_ATOMIC head strong, tail, __VA_ARGS__);     \
-    }                                                                          \
+#define COHORT_PTX_ACCESS(head, strong, tail, ...)           \
+  do {                                                       \
+    if (order == memory_order::seq_cst) fence(order, scope); \
+    if (order == memory_order::relaxed) {                    \
+      COHORT_PTX_SCOPED(head ".relaxed", tail, __VA_ARGS__); \
+    } else {                                                 \
+      COHORT_PTX_SCOPED(head strong, tail, __VA_ARGS__);     \
+    }                                                        \
   } while (false)
 
-#define COHORT_PTX_UPDATE(tail, ...)                                          \
-  do {                                                                        \
-    if (order == memory_order::acquire) {                                     \
-      COHORT_PTX_SCOPED(COHORT_PTX_ATOMIC "atom.acquire", tail, __VA_ARGS__); \
-    } else if (order == memory_order::release) {                              \
-      COHORT_PTX_SCOPED(COHORT_PTX_ATOMIC "atom.release", tail, __VA_ARGS__); \
-    } else {                                                                  \
-      COHORT_PTX_ACCESS("atom", ".acq_rel", tail, __VA_ARGS__);               \
-    }                                                                         \
+#define COHORT_PTX_UPDATE(tail, ...)                            \
+  do {                                                          \
+    if (order == memory_order::acquire) {                       \
+      COHORT_PTX_SCOPED("atom.acquire", tail, __VA_ARGS__);     \
+    } else if (order == memory_order::release) {                \
+      COHORT_PTX_SCOPED("atom.release", tail, __VA_ARGS__);     \
+    } else {                                                    \
+      COHORT_PTX_ACCESS("atom", ".acq_rel", tail, __VA_ARGS__); \
+    }                                                           \
   } while (false)
 
 // One instruction on `word`, with the type suffix for each of its two sizes.
@@ -95,6 +94,7 @@ COHORT_IN_KERNEL inline void fence(memory_order order, memory_scope scope) {
 }
 
 template <class T>
+COHORT_ASSEMBLY(atomic)
 COHORT_IN_KERNEL inline T atomic_load(const T* address, memory_order order, memory_scope scope) {
   if (is_in_private_space(address)) return *address;
   word_of<T> word;
@@ -107,6 +107,7 @@ COHORT_IN_KERNEL inline T atomic_load(const T* address, memory_order order, memo
 }
 
 template <class T>
+COHORT_ASSEMBLY(atomic)
 COHORT_IN_KERNEL inline void atomic_store(T* address, T value, memory_order order, memory_scope scope) {
   if (is_in_private_space(address)) {
     *address = value;
@@ -121,6 +122,7 @@ COHORT_IN_KERNEL inline void atomic_store(T* address, T value, memory_order orde
 }
 
 template <class T>
+COHORT_ASSEMBLY(atomic)
 COHORT_IN_KERNEL inline T atomic_exchange(T* address, T value, memory_order order, memory_scope scope) {
   if (is_in_private_space(address)) return replace_private(address, value);
   auto word = same_bits<word_of<T>>(value);
@@ -129,6 +131,7 @@ COHORT_IN_KERNEL inline T atomic_exchange(T* address, T value, memory_order orde
 }
 
 template <class T>
+COHORT_ASSEMBLY(atomic)
 COHORT_IN_KERNEL inline bool atomic_compare_exchange(T* address, T& expected, T desired, memory_order order,
                                                      memory_scope scope) {
   const auto wanted = same_bits<word_of<T>>(expected);
@@ -167,6 +170,7 @@ COHORT_IN_KERNEL inline float add_small(float* address, float operand, memory_or
 
 template <operation Kind, class T>
   requires(std::is_integral_v<T> || Kind == operation::plus)
+COHORT_ASSEMBLY(atomic)
 COHORT_IN_KERNEL inline T atomic_fetch(T* address, T operand, memory_order order, memory_scope scope) {
   if (is_in_private_space(address)) return replace_private(address, updated<Kind>(*address, operand));
   if constexpr (std::is_same_v<T, float>) {

@@ -37,10 +37,6 @@ constexpr void add_code(kernel_record& record, void (*run)(const void* entry)) {
   record.run_on_cpu = run;
 }
 
-/// clang wants a type to name each kernel by. The plugin then chooses the symbol.
-template <class Entry>
-struct gpu_kernel;
-
 template <class Entry>
 [[clang::sycl_kernel_entry_point(gpu_kernel<Entry>)]] void gpu_entry(launch_info, Entry entry) {
   entry();

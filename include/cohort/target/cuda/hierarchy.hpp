@@ -10,10 +10,10 @@ namespace cohort::target {
 // memory, where the others can reach them, and resolves these three.
 extern "C" {
 /// Calls `leader(context)`.
-void __cohort_lead(void (*leader)(const void*), const void* context);
+COHORT_ROLE(lead) void __cohort_lead(void (*leader)(const void*), const void* context);
 /// A number for `task`, counting from 1.
-std::uint32_t __cohort_task_number(void (*task)(const void*));
-void __cohort_run_task(std::uint32_t number, const void* context);
+COHORT_ROLE(task_number) std::uint32_t __cohort_task_number(void (*task)(const void*));
+COHORT_ROLE(run_task) void __cohort_run_task(std::uint32_t number, const void* context);
 }
 
 struct posted_task {
@@ -22,6 +22,7 @@ struct posted_task {
 };
 
 /// Unlike `bar`, this lets the leader come from other code than the rest of its warp.
+COHORT_ASSEMBLY(group_barrier)
 COHORT_PRIMITIVE void meet_leader() { asm volatile("barrier.sync 0;" ::: "memory"); }
 
 template <class Callable>

@@ -6,7 +6,6 @@
 #include <cohort/target/common/bits.hpp>
 #include <cohort/target/common/types.hpp>
 #include <cohort/target/cuda/registers.hpp>
-#include <cohort/target/cuda/roles.hpp>
 
 namespace cohort::target {
 
@@ -24,9 +23,10 @@ COHORT_PRIMITIVE constexpr std::uint32_t sub_group_width() { return 32; }
 
 COHORT_ANYWHERE constexpr std::uint32_t mask_width() { return COHORT_CUDA_ARCH != 0 ? 32 : 64; }
 
+COHORT_ASSEMBLY(plain)
 COHORT_PRIMITIVE std::uint32_t lane_id() {
   std::uint32_t lane;
-  asm(COHORT_PTX_PLAIN "mov.u32 %0, %%laneid;" : "=r"(lane));
+  asm("mov.u32 %0, %%laneid;" : "=r"(lane));
   __builtin_assume(lane < 32);
   return lane;
 }
@@ -37,13 +37,15 @@ COHORT_PRIMITIVE lane_mask active_lanes() {
   return lanes;
 }
 
+COHORT_ASSEMBLY(lane_barrier)
 COHORT_PRIMITIVE void lane_barrier(lane_mask members) {
-  asm volatile(COHORT_PTX_LANE_BARRIER "bar.warp.sync %0;" ::"r"(members) : "memory");
+  asm volatile("bar.warp.sync %0;" ::"r"(members) : "memory");
 }
 
+COHORT_ASSEMBLY(lanes)
 COHORT_PRIMITIVE lane_mask ballot(lane_mask members, bool vote) {
   lane_mask votes;
-  asm volatile(COHORT_PTX_LANES "{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, %2; }"
+  asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, %2; }"
                : "=r"(votes)
                : "r"(std::uint32_t{vote}), "r"(members));
   return votes;
@@ -62,12 +64,13 @@ struct words_of {
 };
 
 template <shuffle_mode Mode>
+COHORT_ASSEMBLY(lanes)
 COHORT_PRIMITIVE std::uint32_t shuffle_word(lane_mask members, std::uint32_t word, std::uint32_t operand,
                                             std::uint32_t width) {
   const std::uint32_t segment = (32 - width) << 8 | (Mode == shuffle_mode::up ? 0 : 31);
-#define COHORT_SHUFFLE(mode)                                                 \
-  asm volatile(COHORT_PTX_LANES "shfl.sync." mode ".b32 %0, %1, %2, %3, %4;" \
-               : "=r"(word)                                                  \
+#define COHORT_SHUFFLE(mode)                                \
+  asm volatile("shfl.sync." mode ".b32 %0, %1, %2, %3, %4;" \
+               : "=r"(word)                                 \
                : "r"(word), "r"(operand), "r"(segment), "r"(members))
   if constexpr (Mode == shuffle_mode::index) COHORT_SHUFFLE("idx");
   if constexpr (Mode == shuffle_mode::up) COHORT_SHUFFLE("up");

@@ -83,7 +83,8 @@ COHORT_PRIMITIVE void note_return() {
 }
 
 /// It is not marked as never returning, so that the plugin sees the paths around it join.
-COHORT_PRIMITIVE void give_up() { asm volatile(COHORT_PTX_GIVE_UP "exit;" ::: "memory"); }
+COHORT_ASSEMBLY(give_up)
+COHORT_PRIMITIVE void give_up() { asm volatile("exit;" ::: "memory"); }
 
 COHORT_PRIMITIVE void require_root_sync() {
   if (this_launch().root != nullptr) return;

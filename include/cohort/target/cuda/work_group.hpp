@@ -3,13 +3,14 @@
 
 #include <cohort/target/common/types.hpp>
 #include <cohort/target/cuda/registers.hpp>
-#include <cohort/target/cuda/roles.hpp>
 
 namespace cohort::target {
 
 #if COHORT_HAS_RUNTIME
 /// The kernel's first parameter. The plugin passes it down to every function that asks.
-extern "C" const launch_info* __cohort_launch_info();
+extern "C" {
+COHORT_ROLE(launch_info) const launch_info* __cohort_launch_info();
+}
 COHORT_PRIMITIVE const launch_info& this_launch() { return *__cohort_launch_info(); }
 #else
 COHORT_PRIMITIVE launch_info this_launch() {
@@ -68,18 +69,20 @@ COHORT_PRIMITIVE range_index this_range_index(int dimensions = 3) {
 // `bar`, as __syncthreads is. The PTX manual wants all threads to reach the same one, but also has a barrier
 // wait only for threads that have not exited, and Cohort relies on that as CUDA code does. After a `barrier`,
 // which lets a warp stay diverged, its shuffles can be far slower.
+COHORT_ASSEMBLY(group_barrier)
 COHORT_PRIMITIVE void work_group_barrier() { asm volatile("bar.sync 0;" ::: "memory"); }
 
+COHORT_ASSEMBLY(group_vote)
 COHORT_PRIMITIVE std::uint32_t work_group_roll_call() {
   std::uint32_t present;
-  asm volatile(COHORT_PTX_GROUP_VOTE "bar.red.popc.u32 %0, 0, 1;" : "=r"(present)::"memory");
+  asm volatile("bar.red.popc.u32 %0, 0, 1;" : "=r"(present)::"memory");
   return present;
 }
 
+COHORT_ASSEMBLY(group_vote)
 COHORT_PRIMITIVE bool work_group_any(bool vote) {
   std::uint32_t result;
-  asm volatile(COHORT_PTX_GROUP_VOTE
-               "{ .reg .pred p; setp.ne.u32 p, %1, 0; bar.red.or.pred p, 0, p; selp.u32 %0, 1, 0, p; }"
+  asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; bar.red.or.pred p, 0, p; selp.u32 %0, 1, 0, p; }"
                : "=r"(result)
                : "r"(std::uint32_t{vote})
                : "memory");

@@ -23,7 +23,9 @@ constexpr int phases_in_a_turn = 256;
 
 constexpr std::uint64_t without_lowest(std::uint64_t bits) { return bits & (bits - 1); }
 
-call_site site_of(const compiled_stop& stop) { return stop.site.line() != 0 ? stop.site : lockstep.site; }
+call_site site_of(const compiled_stop& stop) {
+  return stop.site != nullptr ? std::bit_cast<call_site>(stop.site) : lockstep.site;
+}
 
 [[noreturn, gnu::cold, gnu::noinline]] void fail_for_mismatch(const vector_group& group,
                                                               const compiled_stop* stops) {

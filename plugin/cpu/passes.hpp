@@ -1,0 +1,20 @@
+// The passes over the host's code, which the CPU runs.
+#pragma once
+
+#include "common/named_pass.hpp"
+
+namespace cohort::plugin::cpu {
+
+/// Before any optimisation: gives each kernel with collectives its vector code.
+nesting_pass compile_kernels;
+
+/// After inlining: takes the accessors' bounds checks out of an unchecked run.
+nesting_pass split_index_checks;
+
+/// After optimisation, which passes over vector code: lets the back end optimise it.
+void release_vector_code(llvm::Module& module);
+
+/// One pass for each step of compile_kernels.
+llvm::ArrayRef<named_pass> single_steps();
+
+}  // namespace cohort::plugin::cpu

@@ -1,0 +1,58 @@
+// The driver gives a kernel the stack that ptxas has added up. Where there is no such sum, the runtime has to
+// raise the limit, and it looks for this variable to know.
+#include <llvm/ADT/SCCIterator.h>
+#include <llvm/Analysis/CallGraph.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/NVPTXAddrSpace.h>
+
+#include <cohort/abi.hpp>
+
+#include "common/calls.hpp"
+#include "gpu/nvptx/passes.hpp"
+
+namespace cohort::plugin::gpu::nvptx {
+namespace {
+
+bool has_recursion(llvm::Module& module) {
+  llvm::CallGraph calls(module);
+  for (auto component = llvm::scc_begin(&calls); !component.isAtEnd(); ++component) {
+    if (component.hasCycle()) return true;
+  }
+  return false;
+}
+
+/// Recursion through several files must pass an image that both exports a function and calls another file's.
+bool may_recurse_across_files(const llvm::Module& module) {
+  const auto is_export = [](const llvm::Function& each) {
+    return is_external(each) && !each.isDeclaration();
+  };
+  const auto is_import = [](const llvm::Function& each) {
+    return is_external(each) && each.isDeclaration() && !each.use_empty();
+  };
+  return llvm::any_of(module, is_export) && llvm::any_of(module, is_import);
+}
+
+bool takes_unknown_stack(const llvm::Instruction& instruction) {
+  const auto* const variable = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
+  return variable != nullptr && !variable->isStaticAlloca();
+}
+
+}  // namespace
+
+void mark_unbounded_stack(llvm::Module& module) {
+  const auto is_unbounded = [](const llvm::Function& function) {
+    return llvm::any_of(llvm::instructions(function), takes_unknown_stack);
+  };
+  if (llvm::none_of(module, is_unbounded) && !has_recursion(module) && !may_recurse_across_files(module))
+    return;
+  llvm::Constant* const one = llvm::ConstantInt::get(llvm::Type::getInt32Ty(module.getContext()), 1);
+  // Weak, since several images that are linked together may have it.
+  module.insertGlobalVariable(new llvm::GlobalVariable(
+      one->getType(), false, llvm::GlobalValue::WeakAnyLinkage, one, target::unbounded_stack_symbol,
+      llvm::GlobalValue::NotThreadLocal, llvm::NVPTXAS::ADDRESS_SPACE_GLOBAL));
+}
+
+}  // namespace cohort::plugin::gpu::nvptx

@@ -1,0 +1,75 @@
+// The passes that serve any GPU. A target's pipeline says which it takes, and in what order.
+#pragma once
+
+#include "gpu/target_info.hpp"
+
+namespace cohort::plugin::gpu {
+
+// On clang's own code.
+
+/// Marks the SYCL_EXTERNAL functions that the image is to export or import. It exports them only if the file
+/// has no kernels, or if the driver asks for the functions alone.
+void mark_external_functions(llvm::Module& module);
+
+/// Leaves only kernels, exports and what they reach. It drops exception handling, which nothing on a GPU can
+/// trigger.
+void isolate_kernels(llvm::Module& module, const target_info& gpu);
+
+/// Reports a function that an asm label has given the name of an intrinsic that it does not fit.
+void check_intrinsics(llvm::Module& module);
+
+/// Makes each throw a fault with a message.
+void trap_throws(llvm::Module& module, const target_info& gpu);
+
+/// Makes each `goto *` a switch.
+void lower_computed_gotos(llvm::Module& module);
+
+/// Makes each call through a pointer a choice among direct calls, unless it cannot work.
+void resolve_indirect_calls(llvm::Module& module, const target_info& gpu);
+
+/// Reaches each device_global through a constant, its slot, which the runtime sets when it loads the image.
+void redirect_device_globals(llvm::Module& module, const target_info& gpu);
+
+/// Lets the work-items of a hierarchical kernel reach the variables of the one that leads them.
+void share_group_scope(llvm::Module& module, const target_info& gpu);
+
+/// Gives memchr, memcmp, strcmp and strlen a body.
+void define_string_functions(llvm::Module& module);
+
+/// Reports what a kernel reaches that a GPU cannot run, with the calls that lead there.
+void reject_unsupported(llvm::Module& module, const target_info& gpu);
+
+/// Converts between reals and 128-bit integers with 64-bit instructions.
+void lower_wide_conversions(llvm::Module& module);
+
+/// Hands the kernel's launch_info parameter down to every function that asks for it.
+void pass_launch_info(llvm::Module& module, const target_info& gpu);
+
+/// clang takes all assembly for a collective. This lets lane ids and bit searches move like other arithmetic.
+void relax_plain_assembly(llvm::Module& module);
+
+/// Has Cohort's own functions inlined, except at -O0.
+void inline_library(llvm::Module& module);
+
+// After inlining.
+
+/// Tells each collective what can be proved about the work-items that come to it.
+void answer_proof_queries(llvm::Module& module, const target_info& gpu);
+
+/// Takes the collectives' memory ordering out of loops that touch no memory.
+void hoist_memory_order(llvm::Module& module, const target_info& gpu);
+
+// After optimisation.
+
+/// Appends to the image's manifest. Symbols must still have the host's names.
+void write_manifest(llvm::Module& module, const target_info& gpu);
+
+/// Makes a fatal error of the back end an ordinary one.
+void report_back_end_failure(llvm::Module& module);
+
+// In the host's compiler pass.
+
+/// Puts the finished images into the object file, and adds their code to the kernels' records.
+void embed_images(llvm::Module& module);
+
+}  // namespace cohort::plugin::gpu

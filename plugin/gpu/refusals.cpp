@@ -1,0 +1,137 @@
+#include "gpu/refusals.hpp"
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/StringSet.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Module.h>
+
+#include <deque>
+
+#include "common/calls.hpp"
+#include "common/origin.hpp"
+#include "gpu/linking.hpp"
+
+namespace cohort::plugin::gpu {
+namespace {
+
+using llvm::Function;
+using llvm::Instruction;
+
+/// Once the user's code has been inlined into Cohort's, only the line tells whose it is.
+const llvm::DILocation* users_line_of(const Instruction& instruction) {
+  const llvm::DILocation* const place = instruction.getDebugLoc().get();
+  const llvm::DILocation* const own = users_line(place);
+  return own != nullptr || origin_of(*instruction.getFunction()) != origin::user ? own : place;
+}
+
+/// The optimiser leaves some instructions without a line.
+const Instruction* nearest_with_line(const Instruction* instruction) {
+  for (const Instruction* each = instruction; each != nullptr; each = each->getNextNode()) {
+    if (each->getDebugLoc() && each->getDebugLoc().getLine() != 0) return each;
+  }
+  return instruction;
+}
+
+std::string place_of(const Instruction& instruction) {
+  const llvm::DILocation* place = users_line_of(instruction);
+  if (place == nullptr) place = instruction.getDebugLoc().get();
+  return place != nullptr ? file_and_line(*place) : "?";
+}
+
+std::string function_of(const Instruction& instruction) {
+  const Function& function = *instruction.getFunction();
+  return function.hasKernelCallingConv() ? "the kernel" : quoted_name(function);
+}
+
+/// Searches breadth first, so that each report shows a shortest chain of calls.
+class reach_checker {
+ public:
+  reach_checker(const llvm::Module& module, const refusal_rules& rules) : rules_(rules) {
+    for (const Function& function : module) {
+      if (function.hasKernelCallingConv() || is_external(function)) reach(function, nullptr);
+    }
+    for (; !pending_.empty(); pending_.pop_front()) check(*pending_.front());
+  }
+
+  bool found_problems() const { return !reported_.empty(); }
+
+ private:
+  void reach(const Function& function, const Instruction* from) {
+    if (reached_from_.try_emplace(&function, from).second) pending_.push_back(&function);
+  }
+
+  void check(const Function& function) {
+    for (const Instruction& instruction : llvm::instructions(function)) {
+      std::string problem = rules_.for_instruction(instruction);
+      // The callee is the last operand, and says more than the arguments do.
+      for (const llvm::Value* const operand : llvm::reverse(instruction.operand_values())) {
+        const auto* const constant = llvm::dyn_cast<llvm::Constant>(operand);
+        if (problem.empty() && constant != nullptr) problem = follow(*constant, instruction);
+      }
+      if (!problem.empty()) return report(problem, *nearest_with_line(&instruction));
+    }
+  }
+
+  std::string follow(const llvm::Constant& constant, const Instruction& from) {
+    if (const auto* const global = llvm::dyn_cast<llvm::GlobalValue>(&constant)) {
+      if (std::string problem = rules_.for_global(*global); !problem.empty()) return problem;
+      if (const auto* const function = llvm::dyn_cast<Function>(global)) reach(*function, &from);
+      if (llvm::isa<Function>(global) || !followed_.insert(global).second) return {};
+    }
+    for (const llvm::Value* const part : constant.operand_values()) {
+      const auto* const inner = llvm::dyn_cast<llvm::Constant>(part);
+      if (std::string problem = inner == nullptr ? "" : follow(*inner, from); !problem.empty())
+        return problem;
+    }
+    return {};
+  }
+
+  void report(const std::string& problem, const Instruction& culprit) {
+    llvm::SmallVector<const Instruction*> chain;
+    for (const Instruction* step = &culprit; step != nullptr;
+         step = reached_from_.lookup(step->getFunction())) {
+      chain.push_back(step);
+    }
+    // The chain starts at the user's kernel, and the caret goes on the user's last line.
+    while (chain.size() > 1 && users_line_of(*chain.back()) == nullptr) chain.pop_back();
+    const auto* const own = llvm::find_if(chain, [](auto* step) { return users_line_of(*step) != nullptr; });
+    const Instruction& marked = own == chain.end() ? culprit : **own;
+    if (!reported_.insert(place_of(marked)).second) return;
+
+    std::string message = "a GPU cannot run " + function_of(culprit) + ": it " + problem +
+                          " (or build with --gpu=none). The kernel gets there through:";
+    for (const Instruction* const step : llvm::reverse(chain))
+      message += "\n    " + place_of(*step) + ": in " + function_of(*step);
+    const llvm::DebugLoc caret = own == chain.end() ? culprit.getDebugLoc().get() : users_line_of(marked);
+    culprit.getContext().diagnose(llvm::DiagnosticInfoUnsupported(*marked.getFunction(), message, caret));
+  }
+
+  const refusal_rules& rules_;
+  llvm::DenseMap<const Function*, const Instruction*> reached_from_;
+  llvm::DenseSet<const llvm::GlobalValue*> followed_;
+  std::deque<const Function*> pending_;
+  llvm::StringSet<> reported_;
+};
+
+}  // namespace
+
+std::string quoted_name(const llvm::Value& value) { return "'" + llvm::demangle(value.getName()) + "'"; }
+
+bool is_wide_real(const llvm::Type& type) {
+  return type.isFPOrFPVectorTy() && type.getScalarSizeInBits() > 64;
+}
+
+void discard_code(llvm::Module& module) {
+  for (Function& function : module) function.deleteBody();
+  drop_unreached(module);
+}
+
+void refuse(llvm::Module& module, const refusal_rules& rules) {
+  if (reach_checker(module, rules).found_problems()) discard_code(module);
+}
+
+}  // namespace cohort::plugin::gpu

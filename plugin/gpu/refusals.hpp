@@ -1,0 +1,37 @@
+// Errors about what a kernel reaches, at the user's line and with the calls that lead there.
+#pragma once
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+#include <string>
+
+namespace llvm {
+class GlobalValue;
+class Instruction;
+class Module;
+class Type;
+class Value;
+}  // namespace llvm
+
+namespace cohort::plugin::gpu {
+
+/// Each says what is wrong and what to do, to follow "it", or nothing.
+struct refusal_rules {
+  llvm::function_ref<std::string(const llvm::Instruction&)> for_instruction;
+  /// For a function or variable that an instruction refers to, directly or through an initialiser.
+  llvm::function_ref<std::string(const llvm::GlobalValue&)> for_global;
+};
+
+/// Reports each breach of the rules. If there is any, it empties the module.
+void refuse(llvm::Module& module, const refusal_rules& rules);
+
+/// clang carries on after an error, and the back end might crash on what was found.
+void discard_code(llvm::Module& module);
+
+/// Its name as the source has it, in quotes.
+std::string quoted_name(const llvm::Value& value);
+
+/// long double or wider, which no GPU has.
+bool is_wide_real(const llvm::Type& type);
+
+}  // namespace cohort::plugin::gpu

@@ -1,0 +1,56 @@
+// All that the passes of this folder need to know of one kind of GPU. Each kind has a folder below this one,
+// which defines a target_info, and an entry in registry.cpp.
+#pragma once
+
+#include <llvm/IR/Intrinsics.h>
+#include <llvm/TargetParser/Triple.h>
+
+#include <string>
+
+#include "common/named_pass.hpp"
+
+namespace llvm {
+class InlineAsm;
+class IRBuilderBase;
+}  // namespace llvm
+
+namespace cohort::plugin::gpu {
+
+struct target_info {
+  llvm::Triple::ArchType architecture;
+  llvm::StringRef image_format;
+  llvm::StringRef image_section;  ///< Of the host's object file, where the vendor's tools look.
+
+  target_pipeline pipeline;
+  llvm::ArrayRef<named_pass> own_passes;
+
+  // The address spaces, by SYCL's names for them.
+  unsigned global_space;
+  unsigned local_space;
+  unsigned constant_space;
+
+  unsigned sub_group_size;
+  /// The number of work-items, as an i32.
+  llvm::Value* (*work_group_size)(llvm::IRBuilderBase& builder);
+  /// Whether one of the target's own intrinsics gives all of a work-group the same answer.
+  bool (*is_uniform)(llvm::Intrinsic::ID id);
+
+  /// Whether it is one of the target's own intrinsics, or a function that its driver has.
+  bool (*provides)(const llvm::Function& declaration);
+  llvm::StringRef printf_symbol;
+  /// Calls the driver's form of __assert_fail.
+  llvm::Value* (*fail_assertion)(llvm::IRBuilderBase& builder, llvm::ArrayRef<llvm::Value*> as_for_glibc);
+
+  // These three are about assembly that has no role.
+  llvm::StringRef assembly_language;
+  bool (*is_in_own_language)(const llvm::InlineAsm& assembly);
+  bool (*may_exit)(const llvm::InlineAsm& assembly);
+
+  /// Lets a kernel hand the address of its first parameter to another image, with no copy in each work-item.
+  void (*share_launch_info)(llvm::Function& kernel);
+
+  /// What a variable or a function other than a kernel is called in the finished image. It has no colon.
+  std::string (*name_in_image)(llvm::StringRef symbol);
+};
+
+}  // namespace cohort::plugin::gpu

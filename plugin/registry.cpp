@@ -1,0 +1,90 @@
+#include "registry.hpp"
+
+#include <llvm/IR/Module.h>
+
+#include "common/passes.hpp"
+#include "cpu/passes.hpp"
+#include "gpu/nvptx/target.hpp"
+#include "gpu/passes.hpp"
+#include "tangles/passes.hpp"
+
+namespace cohort::plugin {
+namespace {
+
+constexpr const gpu::target_info* gpu_targets[] = {&gpu::nvptx::nvidia};
+
+constexpr target_pipeline host_pipeline{
+    .at_start =
+        "cohort-read-roles,"
+        "cohort-keep-origins,"
+        "cohort-apply-kernel-attributes,"
+        "cohort-track-tangles,"
+        "cohort-embed-images,"
+        "cohort-cpu-compile-kernels",
+    .after_inlining = "cohort-cpu-split-index-checks",
+    .at_end = "cohort-cpu-release-vector-code",
+};
+
+const gpu::target_info* gpu_of(const llvm::Module& module) {
+  const auto* const found = llvm::find_if(gpu_targets, [&](const auto* each) {
+    return each->architecture == module.getTargetTriple().getArch();
+  });
+  return found != std::end(gpu_targets) ? *found : nullptr;
+}
+
+template <void (*Run)(llvm::Module&, const gpu::target_info&)>
+void on_gpu(llvm::Module& module) {
+  if (const gpu::target_info* const gpu = gpu_of(module)) return Run(module, *gpu);
+  module.getContext().emitError("this pass is for a GPU's code, and Cohort has no GPU target for '" +
+                                module.getTargetTriple().str() + "'. Give one with -mtriple");
+}
+
+constexpr named_pass shared_passes[] = {
+    pass<"cohort-read-roles", read_roles>,
+    pass<"cohort-keep-origins", keep_origins>,
+    pass<"cohort-apply-kernel-attributes", apply_kernel_attributes>,
+
+    pass<"cohort-track-tangles", tangles::track_tangles>,
+    pass<"cohort-thread-cleanups", tangles::thread_all_cleanups>,
+
+    pass<"cohort-cpu-compile-kernels", cpu::compile_kernels>,
+    pass<"cohort-cpu-split-index-checks", cpu::split_index_checks>,
+    pass<"cohort-cpu-release-vector-code", cpu::release_vector_code>,
+
+    pass<"cohort-mark-external-functions", gpu::mark_external_functions>,
+    pass<"cohort-isolate-kernels", on_gpu<gpu::isolate_kernels>>,
+    pass<"cohort-check-intrinsics", gpu::check_intrinsics>,
+    pass<"cohort-trap-throws", on_gpu<gpu::trap_throws>>,
+    pass<"cohort-lower-computed-gotos", gpu::lower_computed_gotos>,
+    pass<"cohort-resolve-indirect-calls", on_gpu<gpu::resolve_indirect_calls>>,
+    pass<"cohort-redirect-device-globals", on_gpu<gpu::redirect_device_globals>>,
+    pass<"cohort-share-group-scope", on_gpu<gpu::share_group_scope>>,
+    pass<"cohort-define-string-functions", gpu::define_string_functions>,
+    pass<"cohort-reject-unsupported", on_gpu<gpu::reject_unsupported>>,
+    pass<"cohort-lower-wide-conversions", gpu::lower_wide_conversions>,
+    pass<"cohort-pass-launch-info", on_gpu<gpu::pass_launch_info>>,
+    pass<"cohort-relax-plain-assembly", gpu::relax_plain_assembly>,
+    pass<"cohort-inline-library", gpu::inline_library>,
+    pass<"cohort-answer-proof-queries", on_gpu<gpu::answer_proof_queries>>,
+    pass<"cohort-hoist-memory-order", on_gpu<gpu::hoist_memory_order>>,
+    pass<"cohort-write-manifest", on_gpu<gpu::write_manifest>>,
+    pass<"cohort-report-back-end-failure", gpu::report_back_end_failure>,
+    pass<"cohort-embed-images", gpu::embed_images>,
+};
+
+}  // namespace
+
+std::vector<named_pass> single_passes() {
+  std::vector<named_pass> passes(std::begin(shared_passes), std::end(shared_passes));
+  llvm::append_range(passes, cpu::single_steps());
+  for (const gpu::target_info* const each : gpu_targets) llvm::append_range(passes, each->own_passes);
+  return passes;
+}
+
+const target_pipeline* pipeline_for(const llvm::Module& module) {
+  if (const gpu::target_info* const gpu = gpu_of(module)) return &gpu->pipeline;
+  const llvm::Triple& triple = module.getTargetTriple();
+  return triple.isGPU() || triple.isSPIR() ? nullptr : &host_pipeline;
+}
+
+}  // namespace cohort::plugin
