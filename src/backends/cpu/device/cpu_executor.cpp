@@ -24,22 +24,22 @@ class kernel_job final : public job {
     runtime::device& runner = command_->owner->target;
     run_.seed = runtime::the_settings().seed;
     if (run_.seed) threads = 1;  // No seed could replay the timing of several.
-    seats = static_cast<std::uint32_t>(std::min<std::size_t>(threads, command_->plan.group_count()));
-    needs_every_seat = request.kernel->demands.root_sync;
+    workers = static_cast<std::uint32_t>(std::min<std::size_t>(threads, command_->plan.group_count()));
+    needs_every_worker = request.kernel->demands.root_sync;
     run_.kernel = request.kernel;
     run_.entry = command_->work.payload.get();
     run_.plan = command_->plan;
     run_.compiled = choose_vector_code(*request.kernel, run_.plan);
     run_.local_memory_bytes = request.local_memory_bytes;
-    run_.workers = seats;
+    run_.workers = workers;
     run_.slot_bound = runner.location_range(sycl::khr::execution_locations::core_slot);
     run_.lane_bound = runner.location_range(sycl::khr::execution_locations::core_lane);
   }
 
-  void work(std::uint32_t seat) override {
+  void work(std::uint32_t worker_index) override {
     try {
       std::call_once(begun_, [this] { begin(); });
-      take_part(run_, seat);
+      take_part(run_, worker_index);
     } catch (...) {
       run_.fail(std::current_exception());
     }
@@ -59,9 +59,9 @@ class kernel_job final : public job {
     if (runtime::the_settings().checks) {
       const std::span entry(static_cast<const std::byte*>(run_.entry), run_.kernel->entry_bytes);
       run_.monitor =
-          std::make_unique<check::launch_monitor>(run_.plan, entry, run_.found, seats, needs_every_seat);
+          std::make_unique<check::launch_monitor>(run_.plan, entry, run_.found, workers, needs_every_worker);
     }
-    if (!needs_every_seat) return;
+    if (!needs_every_worker) return;
     const std::size_t bytes = 2 * run_.plan.group_count() * target::max_root_value_bytes;
     run_.plan.info.root_scratch = root_scratch_.at_least(bytes, target::max_root_value_bytes);
   }
@@ -89,7 +89,7 @@ class memory_job final : public job {
     const std::size_t unit = work_.kind == operation_kind::fill ? work_.pattern_bytes : 1;
     piece_bytes_ = std::max<std::size_t>(1, (std::size_t{1} << 20) / unit) * unit;
     pieces_ = work_.rows.empty() ? (work_.bytes - 1) / piece_bytes_ + 1 : work_.rows.size();
-    seats = static_cast<std::uint32_t>(std::min<std::size_t>(threads, pieces_));
+    workers = static_cast<std::uint32_t>(std::min<std::size_t>(threads, pieces_));
   }
 
   void work(std::uint32_t) override {

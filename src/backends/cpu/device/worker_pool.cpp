@@ -6,6 +6,7 @@
 #include "backends/cpu/device/topology.hpp"
 #include "runtime/host_threads.hpp"
 #include "support/affinity.hpp"
+#include "support/assert.hpp"
 #include "support/text.hpp"
 
 namespace cohort::cpu {
@@ -56,7 +57,8 @@ void worker_pool::start_missing_threads() {
 }
 
 void worker_pool::submit(std::shared_ptr<job> next) {
-  const bool wants_many = next->seats > 1;
+  COHORT_ASSERT(next->workers != 0 && next->workers <= size_, "a job asks for workers that the pool has");
+  const bool wants_many = next->workers > 1;
   {
     const std::lock_guard lock(mutex_);
     start_missing_threads();
@@ -77,19 +79,19 @@ void worker_pool::serve() {
       open_.pop_front();
       has_open_ = !open_.empty();
     };
-    const std::uint32_t seat = current->taken_++;
+    const std::uint32_t worker_index = current->joined_++;
     ++current->active_;
-    if (current->taken_ == current->seats) close();
+    if (current->joined_ == current->workers) close();
     lock.unlock();
 
-    current->work(seat);
+    current->work(worker_index);
 
     lock.lock();
-    if (current->taken_ < current->seats && !current->needs_every_seat) {
-      current->taken_ = current->seats;
+    if (current->joined_ < current->workers && !current->needs_every_worker) {
+      current->joined_ = current->workers;
       close();
     }
-    const bool is_last = --current->active_ == 0 && current->taken_ == current->seats;
+    const bool is_last = --current->active_ == 0 && current->joined_ == current->workers;
     lock.unlock();
     if (is_last) current->finish();
   }

@@ -12,26 +12,26 @@
 
 namespace cohort::cpu {
 
-/// Work that up to `seats` threads share.
+/// Work that up to `workers` threads share.
 class job {
  public:
   virtual ~job() = default;
-  /// Returns when there is nothing more for this seat. Seat 0 is taken first.
-  virtual void work(std::uint32_t seat) = 0;
-  /// Called once, after the last seat has returned.
+  /// Returns when there is nothing more for this worker. They are numbered as they join, from 0.
+  virtual void work(std::uint32_t worker_index) = 0;
+  /// Called once, after the last worker has returned.
   virtual void finish() = 0;
 
-  std::uint32_t seats = 1;
-  /// If not, the first seat to return has seen the work run out, and empty seats stay empty.
-  bool needs_every_seat = false;
+  std::uint32_t workers = 1;
+  /// If not, the first worker to return has seen the work run out, and no more join.
+  bool needs_every_worker = false;
 
  private:
   friend class worker_pool;
-  std::uint32_t taken_ = 0;
+  std::uint32_t joined_ = 0;
   std::uint32_t active_ = 0;
 };
 
-/// Seats are filled in the order of submission. So two jobs that each need all threads at once cannot
+/// Jobs get their workers in the order of submission. So two jobs that each need all threads at once cannot
 /// end up with half each.
 class worker_pool {
  public:
@@ -51,7 +51,7 @@ class worker_pool {
   std::uint32_t generation_ = support::fork_generation();  ///< Of the process that has those threads.
   std::mutex& mutex_;
   std::condition_variable posted_;
-  std::deque<std::shared_ptr<job>> open_;  ///< Jobs with a seat to take.
+  std::deque<std::shared_ptr<job>> open_;  ///< Jobs that want another worker.
   std::atomic<bool> has_open_ = false;
 };
 
