@@ -26,7 +26,11 @@ supervisor::supervisor(kernel_run& launch, std::uint32_t worker_index)
 
 supervisor::~supervisor() {
   this_supervisor = nullptr;
-  if (launch_.monitor->races) launch_.monitor->races->leave();
+  try {
+    if (launch_.monitor->races) launch_.monitor->races->leave();
+  } catch (...) {  // It examines the last accesses, whose shadow may find no memory.
+    launch_.fail(std::current_exception());
+  }
 }
 
 void supervisor::begin(fiber_group& group) {
