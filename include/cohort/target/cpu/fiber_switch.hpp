@@ -7,7 +7,8 @@
 
 #include <cohort/target/common/qualifiers.hpp>
 
-#if defined(__x86_64__) && !defined(COHORT_BOOST_SWITCH)
+// COHORT_PORTABLE_SWITCH is for a test that has its own copy of the scheduler: the two must agree.
+#if defined(__x86_64__) && !defined(COHORT_PORTABLE_SWITCH)
 #define COHORT_INLINE_SWITCH 1
 #else
 #define COHORT_INLINE_SWITCH 0
