@@ -10,8 +10,13 @@ namespace {
 using backlog_set = std::set<std::shared_ptr<device_backlog>>;
 
 struct busy_queues {
-  // A child cannot use its parent's streams, even to destroy them.
-  fork_safe_mutex mutex{{.in_child = [] { process_wide<busy_queues>().all = new backlog_set; }}};
+  /// A child cannot use its parent's streams, even to destroy them.
+  static void leave_to_parent() {
+    backlog_set*& inherited = process_wide<busy_queues>().all;
+    if (!inherited->empty()) inherited = new backlog_set;
+  }
+
+  fork_safe_mutex mutex{{.in_child = leave_to_parent}};
   backlog_set* all = new backlog_set;
 };
 
