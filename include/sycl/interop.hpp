@@ -34,7 +34,7 @@ struct native_api {
 /// A back end that shares its objects has an overload of `type_of` for each.
 template <backend Backend>
 struct native_objects {
-  static_assert(Backend != Backend, COHORT_OUT_OF_SCOPE);
+  static_assert(Backend == backend::ext_oneapi_cuda, COHORT_OUT_OF_SCOPE);
 };
 
 template <>

@@ -78,7 +78,7 @@ device device::select(const detail::device_score& score) {
     best_score = points;
   }
   if (best != nullptr) {
-    if (selector_wish == wish::best_device) runtime::refuse_broken_gpus();
+    if (selector_wish == wish::best_device && best->is_host) runtime::refuse_broken_gpus();
     if (selector_wish != wish::cpu) runtime::mention_unusable_gpus();
     return handle_access::wrap<device>(best);
   }

@@ -215,10 +215,12 @@ TEST(SynchronousDevice, FillsAndCopiesRowsAndReportsFailures) {
 TEST(Events, OfAnotherBackEndAreAwaitedByTheHostBehindSubmit) {
   load_all_code();
   std::vector<sycl::queue> queues;
+  queues.reserve(every_name.size());
   for (const std::string& name : every_name) queues.push_back(queue_on(name));
   unsigned first = 0;
   std::vector<unsigned> copies(queues.size());
   std::vector<sycl::event> events;
+  events.reserve(queues.size());
   std::unique_lock held(alpha0.running);
   const sycl::event written = queues[1].single_task(step{&first, &first, 1, 7});
   for (std::size_t i = 0; i < queues.size(); ++i)

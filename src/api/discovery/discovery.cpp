@@ -29,6 +29,7 @@ struct survey {
 
   std::string reasons() const {
     std::vector<std::string_view> all;
+    all.reserve(unusable.size());
     for (const unusable_device& each : unusable) all.emplace_back(each.reason);
     return joined(all, "; ");
   }
@@ -73,8 +74,10 @@ std::vector<backend*> allowed_accelerators() {
 
 /// Its unusable devices are only those that the machine has.
 survey survey_accelerators() {
+  const device_choice& choice = the_device_choice();
   survey found;
-  for (backend* const each : allowed_accelerators()) {
+  for (backend* const each : choice.accelerators) {
+    if (!choice.allows(*each)) continue;
     // With no code, starting the driver would only cost time.
     if (const std::optional<std::string> code = code_for(*each)) {
       add_devices(found, *each, code);
@@ -117,10 +120,11 @@ std::string why_none_of(const std::vector<backend*>& allowed) {
 
 std::string why_filter_leaves_nothing(const device_choice& choice) {
   std::vector<std::string> accelerators;
+  accelerators.reserve(choice.accelerators.size());
   for (const backend* const each : choice.accelerators)
     accelerators.push_back(each->description.selector_names.front() + ":N");
-  std::vector<std::string> host;
-  for (const std::string& name : choice.host->description.selector_names) host.push_back(name + ":cpu");
+  std::vector<std::string> host = choice.host->description.selector_names;
+  for (std::string& name : host) name += ":cpu";
   return text("that leaves no device. Cohort has ", joined(accelerators, ", "), ", and the CPU as ",
               alternatives(host), ". Name one of those, or unset it");
 }

@@ -127,9 +127,7 @@ void command::sort_out_host_waits() {
     const auto is_for_host = [this](const auto& event) {
       return !owner->get_executor().can_wait_for(*event);
     };
-    end = std::ranges::none_of(after, is_for_host)
-              ? after.begin()
-              : std::ranges::stable_partition(after, is_for_host).begin();
+    end = std::ranges::partition(after, is_for_host).begin();
   }
   host_waits_ = static_cast<std::uint32_t>(end - after.begin());
 }
