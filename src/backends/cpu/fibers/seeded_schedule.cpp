@@ -5,7 +5,7 @@
 namespace cohort::cpu {
 namespace {
 
-constexpr std::size_t most_resident_groups = 4;
+constexpr std::size_t most_groups_at_once = 4;
 
 }  // namespace
 
@@ -13,7 +13,7 @@ seeded_schedule::seeded_schedule(std::uint64_t seed, std::size_t group_count)
     : group_count_(group_count), random_(seed) {}
 
 std::size_t seeded_schedule::choose_resident_count() {
-  return std::min<std::size_t>(group_count_, 1 + random_.below(most_resident_groups));
+  return std::min<std::size_t>(group_count_, 1 + random_.below(most_groups_at_once));
 }
 
 void seeded_schedule::begin(fiber_group& group) {
