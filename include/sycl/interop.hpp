@@ -31,14 +31,11 @@ struct native_api {
   const char* enumerator;
 };
 
-/// A back end that shares its objects has an overload of `type_of` for each.
+/// An overload of `type_of` for each object that the back end shares. Another back end specialises this.
 template <backend Backend>
 struct native_objects {
   static_assert(Backend == backend::ext_oneapi_cuda, COHORT_OUT_OF_SCOPE);
-};
 
-template <>
-struct native_objects<backend::ext_oneapi_cuda> {
   static constexpr native_api api{backend::ext_oneapi_cuda, "CUDA", "ext_oneapi_cuda"};
   using address = unsigned long long;  ///< CUdeviceptr
 
