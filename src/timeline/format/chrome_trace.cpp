@@ -5,7 +5,6 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/kernel_text.hpp"
 #include "timeline/format/names.hpp"
 #include "timeline/format/text_output.hpp"
 #include "timeline/format/tracks.hpp"
