@@ -60,8 +60,11 @@ stack_pool::stack_pool() : stride_(stride()) {
 }
 
 stack_pool::guard_kind stack_pool::add_guards(std::byte* slab) {
+  static const bool ignores_advice = madvise(slab, guard_bytes, -1) == 0;  // As qemu does.
   std::size_t i = 0;
-  while (i < stacks_per_slab && madvise(slab + i * stride(), guard_bytes, install_guard) == 0) ++i;
+  while (!ignores_advice && i < stacks_per_slab &&
+         madvise(slab + i * stride(), guard_bytes, install_guard) == 0)
+    ++i;
   if (i == stacks_per_slab) return guard_kind::marked;
   if (--guarded_slabs_left < 0) {
     ++guarded_slabs_left;
