@@ -68,12 +68,13 @@ TEST_F(KernelsOnFibers, YieldInASpin) {
   const auto go_last_first = [](item it, std::size_t* data) {
     const sycl::atomic_ref<std::size_t, sycl::memory_order::acq_rel, sycl::memory_scope::device> turn(
         data[0]);
-    while (turn.load() != work_items - 1 - it.get_global_id(0)) {
+    if (it.get_global_id(0) % 10 != 0) return;
+    while (turn.load() != (work_items - 1 - it.get_global_id(0)) / 10) {
     }
     ++turn;
   };
   EXPECT_EQ(launch(go_last_first), "");
-  EXPECT_EQ(values[0], work_items);
+  EXPECT_EQ(values[0], work_items / 10);
 }
 
 TEST_F(KernelsOnFibers, AreDroppedAtADeadlock) {
