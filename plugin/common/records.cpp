@@ -28,7 +28,9 @@ Constant* with_field(Constant* whole, std::uint64_t offset, Constant* value, con
     return value;
   }
   llvm::APInt rest(64, offset);
-  const auto index = static_cast<unsigned>(layout.getGEPIndexForOffset(type, rest)->getZExtValue());
+  const std::optional<llvm::APInt> found = layout.getGEPIndexForOffset(type, rest);
+  assert(found.has_value() && "the field lies within the record");
+  const auto index = static_cast<unsigned>(found->getZExtValue());
   Constant* const element = with_field(whole->getAggregateElement(index), rest.getZExtValue(), value, layout);
   llvm::SmallVector<Constant*> elements;
   for (unsigned i = 0; Constant* const each = whole->getAggregateElement(i); ++i)

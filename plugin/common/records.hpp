@@ -9,9 +9,9 @@
 #include <map>
 
 /// Such as COHORT_FIELD(kernel_record, demands.sub_group_size).
-#define COHORT_FIELD(record, name)                                   \
-  (::cohort::plugin::field{offsetof(::cohort::target::record, name), \
-                           sizeof(::std::declval<::cohort::target::record>().name)})
+#define COHORT_FIELD(record, name)                                                        \
+  (::cohort::plugin::field_at<decltype(::std::declval<::cohort::target::record>().name)>( \
+      offsetof(::cohort::target::record, name)))
 
 namespace cohort::plugin {
 
@@ -19,6 +19,11 @@ struct field {
   std::uint64_t offset;
   std::uint64_t bytes;
 };
+
+template <class Type>
+constexpr field field_at(std::uint64_t offset) {
+  return {offset, sizeof(Type)};  // NOLINT(bugprone-sizeof-expression): many fields are pointers.
+}
 
 std::uint64_t read_number(const llvm::Constant& record, field at, const llvm::Module& module);
 /// Null for a null pointer.

@@ -11,8 +11,9 @@
 #include <vector>
 
 namespace llvm {
+class CallBase;
 class PassBuilder;
-}
+}  // namespace llvm
 
 namespace cohort::plugin::cpu {
 

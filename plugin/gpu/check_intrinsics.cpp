@@ -1,5 +1,6 @@
 // An asm label can give any function an intrinsic's name. clang does not verify its code, and LLVM's passes
-// crash on an intrinsic that is not as they expect.
+// crash on an intrinsic that is not as they expect. (With too few arguments for memcpy, clang itself crashes
+// sooner.)
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/InstrTypes.h>
 #include <llvm/IR/Module.h>

@@ -11,7 +11,9 @@
 
 namespace llvm {
 class InlineAsm;
+class Instruction;
 class IRBuilderBase;
+class Value;
 }  // namespace llvm
 
 namespace cohort::plugin::gpu {

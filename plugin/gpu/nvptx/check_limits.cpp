@@ -1,6 +1,7 @@
 // What ptxas or LLVM's back end would refuse with no line. Optimisation often removes such things, so this
 // check follows it.
 #include <llvm/ADT/SetVector.h>
+#include <llvm/IR/Constants.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
