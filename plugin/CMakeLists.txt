@@ -90,6 +90,7 @@ cohort_plugin_unit(cohort-plugin gpu gpu/nvptx
   mark_unbounded_stack.cpp
   name_address_spaces.cpp
   name_symbols.cpp
+  note_source_lines.cpp
   protect_float_bits.cpp
   target.cpp)
 cohort_plugin_unit(cohort-plugin entry "${CMAKE_CURRENT_SOURCE_DIR}"

@@ -36,6 +36,14 @@ class Passes(ToolTest):
         for number, part in expected.items():
             self.assertIn(part, found[number])
 
+    def test_assembly_that_ptxas_refuses_is_named_by_its_line(self) -> None:
+        statements = '\nasm volatile("membar.gl;");\nasm volatile("membar.gl;\\nno.such.instruction;");\n'
+        (self.scratch / "kernel.cpp").write_text(KERNEL.format(statements))
+        result = self.cohort("--gpu=sm_90", "-O2", "-c", "kernel.cpp")
+        self.assertNotEqual(result.returncode, 0)
+        self.assertIn("known instruction", result.stderr)
+        self.assertEqual(re.findall(r"(\S+): note: line \d+ of the PTX", result.stderr), ["kernel.cpp:6"])
+
     def test_floating_point_flags_and_pragmas(self) -> None:
         is_nan = "data[0] = __builtin_isnan(data[1] + data[2]);"
         self.assertRegex(self.ptx_of(is_nan, "-ffast-math", "-fno-finite-math-only"), r"setp\.n(an|um)")

@@ -14,6 +14,7 @@ add_executable(cohort++
   targets.cpp
   toolchains/nvidia/architectures.cpp
   toolchains/nvidia/nvidia_toolchain.cpp
+  toolchains/nvidia/source_lines.cpp
   toolchains/nvidia/toolkit.cpp
   toolchains/toolchains.cpp)
 add_executable(Cohort::cohort++ ALIAS cohort++)

@@ -1,11 +1,11 @@
 // LLVM's cost model counts each statement of PTX that starts with a letter. The thresholds for unrolling were
 // measured with the first statement of Cohort's own assembly left out, which an empty comment does.
-#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 
 #include "common/roles.hpp"
+#include "gpu/nvptx/foreign_ptx.hpp"
 #include "gpu/nvptx/passes.hpp"
 
 namespace cohort::plugin::gpu::nvptx {
@@ -16,11 +16,7 @@ void discount_assembly(llvm::Module& module) {
       if (llvm::is_contained({assembly_role::none, assembly_role::group_barrier},
                              assembly_role_of(instruction)))
         continue;
-      auto& call = llvm::cast<llvm::CallInst>(instruction);
-      const auto& counted = *llvm::cast<llvm::InlineAsm>(call.getCalledOperand());
-      call.setCalledOperand(llvm::InlineAsm::get(counted.getFunctionType(),
-                                                 "/**/ " + counted.getAsmString().str(),
-                                                 counted.getConstraintString(), counted.hasSideEffects()));
+      prefix_assembly(llvm::cast<llvm::CallInst>(instruction), "/**/ ");
     }
   }
 }

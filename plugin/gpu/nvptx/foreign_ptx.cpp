@@ -37,6 +37,13 @@ bool is_ptx(const llvm::InlineAsm& assembly) {
 
 bool may_exit(const llvm::InlineAsm& assembly) { return mentions(assembly, {"exit", "ret"}); }
 
+void prefix_assembly(llvm::CallInst& call, const std::string& comment) {
+  const auto& old = *llvm::cast<llvm::InlineAsm>(call.getCalledOperand());
+  call.setCalledOperand(llvm::InlineAsm::get(old.getFunctionType(), comment + old.getAsmString().str(),
+                                             old.getConstraintString(), old.hasSideEffects(),
+                                             old.isAlignStack(), old.getDialect(), old.canThrow()));
+}
+
 void mark_waiting_ptx(llvm::Module& module) {
   for (llvm::Function& function : module) {
     for (llvm::Instruction& instruction : llvm::instructions(function)) {

@@ -51,6 +51,9 @@ void protect_float_bits(llvm::Module& module);
 /// Tells the runtime if ptxas cannot know how much stack the image's kernels need.
 void mark_unbounded_stack(llvm::Module& module);
 
+/// Starts each of a program's own asm statements with a comment that names its line, for the driver.
+void note_source_lines(llvm::Module& module);
+
 /// Gives each symbol but the kernels a name that PTX allows, the same in every file.
 void name_symbols(llvm::Module& module);
 std::string ptx_name(llvm::StringRef symbol);

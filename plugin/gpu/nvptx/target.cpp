@@ -26,6 +26,7 @@ constexpr named_pass passes[] = {
     pass<"cohort-nvptx-name-address-spaces", name_address_spaces>,
     pass<"cohort-nvptx-protect-float-bits", protect_float_bits>,
     pass<"cohort-nvptx-mark-unbounded-stack", mark_unbounded_stack>,
+    pass<"cohort-nvptx-note-source-lines", note_source_lines>,
     pass<"cohort-nvptx-name-symbols", name_symbols>,
 };
 
@@ -69,6 +70,7 @@ constexpr target_pipeline pipeline{
         "cohort-nvptx-name-address-spaces,"
         "cohort-nvptx-protect-float-bits,"
         "cohort-nvptx-mark-unbounded-stack,"
+        "cohort-nvptx-note-source-lines,"
         "cohort-write-manifest,"
         "cohort-nvptx-name-symbols,"
         "cohort-report-back-end-failure",

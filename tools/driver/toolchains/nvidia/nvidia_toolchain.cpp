@@ -1,8 +1,13 @@
 // NVIDIA's GPUs: clang writes PTX, ptxas assembles it, and fatbinary bundles both.
+#include <unistd.h>
+
+#include <cstdio>
+
 #include "backends/cuda/gpus.hpp"
 #include "base/process.hpp"
 #include "support/assert.hpp"
 #include "toolchains/nvidia/architectures.hpp"
+#include "toolchains/nvidia/source_lines.hpp"
 #include "toolchains/toolchain.hpp"
 
 namespace cohort::driver::nvidia {
@@ -129,8 +134,11 @@ class cuda_tools final : public toolchain {
     if (settings_.has_debug_info) command.emplace_back("-lineinfo");
     if (is_relocatable) command.emplace_back("--compile-only");
     append(command, for_ptxas_);
-    run(command, settings_.verbose);
-    return cubin;
+    const outcome result = run_capturing(STDERR_FILENO, command, settings_.verbose);
+    std::fputs(result.text.c_str(), stderr);
+    if (result.status == 0) return cubin;
+    std::fputs(notes_on_assembly(result.text, ptx.file).c_str(), stderr);
+    throw tool_failure{result.status};
   }
 
   toolchain_settings settings_;
