@@ -61,6 +61,8 @@ set_source_files_properties(backends/cpu/stacks/sanitizers.cpp PROPERTIES COMPIL
 add_library(cohort_module STATIC runtime/process/module_mark.cpp)
 target_include_directories(cohort_module PRIVATE "${PROJECT_SOURCE_DIR}/include")
 target_link_libraries(cohort_module PRIVATE "$<BUILD_INTERFACE:cohort_build_settings>")
+# With -flto, the linker drops every copy of an inline variable if one of them is a unique symbol.
+target_compile_options(cohort_module PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-gnu-unique>)
 target_link_options(cohort_module INTERFACE -Wl,--undefined=__cohort_module_mark)
 set_target_properties(cohort_module PROPERTIES
   EXPORT_NAME module

@@ -109,6 +109,12 @@ class Passes(ToolTest):
         self.fails(self.cohort("kernel.cpp", "-x", "c", "plain.c"), "plain.c is C", "a command of its own")
         self.fails(self.cohort("-fopenmp", "-fopenmp-targets=nvptx64", "kernel.cpp"), "files of their own")
 
+    def test_a_program_links_with_link_time_optimisation(self) -> None:
+        (self.scratch / "whole.cpp").write_text("#include <sycl/detail/module.hpp>\nint main() {}\n")
+        for flag in ("-flto", "-flto=thin"):
+            self.succeeds(self.cohort("--gpu=sm_90", "-O2", flag, "whole.cpp", "-o", "whole"))
+            self.succeeds(run(self.scratch / "whole"))
+
     def test_every_architecture_of_the_toolkit(self) -> None:
         refusal = self.cohort("--gpu=sm_999", "kernel.cpp")
         self.fails(refusal, "cannot build for sm_999", "--cuda-path")
