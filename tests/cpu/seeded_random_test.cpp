@@ -18,8 +18,8 @@ TEST(SeededRandom, APermutationGivesEachNumberOnce) {
   cohort::cpu::seeded_random random(1);
   for (const std::size_t count : {1U, 2U, 63U, 64U, 65U, 1000U}) {
     const std::uint64_t key = random.next();
-    std::vector<std::size_t> order;
-    for (std::size_t i = 0; i < count; ++i) order.push_back(cohort::cpu::permute(i, count, key));
+    std::vector<std::size_t> order(count);
+    for (std::size_t i = 0; i < count; ++i) order[i] = cohort::cpu::permute(i, count, key);
     if (count > 2) {
       EXPECT_FALSE(std::ranges::is_sorted(order));
     }

@@ -18,11 +18,6 @@ struct fiber_group : resident_group {
   std::vector<fiber_context> contexts;  ///< By local linear id, and one more: see target::handoff_state.
   std::uint32_t simulated_core = 0;     ///< Only in a seeded run.
 
-  void admit(const kernel_run& launch, std::size_t id) {
-    resident_group::admit(launch, id);
-    is_tracked = has_begun = false;
-  }
-
   void track() {
     is_tracked = true;
     waits.reset(size, static_cast<std::uint32_t>(target::worker.width), monitor);

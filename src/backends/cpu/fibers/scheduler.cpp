@@ -97,14 +97,14 @@ inline void scheduler::note_idle_turn() {
   if (backoff_.note_idle_turn() && checks_ != nullptr) checks_->note_idle();
 }
 
-next_step scheduler::next_at_random() {
-  const std::optional<std::uint32_t> sub_group = seeded_->choose_sub_group(*group_);
+next_step scheduler::next_at_random(seeded_schedule& random) {
+  const std::optional<std::uint32_t> sub_group = random.choose_sub_group(*group_);
   if (!sub_group) {
     handle_stall();
-  } else if (!seeded_->leaves_work_group()) {
-    return seeded_->choose_lane(*group_, *sub_group);
+  } else if (!random.leaves_work_group()) {
+    return random.choose_lane(*group_, *sub_group);
   }
-  group_ = &groups_[seeded_->choose_place(groups_.size())];
+  group_ = &groups_[random.choose_place(groups_.size())];
   return take_turns();
 }
 

@@ -33,7 +33,7 @@ class scheduler {
   /// For when the running work-item has stopped or returned, and its group's waits have been told.
   next_step next() {
     if (seeded_) [[unlikely]]
-      return next_at_random();
+      return next_at_random(*seeded_);
     const next_step step = group_->waits.next_after(current_item());
     return step.action != next_step::none ? step : next_beyond_group();
   }
@@ -60,6 +60,7 @@ class scheduler {
   void admit(fiber_group& group) {
     const std::size_t index = queue_.take();
     group.admit(launch_, seeded_ ? seeded_->group_at(index) : index);
+    group.is_tracked = group.has_begun = false;
   }
 
   void enter(fiber_group& group) {
@@ -73,7 +74,7 @@ class scheduler {
   void handle_stall();
   bool try_resume(fiber_group& group);
   void note_idle_turn();
-  next_step next_at_random();
+  next_step next_at_random(seeded_schedule& random);
 
   kernel_run& launch_;
   resident_groups<fiber_group>& groups_;

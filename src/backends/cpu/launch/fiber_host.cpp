@@ -34,7 +34,11 @@ void fiber_host::run(fiber_entry body) {
   if (has_sanitizer_) sanitizers_.leave_thread(top - 1);
   leave_thread(top, stack_pool::stack_bytes, &fiber_main);
   if (has_sanitizer_) sanitizers_.return_to_thread();
-  if (signal_fault_) report_signal_fault();
+  if (signal_fault_) {
+    const signal_fault fault = *signal_fault_;
+    signal_fault_.reset();
+    report(fault);
+  }
   if (stacks_.has_unguarded_overflow()) report_unguarded_overflow();
 }
 
@@ -74,9 +78,7 @@ void fiber_host::fail_in_handler(const check::rule& broken, const siginfo_t& cau
   return_to_thread();
 }
 
-void fiber_host::report_signal_fault() {
-  const signal_fault fault = *signal_fault_;
-  signal_fault_.reset();
+void fiber_host::report(const signal_fault& fault) {
   std::string act = "keeps coming back to the same state";
   if (fault.broken == &check::rules::stack_overflow) act = overflow_text();
   if (fault.broken == &check::rules::invalid_access)

@@ -46,7 +46,7 @@ class fiber_host {
   };
 
   [[noreturn]] static void fiber_main();
-  void report_signal_fault();
+  static void report(const signal_fault& fault);
 
   stack_pool stacks_;
   sanitizer_notes sanitizers_{stacks_};
