@@ -255,8 +255,9 @@ struct kernel_code {
   kernel_code* next = nullptr;
   const target::image* image = nullptr;
   const char* symbol = nullptr;
-  const capture_move* captures = nullptr;  ///< Null if the host's object can be passed as it is.
-  void* loaded = nullptr;                  ///< The cache of the back end that takes the image's format.
+  const capture_move* captures = nullptr;    ///< Null if the host's object can be passed as it is.
+  void* loaded = nullptr;                    ///< The cache of the back end that takes the image's format.
+  void (*run)(const void* entry) = nullptr;  ///< For code that the host's compiler made, which has no symbol.
 };
 
 /// What a kernel demands of a device and of a launch. Zero means no demand.

@@ -92,6 +92,7 @@ void add_kernel_code(llvm::GlobalVariable& record, llvm::GlobalVariable& image, 
           .pointer(COHORT_FIELD(kernel_code, symbol), add_text(module, code.symbol, &record))
           .pointer(COHORT_FIELD(kernel_code, captures), list_moves(record, code.moves))
           .pointer(COHORT_FIELD(kernel_code, loaded), nullptr)
+          .pointer(COHORT_FIELD(kernel_code, run), nullptr)
           .finish();
   llvm::GlobalVariable* const node = define_constant(module, fields, "cohort.code", &record);
   node->setConstant(false);

@@ -85,7 +85,7 @@ device device::select(const detail::device_score& score) {
 
   std::string message = "the device selector accepts none of:";
   for (const runtime::device* const candidate : candidates) message += " [" + candidate->facts.name + "]";
-  if (std::ranges::none_of(candidates, &runtime::device::is_gpu)) {
+  if (selector_wish != wish::cpu && std::ranges::none_of(candidates, &runtime::device::is_gpu)) {
     message += ". There is no GPU among them: " + runtime::why_no_gpu();
   } else if (const std::string& chosen = runtime::the_device_choice().variables; !chosen.empty()) {
     message += ". " + chosen + " hides the others; unset it to see them";

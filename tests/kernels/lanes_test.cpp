@@ -176,7 +176,8 @@ TEST(FloatBits, AreStoredAndNotConverted) {
 class Stuck : public testing::Test {
  protected:
   void SetUp() override {
-    if (on_cuda()) GTEST_SKIP() << "only the CPU can see a deadlock";
+    if (queue().get_backend() != sycl::backend::ext_cohort_cpu)
+      GTEST_SKIP() << "only the CPU can see a deadlock";
   }
   void TearDown() override {
     if (IsSkipped()) return;

@@ -17,23 +17,34 @@
 
 namespace cohort::target {
 
-template <class Entry>
+template <void (*Run)(const void* entry)>
 concept has_entry = requires(void (&with_position)(const position&), void (&with_index)(const range_index&),
-                             kernel_record& record, void (*run)(const void* entry)) {
+                             kernel_record& record) {
   // What the launch's local accessors share, aligned to max_local_alignment.
   { local_memory() } -> std::same_as<std::byte*>;
-  // These call their argument for each work-item that falls to the calling thread: of an nd_range, and of a
-  // plain range. The number is that of the dimensions.
+  // These call their argument for each work-item that falls to the calling thread: with this_position() in an
+  // nd_range, and this_range_index() in a plain range. The number is that of the dimensions.
   for_each_work_item<1>(with_position);
   for_each_index<1>(with_index);
   // A constant expression, which puts into a kernel's record the code that this compiler pass makes of it.
-  // `run` calls an Entry.
-  add_code<Entry>(record, run);
+  // `Run` takes the host's kernel object, and runs it through one of those two.
+  add_code<Run>(record);
 };
 
-static_assert(has_entry<void>, "the target's entry.hpp does not keep the contract above");
+static_assert(has_entry<nullptr>, "the target's entry.hpp does not keep the contract above");
 
-// The target's `native_entry`, which may be empty, overrides these three.
+// The target's `native_entry`, which may be empty, overrides the rest of this file.
+
+/// A plain range with reductions is cut into shares, one for each work-group of this size. The back end's
+/// share_limits_of must give the same.
+template <class Native = native_entry>
+constexpr std::size_t work_items_per_share() {
+  if constexpr (requires { Native::work_items_per_share; }) {
+    return Native::work_items_per_share;
+  } else {
+    return 1;
+  }
+}
 
 /// Has a compiler pass that emits only kernels emit `entry`.
 template <class Entry, class Native = native_entry>

@@ -1,8 +1,9 @@
 // Required part: where a work-item runs, and the clocks. It needs only C++17, and other people's compilers
 // take it alone, so some targets have no other part.
 //
-// A target defines an id and a range for each level, as location_id and location_range name them, and two
-// clocks: `device_clock()` in nanoseconds, the same on every core, and `core_clock()` in any unit.
+// docs/locations.md says what the levels are. A target defines an id and a range for each level, as
+// location_id and location_range name them, and two clocks: `device_clock()` in nanoseconds, the same on
+// every core, and `core_clock()` in any unit.
 #pragma once
 
 #include <cstdint>

@@ -34,6 +34,7 @@ concept has_places = requires(Dimensions dimensions) {
   { this_position(dimensions) } -> std::same_as<position>;
   // In a plain range, without its offset.
   { this_range_index(dimensions) } -> std::same_as<range_index>;
+  this_position(), this_range_index();
   { lane_id() } -> std::same_as<std::uint32_t>;
   { local_linear_id() } -> std::same_as<std::uint32_t>;
   { work_group_size() } -> std::same_as<std::uint32_t>;
@@ -41,11 +42,15 @@ concept has_places = requires(Dimensions dimensions) {
   { work_group_count() } -> std::same_as<std::size_t>;
 };
 
-/// Each of `members` makes the call, with the same mask. Disjoint sets go on apart.
+/// Each of `members` makes the call, with the same mask, which has no bit beyond the width. Disjoint sets go
+/// on apart.
 template <class Value>
 concept has_lanes =
     requires(lane_mask members, bool vote, Value value, std::uint32_t operand, std::uint32_t width) {
-      // Some lanes that are making this call, the caller among them. All of those get the same answer.
+      // The lanes that have come to this call together, the caller among them. All of those get the same
+      // answer.
+      // Fewer are never wrong, but the warp operations that take no mask work among just these, and so do
+      // tangles without the plugin.
       { active_lanes() } -> std::same_as<lane_mask>;
       // It orders the members' memory. The next two need not.
       lane_barrier(members);
@@ -54,6 +59,7 @@ concept has_lanes =
       // and defaults to all of it. A lane whose source is outside its segment keeps its own value, but an
       // index wraps, and a butterfly may read an earlier segment. A source that is not there gives any value.
       { shuffle<shuffle_mode::index>(members, value, operand, width) } -> std::same_as<Value>;
+      shuffle<shuffle_mode::up>(members, value, operand);
     };
 
 /// The three barriers order the work-group's memory.
@@ -67,7 +73,8 @@ concept has_work_groups = requires(bool vote) {
   { work_group_scratch<Storage>() } -> std::same_as<Storage&>;
 };
 
-/// On any address, for any type of 4 or 8 bytes. A work-item that spins on one lets the others run.
+/// On any address, for any type of 4 or 8 bytes. A work-item that spins on one lets the others of its
+/// work-group run, and under use_root_sync those of the launch.
 template <class Word>
 concept has_atomics = requires(Word* address, Word value, memory_order order, memory_scope scope) {
   fence(order, scope);
@@ -78,7 +85,8 @@ concept has_atomics = requires(Word* address, Word value, memory_order order, me
   { atomic_compare_exchange(address, value, value, order, scope) } -> std::same_as<bool>;
 };
 
-/// Stops the kernel, because it asked for something that this target cannot do.
+/// Stops the whole launch, because it asked for something that this target cannot do. It does not return, and
+/// the queue gets errc::kernel.
 template <class Reason>
 concept has_refusal = requires(Reason reason) { refuse(reason); };
 

@@ -135,7 +135,7 @@ struct kernel_entry {
     kernel_record record{.signature = &signature_naming<name>,
                          .demands = demands_of(Properties{}),
                          .entry_bytes = sizeof(kernel_entry)};
-    cohort::target::add_code<kernel_entry>(record, &run_on_cpu);
+    cohort::target::add_code<&run_on_cpu>(record);
     if constexpr (Timeline) record.timeline = &cohort::runtime::the_timeline_recorder;
     return record;
   }

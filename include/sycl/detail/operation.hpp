@@ -29,9 +29,6 @@ enum class launch_kind {
   hierarchical,  ///< `global` counts work-groups.
 };
 
-/// A GPU's work-groups have this size in a launch by shares, and the CPU's have one work-item.
-inline constexpr std::size_t work_items_per_gpu_share = 256;
-
 /// Memory that a kernel with reductions has to itself.
 struct reduction_scratch {
   static constexpr std::size_t locks = 1024;

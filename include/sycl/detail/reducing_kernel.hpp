@@ -117,8 +117,8 @@ struct reducing_range_shape {
   }
 
  private:
-  static constexpr bool is_serial = cohort::target::static_sub_group_width == 0;
-  static constexpr std::size_t step = is_serial ? 1 : work_items_per_gpu_share;
+  static constexpr std::size_t step = cohort::target::work_items_per_share();
+  static constexpr bool is_serial = step == 1;
 
   static std::size_t divide_up(std::size_t a, std::size_t b) { return (a + b - 1) / b; }
   static std::size_t smaller(std::size_t a, std::size_t b) { return a < b ? a : b; }

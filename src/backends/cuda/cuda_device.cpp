@@ -124,7 +124,7 @@ std::size_t cuda_device::resident_groups(kernel_record& kernel, std::size_t grou
 }
 
 runtime::share_limits cuda_device::share_limits_of(runtime::kernel_record& kernel) {
-  constexpr std::size_t items = sycl::detail::work_items_per_gpu_share;
+  constexpr std::size_t items = target::work_items_per_gpu_share;
   return {items, resident_groups(kernel, items, 0)};
 }
 

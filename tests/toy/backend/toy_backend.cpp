@@ -58,7 +58,7 @@ class toy_device final : public runtime::synchronous_device {
   void run_kernel(const sycl::detail::kernel_launch& launch, const void* entry,
                   const runtime::launch_plan& plan) override {
     // The default of resources_of has refused a kernel that has none.
-    const auto& code = static_cast<target::toy_code&>(*find_code(*launch.kernel, target::toy_image.format));
+    const auto& code = *find_code(*launch.kernel, target::toy_image.format);
     for (std::size_t group_id = 0; group_id < plan.group_count(); ++group_id) {
       // The last work-group of a plain range may be short.
       const std::size_t size = std::min(plan.group_size(), plan.work_items - group_id * plan.group_size());

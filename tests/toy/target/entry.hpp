@@ -24,19 +24,12 @@ void for_each_index(const Body& body) {
 /// The host's compiler makes the code, so the image is only a tag.
 inline constexpr image toy_image{.format = "toy"};
 
-/// What find_code gives for that format is one of these.
-struct toy_code : kernel_code {
-  void (*run)(const void* entry);
-};
+template <void (*Run)(const void* entry)>
+inline constinit kernel_code code_of{.image = &toy_image, .run = Run};
 
-template <class Entry>
-inline constinit toy_code code_of{{.image = &toy_image},
-                                  [](const void* entry) { (*static_cast<const Entry*>(entry))(); }};
-
-/// A constant expression cannot store `run` outside the record, so `code_of` has its own.
-template <class Entry>
-constexpr void add_code(kernel_record& record, void (* /*run*/)(const void* entry)) {
-  record.code = &code_of<Entry>;
+template <void (*Run)(const void* entry)>
+constexpr void add_code(kernel_record& record) {
+  record.code = &code_of<Run>;
 }
 
 struct native_entry {};

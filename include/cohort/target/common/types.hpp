@@ -88,6 +88,9 @@ struct fault_report;
 /// On a GPU, where group ids have 32 bits. A plain range has no such limit.
 inline constexpr std::uint32_t max_groups_along_axis = INT32_MAX;
 
+/// The size of a GPU's work-groups in a launch by shares.
+inline constexpr std::size_t work_items_per_gpu_share = 256;
+
 /// Where a GPU's grid lies in its launch. One that is too large for the hardware runs as several.
 struct launch_part {
   std::uint32_t first_group[3];

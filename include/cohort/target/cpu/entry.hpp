@@ -94,9 +94,9 @@ COHORT_PRIMITIVE void for_each_index(const Body& body) {
 }
 
 /// The plugin adds the vector code, and that of the GPU's passes.
-template <class Entry>
-constexpr void add_code(kernel_record& record, void (*run)(const void* entry)) {
-  record.run_on_cpu = run;
+template <void (*Run)(const void* entry)>
+constexpr void add_code(kernel_record& record) {
+  record.run_on_cpu = Run;
 }
 
 struct native_entry {};

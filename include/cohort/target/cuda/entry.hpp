@@ -32,9 +32,9 @@ COHORT_PRIMITIVE void for_each_index(const Body& body) {
 }
 
 /// Only the host's records are used. Its pass gets this one's code from the plugin.
-template <class Entry>
-constexpr void add_code(kernel_record& record, void (*run)(const void* entry)) {
-  record.run_on_cpu = run;
+template <void (*Run)(const void* entry)>
+constexpr void add_code(kernel_record& record) {
+  record.run_on_cpu = Run;
 }
 
 template <class Entry>
@@ -43,6 +43,8 @@ template <class Entry>
 }
 
 struct native_entry {
+  static constexpr std::size_t work_items_per_share = work_items_per_gpu_share;
+
   template <class Entry>
   static void include_in_gpu_image(const Entry& entry) {
     gpu_entry(launch_info{}, entry);
