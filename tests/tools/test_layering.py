@@ -63,7 +63,7 @@ AREAS = {
 AREAS_BELOW = {
     "include": (),
     "src": ("include/",),
-    "plugin": ("include/cohort/abi.hpp", "include/cohort/target/"),
+    "plugin": ("include/cohort/abi.hpp",),
     "tools": ("include/", "src/", "plugin/common/"),
 }
 SEARCH_PATH = ("include", "src", "plugin", "tools/driver", "tools")
