@@ -1,7 +1,7 @@
 // Memory that moves to where it is used. docs/buffers.md says when it moves, and when a destructor waits.
 #pragma once
 
-#include <cohort/detail/lean_mutex.hpp>
+#include <mutex>
 #include <vector>
 
 #include <sycl/context.hpp>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <cohort/detail/lean_functional.hpp>
-#include <cohort/detail/lean_memory.hpp>
 #include <exception>
+#include <functional>
+#include <memory>
 #include <string>
 #include <system_error>
 #include <vector>

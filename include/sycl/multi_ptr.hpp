@@ -1,8 +1,8 @@
 // multi_ptr. Decorated and plain forms both hold a generic address: the compiler infers address spaces.
 #pragma once
 
-#include <cohort/detail/lean_iterator.hpp>
 #include <cstddef>
+#include <iterator>
 #include <type_traits>
 
 #include <cohort/target/memory.hpp>

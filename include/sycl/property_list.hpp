@@ -1,8 +1,8 @@
 // SYCL's run-time properties.
 #pragma once
 
-#include <cohort/detail/lean_memory.hpp>
 #include <cstddef>
+#include <memory>
 #include <type_traits>
 #include <vector>
 

@@ -7,11 +7,11 @@
 #define SYCL_IMPLEMENTATION_COHORT 1
 
 // Programs written for other implementations count on these.
+#include <algorithm>
 #include <array>
 #include <cassert>
 #include <climits>
 #include <cmath>
-#include <cohort/detail/lean_algorithm.hpp>
 #include <cohort/detail/lean_chrono.hpp>
 #include <cstdio>
 #include <cstring>

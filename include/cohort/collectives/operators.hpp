@@ -1,7 +1,7 @@
 // What the collectives know about an operator: which one it is, its identity, and whether order matters.
 #pragma once
 
-#include <cohort/detail/lean_functional.hpp>
+#include <functional>
 #include <limits>
 #include <type_traits>
 

@@ -1,7 +1,7 @@
 // Walks, row by row, a box of elements that lies within a larger one.
 #pragma once
 
-#include <cohort/detail/lean_iterator.hpp>
+#include <iterator>
 
 #include <sycl/detail/bases.hpp>
 #include <sycl/range.hpp>

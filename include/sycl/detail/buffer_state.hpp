@@ -1,9 +1,9 @@
 // What buffers and accessors ask of the compiled runtime.
 #pragma once
 
-#include <cohort/detail/lean_functional.hpp>
-#include <cohort/detail/lean_memory.hpp>
 #include <cstdint>
+#include <functional>
+#include <memory>
 
 #include <sycl/access.hpp>
 #include <sycl/property_list.hpp>

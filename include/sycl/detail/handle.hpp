@@ -1,8 +1,8 @@
 // The base of the classes with reference semantics: copies share one object of the compiled runtime.
 #pragma once
 
-#include <cohort/detail/lean_functional.hpp>
-#include <cohort/detail/lean_memory.hpp>
+#include <functional>
+#include <memory>
 
 #include <sycl/detail/bases.hpp>
 #include <sycl/detail/module.hpp>

@@ -1,9 +1,9 @@
 // What a command group asks for, in the form that the compiled runtime takes.
 #pragma once
 
-#include <cohort/detail/lean_memory.hpp>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include <cohort/abi.hpp>

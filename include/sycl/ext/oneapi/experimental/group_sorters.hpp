@@ -1,7 +1,7 @@
 // The default sorters: a stable merge sort in scratch memory that the caller provides.
 #pragma once
 
-#include <cohort/detail/lean_functional.hpp>
+#include <functional>
 #include <tuple>
 
 #include <cohort/collectives/merge_sort.hpp>
