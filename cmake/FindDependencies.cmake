@@ -1,6 +1,6 @@
 # Finds what Cohort is built with, and says what is off and how to turn it on.
 
-find_path(COHORT_BOOST_INCLUDE_DIR boost/context/detail/fcontext.hpp HINTS ENV BOOST_ROOT PATH_SUFFIXES include)
+find_path(COHORT_BOOST_INCLUDE_DIR boost/context/fiber.hpp HINTS ENV BOOST_ROOT PATH_SUFFIXES include)
 find_library(COHORT_BOOST_CONTEXT_LIBRARY libboost_context.a HINTS ENV BOOST_ROOT PATH_SUFFIXES lib)
 if(NOT COHORT_BOOST_INCLUDE_DIR OR NOT COHORT_BOOST_CONTEXT_LIBRARY)
   message(FATAL_ERROR "Cohort needs the static Boost.Context library. Install libboost-context-dev, or set BOOST_ROOT.")

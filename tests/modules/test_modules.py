@@ -95,7 +95,7 @@ class Modules(ToolTest):
     def test_a_module_that_does_not_fit_the_runtime_is_refused(self) -> None:
         source = '#include <sycl/detail/module.hpp>\nint main() { __builtin_puts("ran"); }\n'
         (self.scratch / "small.cpp").write_text(source)
-        other = self.scratch / "other/cohort/target"
+        other = self.scratch / "other/cohort"
         other.mkdir(parents=True)
         header = (BUILD / "include/cohort/abi.hpp").read_text()
         (other / "abi.hpp").write_text(re.sub(r"(define COHORT_ABI) \d+", r"\1 1", header))
