@@ -20,6 +20,7 @@ import joining
 ROOT = Path(__file__).resolve().parent.parent
 PRODUCT = ("plugin/", "src/", "tools/")
 WARNINGS = ("-Wall", "-Wextra", "-Wconversion", "-Werror")
+ONLY_IN_GCC = ("-fno-gnu-unique",)
 PLAIN_FLAGS = ("-std=c++20", "-Iinclude", "-Isrc", "-Itests")
 # These are parts of other headers, or are for one target only.
 PRIVATE_DIRECTORIES = {"builtins", "detail", "target"}
@@ -50,7 +51,7 @@ def as_built(build: Path) -> Built:
         if "-Winvalid-pch" in words:  # With "-include" and a header that another compiler has precompiled.
             start = words.index("-Winvalid-pch")
             del words[start : start + 3]
-        flags = tuple(word for word in words[1 : words.index("-o")] if not word.startswith("-W"))
+        flags = tuple(word for word in words[1 : words.index("-o")] if not word.startswith(("-W", *ONLY_IN_GCC)))
         unit = Path(entry["file"])
         for source in re.findall(r'#include "(.*)"', unit.read_text()) if unit.parent.name == "Unity" else [unit]:
             built.setdefault(Path(source).resolve(), (unit, flags))
