@@ -56,7 +56,8 @@ set_target_properties(cohort_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
 if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
   target_precompile_headers(cohort_objects PRIVATE <algorithm> <map> runtime/commands/queue.hpp support/text.hpp)
 endif()
-set_source_files_properties(backends/cpu/stacks/sanitizers.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
+set_source_files_properties(backends/cpu/stacks/sanitizers.cpp PROPERTIES
+  COMPILE_OPTIONS -fno-sanitize=all SKIP_PRECOMPILE_HEADERS ON)
 
 add_library(cohort_module STATIC runtime/process/module_mark.cpp)
 target_include_directories(cohort_module PRIVATE "${PROJECT_SOURCE_DIR}/include")

@@ -25,8 +25,7 @@ class OldestToolkit(ToolTest):
         (header,) = (path for path, _, files in os.walk(TOOLKIT) if "cuda.h" in files)
         sources = [path for path in sorted((ROOT / "src/backends/cuda").glob("*.cpp")) if path.name != "no_cuda.cpp"]
         (self.scratch / "all.cpp").write_text("".join(f'#include "{path}"\n' for path in sources))
-        flags = ["-std=c++20", "-fsyntax-only", "-DCOHORT_WITH_CUDA=1", f"-I{header}"]
-        flags += [f"-I{ROOT / 'src'}", f"-I{ROOT / 'include'}"]
+        flags = ["-std=c++20", "-fsyntax-only", f"-I{header}", f"-I{ROOT / 'src'}", f"-I{ROOT / 'include'}"]
         self.succeeds(run(os.environ.get("CXX", "g++"), *flags, self.scratch / "all.cpp"))
 
 

@@ -15,6 +15,11 @@
 
 #include "runtime/gate.hpp"
 
+// What the parent's other threads owned is beyond a forked child's reach, so only the parent can be checked
+// for leaks.
+static const pid_t first_process = getpid();
+extern "C" int __lsan_is_turned_off() { return getpid() != first_process ? 1 : 0; }
+
 namespace {
 
 using namespace std::chrono_literals;

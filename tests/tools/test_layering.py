@@ -177,7 +177,7 @@ class Layering(unittest.TestCase):
 
     def test_a_cycle_within_a_layer_is_found(self) -> None:
         found = breaches({"src/support/a.hpp": '#include "b.hpp"', "src/support/b.hpp": '#include "support/a.hpp"'})
-        self.assertRegex(*found, "these include each other")
+        self.assertEqual(["these include each other" in each for each in found], [True])
 
     def test_only_the_target_layer_tests_for_a_target(self) -> None:
         pattern = r'^[^"/]*(__CUDA|__NVPTX__|__NVCC__|__HIP|__AMDGCN__|__SPIR|__SYCL_DEVICE_ONLY__|COHORT_TARGET_)'

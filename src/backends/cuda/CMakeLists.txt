@@ -1,6 +1,4 @@
 target_sources(cohort_objects PRIVATE cuda_backend.cpp gpus.cpp)
-set_source_files_properties(cuda_backend.cpp TARGET_DIRECTORY cohort_objects PROPERTIES
-  COMPILE_DEFINITIONS "COHORT_WITH_CUDA=$<BOOL:${COHORT_CUDA_ROOT}>")
 if(COHORT_CUDA_ROOT)
   target_sources(cohort_objects PRIVATE
     call_stack.cpp
@@ -15,4 +13,6 @@ if(COHORT_CUDA_ROOT)
     stream.cpp
     transfers.cpp)
   target_include_directories(cohort_objects SYSTEM PRIVATE "${COHORT_CUDA_INCLUDE_DIR}")
+else()
+  target_sources(cohort_objects PRIVATE no_cuda.cpp)
 endif()

@@ -10,17 +10,6 @@ namespace {
 
 using severity = runtime::unusable_device::severity;
 
-/// With no toolkit, only this file and gpus.cpp are built. They still say why a GPU is not used.
-const gpu_search& find_gpus_if_built() {
-  if constexpr (COHORT_WITH_CUDA) {
-    return find_gpus();
-  } else {
-    static const auto* const none = new gpu_search{
-        {}, {"Cohort was built without CUDA; install the CUDA toolkit and build Cohort again", false}};
-    return *none;
-  }
-}
-
 class cuda_backend final : public runtime::backend {
  public:
   cuda_backend()
@@ -33,7 +22,7 @@ class cuda_backend final : public runtime::backend {
                  .most_portable_architecture = "sm_70"}) {}
 
   std::string why_cannot_run(const runtime::device& candidate, const std::string& architectures) override {
-    const int own = std::ranges::find(find_gpus_if_built().gpus, &candidate, &gpu::handle)->architecture;
+    const int own = std::ranges::find(find_gpus().gpus, &candidate, &gpu::handle)->architecture;
     if (runs_on(architectures, own)) return {};
     return text(candidate.selector, " is ", candidate.facts.name, " (sm_", own, "), but this program ",
                 architectures.empty() ? "was built without GPU code" : "has code only for " + architectures,
@@ -47,7 +36,7 @@ class cuda_backend final : public runtime::backend {
 
  private:
   runtime::device_search find_devices() override {
-    const gpu_search& search = find_gpus_if_built();
+    const gpu_search& search = find_gpus();
     if (search.gpus.empty()) return {{}, {{search.why_none.reason, severity_of(search.why_none)}}};
     runtime::device_search found;
     found.devices.resize(search.gpus.back().index + 1);

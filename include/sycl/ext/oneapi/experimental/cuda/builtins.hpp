@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cohort/target/memory.hpp>
+#include <type_traits>
 
 #define SYCL_EXT_ONEAPI_CUDA_TEX_CACHE_READ 1
 
