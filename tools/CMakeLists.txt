@@ -1,4 +1,7 @@
 add_subdirectory(driver)
+if(COHORT_CLANG)
+  add_subdirectory(oneapi)
+endif()
 
 add_executable(cohort-info cohort_info.cpp)
 

@@ -1,5 +1,5 @@
-set(names cohort_info device_mode dpcpp_flags driver environment external gpu_programs install layering packages
-          rejections static_asserts tangles vector_code)
+set(names build_systems cohort_info device_mode dpcpp_flags driver environment external gpu_programs install layering
+          packages rejections static_asserts tangles vector_code)
 if(COHORT_CLANG)
   list(APPEND names attributes plugin_version)
 endif()

@@ -1,4 +1,4 @@
-"""The command lines of Makefiles that were written for DPC++, dependency files, and precompiled headers."""
+"""The command lines of Makefiles that were written for DPC++ or AdaptiveCpp, dependency files, and precompiled headers."""
 
 import re
 import shlex
@@ -32,6 +32,9 @@ class Makefiles(ToolTest):
             ("-fsycl -fsycl-targets=spir64", []),
             ("-fsycl-targets=amdgcn-amd-amdhsa --gpu=sm_90", ["sm_90"]),
             (f"{NVIDIA} --gpu=none", []),
+            ("'--acpp-targets=omp;cuda:sm_80,sm_90' --acpp-use-accelerated-cpu", ["sm_80", "sm_90"]),
+            ("--hipsycl-targets=cuda.explicit-multipass:sm_86 --acpp-targets=cuda-nvcxx:cc89", ["sm_86", "sm_89"]),
+            ("--acpp-targets=omp.library-only", []),
         ):
             with self.subTest(flags):
                 self.assertEqual(self.architectures(flags), expected)
@@ -39,6 +42,7 @@ class Makefiles(ToolTest):
     def test_no_architecture_or_too_old_a_one_gives_the_oldest(self) -> None:
         (oldest,) = self.architectures(NVIDIA)
         self.assertIn(oldest, ("sm_70", "sm_75"))
+        self.assertEqual(self.architectures("--acpp-targets=generic"), [oldest])
         result = self.cohort(NVIDIA, "--cuda-gpu-arch=sm_50", "-c", "plain.cpp")
         self.succeeds(result)
         self.assertIn(f"building for {oldest} in place of sm_50", result.stderr)
@@ -48,6 +52,7 @@ class Makefiles(ToolTest):
             "-std=c++17 -Wall -Werror -fsycl --gcc-toolchain= -fsycl-targets=nvidia_gpu_sm_90 -fsycl-unnamed-lambda"
             " -sycl-std=2020 -fsycl-device-code-split=per_kernel -fno-sycl-id-queries-fit-in-int -fp-model precise"
             " -fgpu-inline-threshold=100000 -Xcuda-ptxas --maxrregcount=40 -Xs -O2 -xHost -O3"
+            " -Wno-sycl-strict -Rno-debug-disables-optimization -frelaxed-template-template-args -qopenmp-simd"
         )
         for step in (["-c", str(PROGRAMS / "squares.cpp")], ["squares.o", "-lsycl", "-o", "squares"]):
             result = self.cohort(*flags, *step)
@@ -60,6 +65,12 @@ class Makefiles(ToolTest):
         for flags, parts in (
             ("-fsycl-targets=amdgcn-amd-amdhsa", ["amdgcn-amd-amdhsa", "--gpu=none"]),
             ("-Xsycl-target-backend --offload-arch=gfx908", ["gfx908"]),
+            ("--acpp-targets=omp;hip:gfx90a", ["hip", "--gpu=none"]),
+            ("--acpp-targets", ["needs a value"]),
+            ("--acpp-stdpar", ["oneDPL"]),
+            ("--acpp-novel", ["Leave it out"]),
+            ("--acpp-cuda-path=missing", ["missing", "ptxas"]),
+            ("-qmkl=sequential", ["oneMath"]),
             ("-fsycl-device-only", ["--keep"]),
             ("-fsycl-default-sub-group-size=16", ["COHORT_SUB_GROUP_SIZE"]),
             (f"{NVIDIA} --cxx=g++", ["CPU only"]),

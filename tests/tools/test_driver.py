@@ -10,7 +10,7 @@ class Driver(ToolTest):
 
     def test_help_and_version(self) -> None:
         self.assertIn("--gpu=native", self.succeeds(self.cohort("--help")))
-        self.assertRegex(self.succeeds(self.cohort("--version")), r"^cohort\+\+ \d+\.\d+\.\d+\n")
+        self.assertRegex(self.succeeds(self.cohort("--version")), r"(?s)^Cohort, driving .*\ncohort\+\+ \d+\.\d+\.\d+\n")
 
     def test_usage_errors(self) -> None:
         self.fails(self.cohort(), "no input files", "--help")

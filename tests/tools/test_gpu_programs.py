@@ -1,5 +1,7 @@
 """Building programs with GPU code, and running them where there is no GPU."""
 
+import os
+
 from support import PROGRAMS, ToolTest, main, run
 
 
@@ -14,7 +16,8 @@ class GpuPrograms(ToolTest):
 
     def test_unusable_places(self) -> None:
         source = PROGRAMS / "squares.cpp"
-        self.fails(self.cohort("--gpu=sm_90", "-x", "c++", "-"), "Put it in a file")
+        os.mkfifo(self.scratch / "pipe.cpp")
+        self.fails(self.cohort("--gpu=sm_90", "pipe.cpp"), "Put it in a file")
         self.fails(self.cohort("--gpu=sm_90", source, TMPDIR=str(self.scratch / "missing")), "Set TMPDIR")
         self.fails(self.cohort("--gpu=sm_90", f"--keep={source}", source), "--keep", "Name a writable directory")
 

@@ -36,6 +36,17 @@ class MovedInstallation(ToolTest):
         self.assertEqual(self.succeeds(run(build / "squares")), "cpu 285\n")
         self.assertEqual(b".nv_fatbin" in (build / "squares").read_bytes(), can_build_gpu_code())
 
+    @unittest.skipUnless((BUILD / "lib/cohort/oneapi").exists(), "needs the plugin")
+    def test_oneapi_folder(self) -> None:
+        build, folder = self.scratch / "for oneapi", self.prefix / "lib/cohort/oneapi"
+        self.assertEqual([file for file in folder.rglob("*") if not file.resolve(True).is_relative_to(self.prefix)], [])
+        path = f"{folder / 'bin'}:{os.environ['PATH']}"
+        configure = (CMAKE, "-S", HERE / "build_systems/oneapi", "-B", build, "-DCMAKE_CXX_FLAGS=-O0")
+        self.succeeds(run(*configure, PATH=path, CC="icx", CXX="icpx"))
+        self.succeeds(run(CMAKE, "--build", build))
+        self.assertEqual(self.succeeds(run(build / "squares")), "cpu 285\n")
+        self.assertNotIn(b"cohort", (build / "plain").read_bytes())
+
     @unittest.skipUnless(shutil.which("clangd-22"), "needs clangd-22")
     def test_clangd_reads_the_compile_commands(self) -> None:
         build = self.scratch / "edited"

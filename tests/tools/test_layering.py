@@ -49,7 +49,7 @@ AREAS = {
     ],
     "tools": [
         ["common/*"],
-        ["driver/**", "timeline/*", "*"],
+        ["driver/**", "oneapi/*", "timeline/*", "*"],
     ],
     "tools/driver": [
         ["base/*"],

@@ -8,8 +8,10 @@ add_executable(cohort++
   gpu_pass.cpp
   linking.cpp
   main.cpp
+  options/acpp_flags.cpp
   options/dpcpp_flags.cpp
   options/options.cpp
+  predefined_macros.cpp
   races.cpp
   targets.cpp
   toolchains/nvidia/architectures.cpp

@@ -31,7 +31,7 @@ arguments gpu_compiler::run() {
       const std::string number = done.empty() ? "" : "." + std::to_string(done.size());
       if (!done.insert(source).second) continue;
       const std::string stem = directory_ / (fs::path(source).stem().string() + number);
-      if (given_.phase >= last_phase::compile && !given_.precompiles) {
+      if (given_.phase >= last_phase::compile && !given_.precompiles && !given_.only_prints_commands) {
         embed_images(target, source, stem);
       } else {
         for (const std::string& architecture : target.architectures)
@@ -58,7 +58,14 @@ void gpu_compiler::embed_images(const gpu_target& target, const std::string& sou
 
 void gpu_compiler::read_source(const gpu_target& target, const std::string& architecture,
                                const std::string& source, const std::string& stem) {
-  if (given_.phase == last_phase::list_headers) {
+  if (given_.only_prints_commands) {
+    const pass_flags flags = target.tools->flags_for(architecture);
+    arguments command = pass_.command_for(architecture, flags);
+    append(command, flags.emit_code);
+    append(command,
+           {"-###", "-x", "c++", source, "-o", file_for(stem, architecture, target.kind->code_extension)});
+    driver::run(command, given_.verbose);
+  } else if (given_.phase == last_phase::list_headers) {
     compile(target, architecture, source, {"-Xclang", "-Eonly"}, "/dev/null");
   } else if (given_.phase == last_phase::preprocess) {
     compile(target, architecture, source, {"-E"}, file_for(stem, architecture, ".ii"));

@@ -41,6 +41,7 @@ arguments runtime_link_flags(const options& given, const installation& tools) {
   if (given.races) append(flags, race_link_flags(tools));
   append(flags, given.static_runtime ? static_runtime(tools) : shared_runtime(given, tools));
   flags.emplace_back("-lpthread");
+  if (tools.started_as == alias::oneapi_c) append(flags, {"-lstdc++", "-lm"});
   return flags;
 }
 

@@ -8,6 +8,7 @@
 #include "cache_key.hpp"
 #include "gpu_code.hpp"
 #include "linking.hpp"
+#include "predefined_macros.hpp"
 #include "races.hpp"
 
 namespace cohort::driver {
@@ -31,7 +32,7 @@ bool is_gcc(const fs::path& compiler) {
 }
 
 arguments flags_for_every_pass(const options& given, const installation& tools) {
-  arguments flags;
+  arguments flags = sycl_macros(tools);
   if (!given.is_launched) append(flags, {"-isystem", tools.include_directory});
   if (given.timeline) flags.emplace_back("-DCOHORT_WITH_TIMELINE");
   if (!uses_plugin(given, tools)) {
@@ -40,19 +41,23 @@ arguments flags_for_every_pass(const options& given, const installation& tools) 
   }
   append(flags, {"-fplugin=" + tools.plugin.string(), "-fpass-plugin=" + tools.plugin.string(),
                  "-DCOHORT_WITH_PLUGIN=" + std::to_string(COHORT_ABI),
-                 // clang defines this in the GPU's pass.
-                 "-DSYCL_LANGUAGE_VERSION=202012L",
                  // SYCL allows a kernel's attributes before a lambda's parameters.
                  "-Wno-c++23-lambda-attributes"});
   return flags;
 }
 
+std::string host_compiler(const options& given, const installation& tools) {
+  if (uses_plugin(given, tools)) return tools.clang;
+  return given.library_compiler.empty() ? tools.fallback_compiler : given.library_compiler;
+}
+
 arguments host_command(const options& given, const installation& tools, const arguments& from_gpu) {
-  const std::string compiler = uses_plugin(given, tools)         ? tools.clang
-                               : !given.library_compiler.empty() ? given.library_compiler
-                                                                 : tools.fallback_compiler;
+  const std::string compiler = host_compiler(given, tools);
+  const bool is_c_compiler = tools.started_as == alias::oneapi_c;
   const bool compiles = !given.sources.empty() || !given.preprocessed_sources.empty();
   arguments command{compiler};
+  if (is_c_compiler) command.emplace_back("--driver-mode=gcc");
+  if (given.has_c_sources) append(command, identity_macros(tools));
   if (compiles) {
     append(command, flags_for_every_pass(given, tools));
     // At -O2, g++ vectorises no loop that needs a run-time check, and the loop over work-items does.
@@ -70,10 +75,23 @@ arguments host_command(const options& given, const installation& tools, const ar
   append(command, given.for_host);
   // The plugin finds the end of a loop statement by its blocks' names.
   if (compiles && uses_plugin(given, tools)) command.emplace_back("-fno-discard-value-names");
-  // Editors learn the include path from the compiler's own answer to -E -v.
-  if (given.verbose && given.phase <= last_phase::check_syntax) command.emplace_back("-v");
-  if (given.phase == last_phase::link && given.has_inputs) append(command, runtime_link_flags(given, tools));
+  // From the compiler's answer, editors learn the include path, and build systems the libraries too.
+  if (given.verbose) command.emplace_back("-v");
+  const bool links_sycl = !is_c_compiler || compiles || given.asks_for_sycl;
+  if (given.phase == last_phase::link && given.has_inputs && links_sycl)
+    append(command, runtime_link_flags(given, tools));
   return command;
+}
+
+bool is_standard_input(const std::string& source) { return is_one_of(source, {"-", "/dev/stdin"}); }
+
+bool reads_standard_input(const options& given) {
+  return std::ranges::any_of(given.sources, is_standard_input);
+}
+
+bool is_named_pipe(const std::string& source) {
+  std::error_code ignored;
+  return !is_standard_input(source) && fs::is_fifo(source, ignored);
 }
 
 gpu_targets targets_of(gpu_targets toolchains, const options& given, const installation& tools) {
@@ -81,12 +99,14 @@ gpu_targets targets_of(gpu_targets toolchains, const options& given, const insta
   gpu_targets targets = choose_targets(std::move(toolchains), given, tools);
   if (targets.empty()) return targets;
   const bool has_one_reading =
-      !given.preprocessed_sources.empty() || std::ranges::count(given.sources, "-") != 0;
+      !given.preprocessed_sources.empty() || std::ranges::any_of(given.sources, is_named_pipe);
   // Nothing that a GPU's pass could add is asked for, or no cache would keep the answer.
-  if (given.phase <= last_phase::preprocess && (given.lists_macros || has_one_reading)) return {};
+  if (given.phase <= last_phase::preprocess &&
+      (given.lists_macros || has_one_reading || reads_standard_input(given)))
+    return {};
   if (!has_one_reading) return targets;
   throw usage_error(
-      "GPU code needs two passes over the source, and standard input or a preprocessed file allows one. Put "
+      "GPU code needs two passes over the source, and a named pipe or a preprocessed file allows one. Put "
       "it in a file as it was written, or use --gpu=none");
 }
 
@@ -99,10 +119,17 @@ void save_temporaries(const options& given, const installation& tools) {
   run(command, given.verbose);
 }
 
+/// Whether the command may be a compiler cache's, which has to be told what else decides the object file.
+bool may_be_cached(const options& given, const installation& tools) {
+  return given.phase == last_phase::preprocess && !given.lists_macros && !given.only_prints_commands &&
+         !given.sources.empty() && !reads_standard_input(given) && depends_on_machine(given, tools);
+}
+
 void build(const options& given, const installation& tools, gpu_targets toolchains) {
   if (!given.has_inputs && !given.asks_compiler) throw usage_error("no input files. See cohort++ --help");
   const gpu_targets targets = targets_of(std::move(toolchains), given, tools);
   const bool saves_temporaries = !given.saving_temporaries.empty();
+  if (reads_standard_input(given) && !given.only_prints_commands) replay_standard_input();
   std::optional<temporary_directory> scratch;
   std::optional<gpu_compiler> gpu;
   diagnostics said(given.verbose);
@@ -120,18 +147,20 @@ void build(const options& given, const installation& tools, gpu_targets toolchai
     }
   }
   if (saves_temporaries) save_temporaries(given, tools);
-  said.run_host_pass(host_command(given, tools, from_gpu));
-  if (given.phase == last_phase::preprocess && !given.lists_macros && !given.sources.empty() &&
-      depends_on_machine(given, tools)) {
-    append_cache_key(given, tools, targets, gpu ? gpu->preprocessed() : "",
-                     gpu ? gpu->included_headers() : std::set<std::string>{});
-  }
+  const auto host_pass = [&] { said.run_host_pass(host_command(given, tools, from_gpu)); };
+  if (!may_be_cached(given, tools)) return host_pass();
+  preprocess_with_key(given,
+                      cache_key(given, tools, targets, gpu ? gpu->preprocessed() : "",
+                                gpu ? gpu->included_headers() : std::set<std::string>{}),
+                      host_pass);
 }
 
-void print_version(const installation& tools, const gpu_targets& toolchains) {
-  const std::string compiler =
-      tools.plugin.empty() ? tools.fallback_compiler + " (library route only)" : tools.clang;
-  std::printf("cohort++ %s\ncompiler: %s\n", COHORT_VERSION, compiler.c_str());
+/// Build systems choose flags by the compiler's own words, and take the first number for its version.
+void print_version(const options& given, const installation& tools, const gpu_targets& toolchains) {
+  const std::string compiler = host_compiler(given, tools);
+  std::printf("Cohort, driving %s", output_of({compiler, "--version"}, false).c_str());
+  std::printf("cohort++ %s\ncompiler: %s%s\n", COHORT_VERSION, compiler.c_str(),
+              tools.plugin.empty() ? " (library route only)" : "");
   for (const gpu_target& each : toolchains) std::puts(each.tools->version_line().c_str());
 }
 
@@ -159,13 +188,14 @@ arguments without_cmakes_compiler(const char* self, const arguments& given) {
 int main(int argc, char** argv) {
   using namespace cohort::driver;
   try {
-    const options given = parse_options(without_cmakes_compiler(argv[0], {argv + 1, argv + argc}));
     const installation tools = find_installation();
+    const options given =
+        parse_options(without_cmakes_compiler(argv[0], {argv + 1, argv + argc}), tools.started_as);
     gpu_targets toolchains = find_toolchains(given, tools);
     if (given.wants_help) {
       std::fputs(help_text().c_str(), stdout);
-    } else if (given.wants_version || (given.verbose && !given.has_inputs)) {
-      print_version(tools, toolchains);
+    } else if (given.wants_version || (given.verbose && !given.has_inputs && !given.asks_compiler)) {
+      print_version(given, tools, toolchains);
     } else {
       build(given, tools, std::move(toolchains));
     }

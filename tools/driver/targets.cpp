@@ -48,15 +48,19 @@ class target_chooser {
            ", or use --gpu=none";
   }
 
-  /// Returns whether DPC++'s flags ask for any GPU.
-  bool take_dpcpp_targets() {
+  /// Returns whether another compiler's flags settle which GPUs get code.
+  bool take_foreign_targets() {
     std::map<gpu_target*, arguments> asked;
-    for (const dpcpp_target& each : given_.dpcpp_targets) {
+    for (const foreign_target& each : given_.foreign_targets) {
       const auto target = std::ranges::find_if(targets_, [&](const gpu_target& candidate) {
         return candidate.kind->architecture_of(each).has_value();
       });
       if (target != targets_.end()) {
         asked[&*target].push_back(target->kind->architecture_of(each).value_or(""));
+      } else if (each.name == "generic") {  // AdaptiveCpp's word for any GPU that the program may meet.
+        for (gpu_target& candidate : targets_) {
+          if (why_unusable(candidate).empty()) asked[&candidate];
+        }
       } else if (!runs_on_cpu(each)) {
         throw usage_error("the target " + each.name + " is not one of Cohort's, which are " +
                           of_every_kind(&toolchain_kind::vendor) + " GPUs and the CPU. Use -fsycl-targets=" +
@@ -69,15 +73,21 @@ class target_chooser {
                           ". Or add --gpu=none");
       }
       std::erase(named, "");
-      for (const std::string& each : target->tools->architectures_for_dpcpp(named)) add(owner_of(each), each);
+      for (const std::string& each : target->tools->architectures_for_foreign(named))
+        add(owner_of(each), each);
     }
-    return !asked.empty();
+    return !asked.empty() || std::ranges::any_of(given_.foreign_targets, is_acpps_cpu);
   }
 
  private:
-  static bool runs_on_cpu(const dpcpp_target& target) {
-    return !target.is_architecture && (is_one_of(target.name, {"spir64", "native_cpu", "x86_64"}) ||
-                                       starts_with_one_of(target.name, {"spir64-", "spir64_x86_64"}));
+  static bool is_acpps_cpu(const foreign_target& target) {
+    return target.name == "omp" || target.name.starts_with("omp.");
+  }
+
+  static bool runs_on_cpu(const foreign_target& target) {
+    return !target.is_architecture &&
+           (is_acpps_cpu(target) || is_one_of(target.name, {"spir64", "native_cpu", "x86_64"}) ||
+            starts_with_one_of(target.name, {"spir64-", "spir64_x86_64"}));
   }
 
   static void add(gpu_target& target, const std::string& architecture) {
@@ -127,7 +137,7 @@ gpu_targets find_toolchains(const options& given, const installation& tools) {
 gpu_targets choose_targets(gpu_targets candidates, const options& given, const installation& tools) {
   target_chooser chooser(candidates, given, tools);
   if (!given.gpu) {
-    if (!chooser.take_dpcpp_targets()) chooser.take_native();
+    if (!chooser.take_foreign_targets()) chooser.take_native();
   } else if (given.gpu == "native") {
     if (const std::string why = chooser.take_native(); !why.empty())
       throw usage_error("--gpu=native: " + why);

@@ -7,7 +7,15 @@
 
 namespace cohort::driver {
 
+/// The name that the driver was started by.
+enum class alias {
+  none,        ///< cohort++, or any link to it from outside the oneAPI folder.
+  oneapi_cxx,  ///< icpx and clang++ of that folder.
+  oneapi_c,    ///< icx and clang of that folder.
+};
+
 struct installation {
+  alias started_as;
   std::filesystem::path include_directory;
   std::filesystem::path library_directory;
   std::filesystem::path plugin;  ///< Empty if Cohort was built without LLVM.

@@ -12,6 +12,7 @@
 #include <cstring>
 #include <fstream>
 #include <iomanip>
+#include <iostream>
 #include <memory>
 #include <span>
 #include <sstream>
@@ -39,10 +40,13 @@ usage_error cannot_run(const std::string& program, int failure) {
                      ". Install it, or name another compiler with --cxx");
 }
 
+bool replays_standard_input = false;
+
 /// Returns the exit status.
 int spawn_and_wait(const arguments& command, const posix_spawn_file_actions_t* redirection) {
   // A parent that ignores this would have the system discard the child's status.
   std::signal(SIGCHLD, SIG_DFL);
+  if (replays_standard_input) lseek(STDIN_FILENO, 0, SEEK_SET);
   pid_t child = 0;
   const int failure =
       posix_spawnp(&child, command.front().c_str(), redirection, nullptr, words_of(command).data(), environ);
@@ -95,6 +99,18 @@ std::string output_of(const arguments& command, bool verbose) {
   outcome result = run_capturing(STDOUT_FILENO, command, verbose);
   if (result.status != 0) throw tool_failure{result.status};
   return std::move(result.text);
+}
+
+void replay_standard_input() {
+  const temporary_directory scratch;
+  const std::filesystem::path path = scratch.path() / "input";
+  std::ofstream copy(path, std::ios::binary);
+  // Copying an empty stream would count as a failure.
+  if (std::cin.peek() != EOF) copy << std::cin.rdbuf();
+  if (!copy.flush() || std::freopen(path.c_str(), "r", stdin) == nullptr)
+    throw usage_error("cannot keep standard input in " + path.string() +
+                      ". Set TMPDIR to a writable directory");
+  replays_standard_input = true;
 }
 
 void become(const arguments& command) {

@@ -28,6 +28,9 @@ std::string output_of(const arguments& command, bool verbose);
 
 std::string contents_of(const std::filesystem::path& file);
 
+/// Has every later command read all of standard input, which is taken in now.
+void replay_standard_input();
+
 /// Puts the command in place of this process.
 [[noreturn]] void become(const arguments& command);
 

@@ -43,11 +43,11 @@ bool cannot_apply_to_gpu(const Option& option) {
   if (is_any(option, {OPT_march_EQ, OPT_mcpu_EQ, OPT_m_x86_Features_Group, OPT_m_aarch64_Features_Group,
                       OPT_mms_bitfields, OPT_mno_ms_bitfields}))
     return false;
-  const bool links = option.hasFlag(LinkerInput) || option.hasFlag(LinkOption) ||
-                     option.matches(OPT_Link_Group) || option.getName().starts_with("static");
+  const bool links =
+      option.hasFlag(LinkOption) || option.matches(OPT_Link_Group) || option.getName().starts_with("static");
   const bool shapes_output =
       is_any(option, {OPT_Action_Group, OPT_M_Group, OPT_DebugInfo_Group, OPT_R_Group, OPT_d_Group, OPT_H,
-                      OPT_emit_llvm, OPT__serialize_diags, OPT_save_stats_EQ, OPT__HASH_HASH_HASH}) ||
+                      OPT_emit_llvm, OPT__serialize_diags, OPT_save_stats_EQ}) ||
       is_in_family(option, {"lto", "fat-lto", "unified-lto", "split-lto", "thin", "whole-program-vtables",
                             "virtual-function-elimination", "embed-bitcode", "time-", "stack-usage",
                             "save-optimization-record", "optimization-record", "debug-",
@@ -89,6 +89,7 @@ role role_of(const Arg& argument) {
     case OPT_MM: return role::only_list_user_headers;
     case OPT_MD: return role::list_all_headers;
     case OPT_MMD: return role::list_user_headers;
+    case OPT__HASH_HASH_HASH: return role::only_print_commands;
     case OPT_include: return role::forced_include;
     case OPT_include_pch: return role::precompiled_header;
     case OPT_shared: return role::shared_library;
@@ -108,6 +109,7 @@ role role_of(const Arg& argument) {
   if (starts_with_one_of(option.getName(),
                          {"dumpversion", "dumpfullversion", "dumpmachine", "dumpspecs", "print-"}))
     return role::question;
+  if (option.hasFlag(LinkerInput)) return role::linker_input;
   if (instruments(option)) return role::instrumentation;
   return cannot_apply_to_gpu(option) ? role::for_host : role::for_every_pass;
 }

@@ -11,6 +11,7 @@ enum class role {
   for_host,         ///< It cannot apply to a GPU: linking, the form of the output, or the host's processor.
   instrumentation,  ///< The same, but it may define a macro, which every pass must see.
   input,
+  linker_input,  ///< Such as -lm or -Wl,--version, with which a compiler links even if it has no file.
   output,
   language,
   standard,
@@ -27,6 +28,7 @@ enum class role {
   list_all_headers,
   list_user_headers,
   question,  ///< Such as -dumpversion, which needs no input.
+  only_print_commands,
   forced_include,
   precompiled_header,
   shared_library,

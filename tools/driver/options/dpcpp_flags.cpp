@@ -16,23 +16,45 @@ const char* remedy_for(std::string_view name) {
     return "both of Cohort's passes need clang. Leave it out, or use --cxx=COMPILER for the CPU alone";
   if (name == "-fsycl-default-sub-group-size")
     return "set COHORT_SUB_GROUP_SIZE when the program runs, or give each kernel reqd_sub_group_size";
+  if (is_one_of(name, {"-qmkl", "-qmkl-ilp64", "-qmkl-sycl-impl"}))
+    return "Cohort has no oneMKL. Build oneMath with Cohort, and link that";
   return nullptr;
 }
 
 bool only_tunes_dpcpp(std::string_view flag) {
   // clang takes an empty toolchain for a directory.
-  return is_one_of(flag, {"-lsycl", "--gcc-toolchain=", "-nogpulib"}) ||
+  return is_one_of(flag, {"-lsycl", "--gcc-toolchain=", "-nogpulib", "-Rno-debug-disables-optimization",
+                          "-Wno-incorrect-sub-group-size", "-frelaxed-template-template-args"}) ||
          starts_with_one_of(
              flag, {"-fsycl", "-fno-sycl", "-sycl-std=", "-Xsycl-target-linker", "-Xs", "-fgpu-", "-fno-gpu-",
                     "-ftarget-", "-foffload-fp32-", "-fno-offload-fp32-", "-fno-bundle-offload-arch",
-                    "--offload-compress", "--offload-new-driver"});
+                    "--offload-compress", "--offload-new-driver", "-Wsycl-", "-Wno-sycl-"});
+}
+
+/// Intel's own spellings of what clang has too.
+const char* clang_spelling_of(std::string_view flag) {
+  static constexpr std::pair<std::string_view, const char*> spellings[] = {
+      {"-qopenmp", "-fopenmp"},
+      {"-fiopenmp", "-fopenmp"},
+      {"-qopenmp-simd", "-fopenmp-simd"},
+      {"-fiopenmp-simd", "-fopenmp-simd"},
+      {"-xHost", "-march=native"},
+      {"-xhost", "-march=native"},
+      {"-xHOST", "-march=native"},
+      {"-xCORE-AVX2", "-march=haswell"},
+      {"-xCORE-AVX512", "-march=skylake-avx512"},
+      {"-ipo", "-flto"}};
+  for (const auto& [intels, clangs] : spellings) {
+    if (flag == intels) return clangs;
+  }
+  return nullptr;
 }
 
 /// Returns whether `flag` names architectures.
 bool take_architectures(const std::string& flag, options& parsed) {
   if (!starts_with_one_of(flag, {"--cuda-gpu-arch=", "--offload-arch="})) return false;
   for (const std::string& name : split(flag.substr(flag.find('=') + 1), ','))
-    parsed.dpcpp_targets.push_back({.name = name, .is_architecture = true});
+    parsed.foreign_targets.push_back({.name = name, .is_architecture = true});
   return true;
 }
 
@@ -43,12 +65,13 @@ std::optional<arguments> translate(const std::string& flag, const std::string& v
   if (const char* const remedy = remedy_for(name)) throw usage_error(flag + ": " + remedy);
   if (name == "-fp-model")
     return arguments{value.starts_with("fast") ? "-ffp-model=fast" : "-ffp-model=" + value};
-  if (is_one_of(flag, {"-qopenmp", "-fiopenmp"})) return arguments{"-fopenmp"};
-  if (is_one_of(flag, {"-xHost", "-xhost", "-xHOST"})) return arguments{"-march=native"};
+  if (const char* const respelt = clang_spelling_of(flag)) return arguments{respelt};
 
-  if (name == "-fsycl-targets") {
+  if (flag == "-fsycl") {
+    parsed.asks_for_sycl = true;
+  } else if (name == "-fsycl-targets") {
     for (const std::string& target : split(value, ','))
-      parsed.dpcpp_targets.push_back({.name = target, .is_architecture = false});
+      parsed.foreign_targets.push_back({.name = target, .is_architecture = false});
   } else if (name == "-Xsycl-target-backend") {
     for (const std::string& word : words) take_architectures(word, parsed);
   } else if (is_one_of(name, {"-Xsycl-target-frontend", "-Xarch_device"})) {

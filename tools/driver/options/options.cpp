@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "options/acpp_flags.hpp"
 #include "options/command_line.hpp"
 #include "options/dpcpp_flags.hpp"
 #include "support/assert.hpp"
@@ -22,19 +23,23 @@ Compiles and links SYCL programs. Options that are not listed here go to the com
   --keep=DIRECTORY     Keep the files of GPU code there.
   -Rpass=cohort        Name the kernels that the CPU runs as vector code or as plain loops.
   -Rpass-missed=cohort Name those that it runs on fibers, and say why.
-  -v                   Print each command that is run.
+  -v                   Print each command that is run, and what the compiler prints with -v.
   --version, --help
 
-DPC++'s flags work too, such as -fsycl and -fsycl-targets. --gpu overrides their targets.
+DPC++'s and AdaptiveCpp's flags work too, such as -fsycl-targets and --acpp-targets. --gpu
+overrides their targets.
 The standard is C++20 or later. With neither -O nor -g, the level is -O2.
 )";
 
 /// As -x names it. A C++ compiler takes a .c file for C++.
-std::string language_of(const std::filesystem::path& file) {
+std::string language_of(const std::filesystem::path& file, bool is_c_compiler) {
   const std::string extension = file.extension();
+  if (is_c_compiler && (file == "-" || extension == ".c")) return "c";
+  if (is_c_compiler && extension == ".h") return "c-header";
   if (is_one_of(extension, {".cpp", ".cc", ".cxx", ".c++", ".C", ".CC", ".CPP", ".CXX", ".C++", ".cp", ".c"}))
     return "c++";
   if (is_one_of(extension, {".hpp", ".hh", ".hxx", ".H", ".h"})) return "c++-header";
+  if (extension == ".s") return "assembler";
   return extension == ".ii" ? "c++-cpp-output" : "none";
 }
 
@@ -54,6 +59,7 @@ bool take_own_option(const std::string& flag, options& parsed) {
       {"--races", &options::races},
       {"--timeline", &options::timeline},
       {"-v", &options::verbose},
+      {"--verbose", &options::verbose},
       {"-static-libcohort", &options::static_runtime},
       {"--help", &options::wants_help},
       {"--version", &options::wants_version},
@@ -80,10 +86,12 @@ bool take_toolchain_option(const arguments& all, std::size_t& next, options& par
 
 class option_parser {
  public:
+  explicit option_parser(bool is_c_compiler) : is_c_compiler_(is_c_compiler) {}
+
   options parse(const arguments& all) {
     for (std::size_t next = 0; next < all.size();) {
       if (take_toolchain_option(all, next, parsed_)) continue;
-      if (take_own_option(all[next], parsed_)) {
+      if (take_own_option(all[next], parsed_) || take_acpp_flag(all[next], parsed_)) {
         ++next;
       } else if (const std::optional<arguments> respelt = take_dpcpp_flag(all, next, parsed_)) {
         for (std::size_t i = 0; i < respelt->size();) add(read_argument(*respelt, i));
@@ -95,12 +103,18 @@ class option_parser {
     append(parsed_.for_gpu, parsed_.for_gpu_alone);
     refuse_mixtures();
     add_defaults();
+    parsed_.has_c_sources = !c_source_.empty();
     return std::move(parsed_);
   }
 
  private:
   void add(compiler_argument argument) {
     if (argument.kind == role::standard) raise_standard(argument);
+    if (argument.kind == role::input && argument.value == "-" && language_ == "none" && !is_c_compiler_) {
+      // The compiler would take it for C.
+      argument.words = {"-x", "c++", "-"};
+      language_ = "c++";
+    }
     observe(argument);
     if (argument.kind != role::save_temporaries) append(parsed_.for_host, argument.words);
     if (argument.kind == role::for_every_pass || argument.kind == role::standard ||
@@ -127,6 +141,7 @@ class option_parser {
       case role::standard: break;
       case role::instrumentation: append(parsed_.instrumentation, argument.words); break;
       case role::input: add_input(argument.value); break;
+      case role::linker_input: parsed_.has_inputs = true; break;
       case role::output: parsed_.output = argument.value; break;
       case role::language: language_ = argument.value; break;
       case role::level: has_level_ = true; break;
@@ -141,6 +156,7 @@ class option_parser {
       case role::list_all_headers: parsed_.listed_headers = header_scope::all; break;
       case role::only_list_user_headers: stop_after(last_phase::list_headers); [[fallthrough]];
       case role::list_user_headers: parsed_.listed_headers = header_scope::user; break;
+      case role::only_print_commands: parsed_.only_prints_commands = true; [[fallthrough]];
       case role::question: parsed_.asks_compiler = true; break;
       case role::forced_include: parsed_.forced_includes.push_back(argument.value); break;
       case role::precompiled_header: parsed_.precompiled_header = argument.value; break;
@@ -153,11 +169,12 @@ class option_parser {
 
   void add_input(const std::string& file) {
     parsed_.has_inputs = true;
-    const std::string language = language_ == "none" ? language_of(file) : language_;
+    const std::string language = language_ == "none" ? language_of(file, is_c_compiler_) : language_;
     if (language.ends_with("-header")) stop_after(last_phase::compile);
     if (language == "c++-header") parsed_.precompiles = true;
     if (language == "c++" || language == "c++-header") parsed_.sources.push_back(file);
     if (language == "c++-cpp-output") parsed_.preprocessed_sources.push_back(file);
+    if (language == "assembler") has_assembly_ = true;
     if (is_one_of(language, {"c", "c-header", "cpp-output"})) c_source_ = file;
   }
 
@@ -175,16 +192,20 @@ class option_parser {
   }
 
   void add_defaults() {
+    // The compiler would warn that they are unused.
+    if (has_assembly_ && parsed_.sources.empty() && c_source_.empty()) return;
     for (arguments* const list : {&parsed_.for_host, &parsed_.for_gpu}) {
       if (!has_standard_ && c_source_.empty()) list->insert(list->begin(), "-std=c++20");
       if (!has_level_) list->insert(list->begin(), parsed_.has_debug_info ? "-O0" : "-O2");
     }
   }
 
+  bool is_c_compiler_;
   options parsed_;
   std::string language_ = "none";
   std::string c_source_;
   std::string offload_flag_;
+  bool has_assembly_ = false;
   bool has_standard_ = false;
   bool has_level_ = false;
 };
@@ -198,6 +219,8 @@ std::string help_text() {
   return text;
 }
 
-options parse_options(const arguments& given) { return option_parser().parse(expand_response_files(given)); }
+options parse_options(const arguments& given, alias started_as) {
+  return option_parser(started_as == alias::oneapi_c).parse(expand_response_files(given));
+}
 
 }  // namespace cohort::driver

@@ -27,15 +27,18 @@ struct options {
   std::string keep_directory;
   std::vector<toolchain_option> for_toolchains;
 
-  // From DPC++'s flags.
-  std::vector<dpcpp_target> dpcpp_targets;  ///< --gpu overrides these.
+  // From DPC++'s and AdaptiveCpp's flags.
+  bool asks_for_sycl = false;                   ///< With -fsycl.
+  std::vector<foreign_target> foreign_targets;  ///< --gpu overrides these.
   arguments for_host_alone;
   arguments for_gpu_alone;
 
   last_phase phase = last_phase::link;
   bool has_debug_info = false;
   bool has_inputs = false;
+  bool has_c_sources = false;
   bool asks_compiler = false;
+  bool only_prints_commands = false;
   bool precompiles = false;  ///< The sources are headers.
   bool lists_macros = false;
   bool omits_line_markers = false;
@@ -53,7 +56,7 @@ struct options {
   arguments for_gpu;   ///< The same, less what cannot apply.
 };
 
-options parse_options(const arguments& given);
+options parse_options(const arguments& given, alias started_as);
 
 std::string help_text();
 

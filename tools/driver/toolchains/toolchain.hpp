@@ -24,8 +24,8 @@ struct toolchain_settings {
   bool verbose;
 };
 
-/// An item of -fsycl-targets, or of --offload-arch and its other spellings.
-struct dpcpp_target {
+/// A target as another SYCL compiler spells it: an item of -fsycl-targets, --offload-arch or --acpp-targets.
+struct foreign_target {
   std::string name;
   bool is_architecture;
 };
@@ -61,8 +61,8 @@ class toolchain {
   virtual void require(const std::string& architecture) = 0;
   /// For this machine's GPUs. It is quick if there are none, since every plain command asks.
   virtual native_gpus native() = 0;
-  /// For a Makefile written for DPC++, which names this vendor and these architectures, or none.
-  virtual arguments architectures_for_dpcpp(const arguments& named) = 0;
+  /// For another compiler's flags, which name this vendor and these architectures, or none.
+  virtual arguments architectures_for_foreign(const arguments& named) = 0;
 
   virtual pass_flags flags_for(const std::string& architecture) = 0;
   /// Makes the one file that the back end loads. If `is_relocatable`, the back end will link it with others.
@@ -86,7 +86,7 @@ struct toolchain_kind {
   std::size_t (*length_of_option)(std::string_view flag);
   bool (*owns)(const std::string& architecture);
   /// Nothing if the target is another vendor's, and "" if it names no one architecture.
-  std::optional<std::string> (*architecture_of)(const dpcpp_target& target);
+  std::optional<std::string> (*architecture_of)(const foreign_target& target);
   std::unique_ptr<toolchain> (*make)(const toolchain_settings& settings);
 };
 

@@ -14,8 +14,12 @@
 #endif
 
 // DPC++ with -fsycl, in any pass. It brings its own SYCL, and takes only <cohort/location.hpp> from Cohort.
-#if defined(__SYCL_UNNAMED_LAMBDA__) || (defined(__INTEL_LLVM_COMPILER) && defined(SYCL_LANGUAGE_VERSION) && \
-                                         !defined(SYCL_IMPLEMENTATION_COHORT))
+// cohort++ may define the same macros, but always its own too.
+#ifdef __COHORT__
+#define COHORT_IN_DPCPP 0
+#elif defined(__SYCL_UNNAMED_LAMBDA__) ||                                \
+    (defined(__INTEL_LLVM_COMPILER) && defined(SYCL_LANGUAGE_VERSION) && \
+     !defined(SYCL_IMPLEMENTATION_COHORT))
 #define COHORT_IN_DPCPP 1
 #else
 #define COHORT_IN_DPCPP 0

@@ -16,19 +16,24 @@ namespace {
 std::size_t length_of_option(std::string_view flag) {
   if (is_one_of(flag, {"-Xcuda-ptxas", "-Xptxas"})) return 2;
   const bool only_tunes_dpcpp = flag == "-nocudalib" || starts_with_one_of(flag, {"-fcuda-", "-fno-cuda-"});
-  return only_tunes_dpcpp || starts_with_one_of(flag, {"--cuda-path=", "-Xcuda-ptxas=", "-Xptxas="}) ? 1 : 0;
+  return only_tunes_dpcpp ||
+                 starts_with_one_of(flag, {"--cuda-path=", "--acpp-cuda-path=", "-Xcuda-ptxas=", "-Xptxas="})
+             ? 1
+             : 0;
 }
 
 bool owns(const std::string& architecture) { return number_of(architecture) >= oldest_architecture; }
 
-std::optional<std::string> architecture_of(const dpcpp_target& target) {
+std::optional<std::string> architecture_of(const foreign_target& target) {
   constexpr std::string_view alias = "nvidia_gpu_";
   if (target.is_architecture) {
     if (target.name.starts_with("sm_")) return target.name;
+    if (target.name.starts_with("cc")) return "sm_" + target.name.substr(2);  // As nvc++ spells it.
     if (target.name == "native") return "";
   } else {
     if (target.name.starts_with(alias)) return target.name.substr(alias.size());
-    if (target.name.starts_with("nvptx64")) return "";
+    if (target.name == "cuda" || starts_with_one_of(target.name, {"nvptx64", "cuda.", "cuda-nvcxx"}))
+      return "";
   }
   return std::nullopt;
 }
@@ -38,7 +43,7 @@ class cuda_tools final : public toolchain {
   explicit cuda_tools(const toolchain_settings& settings) : settings_(settings) {
     std::string cuda_path;
     for (const auto& [name, value] : settings.options) {
-      if (name == "--cuda-path" && !value.empty()) cuda_path = value;
+      if (is_one_of(name, {"--cuda-path", "--acpp-cuda-path"}) && !value.empty()) cuda_path = value;
       if (!is_one_of(name, {"-Xcuda-ptxas", "-Xptxas"})) continue;
       for (const std::string& word : split(value, ' ')) append(for_ptxas_, split(word, ','));
     }
@@ -64,7 +69,7 @@ class cuda_tools final : public toolchain {
   }
 
   /// Makefiles often name an old architecture, or none, and count on its PTX to run on any later GPU.
-  arguments architectures_for_dpcpp(const arguments& named) override {
+  arguments architectures_for_foreign(const arguments& named) override {
     const std::string oldest = oldest_of(examined());
     arguments chosen = named.empty() ? native().architectures : named;
     for (std::string& each : chosen) {
@@ -166,6 +171,8 @@ extern constexpr toolchain_kind nvidia_toolchain{
   -Xptxas FLAG         Pass a flag to ptxas, such as -v for each kernel's registers.
   -fsycl-targets=nvptx64-nvidia-cuda -Xsycl-target-backend --cuda-gpu-arch=sm_90
                        DPC++'s spelling of --gpu=sm_90.
+  --acpp-targets=cuda:sm_90
+                       AdaptiveCpp's.
 )",
     .code_extension = ".ptx",
     .image_extension = ".fatbin",
