@@ -40,7 +40,7 @@ class BuildSystems(ToolTest):
 
 class Probes(ToolTest):
     def macros(self, compiler: str | Path, *flags: str, **variables: str) -> dict[str, str]:
-        listed = self.succeeds(run(compiler, *flags, "-E", "-dM", "-", **variables))
+        listed = self.succeeds(run(compiler, *flags, "-E", "-dM", "-", cwd=self.scratch, **variables))
         return dict(re.findall(r"#define (\w+) (.*)", listed))
 
     def test_questions_get_the_compilers_answers(self) -> None:
@@ -100,7 +100,7 @@ class Probes(ToolTest):
         self.succeeds(subprocess.run(command, input=source, cwd=self.scratch, capture_output=True, text=True))
         self.assertIn(".entry", (self.scratch / "-.sm_90.ptx").read_text())
         self.assertEqual(self.succeeds(run(self.scratch / "piped")), "cpu 285\n")
-        self.assertRegex(self.succeeds(run(self.scratch / "piped", **STAND_IN)), "^gpu")
+        self.assertRegex(self.succeeds(run(self.scratch / "piped", cwd=self.scratch, **STAND_IN)), "^gpu")
 
 
 if __name__ == "__main__":
