@@ -21,6 +21,7 @@ cohort_plugin_unit(cohort-plugin every_target common
   annotations.cpp
   apply_kernel_attributes.cpp
   calls.cpp
+  hidden_parameters.cpp
   origin.cpp
   records.cpp
   roles.cpp)
@@ -40,6 +41,7 @@ cohort_plugin_unit(cohort-plugin cpu_work_item cpu
   kernel_record.cpp
   legality.cpp
   markers.cpp
+  number_stages.cpp
   optimiser.cpp
   private_memory.cpp
   regions.cpp

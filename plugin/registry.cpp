@@ -20,6 +20,7 @@ constexpr target_pipeline host_pipeline{
         "cohort-apply-kernel-attributes,"
         "cohort-track-tangles,"
         "cohort-embed-images,"
+        "cohort-cpu-number-stages,"
         "cohort-cpu-compile-kernels",
     .after_inlining = "cohort-cpu-split-index-checks",
     .at_end = "cohort-cpu-release-vector-code",
@@ -47,6 +48,7 @@ constexpr named_pass shared_passes[] = {
     pass<"cohort-track-tangles", tangles::track_tangles>,
     pass<"cohort-thread-cleanups", tangles::thread_all_cleanups>,
 
+    pass<"cohort-cpu-number-stages", cpu::number_stages>,
     pass<"cohort-cpu-compile-kernels", cpu::compile_kernels>,
     pass<"cohort-cpu-split-index-checks", cpu::split_index_checks>,
     pass<"cohort-cpu-release-vector-code", cpu::release_vector_code>,

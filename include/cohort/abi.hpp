@@ -86,6 +86,11 @@ enum class role {
   start_tangle,   ///< (): its caller runs one work-item.
   tracked_lanes,  ///< (vote): becomes the mask of the lanes that have come the same way.
 
+  // How far a work-item has come, on the CPU. The plugin replaces each call that it can follow from a kernel.
+  stage,           ///< (): 1, plus the sub-group shuffles on the longest way here that repeats no loop.
+  shuffle_stage,   ///< (): the same, and it counts as one of those shuffles.
+  innermost_loop,  ///< (): the running_loop, or null.
+
   // On a GPU. The plugin replaces each call.
   launch_info,  ///< (): the address of the kernel's first parameter.
   lead,         ///< (leader, context): calls the leader of a hierarchical kernel's work-group.
@@ -178,6 +183,13 @@ extern "C" void __cohort_register_image(const image* embedded);
 
 /// An image has a variable of this name if no bound on the stack of its kernels is known.
 inline constexpr const char* unbounded_stack_symbol = "__cohort_unbounded_stack";
+
+/// A loop that has a shuffle of the sub-group in it. The plugin keeps this on the work-item's stack.
+struct running_loop {
+  const running_loop* outer;
+  std::uint32_t first_stage;
+  std::uint32_t turn;
+};
 
 // The CPU's vector code
 //

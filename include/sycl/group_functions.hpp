@@ -20,7 +20,12 @@ COHORT_IN_KERNEL constexpr const T& shuffleable(const T& value) {
 template <cohort::target::shuffle_mode Mode, class Group, class T>
 COHORT_COLLECTIVE T run_shuffle(const Group& g, const T& x, std::size_t operand, call_site site) {
   return collective(g, site, [&](auto team) {
-    return cohort::detail::shuffle<Mode>(team, shuffleable(x), static_cast<std::uint32_t>(operand));
+    const auto narrow = static_cast<std::uint32_t>(operand);
+    if constexpr (std::is_same_v<decltype(team), cohort::detail::whole_sub_group>) {
+      return cohort::target::shuffle_sub_group<Mode>(team.members(), shuffleable(x), narrow);
+    } else {
+      return cohort::detail::shuffle<Mode>(team, shuffleable(x), narrow);
+    }
   });
 }
 
@@ -33,20 +38,27 @@ COHORT_IN_KERNEL __attribute__((noinline, cold)) T shuffle_from_outside(Group g,
   return result;
 }
 
+/// Returns whether the source is outside the group.
+template <cohort::target::shuffle_mode Mode, class T, class Group>
+COHORT_COLLECTIVE bool declare_shuffle(const Group& g, std::size_t operand, const char* name,
+                                       call_site site) {
+  using cohort::target::shuffle_mode;
+  declare<T>(g, name, site);
+  if constexpr (Mode != shuffle_mode::index)
+    cohort::target::require_uniform(Mode == shuffle_mode::butterfly ? "mask" : "delta", operand);
+  const auto rank = static_cast<std::uint32_t>(g.get_local_linear_id());
+  const std::size_t size = g.get_local_linear_range();
+  return operand > UINT32_MAX / 2 ||
+         cohort::detail::source_rank<Mode>(rank, static_cast<std::uint32_t>(operand)) >= size;
+}
+
+/// No variable's scope may end between its two calls: clang would then lead one to the other, which would
+/// give them different stages.
 template <cohort::target::shuffle_mode Mode, class Group, class T>
 COHORT_COLLECTIVE T shuffle_in_group(const Group& g, const T& x, std::size_t operand, const char* name,
                                      call_site site) {
-  using cohort::target::shuffle_mode;
-  if (cohort::target::is_checked()) {
-    declare<T>(g, name, site);
-    if constexpr (Mode != shuffle_mode::index)
-      cohort::target::require_uniform(Mode == shuffle_mode::butterfly ? "mask" : "delta", operand);
-    const auto rank = static_cast<std::uint32_t>(g.get_local_linear_id());
-    const std::size_t size = g.get_local_linear_range();
-    if (operand > UINT32_MAX / 2 ||
-        cohort::detail::source_rank<Mode>(rank, static_cast<std::uint32_t>(operand)) >= size)
-      return shuffle_from_outside<Mode>(g, x, operand, site);
-  }
+  if (cohort::target::is_checked() && declare_shuffle<Mode, T>(g, operand, name, site))
+    return shuffle_from_outside<Mode>(g, x, operand, site);
   return run_shuffle<Mode>(g, x, operand, site);
 }
 

@@ -18,6 +18,22 @@ llvm::SmallVector<llvm::CallInst*> calls_of(llvm::Function& function) {
   return calls;
 }
 
+llvm::Function* callee_of(const llvm::Instruction& instruction) {
+  const auto* const call = llvm::dyn_cast<llvm::CallBase>(&instruction);
+  if (call == nullptr) return nullptr;
+  auto* const callee =
+      llvm::dyn_cast<llvm::Function>(call->getCalledOperand()->stripPointerCastsAndAliases());
+  return callee != nullptr && callee->getFunctionType() == call->getFunctionType() ? callee : nullptr;
+}
+
+void add_callers(llvm::Value& callee, llvm::SetVector<llvm::Function*>& callers) {
+  for (const llvm::Use& use : callee.uses()) {
+    auto* const call = llvm::dyn_cast<llvm::CallBase>(use.getUser());
+    if (call != nullptr && call->isCallee(&use)) callers.insert(call->getFunction());
+    if (llvm::isa<llvm::GlobalAlias>(use.getUser())) add_callers(*use.getUser(), callers);
+  }
+}
+
 bool takes_address(const llvm::Use& use) {
   const auto* const call = llvm::dyn_cast<llvm::CallBase>(use.getUser());
   if (call == nullptr) return !llvm::isa<llvm::BlockAddress, llvm::GlobalAlias>(use.getUser());

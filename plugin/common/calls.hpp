@@ -1,6 +1,7 @@
 // Who calls a function, and who could.
 #pragma once
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/ADT/StringRef.h>
 
@@ -8,12 +9,20 @@ namespace llvm {
 class CallBase;
 class CallInst;
 class Function;
+class Instruction;
 class Use;
+class Value;
 }  // namespace llvm
 
 namespace cohort::plugin {
 
 llvm::SmallVector<llvm::CallInst*> calls_of(llvm::Function& function);
+
+/// Null unless it is a direct call. It looks through aliases, which constructors have.
+llvm::Function* callee_of(const llvm::Instruction& instruction);
+
+/// The functions that call it directly, or by an alias.
+void add_callers(llvm::Value& callee, llvm::SetVector<llvm::Function*>& callers);
 
 /// Whether this use of a function could lead to a call through a pointer.
 bool takes_address(const llvm::Use& use);

@@ -34,6 +34,9 @@ llvm::StringRef spelling(role value) {
     COHORT_SPELL(users_kernel);
     COHORT_SPELL(start_tangle);
     COHORT_SPELL(tracked_lanes);
+    COHORT_SPELL(stage);
+    COHORT_SPELL(shuffle_stage);
+    COHORT_SPELL(innermost_loop);
     COHORT_SPELL(launch_info);
     COHORT_SPELL(lead);
     COHORT_SPELL(task_number);

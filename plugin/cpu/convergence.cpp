@@ -19,6 +19,20 @@ std::vector<const CallInst*> collectives_in(const BasicBlock& block) {
   return calls;
 }
 
+/// Null unless it is a shuffle of the sub-group, which goes on without the lanes that are elsewhere.
+const Value* stage_of(const CallInst& call) {
+  constexpr unsigned operand = 3;
+  const bool may_have_one = marker_of(&call) == marker::shuffle || marker_of(&call) == marker::meet_lanes;
+  return may_have_one && call.arg_size() > operand ? call.getArgOperand(operand) : nullptr;
+}
+
+bool are_different_stages(const Value* a, const Value* b) {
+  const auto is_known = [](const Value* stage) {
+    return isa<ConstantInt>(stage) && !cast<ConstantInt>(stage)->isZero();
+  };
+  return a != b && (a == nullptr || b == nullptr || (is_known(a) && is_known(b)));
+}
+
 class prover {
  public:
   prover(const shape_analysis& shapes, const SmallPtrSetImpl<const CallInst*>& under_cuda_rules)
@@ -50,7 +64,8 @@ class prover {
         }
       }
       for (const CallInst* const call : calls) {
-        if (others_may_wait && !names_active_lanes(*call)) unproved[call] = blocks_.waiting_during(place);
+        if (others_may_wait && !names_active_lanes(*call) && stage_of(*call) == nullptr)
+          unproved[call] = blocks_.waiting_during(place);
       }
     }
     return {};
@@ -79,6 +94,7 @@ class prover {
   bool could_join(const CallInst& a, const CallInst& b) const {
     if (a.getCalledFunction() != b.getCalledFunction() || !may_join_others(a) || !may_join_others(b))
       return false;
+    if (are_different_stages(stage_of(a), stage_of(b))) return false;
     if (known_members(a) && known_members(b) && known_members(a) != known_members(b)) return false;
     const auto agree = [&](unsigned operand) { return a.getArgOperand(operand) == b.getArgOperand(operand); };
     if (marker_of(&a) == marker::fold) return agree(2) && agree(3);

@@ -5,6 +5,9 @@
 
 namespace cohort::plugin::cpu {
 
+/// Before any optimisation: lets fibers tell which of two shuffles is the earlier.
+void number_stages(llvm::Module& module);
+
 /// Before any optimisation: gives each kernel with collectives its vector code.
 nesting_pass compile_kernels;
 

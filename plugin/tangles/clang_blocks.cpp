@@ -87,12 +87,4 @@ llvm::SmallVector<BasicBlock*> normal_blocks(llvm::Function& function) {
   return blocks;
 }
 
-llvm::Function* callee_of(const llvm::Instruction& instruction) {
-  const auto* const call = llvm::dyn_cast<llvm::CallBase>(&instruction);
-  if (call == nullptr) return nullptr;
-  auto* const callee =
-      llvm::dyn_cast<llvm::Function>(call->getCalledOperand()->stripPointerCastsAndAliases());
-  return callee != nullptr && callee->getFunctionType() == call->getFunctionType() ? callee : nullptr;
-}
-
 }  // namespace cohort::plugin::tangles

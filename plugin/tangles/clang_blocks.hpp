@@ -31,7 +31,4 @@ llvm::SmallVector<llvm::BasicBlock*, 2> normal_successors(llvm::BasicBlock& bloc
 /// The blocks that run while no exception is thrown, in source order.
 llvm::SmallVector<llvm::BasicBlock*> normal_blocks(llvm::Function& function);
 
-/// Null unless it is a direct call. It looks through aliases, which constructors have.
-llvm::Function* callee_of(const llvm::Instruction& instruction);
-
 }  // namespace cohort::plugin::tangles

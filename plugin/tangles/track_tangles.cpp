@@ -3,12 +3,12 @@
 // other function changes. include/cohort/collectives/tangle_tracking.hpp is the library's side.
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
-#include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 #include <map>
 
 #include "common/calls.hpp"
+#include "common/hidden_parameters.hpp"
 #include "common/roles.hpp"
 #include "tangles/clang_blocks.hpp"
 #include "tangles/lane_masks.hpp"
@@ -24,14 +24,6 @@ using llvm::CallBase;
 using llvm::Function;
 using llvm::Instruction;
 using function_set = llvm::SetVector<Function*>;
-
-void add_callers(llvm::Value& callee, function_set& callers) {
-  for (const llvm::Use& use : callee.uses()) {
-    auto* const call = llvm::dyn_cast<CallBase>(use.getUser());
-    if (call != nullptr && call->isCallee(&use)) callers.insert(call->getFunction());
-    if (llvm::isa<llvm::GlobalAlias>(use.getUser())) add_callers(*use.getUser(), callers);
-  }
-}
 
 /// Has each call through a pointer that a kernel can get to try `target` first. Returns whether there is any.
 bool call_directly_from_kernels(Function& target, const function_set& roots) {
@@ -68,40 +60,6 @@ void keep_values_in_memory(Function& function) {
   for (Instruction* const value : crossing) llvm::DemoteRegToStack(*value);
 }
 
-/// The mask goes after the named parameters.
-llvm::AttributeList with_gap_at(unsigned place, const CallBase& call) {
-  const llvm::AttributeList old = call.getAttributes();
-  llvm::SmallVector<llvm::AttributeSet> of_arguments;
-  for (unsigned i = 0; i < call.arg_size(); ++i) of_arguments.push_back(old.getParamAttrs(i));
-  of_arguments.insert(of_arguments.begin() + place, llvm::AttributeSet{});
-  return llvm::AttributeList::get(call.getContext(), old.getFnAttrs(), old.getRetAttrs(), of_arguments);
-}
-
-void redirect(CallBase& call, Function& copy, llvm::Value& mask) {
-  const unsigned place = call.getFunctionType()->getNumParams();
-  llvm::SmallVector<llvm::Value*> arguments(call.args());
-  arguments.insert(arguments.begin() + place, &mask);
-  llvm::IRBuilder<> builder(&call);
-  CallBase* replacement = nullptr;
-  if (const auto* const invoke = llvm::dyn_cast<llvm::InvokeInst>(&call)) {
-    replacement = builder.CreateInvoke(&copy, invoke->getNormalDest(), invoke->getUnwindDest(), arguments);
-  } else {
-    replacement = builder.CreateCall(&copy, arguments);
-  }
-  replacement->setAttributes(with_gap_at(place, call));
-  replacement->removeFnAttr(llvm::Attribute::Memory);
-  replacement->setCallingConv(call.getCallingConv());
-  replacement->copyMetadata(call);
-  call.replaceAllUsesWith(replacement);
-  call.eraseFromParent();
-}
-
-void answer(CallBase& query, llvm::Value& mask) {
-  query.replaceAllUsesWith(&mask);
-  auto* const invoke = llvm::dyn_cast<llvm::InvokeInst>(&query);
-  (invoke != nullptr ? llvm::changeToCall(invoke) : &query)->eraseFromParent();
-}
-
 class tracker {
  public:
   explicit tracker(Function& query)
@@ -134,7 +92,7 @@ class tracker {
       }
     }
     while (!pending_.empty()) carry_mask(pending_.pop_back_val());
-    erase_unused_originals();
+    erase_if_unused(followed_.getArrayRef());
   }
 
  private:
@@ -172,7 +130,7 @@ class tracker {
     const auto masks = lane_masks(function, *work.mask, vote_, std::move(waiting), exits).before(calls);
     for (const auto [call, mask, after_call] : llvm::zip(calls, masks, afterwards)) {
       Function& callee = *callee_of(*call);
-      &callee == &query_ ? answer(*call, *mask) : redirect(*call, copy_of(callee, after_call), *mask);
+      &callee == &query_ ? replace_call(*call, *mask) : redirect(*call, copy_of(callee, after_call), mask);
     }
   }
 
@@ -192,38 +150,9 @@ class tracker {
   Function& copy_of(Function& original, remaining_work after_return) {
     Function*& copy = copies_[{&original, after_return}];
     if (copy != nullptr) return *copy;
-    llvm::SmallVector<llvm::Type*> parameters(original.getFunctionType()->params());
-    parameters.push_back(query_.getReturnType());
-    copy =
-        Function::Create(llvm::FunctionType::get(original.getReturnType(), parameters, original.isVarArg()),
-                         Function::ExternalLinkage, original.getName() + ".tangled", original.getParent());
-    llvm::ValueToValueMapTy counterparts;
-    for (auto [before, after] : llvm::zip(original.args(), copy->args())) counterparts[&before] = &after;
-    llvm::SmallVector<llvm::ReturnInst*> returns;
-    llvm::CloneFunctionInto(copy, &original, counterparts, llvm::CloneFunctionChangeType::LocalChangesOnly,
-                            returns);
-    copy->setLinkage(Function::InternalLinkage);
-    copy->removeFnAttr(external_attribute);
-    // The votes belie what `const` and `pure` promise, and the copy's signature is not its callees'.
-    copy->removeFnAttr(llvm::Attribute::Memory);
-    for (Instruction& instruction : llvm::instructions(*copy)) {
-      if (auto* const call = llvm::dyn_cast<llvm::CallInst>(&instruction))
-        call->setTailCallKind(llvm::CallInst::TCK_None);
-    }
+    copy = &copy_with_parameters(original, query_.getReturnType(), ".tangled");
     pending_.push_back({copy, std::prev(copy->arg_end()), after_return});
     return *copy;
-  }
-
-  /// At -O0 nothing else would.
-  void erase_unused_originals() {
-    const auto erase_if_unused = [](Function*& function) {
-      if (function == nullptr || !function->use_empty() || !function->isDiscardableIfUnused()) return false;
-      std::exchange(function, nullptr)->eraseFromParent();
-      return true;
-    };
-    auto originals = llvm::to_vector(llvm::reverse(followed_));
-    while (llvm::count_if(originals, erase_if_unused) != 0) {
-    }
   }
 
   Function& query_;

@@ -288,6 +288,16 @@ CASE(lanes_and_group_wait_for_each_other) {
   });
 }
 
+// expect: divergent-shuffle; lanes 0-15 of sub-group 0 wait in shift_group_left of int for lanes 16-31;
+// work-items 16-31 wait in group_barrier
+CASE(shuffle_in_uneven_loop) {
+  q.parallel_for(groups(1, 32), [=](item it) {
+    for (int i = local(it) / 4; i < (bug ? 20 : 24); i += 8)
+      data[local(it)] += sycl::shift_group_left(it.get_sub_group(), i);  // <-
+    sycl::group_barrier(it.get_group());                                 // <-
+  });
+}
+
 // expect: deadlock; lanes 0-15 of sub-group 0 wait; for lane 16; lanes 16-31 of sub-group 0 wait; for lane 15
 CASE(masks_overlap) {
   q.parallel_for(groups(1, 32), [=](item it) {

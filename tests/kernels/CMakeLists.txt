@@ -1,6 +1,7 @@
 set(sources
   atomics_test.cpp
   collectives_test.cpp
+  divergent_shuffle_test.cpp
   field_cases_test.cpp
   group_memory_test.cpp
   lanes_test.cpp

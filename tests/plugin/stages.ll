@@ -3,6 +3,7 @@
 ; RUN:   | FileCheck %s --check-prefix=HOST --implicit-check-not=nvptx --implicit-check-not=isolate
 ; HOST: pass: cohort-read-roles
 ; HOST: pass: cohort-track-tangles
+; HOST: pass: cohort-cpu-number-stages
 ; HOST: pass: cohort-cpu-compile-kernels
 ; HOST: pass: cohort-cpu-split-index-checks
 ; HOST: pass: cohort-cpu-release-vector-code

@@ -110,6 +110,16 @@ COHORT_PRIMITIVE lane_mask from_any_call(lane_mask members) {
   }
 }
 
+/// A shuffle of the whole sub-group, which a program may leave some `members` out of. Kokkos does.
+template <shuffle_mode Mode, class T, class Native = native_steps>
+COHORT_PRIMITIVE T shuffle_sub_group(lane_mask members, const T& value, std::uint32_t operand) {
+  if constexpr (requires { Native::template shuffle_sub_group<Mode>(members, value, operand); }) {
+    return Native::template shuffle_sub_group<Mode>(members, value, operand);
+  } else {
+    return target::shuffle<Mode>(members, value, operand, sub_group_width());
+  }
+}
+
 /// Returns `value`, which the compiler then computes by here, and nothing from it sooner. That keeps the work
 /// of a rare path out of registers, and work that can overlap a wait ahead of it.
 template <class Native = native_steps>

@@ -7,8 +7,10 @@ target_sources(cohort_objects PRIVATE
   device/topology.cpp
   device/worker_pool.cpp
   fibers/dispatcher.cpp
+  fibers/divergent_shuffles.cpp
   fibers/group_waits.cpp
   fibers/open_waits.cpp
+  fibers/program_order.cpp
   fibers/scheduler.cpp
   fibers/seeded_schedule.cpp
   fibers/supervisor.cpp

@@ -64,6 +64,14 @@ void run_vector_code(sycl::queue& q, float* out) {
   run(q, out, [=](item it) [[sycl::reqd_sub_group_size(8)]] {  // as vector code, with 8 lanes
     out[id_of(it)] = sycl::shift_group_left(it.get_sub_group(), rough(it));
   });
+  run(q, out, [=](item it) {  // as vector code, with 32 lanes, if sub-groups have that size
+    const auto from = [&](float x, int mask) {
+      return sycl::permute_group_by_xor(it.get_sub_group(), x, mask);
+    };
+    float x = rough(it);
+    for (int turn = id_of(it) / 2 % 3; turn != 0; --turn) x += from(x, 1) / 3;
+    out[id_of(it)] = from(x, 2);
+  });
   run(q, out, [=](item it) {  // as vector code, with 32 lanes
     const long double wide = rough(it) / 3.L;
     sycl::group_barrier(it.get_group());

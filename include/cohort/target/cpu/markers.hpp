@@ -46,17 +46,18 @@ COHORT_MARKER(active_lanes) std::uint64_t active_lanes() noexcept;
 COHORT_MARKER(from_any_call) std::uint64_t from_any_call(std::uint64_t members) noexcept;
 COHORT_MARKER(lane_barrier) void lane_barrier(std::uint64_t members) noexcept;
 COHORT_MARKER(ballot) std::uint64_t ballot(std::uint64_t members, bool vote) noexcept;
+/// A word has 32 or 64 bits. With a stage, it is a shuffle of the sub-group, and members may stay away.
+template <class Word, class... Stage>
 COHORT_MARKER(shuffle)
-std::uint32_t shuffle(std::uint64_t members, std::uint32_t value, std::uint32_t source) noexcept;
-COHORT_MARKER(shuffle)
-std::uint64_t shuffle(std::uint64_t members, std::uint64_t value, std::uint32_t source) noexcept;
+Word shuffle(std::uint64_t members, Word value, std::uint32_t source, Stage... stage) noexcept;
 /// The first member's result of an exclusive scan means nothing.
 template <class Number>
 COHORT_MARKER(fold)
 Number fold(std::uint64_t members, Number value, operation op, fold_kind kind, bool is_signed) noexcept;
-/// Any other collective: calls the resolver that fibers use.
+/// Any other collective: calls the resolver that fibers use. A stage means what it does in a shuffle.
+template <class... Stage>
 COHORT_MARKER(meet_lanes)
-void meet_lanes(std::uint64_t members, void (*resolve)(void* const*, std::uint32_t), void* request) noexcept;
+void meet_lanes(std::uint64_t members, resolver resolve, void* request, Stage... stage) noexcept;
 
 /// Waits for the whole work-group. `kind` is a stop_kind, and `site` holds a call_site.
 COHORT_MARKER(stop)

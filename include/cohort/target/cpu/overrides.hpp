@@ -22,6 +22,24 @@ struct native_steps {
     return members;
   }
 
+  /// It goes on without the members that cannot come.
+  template <shuffle_mode Mode, class T>
+  COHORT_PRIMITIVE static T shuffle_sub_group([[maybe_unused]] lane_mask members, T value,
+                                              std::uint32_t operand) {
+    const std::uint32_t stage = shuffle_stage();
+    const std::uint32_t source = source_lane<Mode>(operand, sub_group_width());
+    if constexpr (sizeof(T) <= largest_vector_shuffle) {
+      COHORT_IF_VECTOR_CODE return in_step::shuffle(members, value, source, stage);
+    }
+    gather_request<T> request{value, source};
+    COHORT_IF_VECTOR_CODE {
+      marker::meet_lanes(members, &gather_request<T>::resolve, &request, stage);
+      return request.result;
+    }
+    wait_at_shuffle(&gather_request<T>::resolve, &request, stage);
+    return request.result;
+  }
+
   template <class Body, class... Arguments>
   COHORT_PRIMITIVE static auto without_lockstep(const Body& body, Arguments... arguments) {
     COHORT_IF_VECTOR_CODE return marker::in_turn(body, arguments...);

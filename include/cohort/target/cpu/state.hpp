@@ -29,14 +29,19 @@ enum class stop_kind : std::uint32_t {
   root_barrier,
   root_arrive,
   root_wait,
-  kernel_end
+  kernel_end,
+  sub_group_shuffle
 };
+
+COHORT_PRIMITIVE bool is_of_lanes(stop_kind kind) {
+  return kind == stop_kind::lane_meeting || kind == stop_kind::sub_group_shuffle;
+}
 
 /// Why a work-item stops running. Those with equal reasons wait for the same thing.
 struct stop_reason {
   stop_kind kind;
   resolver resolve = nullptr;
-  lane_mask members = 0;  ///< Of a lane meeting.
+  std::uint64_t which = 0;  ///< The members of a lane meeting, or the place of a shuffle.
 
   /// The first two in one word. No resolver is so short that the sums of two could be equal.
   COHORT_PRIMITIVE std::uintptr_t key() const {

@@ -8,12 +8,12 @@
 
 namespace cohort::target::in_step {
 
-template <class T>
-COHORT_PRIMITIVE T shuffle(lane_mask members, T value, std::uint32_t source) {
+template <class T, class... Stage>
+COHORT_PRIMITIVE T shuffle(lane_mask members, T value, std::uint32_t source, Stage... stage) {
   using word = std::conditional_t<sizeof(T) % 8 == 0, std::uint64_t, std::uint32_t>;
   word words[(sizeof(T) - 1) / sizeof(word) + 1] = {};
   __builtin_memcpy(words, static_cast<const void*>(&value), sizeof(T));
-  for (word& each : words) each = marker::shuffle(members, each, source);
+  for (word& each : words) each = marker::shuffle(members, each, source, stage...);
   __builtin_memcpy(static_cast<void*>(&value), words, sizeof(T));
   return value;
 }

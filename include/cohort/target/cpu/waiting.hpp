@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cohort/target/cpu/compiled_kernel.hpp>
+#include <cohort/target/cpu/progress.hpp>
 
 namespace cohort::target {
 
@@ -14,7 +15,10 @@ struct [[nodiscard]] context_switch {
 namespace scheduler {
 
 /// Waits for the lanes of `members` that have not returned. Requests are indexed by lane.
-COHORT_ROLE(meeting) context_switch meet_lanes(lane_mask members, resolver resolve, void* request);
+COHORT_ROLE(meeting)
+context_switch meet_lanes(lane_mask members, resolver resolve, void* request, progress reached);
+/// The same for the whole sub-group, but only for as long as any other lane can run.
+COHORT_ROLE(meeting) context_switch meet_at_shuffle(resolver resolve, void* request, progress reached);
 /// Waits for the work-items that have not returned. Requests are indexed by local linear id.
 COHORT_ROLE(meeting) context_switch meet_work_group(resolver resolve, void* request);
 /// The same, and then for the other work-groups as `kind` requires.
@@ -42,12 +46,12 @@ COHORT_PRIMITIVE call_site& current_site() {
 
 COHORT_PRIMITIVE bool is_in_handoff() { return worker.handoff.last != item_index{0}; }
 
-COHORT_PRIMITIVE bool handoff_expects(stop_kind kind, resolver resolve = nullptr, lane_mask members = 0) {
+COHORT_PRIMITIVE bool handoff_expects(stop_kind kind, resolver resolve = nullptr, std::uint64_t which = 0) {
   if (worker.item >= worker.handoff.last) [[unlikely]]
     return false;
   if (worker.handoff.expected_key != stop_reason{kind, resolve}.key()) [[unlikely]]
     return false;
-  return kind != stop_kind::lane_meeting || worker.handoff.expected.members == members;
+  return !is_of_lanes(kind) || worker.handoff.expected.which == which;
 }
 
 /// Gives way to the work-item that is lined up next.
@@ -77,7 +81,15 @@ COHORT_PRIMITIVE void wait_for_lanes(lane_mask members, resolver resolve, void* 
   const call_site site = worker.site;
   wait(handoff_expects(stop_kind::lane_meeting, resolve, members)
            ? hand_off(request)
-           : scheduler::meet_lanes(members, resolve, request),
+           : scheduler::meet_lanes(members, resolve, request, {stage(), innermost_loop()}),
+       site);
+}
+
+COHORT_PRIMITIVE void wait_at_shuffle(resolver resolve, void* request, std::uint32_t stage) {
+  const call_site site = worker.site;
+  wait(handoff_expects(stop_kind::sub_group_shuffle, resolve, place_of_shuffle(stage, site))
+           ? hand_off(request)
+           : scheduler::meet_at_shuffle(resolve, request, {stage, innermost_loop()}),
        site);
 }
 

@@ -47,14 +47,15 @@ class group_monitor {
   void arrive_at_root(std::uint32_t barrier);
   void pass_root(std::uint32_t barrier);
 
+  void record(std::optional<finding> fault);
+  bool has_fault() const { return has_fault_; }
+
   /// Whether any work-item has returned since the last call.
   bool has_shrunk_to(std::uint32_t live) { return std::exchange(live_when_asked_, live) != live; }
 
   call_log calls;
 
  private:
-  void record(std::optional<finding> fault);
-
   launch_monitor& launch_;
   const std::unique_ptr<group_races> races_;
   std::size_t linear_id_ = 0;

@@ -45,6 +45,10 @@ inline constexpr rule skipped_collective{
     "skipped-collective", "some members of a group skipped a collective",
     "Every member must make the call. Guard the work with `if` in place of an early return, and keep the "
     "call outside the branch or loop, or call it on a fragment."};
+inline constexpr rule divergent_shuffle{
+    "divergent-shuffle", "only some lanes of a sub-group reached a shuffle",
+    "It went on among those lanes, which SYCL does not promise. Call it on a chunk or a fragment that holds "
+    "them, or give the loop the same number of turns for all."};
 inline constexpr rule different_call_sites{
     "different-call-sites", "members of one group reached a collective at different places",
     "Every member must reach the same call. Move it out of the branch, or give the loop the same number of "

@@ -80,7 +80,7 @@ context_switch dispatcher::suspend_with_handoff(const stop_reason& reason) {
   fiber_context& own = own_group.contexts[current_item()];
   const next_step step = waits.next_after(current_item());
   if (step.action == next_step::none) return leave_waiting(scheduler_.next_beyond_group(), own);
-  if (reason.kind == stop_kind::lane_meeting && !waits.share_sub_group(step.item, current_item()))
+  if (target::is_of_lanes(reason.kind) && !waits.share_sub_group(step.item, current_item()))
     return leave_waiting(step, own);
 
   std::uint32_t followers = waits.followers_of(step);

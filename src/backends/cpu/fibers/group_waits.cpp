@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 #include <utility>
+
+#include "backends/cpu/fibers/program_order.hpp"
 
 namespace cohort::cpu {
 namespace {
@@ -14,18 +15,6 @@ using target::lowest_bit;
 /// A lane that keeps yielding may be spinning on one that waits for it to converge. After this many turns the
 /// others go on without it.
 constexpr std::uint32_t yields_before_giving_up = 4096;
-
-/// Source order stands in for program order: lanes inside a branch or a loop go before those that wait after
-/// it.
-std::strong_ordering compare(call_site a, call_site b) {
-  if (a.file_name() != b.file_name()) {
-    if (const int files = std::strcmp(a.file_name(), b.file_name()); files != 0) return files <=> 0;
-  }
-  if (a.line() != b.line()) return a.line() <=> b.line();
-  if (a.column() != b.column()) return a.column() <=> b.column();
-  return a.function_name() == b.function_name() ? std::strong_ordering::equal
-                                                : std::strcmp(a.function_name(), b.function_name()) <=> 0;
-}
 
 }  // namespace
 
@@ -82,7 +71,7 @@ void group_waits::wake(std::uint32_t index, lane_mask lanes) {
   if (!std::exchange(own.is_listed, true)) listed_.push_back(index);
 }
 
-void group_waits::complete(std::uint32_t index, lane_meeting& meeting) {
+void group_waits::complete(std::uint32_t index, lane_meeting& meeting, lane_mask onlookers) {
   sub_group& own = sub_groups_[index];
   const lane_meeting done = meeting;
   meeting = own.meetings.back();
@@ -96,9 +85,10 @@ void group_waits::complete(std::uint32_t index, lane_meeting& meeting) {
     return;
   }
   void* present[64];
-  const std::uint32_t count = target::highest_bit(done.arrived) + 1;
+  const lane_mask lanes = done.arrived | onlookers;
+  const std::uint32_t count = target::highest_bit(lanes) + 1;
   for (std::uint32_t lane = 0; lane < count; ++lane)
-    present[lane] = (done.arrived >> lane & 1) != 0 ? all[lane] : nullptr;
+    present[lane] = (lanes >> lane & 1) != 0 ? all[lane] : nullptr;
   done.resolve(present, count);
 }
 

@@ -7,7 +7,7 @@
 
 #include <algorithm>
 #include <cohort/target/common/bits.hpp>
-#include <cohort/target/cpu/state.hpp>
+#include <cohort/target/cpu/progress.hpp>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -18,6 +18,7 @@
 
 namespace cohort::cpu {
 
+using target::progress;
 using target::resolver;
 using target::stop_kind;
 
@@ -42,8 +43,11 @@ class group_waits {
   }
   void retire(std::uint32_t first, std::uint32_t end);
   /// Returns whether those that arrive, which are of one sub-group, have to wait for more lanes.
-  bool meet_lanes(std::uint32_t first, std::uint32_t end, call_site site, lane_mask members,
-                  resolver resolve);
+  bool meet_lanes(std::uint32_t first, std::uint32_t end, call_site site, lane_mask members, resolver resolve,
+                  progress reached = {});
+  /// The same for a shuffle of the whole sub-group, which those at another `place` do not join.
+  bool meet_at_shuffle(std::uint32_t first, std::uint32_t end, call_site site, std::uint64_t place,
+                       resolver resolve, progress reached = {});
 
   /// False if others wait in another collective of the whole work-group.
   bool can_meet_all(stop_kind kind, resolver resolve) const {
@@ -100,6 +104,14 @@ class group_waits {
   void release();
   void wake_yielded();
 
+  // A shuffle of a sub-group goes on without the lanes that cannot come to it. These too are for when there
+  // is no next step.
+  bool has_divergent_shuffle() const;
+  /// Has the monitor compare the calls of a sub-group whose lanes are all at shuffles that go by their sites.
+  void compare_shuffle_sites();
+  /// Completes the earliest of each sub-group.
+  void complete_divergent_shuffles();
+
   // For reports.
   std::vector<open_wait> open_waits() const;
   /// Those that wait for nothing but their turn.
@@ -112,7 +124,9 @@ class group_waits {
     lane_mask members;
     lane_mask arrived;
     resolver resolve;
-    call_site site;  ///< Of the first to arrive.
+    std::uint64_t place;  ///< Zero unless it is a shuffle of the sub-group.
+    call_site site;       ///< These two are of the first to arrive.
+    progress reached;
   };
 
   struct sub_group {
@@ -143,7 +157,12 @@ class group_waits {
   next_step next_beyond(std::uint32_t index);
   void stop_waiting_for_returned(std::uint32_t index);
   void wake(std::uint32_t index, lane_mask lanes);
-  void complete(std::uint32_t index, lane_meeting& meeting);
+  bool join(std::uint32_t first, std::uint32_t end, const lane_meeting& wanted);
+  /// The requests of `onlookers` are resolved too, but those lanes wait on.
+  void complete(std::uint32_t index, lane_meeting& meeting, lane_mask onlookers = 0);
+  static bool is_same_site(std::uint64_t place, std::uint64_t other);
+  static bool is_earlier(const lane_meeting& a, const lane_meeting& b);
+  static std::optional<std::size_t> divergent_shuffle_of(const sub_group& own);
   void complete_all();
   bool is_stalled(std::uint32_t index) const;
   void release_earliest_site(std::uint32_t index);
@@ -171,24 +190,37 @@ class group_waits {
 
 // These run several times for every collective, so their callers inline them.
 
-[[gnu::always_inline]] inline bool group_waits::meet_lanes(std::uint32_t first, std::uint32_t end,
-                                                           call_site site, lane_mask members,
-                                                           resolver resolve) {
+[[gnu::always_inline]] inline bool group_waits::join(std::uint32_t first, std::uint32_t end,
+                                                     const lane_meeting& wanted) {
   sub_group& own = sub_groups_[first >> shift_];
-  members &= all_lanes_;
   // Keyed by mask, so that disjoint groups advance apart, and by resolver, so that none misreads a request.
+  const auto is_wanted = [&](const lane_meeting& each) {
+    return each.members == wanted.members && each.resolve == wanted.resolve &&
+           (each.place == wanted.place || (wanted.place != 0 && is_same_site(each.place, wanted.place)));
+  };
   auto meeting = own.meetings.begin();
-  while (meeting != own.meetings.end() && (meeting->members != members || meeting->resolve != resolve))
-    ++meeting;
+  while (meeting != own.meetings.end() && !is_wanted(*meeting)) ++meeting;
   if (meeting == own.meetings.end()) {
     own.meetings.emplace_back();
     meeting = own.meetings.end() - 1;
-    *meeting = {members, 0, resolve, site};
+    *meeting = wanted;
   }
   meeting->arrived |= bits_of(first, end);
-  if ((members & own.live & ~meeting->arrived) != 0) return true;
+  if ((wanted.members & own.live & ~meeting->arrived) != 0) return true;
   complete(first >> shift_, *meeting);
   return false;
+}
+
+[[gnu::always_inline]] inline bool group_waits::meet_lanes(std::uint32_t first, std::uint32_t end,
+                                                           call_site site, lane_mask members,
+                                                           resolver resolve, progress reached) {
+  return join(first, end, {members & all_lanes_, 0, resolve, 0, site, reached});
+}
+
+[[gnu::always_inline]] inline bool group_waits::meet_at_shuffle(std::uint32_t first, std::uint32_t end,
+                                                                call_site site, std::uint64_t place,
+                                                                resolver resolve, progress reached) {
+  return join(first, end, {all_lanes_, 0, resolve, place, site, reached});
 }
 
 [[gnu::always_inline]] inline bool group_waits::meet_all(std::uint32_t count, call_site site, stop_kind kind,

@@ -46,7 +46,9 @@ class handoff {
       idle.add(contexts + first, contexts + item);
       waits.retire(first, item);
     } else if (reason.kind == stop_kind::lane_meeting) {
-      waits.meet_lanes(first, item, {}, reason.members, reason.resolve);
+      waits.meet_lanes(first, item, {}, reason.which, reason.resolve);
+    } else if (reason.kind == stop_kind::sub_group_shuffle) {
+      waits.meet_at_shuffle(first, item, {}, reason.which, reason.resolve);
     } else {
       waits.meet_all(item - first, {}, reason.kind, reason.resolve);
     }

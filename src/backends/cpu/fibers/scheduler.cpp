@@ -54,10 +54,22 @@ inline void scheduler::handle_stall() {
   } else if (waits.is_held()) {
     root_.reach(*group_, waits.held_for(), waits.meeting_site());
     if (checks_ != nullptr && waits.held_for() != stop_kind::root_wait) checks_->note_progress();
+  } else if (waits.has_divergent_shuffle()) {
+    pass_divergent_shuffles();
   } else if (waits.is_deadlocked()) {
     fail_launch(waits.has_rival_meetings() ? check::rules::mismatched_deadlock : check::rules::deadlock,
                 *group_, [this] { return group_->describe_waits(); });
   }
+}
+
+void scheduler::pass_divergent_shuffles() {
+  if (check::group_monitor* const monitor = group_->monitor; checks_ != nullptr && !monitor->has_fault()) {
+    check::finding found{&check::rules::divergent_shuffle, 0, group_->describe_waits()};
+    group_->waits.compare_shuffle_sites();  // Its finding would say more, and only the first is kept.
+    monitor->record(std::move(found));
+  }
+  group_->waits.complete_divergent_shuffles();
+  backoff_.note_progress();
 }
 
 next_step scheduler::take_turns() {

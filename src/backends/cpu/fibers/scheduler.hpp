@@ -72,6 +72,7 @@ class scheduler {
 
   void enter_checked_or_seeded(fiber_group& group);
   void handle_stall();
+  [[gnu::noinline]] void pass_divergent_shuffles();
   bool try_resume(fiber_group& group);
   void note_idle_turn();
   next_step next_at_random(seeded_schedule& random);

@@ -48,13 +48,24 @@ context_switch meet_all(cpu::dispatcher& fibers, stop_kind kind, resolver resolv
 
 }  // namespace
 
-context_switch meet_lanes(lane_mask members, resolver resolve, void* request) {
+context_switch meet_lanes(lane_mask members, resolver resolve, void* request, progress reached) {
   const unwatched in_runtime;
   cpu::dispatcher& fibers = own_dispatcher();
   cpu::group_waits& waits = fibers.prepare_to_wait();
   waits.requests()[current_item()] = request;
-  return waits.meet_lanes(current_item(), current_item() + 1, worker.site, members, resolve)
+  return waits.meet_lanes(current_item(), current_item() + 1, worker.site, members, resolve, reached)
              ? fibers.suspend_with_handoff({stop_kind::lane_meeting, resolve, members})
+             : fibers.suspend();
+}
+
+context_switch meet_at_shuffle(resolver resolve, void* request, progress reached) {
+  const unwatched in_runtime;
+  cpu::dispatcher& fibers = own_dispatcher();
+  cpu::group_waits& waits = fibers.prepare_to_wait();
+  waits.requests()[current_item()] = request;
+  const std::uint64_t place = place_of_shuffle(reached.stage, worker.site);
+  return waits.meet_at_shuffle(current_item(), current_item() + 1, worker.site, place, resolve, reached)
+             ? fibers.suspend_with_handoff({stop_kind::sub_group_shuffle, resolve, place})
              : fibers.suspend();
 }
 
