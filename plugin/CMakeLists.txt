@@ -24,7 +24,8 @@ cohort_plugin_unit(cohort-plugin every_target common
   hidden_parameters.cpp
   origin.cpp
   records.cpp
-  roles.cpp)
+  roles.cpp
+  work_group_objects.cpp)
 cohort_plugin_unit(cohort-plugin every_target tangles
   clang_blocks.cpp
   lane_masks.cpp
@@ -36,6 +37,7 @@ cohort_plugin_unit(cohort-plugin every_target tangles
 cohort_plugin_unit(cohort-plugin cpu_work_item cpu
   compile_kernels.cpp
   describe_kernel.cpp
+  describe_local_memory.cpp
   find_spin.cpp
   flatten.cpp
   kernel_record.cpp
@@ -72,6 +74,7 @@ cohort_plugin_unit(cohort-plugin gpu gpu
   linking.cpp
   lower_computed_gotos.cpp
   lower_wide_conversions.cpp
+  move_to_local_memory.cpp
   pass_launch_info.cpp
   refusals.cpp
   reject_unsupported.cpp

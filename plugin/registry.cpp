@@ -18,8 +18,10 @@ constexpr target_pipeline host_pipeline{
         "cohort-read-roles,"
         "cohort-keep-origins,"
         "cohort-apply-kernel-attributes,"
+        "cohort-make-work-group-objects-static,"
         "cohort-track-tangles,"
         "cohort-embed-images,"
+        "cohort-cpu-describe-local-memory,"
         "cohort-cpu-number-stages,"
         "cohort-cpu-compile-kernels",
     .after_inlining = "cohort-cpu-split-index-checks",
@@ -44,16 +46,19 @@ constexpr named_pass shared_passes[] = {
     pass<"cohort-read-roles", read_roles>,
     pass<"cohort-keep-origins", keep_origins>,
     pass<"cohort-apply-kernel-attributes", apply_kernel_attributes>,
+    pass<"cohort-make-work-group-objects-static", make_work_group_objects_static>,
 
     pass<"cohort-track-tangles", tangles::track_tangles>,
     pass<"cohort-thread-cleanups", tangles::thread_all_cleanups>,
 
+    pass<"cohort-cpu-describe-local-memory", cpu::describe_local_memory>,
     pass<"cohort-cpu-number-stages", cpu::number_stages>,
     pass<"cohort-cpu-compile-kernels", cpu::compile_kernels>,
     pass<"cohort-cpu-split-index-checks", cpu::split_index_checks>,
     pass<"cohort-cpu-release-vector-code", cpu::release_vector_code>,
 
     pass<"cohort-mark-external-functions", gpu::mark_external_functions>,
+    pass<"cohort-move-to-local-memory", on_gpu<gpu::move_to_local_memory>>,
     pass<"cohort-isolate-kernels", on_gpu<gpu::isolate_kernels>>,
     pass<"cohort-check-intrinsics", gpu::check_intrinsics>,
     pass<"cohort-trap-throws", on_gpu<gpu::trap_throws>>,

@@ -98,11 +98,12 @@ enum class role {
   run_task,     ///< (number, context)
 
   // The CPU's runtime.
-  meeting,           ///< Waits for other work-items. Every collective comes down to one of these.
-  converge,          ///< Tells which lanes are together, and waits for none that could be waiting.
-  work_group_query,  ///< Answers alike for a whole work-group.
-  refuse,            ///< Ends the launch.
-  checks_are_on,     ///< (): the same for the whole process.
+  meeting,            ///< Waits for other work-items. Every collective comes down to one of these.
+  converge,           ///< Tells which lanes are together, and waits for none that could be waiting.
+  work_group_query,   ///< Answers alike for a whole work-group.
+  work_group_memory,  ///< The same, and its answer is the address of local memory.
+  refuse,             ///< Ends the launch.
+  checks_are_on,      ///< (): the same for the whole process.
 };
 
 /// target/cpu/markers.hpp has their meanings.
@@ -183,6 +184,13 @@ extern "C" void __cohort_register_image(const image* embedded);
 
 /// An image has a variable of this name if no bound on the stack of its kernels is known.
 inline constexpr const char* unbounded_stack_symbol = "__cohort_unbounded_stack";
+
+/// The one member of a class whose variables each stand for a T in every work-group's local memory. The
+/// plugin knows them by the name of this type, and makes those of a block static.
+template <class T>
+struct work_group_object {
+  T value;
+};
 
 /// A loop that has a shuffle of the sub-group in it. The plugin keeps this on the work-item's stack.
 struct running_loop {
@@ -289,6 +297,7 @@ struct kernel_record {
   runtime::timeline_recorder& (*timeline)() = nullptr;
   kernel_demands demands = {};
   std::size_t entry_bytes = 0;
+  std::size_t cpu_local_bytes = 0;  ///< Of the work_group_objects that it uses. The plugin sets it.
 };
 
 /// Each module has its own. Otherwise g++ would have libraries that know nothing of each other share the

@@ -15,6 +15,9 @@ void read_roles(llvm::Module& module);
 /// Lets a source line tell whose code it is in, even after inlining.
 void keep_origins(llvm::Module& module);
 
+/// Makes each work_group_static of a block a static variable. Nothing may have copied its function yet.
+void make_work_group_objects_static(llvm::Module& module);
+
 /// Moves what the front end made of a kernel's attributes into the kernel's record.
 void apply_kernel_attributes(llvm::Module& module);
 /// What that leaves on a GPU's kernel whose work-groups must have a certain number of work-items.

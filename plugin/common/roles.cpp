@@ -44,6 +44,7 @@ llvm::StringRef spelling(role value) {
     COHORT_SPELL(meeting);
     COHORT_SPELL(converge);
     COHORT_SPELL(work_group_query);
+    COHORT_SPELL(work_group_memory);
     COHORT_SPELL(refuse);
     COHORT_SPELL(checks_are_on);
   }

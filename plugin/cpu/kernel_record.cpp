@@ -9,6 +9,7 @@
 #include "common/origin.hpp"
 #include "common/records.hpp"
 #include "common/roles.hpp"
+#include "common/work_group_objects.hpp"
 
 namespace cohort::plugin::cpu {
 namespace {
@@ -49,6 +50,21 @@ unsigned kernel_record::sub_group_size() const {
 
 void kernel_record::set_compiled(Constant* table) const {
   write_pointer(variable_, COHORT_FIELD(kernel_record, compiled), table);
+}
+
+void kernel_record::count_local_memory() const {
+  SmallPtrSet<const GlobalVariable*, 8> seen;
+  std::uint64_t bytes = 0;
+  for (const Function* const function : reached_) {
+    for (const Instruction& each : instructions(*function)) {
+      for (const Value* const operand : each.operand_values()) {
+        const auto* const used = dyn_cast<GlobalVariable>(operand->stripInBoundsConstantOffsets());
+        if (used != nullptr && is_per_work_group(*used->getValueType()) && seen.insert(used).second)
+          bytes += used->getDataLayout().getTypeAllocSize(used->getValueType());
+      }
+    }
+  }
+  if (bytes != 0) write_number(variable_, COHORT_FIELD(kernel_record, cpu_local_bytes), bytes);
 }
 
 bool kernel_record::has_collectives() const {

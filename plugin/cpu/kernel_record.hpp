@@ -18,6 +18,8 @@ class kernel_record {
   /// Zero if the kernel asks for none.
   unsigned sub_group_size() const;
   void set_compiled(llvm::Constant* table) const;
+  /// Sets `cpu_local_bytes`.
+  void count_local_memory() const;
 
   bool has_collectives() const;
 

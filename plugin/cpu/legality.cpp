@@ -34,7 +34,8 @@ bool is_c_math(StringRef name) {
 bool is_harmless_declaration(const CallBase& call, const TargetLibraryInfo& library) {
   const Function& callee = *call.getCalledFunction();
   if (callee.isIntrinsic()) return is_harmless_intrinsic(callee);
-  if (role_of(callee) == role::work_group_query || role_of(callee) == role::refuse) return true;
+  if (is_contained({role::work_group_query, role::work_group_memory, role::refuse}, role_of(callee)))
+    return true;
   if (LibFunc known{}; library.getLibFunc(callee, known))
     return callee.doesNotThrow() && !callee.getName().starts_with("__cxa") && known != LibFunc_qsort;
   return is_c_math(callee.getName()) ||

@@ -5,6 +5,10 @@
 
 namespace cohort::plugin::cpu {
 
+/// Before any optimisation: tells the runtime how much local memory each kernel declares, and the optimiser
+/// that it stays in one place.
+void describe_local_memory(llvm::Module& module);
+
 /// Before any optimisation: lets fibers tell which of two shuffles is the earlier.
 void number_stages(llvm::Module& module);
 

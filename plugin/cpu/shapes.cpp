@@ -141,7 +141,7 @@ shape shape_analysis::of_call(const CallInst& call, const slot_shapes& slots) co
 shape shape_analysis::of_uniform_operands(const Instruction& instruction) const {
   if (instruction.isVolatile() || isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction)) return varying;
   if (isa<CallInst>(instruction) && instruction.mayHaveSideEffects() && !isa<MemIntrinsic>(instruction) &&
-      role_of_callee(instruction) != role::work_group_query)
+      !is_contained({role::work_group_query, role::work_group_memory}, role_of_callee(instruction)))
     return varying;
   if (!instruction.getType()->isIntegerTy()) return uniform();
   const auto zero_bits = [&](unsigned operand) { return of(instruction.getOperand(operand)).zero_bits; };

@@ -11,6 +11,9 @@ namespace cohort::plugin::gpu {
 /// has no kernels, or if the driver asks for the functions alone.
 void mark_external_functions(llvm::Module& module);
 
+/// Moves each work_group_static to local memory.
+void move_to_local_memory(llvm::Module& module, const target_info& gpu);
+
 /// Leaves only kernels, exports and what they reach. It drops exception handling, which nothing on a GPU can
 /// trigger.
 void isolate_kernels(llvm::Module& module, const target_info& gpu);

@@ -121,7 +121,8 @@ std::size_t detail::resident_groups(kernel_record& kernel, const device& target,
     throw exception(errc::invalid, "the work-group is empty: give a size of at least 1");
   runtime::device& runner = *handle_access::state(target);
   if (work_group_size > limits_of(kernel, target).work_group_size) return 0;
-  if (local_memory_bytes > runner.facts.local_mem_size - runner.resources_of(kernel).local_memory_bytes)
+  const std::size_t declared = runner.resources_of(kernel).local_memory_bytes;
+  if (declared > runner.facts.local_mem_size || local_memory_bytes > runner.facts.local_mem_size - declared)
     return 0;
   return runner.resident_groups(kernel, work_group_size, local_memory_bytes);
 }

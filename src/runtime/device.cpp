@@ -30,7 +30,7 @@ void device::zero_now(void* destination, std::size_t bytes) {
 kernel_resources device::resources_of(kernel_record& kernel) {
   const char* const format = platform->image_format;
   if (format == nullptr ? kernel.run_on_cpu != nullptr : target::find_code(kernel, format) != nullptr)
-    return {facts.max_work_group_size, 0};
+    return {facts.max_work_group_size, format == nullptr ? kernel.cpu_local_bytes : 0};
   throw error(sycl::errc::kernel_not_supported, "kernel ", kernel_name(kernel), " cannot run on ", facts.name,
               ": it was built without ",
               format == nullptr ? "code for the host" : text("code of the format ", format),

@@ -31,7 +31,7 @@ struct launch_plan {
 
 struct kernel_resources {
   std::size_t max_work_group_size;
-  std::size_t local_memory_bytes;  ///< What the kernel's collectives use themselves.
+  std::size_t local_memory_bytes;  ///< What the kernel declares, and what its collectives use.
   std::optional<std::size_t> private_memory_bytes{};
 };
 

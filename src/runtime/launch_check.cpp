@@ -32,20 +32,26 @@ void check_captures(const device& target, const kernel_record& kernel) {
          target.facts.max_parameter_size, ". Put large data in USM or a buffer, and capture its address");
 }
 
-void check_local_memory(const device& target, const kernel_launch& launch, std::size_t used_by_collectives) {
+void check_local_memory(const device& target, const kernel_launch& launch, std::size_t used_by_kernel) {
+  if (used_by_kernel > target.facts.local_mem_size) {
+    reject(errc::memory_allocation, *launch.kernel, "its work_group_static and group_local_memory take ",
+           used_by_kernel, " bytes, but ", target.facts.name, " has ", target.facts.local_mem_size,
+           " for a work-group. Make them smaller");
+  }
   if (launch.local_memory_bytes == 0) return;
   if (launch.kind == launch_kind::single_task || launch.kind == launch_kind::range ||
       launch.kind == launch_kind::shares) {
     reject(errc::kernel_argument, *launch.kernel,
            "a local_accessor needs work-groups. Launch with an nd_range");
   }
-  const std::size_t limit = target.facts.local_mem_size - used_by_collectives;
+  const std::size_t limit = target.facts.local_mem_size - used_by_kernel;
   if (launch.local_memory_bytes <= limit) return;
-  reject(
-      errc::memory_allocation, *launch.kernel, "its local accessors take ", launch.local_memory_bytes,
-      " bytes, but ", target.facts.name, " has ", limit, " for a work-group",
-      used_by_collectives == 0 ? "" : text(" after the ", used_by_collectives, " that its collectives use"),
-      ". Make them smaller");
+  reject(errc::memory_allocation, *launch.kernel, "its local accessors take ", launch.local_memory_bytes,
+         " bytes, but ", target.facts.name, " has ", limit, " for a work-group",
+         used_by_kernel == 0
+             ? ""
+             : text(" after the ", used_by_kernel, " that it declares or its collectives use"),
+         ". Make them smaller");
 }
 
 void check_work_group(const device& target, const kernel_launch& launch, std::size_t limit) {

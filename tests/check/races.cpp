@@ -15,6 +15,20 @@ CASE(missing_barrier) {
   });
 }
 
+// expect: data-race; wrote; read
+CASE(missing_barrier_on_declared_memory) {
+  q.parallel_for(groups(4, 64), [=](item it) {
+#ifdef SYCL_EXT_ONEAPI_WORK_GROUP_STATIC
+    exp::work_group_static<int[64]> tile;
+#else
+    auto& tile = *sycl::ext::oneapi::group_local_memory_for_overwrite<int[64]>(it.get_group());
+#endif
+    tile[local(it)] = global(it);  // <-
+    if (!bug) sycl::group_barrier(it.get_group());
+    data[global(it)] = tile[63 - local(it)];  // <-
+  });
+}
+
 // expect: data-race; of local memory
 CASE(tile_refilled_too_soon) {
   with_tile(q, groups(2, 64), [=](item it, auto tile) {

@@ -41,6 +41,18 @@ TEST(External, CollectivesAndTheLaunch) {
   EXPECT_EQ(results.read(), expected);
 }
 
+#ifdef SYCL_EXT_ONEAPI_WORK_GROUP_STATIC
+TEST(External, FilesShareOneWorkGroupStatic) {
+  const test::device_array<int> results(4);
+  queue().parallel_for(sycl::nd_range<1>{4, 2}, [out = results.data()](sycl::nd_item<1> item) {
+    if (item.get_group().leader()) library::of_work_group = 5 + static_cast<int>(item.get_group(0));
+    sycl::group_barrier(item.get_group());
+    out[item.get_global_id(0)] = library::read_of_work_group();
+  });
+  EXPECT_EQ(results.read(), (std::vector{5, 5, 6, 6}));
+}
+#endif
+
 TEST(External, FilesShareOneDeviceGlobal) {
   const test::device_array<int> result(1);
   queue().single_task([] {

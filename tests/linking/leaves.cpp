@@ -7,6 +7,11 @@ namespace library {
 
 exp::device_global<int> shared_count{100};
 
+#ifdef SYCL_EXT_ONEAPI_WORK_GROUP_STATIC
+exp::work_group_static<int> of_work_group;
+int read_of_work_group() { return of_work_group; }
+#endif
+
 int triple(int value) { return 3 * value; }
 int private_of_leaves() { return same_name; }
 

@@ -34,6 +34,11 @@ SYCL_EXTERNAL void add_to_shared_count(int amount);
 SYCL_EXTERNAL int private_of_leaves();
 SYCL_EXTERNAL int private_of_branches();
 
+#ifdef SYCL_EXT_ONEAPI_WORK_GROUP_STATIC
+extern exp::work_group_static<int> of_work_group;
+SYCL_EXTERNAL int read_of_work_group();
+#endif
+
 /// A kernel in the file that defines `triple`.
 void launch_in_library(sycl::queue& q, int* out);
 

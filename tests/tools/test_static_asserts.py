@@ -41,6 +41,11 @@ class StaticAsserts(ToolTest):
                     self.assertIn(message, "\n".join(errors))
                 self.assertEqual(sum("Cohort has no images" in line for line in errors), len(OUT_OF_SCOPE))
 
+    def test_the_library_route_refuses_work_group_static_by_name(self) -> None:
+        errors = self.errors_of(["sycl::ext::oneapi::experimental::work_group_static<int> shared;"], f"--cxx={CXX}")
+        self.assertEqual(len(errors), 1, errors)
+        self.assertIn("work_group_static needs Cohort's plugin", errors[0])
+
     def test_macros_that_programs_define_are_no_misuse(self) -> None:
         (self.scratch / "macros.cpp").write_text("#include <complex.h>\n#include <sycl/sycl.hpp>\n")
         flags = ("-std=gnu++20", "-DReal=float", "-D__CUDACC__", "-fsyntax-only")

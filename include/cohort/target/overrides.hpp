@@ -120,6 +120,16 @@ COHORT_PRIMITIVE T shuffle_sub_group(lane_mask members, const T& value, std::uin
   }
 }
 
+/// Whether the target has `in_local_memory(object)`, which gives the work-group's own T for a
+/// work_group_object.
+template <class T, class Native = native_steps>
+concept has_work_group_objects = requires(work_group_object<T>& object) { Native::in_local_memory(object); };
+
+template <class T, class Native = native_steps>
+COHORT_PRIMITIVE T& in_local_memory(work_group_object<T>& object) {
+  return Native::in_local_memory(object);
+}
+
 /// Returns `value`, which the compiler then computes by here, and nothing from it sooner. That keeps the work
 /// of a rare path out of registers, and work that can overlap a wait ahead of it.
 template <class Native = native_steps>

@@ -124,11 +124,12 @@ class limit_checker {
         total += bytes_of(*variable);
     }
     if (total <= static_local_memory_limit) return;
-    problems_[first_users_instruction(kernel)] =
-        "takes " + std::to_string(total) +
-        " bytes of static local memory, for group_local_memory, collectives and a hierarchical kernel's "
-        "variables, and the limit is " +
-        std::to_string(static_local_memory_limit) + ". Use a local_accessor, which may be larger";
+    problems_[first_users_instruction(kernel)] = "takes " + std::to_string(total) +
+                                                 " bytes of static local memory, for group_local_memory, "
+                                                 "work_group_static, collectives and a hierarchical kernel's "
+                                                 "variables, and the limit is " +
+                                                 std::to_string(static_local_memory_limit) +
+                                                 ". Use a local_accessor, which may be larger";
   }
 
   void check_captures(const Function& kernel) {

@@ -37,6 +37,8 @@ constexpr target_pipeline pipeline{
         "cohort-apply-kernel-attributes,"
         "cohort-nvptx-bound-launches,"
         "cohort-mark-external-functions,"
+        "cohort-make-work-group-objects-static,"
+        "cohort-move-to-local-memory,"
         "cohort-isolate-kernels,"
         "cohort-check-intrinsics,"
         "cohort-trap-throws,"

@@ -40,6 +40,15 @@ struct native_steps {
     return request.result;
   }
 
+#ifdef COHORT_WITH_PLUGIN
+  /// The object itself is only a key.
+  template <class T>
+  COHORT_PRIMITIVE static T& in_local_memory(work_group_object<T>& object) {
+    return static_cast<work_group_object<T>*>(scheduler::work_group_scratch(&object, sizeof(T), alignof(T)))
+        ->value;
+  }
+#endif
+
   template <class Body, class... Arguments>
   COHORT_PRIMITIVE static auto without_lockstep(const Body& body, Arguments... arguments) {
     COHORT_IF_VECTOR_CODE return marker::in_turn(body, arguments...);

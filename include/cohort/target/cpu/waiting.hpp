@@ -31,7 +31,7 @@ context_switch yield(const void* address, std::size_t bytes, memory_scope scope)
 context_switch end_work_item();
 
 COHORT_ROLE(work_group_query) std::uint32_t root_barriers_passed();
-COHORT_ROLE(work_group_query)
+COHORT_ROLE(work_group_memory)
 void* work_group_scratch(const void* key, std::size_t bytes, std::size_t alignment);
 /// Ends the launch with an error.
 COHORT_ROLE(refuse) [[noreturn]] void refuse(const char* reason, call_site site);

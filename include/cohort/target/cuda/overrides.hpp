@@ -11,6 +11,14 @@
 namespace cohort::target {
 
 struct native_steps {
+#ifdef COHORT_WITH_PLUGIN
+  /// The plugin has moved the object there.
+  template <class T>
+  COHORT_PRIMITIVE static T& in_local_memory(work_group_object<T>& object) {
+    return object.value;
+  }
+#endif
+
   COHORT_ASSEMBLY(plain)
   COHORT_PRIMITIVE static lane_mask lanes_below() {
     lane_mask lanes;

@@ -12,7 +12,7 @@ std::size_t most_resident_groups(const runtime::kernel_record& kernel, std::size
                                  std::size_t local_bytes, std::uint32_t default_sub_group_size,
                                  std::uint32_t workers) {
   const auto within_budget = [&](std::size_t item_bytes) {
-    return resident_memory_budget / (group_size * item_bytes + local_bytes);
+    return resident_memory_budget / (group_size * item_bytes + local_bytes + kernel.cpu_local_bytes);
   };
   const std::uint32_t required = kernel.demands.sub_group_size;
   runtime::launch_plan plan{};

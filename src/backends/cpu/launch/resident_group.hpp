@@ -37,6 +37,7 @@ struct resident_group {
     first_slot_ =
         place == 0 ? 0
                    : static_cast<std::uint32_t>(place * ((plan.group_size() - 1) / plan.sub_group_size + 1));
+    if (scratch_.size() > most_kept_blocks) scratch_.clear();
     local_memory_ = local_block_.at_least(launch.local_memory_bytes, target::max_local_alignment);
   }
 
@@ -80,6 +81,9 @@ struct resident_group {
   }
 
  private:
+  /// From earlier launches. Each makes the search longer.
+  static constexpr std::size_t most_kept_blocks = 16;
+
   struct scratch_block {
     const void* key;
     aligned_block memory;
