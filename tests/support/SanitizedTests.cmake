@@ -12,9 +12,10 @@ function(sanitized_test name mode)
   set_tests_properties(sanitized.${name} PROPERTIES ENVIRONMENT "${environment}" LABELS sanitized TIMEOUT 600)
 endfunction()
 
-# A sanitizer's operator new aborts where it should throw. And a seed makes the large launches take minutes.
-foreach(run "unchecked;COHORT_CHECK=0;-BufferBadInput.IsLargerThanMemory"
-            "checked;COHORT_CHECK=1;-BufferBadInput.IsLargerThanMemory" "seeded;COHORT_SEED=1;*Thread*")
+# A sanitizer's operator new aborts where it should throw. Launches that are large for a GPU's sake would take minutes,
+# and under a seed so would many others.
+set(most "-BufferBadInput.IsLargerThanMemory:*ThanAGpusGrid:Range.LongForAShortKernel")
+foreach(run "unchecked;COHORT_CHECK=0;${most}" "checked;COHORT_CHECK=1;${most}" "seeded;COHORT_SEED=1;*Thread*")
   list(POP_FRONT run name mode filter)
   sanitized_test(runtime.${name} ${mode} runtime_linked --gtest_brief=1 --gtest_filter=${filter})
   foreach(version legal buggy)
