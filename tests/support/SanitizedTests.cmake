@@ -14,10 +14,14 @@ endfunction()
 
 # A sanitizer's operator new aborts where it should throw. Launches that are large for a GPU's sake would take minutes,
 # and under a seed so would many others.
-set(most "-BufferBadInput.IsLargerThanMemory:*ThanAGpusGrid:Range.LongForAShortKernel")
-foreach(run "unchecked;COHORT_CHECK=0;${most}" "checked;COHORT_CHECK=1;${most}" "seeded;COHORT_SEED=1;*Thread*")
+set(left_out "BufferBadInput.IsLargerThanMemory:*ThanAGpusGrid:Range.LongForAShortKernel")
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=thread")
+  # TSan ends a forked child that starts a thread, and takes address space of its own for each fiber.
+  string(APPEND left_out ":ForkOnCpu.*:AddressSpaceDeathTest.*")
+endif()
+foreach(run "unchecked;COHORT_CHECK=0;*" "checked;COHORT_CHECK=1;*" "seeded;COHORT_SEED=1;*Thread*")
   list(POP_FRONT run name mode filter)
-  sanitized_test(runtime.${name} ${mode} runtime_linked --gtest_brief=1 --gtest_filter=${filter})
+  sanitized_test(runtime.${name} ${mode} runtime_linked --gtest_brief=1 --gtest_filter=${filter}-${left_out})
   foreach(version legal buggy)
     sanitized_test(threads_submit.${version}.${name} ${mode} debugging several_threads_submit ${version})
   endforeach()
