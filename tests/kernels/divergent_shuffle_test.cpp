@@ -10,10 +10,14 @@ namespace {
 class DivergentShuffle : public testing::Test {
  protected:
   void SetUp() override {
-    if (on_cuda()) GTEST_SKIP() << "NVIDIA leaves it undefined";
     if (sub_group_size() < 4) GTEST_SKIP() << "a sub-group must have two rows";
   }
 };
+
+constexpr const char* hangs_on_nvidia =
+    "on NVIDIA's GPUs it hangs: the shuffle waits for every lane that has not returned";
+constexpr const char* joins_on_nvidia =
+    "on NVIDIA's GPUs it is wrong: the shuffle takes in lanes that are at a later one";
 
 /// A row is two neighbouring lanes. Each row takes its own number of turns, and some take none.
 std::uint32_t turns_of(std::size_t item) { return static_cast<std::uint32_t>(item / 2 * 5 + 3) % 4; }
@@ -46,6 +50,7 @@ void expect_in_rows(Body body, Expected expected) {
 }
 
 TEST_F(DivergentShuffle, GoesOnWhileOthersWaitForTheWorkGroup) {
+  if (on_cuda()) GTEST_SKIP() << hangs_on_nvidia;
   const auto body = [](sycl::nd_item<1> item, sycl::sub_group lanes, std::size_t id) {
     std::uint32_t sum = 1;
     for (std::uint32_t turn = 0; turn < turns_of(id); ++turn) {
@@ -60,6 +65,7 @@ TEST_F(DivergentShuffle, GoesOnWhileOthersWaitForTheWorkGroup) {
 }
 
 TEST_F(DivergentShuffle, GoesOnWhileOthersWaitInAReduction) {
+  if (on_cuda()) GTEST_SKIP() << hangs_on_nvidia;
   const auto body = [](auto, sycl::sub_group lanes, std::size_t id) {
     std::uint32_t sum = 1;
     for (std::uint32_t turn = 0; turn < turns_of(id); ++turn) {
@@ -78,6 +84,7 @@ TEST_F(DivergentShuffle, GoesOnWhileOthersWaitInAReduction) {
 }
 
 TEST_F(DivergentShuffle, IsNotJoinedByLanesAtALaterOne) {
+  if (on_cuda()) GTEST_SKIP() << joins_on_nvidia;
   const auto body = [](auto, sycl::sub_group lanes, std::size_t id) {
     std::uint32_t sum = 1;
     for (std::uint32_t turn = 0; turn < turns_of(id); ++turn)
@@ -114,6 +121,7 @@ std::uint32_t run_row_loop(sycl::sub_group lanes, std::size_t id) {
 }
 
 TEST_F(DivergentShuffle, IsToldFromALaterCallOfItsHelper) {
+  if (on_cuda()) GTEST_SKIP() << joins_on_nvidia;
   const auto body = [](auto, sycl::sub_group lanes, std::size_t id) {
     return across(lanes, run_row_loop(lanes, id), 2);
   };
@@ -121,6 +129,7 @@ TEST_F(DivergentShuffle, IsToldFromALaterCallOfItsHelper) {
 }
 
 TEST_F(DivergentShuffle, GoesBeforeTheNextTurnOfAnOuterLoop) {
+  if (on_cuda()) GTEST_SKIP() << joins_on_nvidia;
   const auto body = [](auto, sycl::sub_group lanes, std::size_t id) {
     std::uint32_t sum = 0;
     for (int round = 0; round < 2; ++round) {
