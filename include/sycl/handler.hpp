@@ -272,6 +272,7 @@ class handler {
     }
     operation_.launch.partial_bytes = sizeof(typename whole::state);
     (discard_old_value(variables), ...);
+    ((Variables::is_direct ? void() : operation_.reduction_results.push_back(variables.target)), ...);
   }
 
   /// The kernel does this itself, unless it is empty or adds straight to the variable.

@@ -93,6 +93,29 @@ TEST(Memory, OfASmallBufferComesBackBehindItsKernel) {
   }
 }
 
+TEST(Memory, OfASharedResultStaysOnTheHostUntilAKernelHasAnotherUseForIt) {
+  const auto reduce_into = [](int* sum) {
+    test::queue().parallel_for(8, sycl::reduction(sum, sycl::plus<>()), idle_kernel{}).wait();
+  };
+  int* const large = sycl::malloc_shared<int>(1 << 20, test::queue());
+  reduce_into(large + 4096);
+  EXPECT_EQ(machine.pages_kept_on_host, 0);
+
+  int* sum = sycl::malloc_shared<int>(1, test::queue());
+  reduce_into(sum);
+  reduce_into(sum);
+  EXPECT_EQ(machine.pages_kept_on_host, 1);
+  sycl::free(sum, test::queue());
+  EXPECT_EQ(machine.pages_kept_on_host, 0);
+
+  sum = sycl::malloc_shared<int>(1, test::queue());
+  reduce_into(sum);
+  test::queue().single_task([=] { ++*sum; }).wait();
+  EXPECT_EQ(machine.pages_kept_on_host, 0);
+  reduce_into(sum);
+  EXPECT_EQ(machine.pages_kept_on_host, 0);
+}
+
 TEST(Streams, ThatWereSeenIdleAreNotAskedAgain) {
   sycl::queue q(test::rethrow_first);
   sycl::buffer<int> values{sycl::range{4}};

@@ -82,7 +82,8 @@ struct operation {
   const void* source = nullptr;
   std::size_t bytes = 0;
   std::size_t pattern_bytes = 0;
-  std::vector<strided_rows> rows;  ///< If there are gaps. `bytes` is then 0.
+  std::vector<const void*> reduction_results;  ///< Those that the kernel writes just once.
+  std::vector<strided_rows> rows;              ///< If there are gaps. `bytes` is then 0.
 };
 
 }  // namespace sycl::detail

@@ -10,6 +10,7 @@ if(COHORT_CUDA_ROOT)
     gpu_clock.cpp
     load_failure.cpp
     module_table.cpp
+    result_pages.cpp
     stream.cpp
     transfers.cpp)
   target_include_directories(cohort_objects SYSTEM PRIVATE "${COHORT_CUDA_INCLUDE_DIR}")

@@ -35,6 +35,8 @@ void launch_part(const loaded_kernel& kernel, const operation& work, runtime::la
     part.indices_left[axis] = plan.info.extent[axis] - part.first_index[axis];
   }
   part.first_id = part.first_index[0] + plan.info.offset[0];
+  part.own_row_groups = grid[0];
+  grid[0] = (grid[0] - 1) / plan.groups_per_block + 1;
   void* arguments[] = {&plan.info, work.payload.get()};
   std::vector<std::byte> captures;
   if (const target::capture_move* const moves = kernel.captures) {
@@ -95,6 +97,7 @@ runtime::device_events cuda_executor::ends_of_streams() {
 void cuda_executor::enqueue(const operation& work, runtime::launch_plan& plan, stream& chosen,
                             CUstream handle) {
   if (work.kind == operation_kind::kernel) {
+    gpu_.results.before_launch(work, gpu_.handle());
     chosen.prepare(plan.info, *work.launch.kernel);
     if (work.launch.scratch != nullptr)
       chosen.provide(*work.launch.scratch, plan.group_count(), work.launch.partial_bytes);

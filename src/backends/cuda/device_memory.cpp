@@ -40,7 +40,10 @@ void* cuda_device::allocate(sycl::usm::alloc kind, std::size_t bytes) {
   void* const memory = reinterpret_cast<void*>(address);
   const promise made = promises_[memory] = {bytes, std::min(bytes, unpromised_bytes_)};
   unpromised_bytes_ -= made.counted_bytes;
-  if (kind == sycl::usm::alloc::shared) managed_bytes_ += bytes;
+  if (kind == sycl::usm::alloc::shared) {
+    managed_bytes_ += bytes;
+    results.add_shared_allocation(memory, bytes);
+  }
   return memory;
 }
 
@@ -57,6 +60,7 @@ void cuda_device::release(sycl::usm::alloc kind, void* address) {
   unpromised_bytes_ += kept.counted_bytes;
   if (kind == sycl::usm::alloc::shared) managed_bytes_ -= kept.bytes;
   lock.unlock();
+  if (kind == sycl::usm::alloc::shared) results.remove_shared_allocation(address);
   driver.cuMemFree(device_address(address));
 }
 

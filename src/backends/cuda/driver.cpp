@@ -27,6 +27,7 @@ void leave_to_parent() {
   COHORT_DRIVER_FUNCTIONS(COHORT_DISABLE)
 #undef COHORT_DISABLE
   disable(driver.cuEventElapsedTime);
+  disable(driver.cuMemAdvise);
   disable(driver.cuMemPrefetchAsync);
   driver.is_of_parent = true;
 }
@@ -47,7 +48,9 @@ const char* find_functions(void* library) {
   if (!find(driver.cuEventElapsedTime, "cuEventElapsedTime_v2")) COHORT_FIND(cuEventElapsedTime)
 #undef COHORT_FIND
 #undef COHORT_QUOTE
-  find(driver.cuMemPrefetchAsync, "cuMemPrefetchAsync");  // Only a hint.
+  // These are only hints.
+  find(driver.cuMemAdvise, "cuMemAdvise");
+  find(driver.cuMemPrefetchAsync, "cuMemPrefetchAsync");
   return missing;
 }
 

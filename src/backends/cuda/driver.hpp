@@ -10,6 +10,7 @@
 
 // Later toolkits rename these to versions that CUDA 12.0's driver lacks.
 #undef cuEventElapsedTime
+#undef cuMemAdvise
 #undef cuMemPrefetchAsync
 
 namespace cohort::cuda {
@@ -34,6 +35,7 @@ struct driver_functions {
   COHORT_DRIVER_FUNCTIONS(COHORT_DECLARE)
 #undef COHORT_DECLARE
   CUresult (*cuEventElapsedTime)(float* milliseconds, CUevent from, CUevent to);
+  CUresult (*cuMemAdvise)(CUdeviceptr start, std::size_t bytes, CUmem_advise advice, CUdevice about);
   CUresult (*cuMemPrefetchAsync)(CUdeviceptr start, std::size_t bytes, CUdevice to, CUstream stream);
 
   int version;  ///< 12060 for CUDA 12.6.

@@ -8,6 +8,7 @@
 #include "machine.hpp"
 
 #undef cuEventElapsedTime
+#undef cuMemAdvise
 #undef cuMemPrefetchAsync
 
 namespace stand_in {

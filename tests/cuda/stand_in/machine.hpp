@@ -65,6 +65,7 @@ struct machine {
   std::size_t live_events = 0;
   std::size_t live_modules = 0;
   std::size_t live_streams = 0;
+  std::size_t pages_kept_on_host = 0;
 };
 
 machine& the_machine();

@@ -100,6 +100,15 @@ CUresult cuPointerGetAttribute(void* value, CUpointer_attribute which, CUdevicep
   return answer(static_cast<unsigned*>(value), found->of_kind == kind::managed);
 }
 
+extern "C" CUresult cuMemAdvise(CUdeviceptr address, std::size_t, CUmem_advise advice, CUdevice) {
+  STAND_IN_CALL(true);
+  const allocation* const found = holding(address);
+  if (found == nullptr || found->of_kind != kind::managed) return CUDA_ERROR_INVALID_VALUE;
+  if (advice == CU_MEM_ADVISE_SET_PREFERRED_LOCATION) ++the_machine().pages_kept_on_host;
+  if (advice == CU_MEM_ADVISE_UNSET_PREFERRED_LOCATION) --the_machine().pages_kept_on_host;
+  return CUDA_SUCCESS;
+}
+
 extern "C" CUresult cuMemPrefetchAsync(CUdeviceptr address, std::size_t, CUdevice device, CUstream) {
   STAND_IN_CALL(true);
   if (!gpu_at(device).pages_on_demand) return CUDA_ERROR_INVALID_DEVICE;
