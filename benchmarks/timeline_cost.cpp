@@ -40,7 +40,7 @@ int main() {
     return 2;
   }
   sycl::queue q(sycl::property::queue::in_order{});
-  const bool is_gpu = q.get_backend() == sycl::backend::ext_oneapi_cuda;
+  const bool is_gpu = !q.get_device().has(sycl::aspect::host_debuggable);
   constexpr std::size_t waves = 100;
   const std::size_t resident =
       q.get_device().get_info<sycl::info::device::max_compute_units>() * (is_gpu ? 8 : 1);

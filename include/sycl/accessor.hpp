@@ -71,6 +71,8 @@ class accessor : public detail::buffer_access<accessor<DataT, Dimensions, Mode, 
   auto get_pointer() const noexcept {
     if constexpr (Target == target::host_task) {
       return this->start();
+    } else if constexpr (Target == target::constant_buffer) {
+      return constant_ptr<DataT>(const_cast<DataT*>(this->start()));
     } else {
       return get_multi_ptr<access::decorated::legacy>();
     }

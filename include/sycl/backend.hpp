@@ -1,11 +1,15 @@
 #pragma once
 
-#define SYCL_EXT_COHORT_BACKEND_CPU 1
-#define SYCL_EXT_ONEAPI_BACKEND_CUDA 1
+#include <iosfwd>
+
+#include <sycl/khr/split_headers/version.hpp>
 
 namespace sycl {
 
-/// No device has one of the last three. Programs compare with them.
+/// A simulated GPU has its vendor's back end. No other device has one of the last three.
 enum class backend { ext_cohort_cpu, ext_oneapi_cuda, opencl, ext_oneapi_level_zero, ext_oneapi_hip };
+
+/// Prints the enumerator's name, as DPC++ does.
+std::ostream& operator<<(std::ostream& out, backend which);
 
 }  // namespace sycl

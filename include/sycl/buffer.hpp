@@ -105,6 +105,13 @@ class buffer : public detail::with_properties<buffer<T, Dimensions, AllocatorT>>
   COHORT_BUFFER_FROM(const std::shared_ptr<T[]>&)
 #undef COHORT_BUFFER_FROM
 
+  // A null pointer gives no contents, and would suit all four of those.
+  buffer(std::nullptr_t, const extent_type& extent, const AllocatorT& allocator,
+         const property_list& properties = {})
+      : buffer(extent, allocator, properties) {}
+  buffer(std::nullptr_t, const extent_type& extent, const property_list& properties = {})
+      : buffer(extent, properties) {}
+
   template <detail::container_of<T> Container>
     requires(Dimensions == 1)
   buffer(Container& source, const AllocatorT& allocator, const property_list& properties = {})
@@ -268,11 +275,12 @@ buffer(Iterator, Iterator, AllocatorT, const property_list& = {})
 template <detail::iterator_like Iterator>
 buffer(Iterator, Iterator, const property_list& = {})
     -> buffer<typename std::iterator_traits<Iterator>::value_type, 1>;
-template <class T, int Dimensions, class AllocatorT>
+// A count in braces has one dimension.
+template <class T, int Dimensions = 1, class AllocatorT>
   requires requires { typename AllocatorT::value_type; }
 buffer(const T*, const range<Dimensions>&, AllocatorT, const property_list& = {})
     -> buffer<T, Dimensions, AllocatorT>;
-template <class T, int Dimensions>
+template <class T, int Dimensions = 1>
 buffer(const T*, const range<Dimensions>&, const property_list& = {}) -> buffer<T, Dimensions>;
 template <class Container, class AllocatorT>
   requires requires { typename AllocatorT::value_type; } && (!detail::iterator_like<AllocatorT>)

@@ -6,8 +6,6 @@
 #include <sycl/exception.hpp>
 #include <sycl/property_list.hpp>
 
-#define SYCL_KHR_DEFAULT_CONTEXT 1
-
 namespace sycl {
 
 namespace info::context {

@@ -2,9 +2,15 @@
 
 #include <vector>
 
+#include <sycl/ext/intel/device_info.hpp>
+#include <sycl/ext/oneapi/experimental/architectures.hpp>
 #include <sycl/platform.hpp>
 
 namespace sycl {
+
+namespace ext::oneapi {
+enum class peer_access { access_supported, atomics_supported };
+}
 
 class device : public detail::handle<device, cohort::runtime::device*> {
  public:
@@ -22,6 +28,7 @@ class device : public detail::handle<device, cohort::runtime::device*> {
 
   template <class Param>
   typename Param::return_type get_info() const {
+    if constexpr (requires { Param::needed; }) require(Param::needed);
     if constexpr (requires { Param::read(facts()); }) {
       return Param::read(facts());
     } else {
@@ -37,6 +44,15 @@ class device : public detail::handle<device, cohort::runtime::device*> {
     throw_indivisible();
   }
 
+  bool ext_oneapi_architecture_is(ext::oneapi::experimental::architecture which) const;
+  bool ext_oneapi_architecture_is(ext::oneapi::experimental::arch_category category) const;
+
+  /// These let this device's kernels use the device memory of `peer`. A device always has its own.
+  bool ext_oneapi_can_access_peer(
+      const device& peer, ext::oneapi::peer_access kind = ext::oneapi::peer_access::access_supported) const;
+  void ext_oneapi_enable_peer_access(const device& peer) const;
+  void ext_oneapi_disable_peer_access(const device& peer) const;
+
   static std::vector<device> get_devices(info::device_type type = info::device_type::all);
 
  private:
@@ -45,6 +61,10 @@ class device : public detail::handle<device, cohort::runtime::device*> {
   static device select(const detail::device_score& score);
   const detail::device_facts& facts() const;
 
+  void require(aspect needed) const;
+
+  ext::oneapi::experimental::architecture query(ext::oneapi::experimental::info::device::architecture) const;
+  std::uint64_t query(ext::intel::info::device::free_memory) const;
   platform query(info::device::platform) const { return get_platform(); }
   std::size_t query(info::device::printf_buffer_size) const;
   device query(info::device::parent_device) const;

@@ -53,7 +53,8 @@ class handler {
     single_task<Name>(detail::oneapi::empty_properties_t{}, kernel);
   }
   template <class Name = detail::unnamed_kernel, detail::kernel_properties Properties, class Kernel>
-  void single_task(Properties, const Kernel& kernel) {
+  void single_task(Properties properties, const Kernel& kernel) {
+    apply(properties);
     set_kernel<Name, detail::single_task_shape, Properties>(detail::launch_kind::single_task, range<1>{1},
                                                             kernel);
   }
@@ -101,6 +102,14 @@ class handler {
                  handle = detail::factory::make<interop_handle>(owner_)]() mutable { task(handle); });
       operation_.may_use_stream = true;
     }
+  }
+
+  /// `task(interop_handle)` gives work to the native queue, behind the command's dependencies, and the
+  /// command ends with that work. The task itself may be called before they have ended, and must not wait.
+  template <std::invocable<interop_handle> Task>
+  void ext_codeplay_enqueue_native_command(Task&& task) {
+    host_task([task = std::forward<Task>(task)](const interop_handle& handle) mutable { task(handle); });
+    prefer_native_command();
   }
 
   void memcpy(void* destination, const void* source, std::size_t bytes);
@@ -215,6 +224,17 @@ class handler {
   /// Returns the offset of the new block, in units of target::local_memory_unit.
   std::uint32_t reserve_local_memory(std::size_t count, std::size_t element_bytes, std::size_t alignment);
   void choose_work_group_size();
+  void prefer_native_command();
+
+  /// Takes the run-time properties of a launch.
+  template <class Properties>
+  void apply([[maybe_unused]] const Properties& properties) {
+    using scratch = detail::oneapi::work_group_scratch_size;
+    if constexpr (Properties::template has_property<scratch>()) {
+      operation_.launch.scratch_offset = reserve_local_memory(
+          properties.template get_property<scratch>().value, 1, cohort::target::max_local_alignment);
+    }
+  }
 
   template <class Name, class Extent, class First, class... Rest>
     requires(sizeof...(Rest) == 0 || detail::reduction_argument<First>)
@@ -223,7 +243,8 @@ class handler {
   }
 
   template <class Name, int Dimensions, detail::kernel_properties Properties, class Kernel>
-  void launch(const range<Dimensions>& extent, Properties, const Kernel& kernel) {
+  void launch(const range<Dimensions>& extent, Properties properties, const Kernel& kernel) {
+    apply(properties);
     set_kernel<Name, detail::range_shape<Dimensions>, Properties>(detail::launch_kind::range, extent, kernel);
   }
 
@@ -236,7 +257,8 @@ class handler {
 
   template <class Name, class Shape = void, int Dimensions, detail::kernel_properties Properties,
             class Kernel>
-  auto& launch(const nd_range<Dimensions>& extent, Properties, const Kernel& kernel) {
+  auto& launch(const nd_range<Dimensions>& extent, Properties properties, const Kernel& kernel) {
+    apply(properties);
     using shape = std::conditional_t<std::is_void_v<Shape>, detail::nd_range_shape<Dimensions>, Shape>;
     auto& stored =
         set_kernel<Name, shape, Properties>(detail::launch_kind::nd_range, extent.get_global_range(), kernel);
@@ -247,7 +269,8 @@ class handler {
 
   template <class Name, class Extent, detail::kernel_properties Properties, detail::reduction_argument First,
             class... Rest>
-  void launch(const Extent& extent, Properties, const First& first, const Rest&... rest) {
+  void launch(const Extent& extent, Properties properties, const First& first, const Rest&... rest) {
+    apply(properties);
     const auto arguments = std::tie(first, rest...);
     [&]<std::size_t... Index>(std::index_sequence<Index...>) {
       launch_reducing<Name, Properties>(extent, std::get<sizeof...(Index)>(arguments),

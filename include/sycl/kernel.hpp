@@ -6,8 +6,6 @@
 #include <sycl/info/kernel.hpp>
 #include <sycl/queue.hpp>
 
-#define SYCL_EXT_ONEAPI_LAUNCH_QUERIES 1
-
 namespace sycl {
 
 namespace detail {

@@ -28,6 +28,10 @@ constexpr addrspace space_of(target where) {
   return where == target::constant_buffer ? addrspace::constant_space : addrspace_global;
 }
 
+constexpr bool is_part_of_global(addrspace space) {
+  return space == addrspace::ext_intel_global_device_space || space == addrspace::ext_intel_global_host_space;
+}
+
 /// A From* is a To* once const is added, or its type forgotten.
 template <class From, class To>
 concept points_as =
@@ -63,7 +67,8 @@ class multi_ptr {
   template <class T, int Dimensions, access_mode Mode, target Target, access::placeholder IsPlaceholder>
     requires(detail::points_as<std::conditional_t<is_legacy, T, detail::accessed_t<T, Mode>>, ElementType> &&
              Target != target::host_task && Target != target::host_buffer &&
-             (is_generic || Space == detail::space_of(Target)))
+             (is_generic || Space == detail::space_of(Target) ||
+              (Target == target::device && Space == addrspace::ext_intel_global_device_space)))
   multi_ptr(const accessor<T, Dimensions, Mode, Target, IsPlaceholder>& from)
       : address_(const_cast<T*>(from.get_pointer().get())) {}
 
@@ -75,7 +80,8 @@ class multi_ptr {
   template <class T, addrspace OtherSpace, access::decorated OtherDecorated>
     requires((detail::points_as<T, ElementType> ||
               (std::is_void_v<T> && std::is_const_v<T> <= std::is_const_v<ElementType>)) &&
-             (OtherSpace == Space || is_generic || OtherSpace == addrspace_generic))
+             (OtherSpace == Space || is_generic || OtherSpace == addrspace_generic ||
+              (Space == addrspace_global && detail::is_part_of_global(OtherSpace))))
   COHORT_ANYWHERE explicit(!detail::points_as<T, ElementType> || (OtherSpace != Space && !is_generic))
       multi_ptr(const multi_ptr<T, OtherSpace, OtherDecorated>& other)
       : address_(static_cast<pointer>(other.get())) {}
@@ -133,7 +139,8 @@ multi_ptr(local_accessor<T, Dimensions>) -> multi_ptr<T, addrspace_local, access
 template <addrspace Space, access::decorated Decorated, class T>
 COHORT_IN_KERNEL multi_ptr<T, Space, Decorated> address_space_cast(T* address) {
   bool is_there = true;
-  if constexpr (Space == addrspace_global) is_there = cohort::target::is_in_global_space(address);
+  if constexpr (Space == addrspace_global || detail::is_part_of_global(Space))
+    is_there = cohort::target::is_in_global_space(address);
   if constexpr (Space == addrspace_local) is_there = cohort::target::is_in_local_space(address);
   if constexpr (Space == addrspace_private) is_there = cohort::target::is_in_private_space(address);
   return multi_ptr<T, Space, Decorated>(is_there ? address : nullptr);

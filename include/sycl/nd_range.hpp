@@ -9,6 +9,8 @@ class nd_range {
  public:
   static constexpr int dimensions = Dimensions;
 
+  /// Empty. DPC++ has this, and programs use it for a value to be assigned later.
+  nd_range() = default;
   COHORT_ANYWHERE nd_range(range<Dimensions> global_size, range<Dimensions> local_size,
                            id<Dimensions> offset = {}) noexcept
       : global_(global_size), local_(local_size), offset_(offset) {}

@@ -104,6 +104,12 @@ class queue : public detail::handle<queue, std::shared_ptr<cohort::runtime::queu
   void wait_and_throw();
   void throw_asynchronous();
 
+  /// Whether every command has ended. If so, their results can be used as after a wait.
+  bool khr_empty() const;
+  bool ext_oneapi_empty() const { return khr_empty(); }
+  /// Commands start as soon as they can, so there is nothing to flush.
+  void khr_flush() const {}
+
   // Each shortcut takes the handler's arguments, with optional events before the kernel or at the end.
 
   template <class Name = detail::unnamed_kernel, class... Rest>
@@ -213,7 +219,6 @@ class queue : public detail::handle<queue, std::shared_ptr<cohort::runtime::queu
 };
 
 }  // namespace sycl
-#define SYCL_EXT_ONEAPI_ENQUEUE_BARRIER 1
 
 template <>
 struct std::hash<sycl::queue> : sycl::detail::hash_handle {};

@@ -1,10 +1,8 @@
 // SYCL 2020 with the oneAPI and Khronos group extensions, as Cohort implements them.
 #pragma once
 
-#ifndef SYCL_LANGUAGE_VERSION
-#define SYCL_LANGUAGE_VERSION 202012L
-#endif
-#define SYCL_IMPLEMENTATION_COHORT 1
+// First, since other headers ask whether it is there.
+#include <sycl/khr/split_headers/version.hpp>
 
 // Programs written for other implementations count on these.
 #include <algorithm>
@@ -21,9 +19,12 @@
 #include <cohort/device.hpp>
 #include <sycl/accessor.hpp>
 #include <sycl/builtins.hpp>
+#include <sycl/byte.hpp>
 #include <sycl/device_selectors.hpp>
+#include <sycl/ext/intel/usm_pointers.hpp>
 #include <sycl/ext/oneapi/experimental/bfloat16_math.hpp>
 #include <sycl/ext/oneapi/experimental/builtins.hpp>
+#include <sycl/ext/oneapi/experimental/device_architecture.hpp>
 #include <sycl/ext/oneapi/experimental/device_global.hpp>
 #include <sycl/ext/oneapi/experimental/enqueue_functions.hpp>
 #include <sycl/ext/oneapi/experimental/group_sort.hpp>
@@ -31,8 +32,11 @@
 #include <sycl/ext/oneapi/get_kernel_info.hpp>
 #include <sycl/ext/oneapi/group_local_memory.hpp>
 #include <sycl/ext/oneapi/older_names.hpp>
+#include <sycl/ext/oneapi/work_group_scratch_memory.hpp>
 #include <sycl/host_accessor.hpp>
 #include <sycl/kernel_bundle.hpp>
+#include <sycl/khr/dynamic_addrspace_cast.hpp>
+#include <sycl/khr/static_addrspace_cast.hpp>
 #include <sycl/local_accessor.hpp>
 #include <sycl/queue.hpp>
 #include <sycl/reduction.hpp>

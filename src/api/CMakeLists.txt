@@ -2,6 +2,7 @@ target_sources(cohort_objects PRIVATE
   buffer.cpp
   context.cpp
   device.cpp
+  device_extensions.cpp
   discovery/built_in_backends.cpp
   discovery/device_choice.cpp
   discovery/device_filter.cpp

@@ -84,6 +84,10 @@ void handler::choose_work_group_size() {
   if (required[0] != 0) std::ranges::copy(required, operation_.launch.local);
 }
 
+void handler::prefer_native_command() {
+  if (owner_->get_executor().takes_native_commands()) operation_.kind = operation_kind::native_command;
+}
+
 void handler::depends_on(const event& dependency) {
   dependencies_.push_back(handle_access::state(dependency));
 }

@@ -11,7 +11,11 @@ namespace runtime = cohort::runtime;
 using detail::native_api;
 
 runtime::device& require_backend(native_api wanted, runtime::device& candidate) {
-  if (candidate.platform->backend == wanted.id) return candidate;
+  if (candidate.platform->backend == wanted.id) {
+    if (!candidate.is_host) return candidate;
+    throw cohort::error(errc::backend_mismatch, candidate.facts.name, " only poses as a GPU, and has no ",
+                        wanted.name, " objects. Beside get_backend(), test that it lacks aspect::emulated");
+  }
   throw cohort::error(errc::backend_mismatch, candidate.facts.name, " has no ", wanted.name,
                       " objects. Compare get_backend() with backend::", wanted.enumerator, " first");
 }

@@ -41,6 +41,7 @@ bool queue::is_in_order() const { return state_->options.in_order; }
 const property_list& queue::properties() const { return state_->properties; }
 
 void queue::wait() { state_->wait(); }
+bool queue::khr_empty() const { return state_->is_empty(); }
 void queue::throw_asynchronous() { state_->errors->deliver(); }
 
 void queue::wait_and_throw() {

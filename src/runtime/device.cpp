@@ -55,6 +55,23 @@ std::size_t device::printf_buffer_bytes() { refuse("printf"); }
 std::uintptr_t device::native_device() { refuse("native devices"); }
 std::uintptr_t device::native_context() { refuse("native contexts"); }
 
+void device::allow_peer_access(device&, bool) { refuse("peer access"); }
+std::uint64_t device::free_memory() { refuse("a count of free memory"); }
+
+bool device::runs_sub_groups_of(std::size_t size) const {
+  return std::ranges::find(facts.sub_group_sizes, size) != facts.sub_group_sizes.end();
+}
+
+const char* aspect_name(sycl::aspect which) {
+  switch (which) {
+#define __SYCL_ASPECT(name, number) \
+  case sycl::aspect::name: return #name;
+#include <sycl/info/aspects.def>
+#undef __SYCL_ASPECT
+  }
+  return "which is none of sycl::aspect";
+}
+
 std::vector<sycl::aspect> common_aspects() {
   using enum sycl::aspect;
   return {fp16,

@@ -1,6 +1,7 @@
 // One device of a back end: its facts, its memory, and how launches are laid out on it.
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <optional>
 #include <string>
@@ -89,11 +90,19 @@ class device {
   /// Whether copy_now can also read the memory of `other`. If not, a buffer comes by way of the host.
   virtual bool can_copy_from(const device& other) const { return &other == this; }
 
+  /// Whether this device's kernels can be let into the memory of `peer`, and whether their atomics work
+  /// there.
+  virtual bool can_access_peer(const device& /*peer*/, bool /*with_atomics*/) const { return false; }
+  /// Only where that is so, and with `is_allowed` true and false in turn.
+  virtual void allow_peer_access(device& peer, bool is_allowed);
+
   // Launches. Their layout must be the one that the device's target, in include/cohort/target, expects.
 
   /// Called at each submission. Throws errc::kernel_not_supported if the kernel has no code for this device.
   /// The default gives every kernel the device's own limits.
   virtual kernel_resources resources_of(kernel_record& kernel);
+  /// For a kernel that requires that size. The default is those of `facts`.
+  virtual bool runs_sub_groups_of(std::size_t size) const;
   /// Sets `plan.local` and `plan.groups` for a plain range, `plan.info.extent`. The default is one row of
   /// work-groups over the range's linear ids, of which those from `plan.work_items` on must do nothing.
   virtual void divide_range(launch_plan& plan, const kernel_resources& kernel) const;
@@ -107,13 +116,15 @@ class device {
   /// For a hierarchical kernel that asks for none.
   virtual std::size_t hierarchical_group_size() const { return 1; }
 
-  // Queries. The defaults of these five refuse.
+  // Queries. The defaults of these six refuse.
 
   /// Every id that a kernel reads at that level is below this.
   virtual std::uint32_t location_range(sycl::khr::execution_locations level);
   /// Of the clock that kernels read. The timeline needs it.
   virtual clock_reading read_clock();
   virtual std::size_t printf_buffer_bytes();
+  /// Only with aspect::ext_intel_free_memory.
+  virtual std::uint64_t free_memory();
   /// For get_native: the driver's handles, as numbers.
   virtual std::uintptr_t native_device();
   virtual std::uintptr_t native_context();
@@ -140,11 +151,16 @@ class device {
   /// The CPU back end's: its memory is the process's own, which a fork copies and no fault takes away.
   bool is_host = false;
 
+  /// Once another device has been let into its memory, that one's kernels may be using any allocation.
+  std::atomic<bool> has_had_peers = false;
+
   // These are filled in after find_devices, the last two unless the back end has done so.
   const runtime::platform* platform = nullptr;
   std::string selector;                      ///< Its COHORT_DEVICE value.
   std::uint32_t default_sub_group_size = 0;  ///< The first of `facts.sub_group_sizes`.
 };
+
+const char* aspect_name(sycl::aspect which);
 
 /// What the CPU and every supported GPU can do.
 std::vector<sycl::aspect> common_aspects();

@@ -11,6 +11,11 @@ void executor::start_directly(const sycl::detail::operation&, launch_plan&) {
   COHORT_ASSERT(false, "an executor that can start directly overrides start_directly");
 }
 
+bool executor::is_drained() {
+  throw sycl::exception(sycl::errc::feature_not_supported,
+                        "this queue's back end cannot tell whether it is empty. Ask an event for its status");
+}
+
 std::uintptr_t executor::native_queue() {
   throw sycl::exception(sycl::errc::feature_not_supported,
                         "this queue's back end has no native queue. Submit the work through SYCL");

@@ -52,11 +52,18 @@ class executor {
 
   /// Waits for all commands that have settled with an event. Their errors are then in the queue's log.
   virtual void drain() = 0;
+  /// Whether they have all ended, and then as drain(). It must not block. It is asked only of an executor
+  /// that has given an event. The default refuses.
+  virtual bool is_drained();
 
   /// A short cut for a kernel of an in-order queue that waits for nothing and whose event nobody wants. If
   /// the first says so, the second puts `work` behind all earlier commands, and drain() covers it. May throw.
   virtual bool can_start_directly() const { return false; }
   virtual void start_directly(const sycl::detail::operation& work, launch_plan& plan);
+
+  /// Whether start() takes a native_command, whose task gives work to native_queue(). If not, that runs as a
+  /// host task.
+  virtual bool takes_native_commands() const { return false; }
 
   /// For get_native: the driver's stream, which all later commands then use. The default refuses.
   virtual std::uintptr_t native_queue();

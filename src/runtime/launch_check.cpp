@@ -42,7 +42,7 @@ void check_local_memory(const device& target, const kernel_launch& launch, std::
   if (launch.kind == launch_kind::single_task || launch.kind == launch_kind::range ||
       launch.kind == launch_kind::shares) {
     reject(errc::kernel_argument, *launch.kernel,
-           "a local_accessor needs work-groups. Launch with an nd_range");
+           "a local_accessor, or scratch memory, needs work-groups. Launch with an nd_range");
   }
   const std::size_t limit = target.facts.local_mem_size - used_by_kernel;
   if (launch.local_memory_bytes <= limit) return;
@@ -141,10 +141,10 @@ void check_group_count(device& target, const kernel_launch& launch, const launch
 sycl::detail::kernel_limits limits_within(const device& target, const kernel_record& kernel,
                                           const kernel_resources& resources) {
   const sycl::detail::kernel_demands& demands = kernel.demands;
-  const auto& sizes = target.facts.sub_group_sizes;
-  if (demands.sub_group_size != 0 && std::ranges::find(sizes, demands.sub_group_size) == sizes.end()) {
+  if (demands.sub_group_size != 0 && !target.runs_sub_groups_of(demands.sub_group_size)) {
     reject(errc::kernel_not_supported, kernel, "it requires sub-groups of ", demands.sub_group_size, ", but ",
-           target.facts.name, " has only: ", comma_list(sizes), ". Require one of those, or none");
+           target.facts.name, " has only: ", comma_list(target.facts.sub_group_sizes),
+           ". Require one of those, or none");
   }
   if (demands.aspects != 0) {
     std::uint64_t missing = demands.aspects;
@@ -152,8 +152,8 @@ sycl::detail::kernel_limits limits_within(const device& target, const kernel_rec
       missing &= ~(std::uint64_t{1} << static_cast<unsigned>(has));
     if (missing != 0) {
       reject(errc::kernel_not_supported, kernel, "its device_has names an aspect that ", target.facts.name,
-             " lacks (number ", target::lowest_bit(missing),
-             " of sycl::aspect). Choose the device with aspect_selector");
+             " lacks, ", aspect_name(sycl::aspect{target::lowest_bit(missing)}),
+             ". Choose the device with aspect_selector");
     }
   }
   if (volume(demands.work_group_size) > resources.max_work_group_size) {
@@ -178,6 +178,7 @@ launch_plan plan_launch(device& target, const kernel_launch& launch) {
   plan.sub_group_size = limits_within(target, *launch.kernel, resources).sub_group_size;
   plan.work_items = volume(launch.global);
   plan.info.dimensions = launch.dimensions;
+  plan.info.scratch_offset = launch.scratch_offset;
   std::ranges::copy(launch.offset, plan.info.offset);
   check_local_memory(target, launch, resources.local_memory_bytes);
   if (plan.work_items == 0) return plan;

@@ -398,6 +398,98 @@ TEST(Profiling, FollowsTheHostsClockAndKeepsItsOrder) {
   }
 }
 
+TEST(Streams, AreEmptyOnlyOnceTheGpuHasFinished) {
+  sycl::queue q = profiling_queue();
+  machine.kernel_nanoseconds = hour;
+  sycl::ext::oneapi::experimental::single_task(q, idle_kernel{});
+  EXPECT_FALSE(q.khr_empty());
+  machine.virtual_time += 2 * hour;
+  EXPECT_TRUE(q.khr_empty());
+  machine.calls.clear();
+  q.wait();
+  EXPECT_EQ(machine.calls["cuStreamSynchronize"], 0);
+}
+
+TEST(Streams, TakeANativeCommandWithNoWaitOnTheHost) {
+  sycl::queue first = profiling_queue();
+  sycl::queue second = profiling_queue();
+  machine.kernel_nanoseconds = hour;
+  const sycl::event earlier = launch_on(first);
+  const std::uint64_t submitted = machine.virtual_time;
+  std::uint64_t called = 0;
+  const sycl::event native = second.submit([&](sycl::handler& h) {
+    h.depends_on(earlier);
+    h.ext_codeplay_enqueue_native_command([&](const sycl::interop_handle& handle) {
+      called = machine.virtual_time;
+      CUmodule module = nullptr;
+      CUfunction function = nullptr;
+      cuModuleLoadData(&module, "");
+      cuModuleGetFunction(&function, module, "mine");
+      void* arguments[] = {nullptr};
+      EXPECT_EQ(cuLaunchKernel(function, 1, 1, 1, 1, 1, 1, 0,
+                               handle.get_native_queue<sycl::backend::ext_oneapi_cuda>(), arguments, nullptr),
+                CUDA_SUCCESS);
+    });
+  });
+  EXPECT_LT(distance(called, submitted), 1000 * microsecond);
+  const times seen = times_of(native);
+  EXPECT_LE(times_of(earlier).end, seen.start);
+  EXPECT_LT(distance(seen.end - seen.start, hour), 1000 * microsecond);
+}
+
+TEST(Peers, AreEnabledOneWayAndOnce) {
+  using sycl::ext::oneapi::peer_access;
+  machine.gpus.resize(3);
+  machine.gpus[2].has_peers = false;
+  const std::vector gpus = sycl::device::get_devices();
+  EXPECT_TRUE(gpus[0].ext_oneapi_can_access_peer(gpus[0], peer_access::atomics_supported));
+  EXPECT_TRUE(gpus[0].ext_oneapi_can_access_peer(gpus[1]));
+  EXPECT_FALSE(gpus[0].ext_oneapi_can_access_peer(gpus[1], peer_access::atomics_supported));
+  for (const sycl::device& stranger : {gpus[2], gpus.back()}) {
+    EXPECT_FALSE(gpus[0].ext_oneapi_can_access_peer(stranger) ||
+                 stranger.ext_oneapi_can_access_peer(gpus[0]));
+    expect_error(errc::feature_not_supported, {"cuda:0", "copy"},
+                 [&] { gpus[0].ext_oneapi_enable_peer_access(stranger); });
+  }
+  gpus[0].ext_oneapi_enable_peer_access(gpus[1]);
+  EXPECT_EQ(machine.gpus[0].enabled_peers, std::set{1});
+  expect_error(errc::invalid, {"already"}, [&] { gpus[0].ext_oneapi_enable_peer_access(gpus[1]); });
+  expect_error(errc::invalid, {"no access"}, [&] { gpus[1].ext_oneapi_disable_peer_access(gpus[0]); });
+  gpus[0].ext_oneapi_disable_peer_access(gpus[1]);
+  EXPECT_TRUE(machine.gpus[0].enabled_peers.empty());
+}
+
+TEST(Peers, KeepMemoryUntilTheirKernelsHaveEnded) {
+  machine.gpus.resize(2);
+  machine.virtual_time = hour;
+  machine.kernel_nanoseconds = hour;
+  const std::vector gpus = sycl::device::get_devices();
+  sycl::queue user(gpus[0]);
+  const sycl::queue owner(gpus[1]);
+  void* const memory = sycl::malloc_device(64, owner);
+  gpus[0].ext_oneapi_enable_peer_access(gpus[1]);
+  launch_on(user);
+  sycl::free(memory, owner);
+  EXPECT_TRUE(machine.gpus[1].device_bytes != 0 || user.khr_empty());
+}
+
+TEST(Facts, OfTheHardwareComeFromTheDriver) {
+  namespace intel = sycl::ext::intel::info::device;
+  namespace syclex = sycl::ext::oneapi::experimental;
+  machine.gpus.resize(2);
+  machine.gpus[1].architecture = 130;
+  machine.gpus[0].bytes_of_other_processes = 30 * gib;
+  const std::vector gpus = sycl::device::get_devices();
+  EXPECT_EQ(gpus[0].get_info<syclex::info::device::architecture>(), syclex::architecture::nvidia_gpu_sm_90);
+  EXPECT_EQ(gpus[1].get_info<syclex::info::device::architecture>(), syclex::architecture::unknown);
+  EXPECT_TRUE(gpus[1].ext_oneapi_architecture_is(syclex::arch_category::nvidia_gpu));
+  EXPECT_EQ(gpus[1].get_info<intel::pci_address>(), "0000:a1:00.0");
+  EXPECT_EQ(gpus[1].get_info<intel::uuid>().back(), 2);
+  EXPECT_EQ(gpus[0].get_info<intel::free_memory>(), 50 * gib);
+  EXPECT_EQ(gpus[0].get_info<intel::memory_clock_rate>(), 2619U);
+  EXPECT_EQ(gpus[0].get_info<intel::max_mem_bandwidth>(), 3'352'320'000'000U);
+}
+
 }  // namespace
 
 int main(int argc, char** argv) { return test::run_each_in_fresh_process(argc, argv); }

@@ -176,8 +176,7 @@ TEST(FloatBits, AreStoredAndNotConverted) {
 class Stuck : public testing::Test {
  protected:
   void SetUp() override {
-    if (queue().get_backend() != sycl::backend::ext_cohort_cpu)
-      GTEST_SKIP() << "only the CPU can see a deadlock";
+    if (!on_cpu()) GTEST_SKIP() << "only the CPU can see a deadlock";
   }
   void TearDown() override {
     if (IsSkipped()) return;

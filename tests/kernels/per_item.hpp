@@ -21,11 +21,6 @@ std::vector<Result> per_item(sycl::nd_range<Dimensions> shape, Body body, Proper
 
 inline sycl::nd_range<1> one_group(std::size_t size) { return {size, size}; }
 
-inline bool has_sub_group_size(std::size_t size) {
-  const auto sizes = queue().get_device().get_info<sycl::info::device::sub_group_sizes>();
-  return std::find(sizes.begin(), sizes.end(), size) != sizes.end();
-}
-
 inline std::uint64_t bits_of(const oneapi::sub_group_mask& mask) {
   std::uint64_t bits = 0;
   mask.extract_bits(bits);

@@ -10,6 +10,7 @@ set(sources
   dependency_test.cpp
   device_test.cpp
   event_test.cpp
+  extension_test.cpp
   host_threads_test.cpp
   kernel_query_test.cpp
   launch_test.cpp

@@ -17,8 +17,7 @@ template <class Make>
 void expect_sub_groups_of(std::size_t size, const Make& make) {
   const test::device_array<std::size_t> seen(1);
   const auto launch = [&] { queue().parallel_for(sycl::nd_range<1>{1, 1}, make(seen.data())); };
-  const auto sizes = queue().get_device().get_info<sycl::info::device::sub_group_sizes>();
-  if (std::ranges::find(sizes, size) == sizes.end())
+  if (!test::has_sub_group_size(size))
     return expect_error(errc::kernel_not_supported, {"sub-groups of " + std::to_string(size)}, launch);
   launch();
   EXPECT_EQ(seen.read().front(), size);

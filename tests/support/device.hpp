@@ -3,6 +3,8 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <bit>
 #include <cstdio>
 #include <cstdlib>
 #include <string>
@@ -22,7 +24,16 @@ inline sycl::queue& queue() {
   return shared;
 }
 
-inline bool on_cuda() { return queue().get_backend() == sycl::backend::ext_oneapi_cuda; }
+/// Cohort's own CPU back end, also when it poses as a GPU.
+inline bool on_cpu() { return queue().get_device().has(sycl::aspect::host_debuggable); }
+inline bool on_cuda() { return queue().get_backend() == sycl::backend::ext_oneapi_cuda && !on_cpu(); }
+
+/// The CPU runs more sizes than it lists.
+inline bool has_sub_group_size(std::size_t size) {
+  if (queue().get_backend() == sycl::backend::ext_cohort_cpu) return std::has_single_bit(size) && size <= 64;
+  const auto sizes = queue().get_device().get_info<sycl::info::device::sub_group_sizes>();
+  return std::find(sizes.begin(), sizes.end(), size) != sizes.end();
+}
 
 /// Then a collective that some members skip by returning is an error, and no longer goes on without them.
 inline bool is_checked() {

@@ -46,6 +46,16 @@ constexpr std::size_t work_items_per_share() {
   }
 }
 
+/// What this pass compiles for, as common/architecture.hpp numbers it.
+template <class Native = native_entry>
+constexpr std::uint32_t this_architecture() {
+  if constexpr (requires { Native::architecture; }) {
+    return Native::architecture;
+  } else {
+    return 0;
+  }
+}
+
 /// Has a compiler pass that emits only kernels emit `entry`.
 template <class Entry, class Native = native_entry>
 void include_in_gpu_image([[maybe_unused]] const Entry& entry) {

@@ -64,7 +64,7 @@ auto properties_of() {
 }
 
 template <class Kernel, class Properties>
-using all_properties_t = decltype(merge_properties(properties_of<Kernel>(), Properties{}));
+using all_properties_t = decltype(merge_properties(properties_of<Kernel>(), std::declval<Properties>()));
 
 template <std::size_t... Sizes>
 constexpr void demand(kernel_demands& demands, oneapi::work_group_size_key::value_t<Sizes...>) {

@@ -37,6 +37,14 @@ struct located_id {
     }
   }
 
+  /// For a class whose conversion is not const.
+  template <class Index>
+    requires(std::is_convertible_v<Index, id<Rank>> &&
+             !std::is_convertible_v<const std::decay_t<Index>&, id<Rank>>)
+  COHORT_PRIMITIVE located_id(Index&& index, call_site place = call_site::current()) : site(place) {
+    value = static_cast<Index&&>(index);
+  }
+
   // For a list in braces.
   COHORT_PRIMITIVE located_id(std::size_t i, std::size_t j, call_site place = call_site::current())
     requires(Rank == 2)

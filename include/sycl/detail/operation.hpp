@@ -48,6 +48,7 @@ struct kernel_launch {
   std::size_t local[3] = {1, 1, 1};
   std::size_t offset[3] = {0, 0, 0};
   std::size_t local_memory_bytes = 0;
+  std::uint32_t scratch_offset = 0;      ///< As in launch_info.
   reduction_scratch* scratch = nullptr;  ///< Within the payload, for the executor to fill in.
   std::size_t partial_bytes = 0;
 };
@@ -62,7 +63,17 @@ struct strided_rows {
   std::size_t source_pitch;
 };
 
-enum class operation_kind { none, kernel, copy, fill, prefetch, barrier, partial_barrier, host_task };
+enum class operation_kind {
+  none,
+  kernel,
+  copy,
+  fill,
+  prefetch,
+  barrier,
+  partial_barrier,
+  host_task,
+  native_command
+};
 
 using owned_object = std::unique_ptr<void, void (*)(void*)>;
 

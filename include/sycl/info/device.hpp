@@ -1,6 +1,7 @@
 // What can be asked of a device. Each descriptor names the field of `device_facts` that answers it.
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <string>
@@ -80,6 +81,14 @@ struct device_facts {
   std::size_t profiling_timer_resolution;
   bool error_correction_support;
   bool host_unified_memory;
+  std::uint32_t architecture;  ///< As cohort/target/common/architecture.hpp numbers it.
+  // Each of these is known only with its ext_intel aspect.
+  std::array<unsigned char, 16> uuid;
+  std::string pci_address;
+  std::uint32_t device_id;
+  std::uint32_t memory_clock_rate;  ///< In MHz.
+  std::uint32_t memory_bus_width;   ///< In bits.
+  std::uint64_t max_mem_bandwidth;  ///< In bytes a second.
 };
 
 /// A sub-buffer that a device uses must start at a multiple of this.
@@ -180,6 +189,8 @@ struct execution_capabilities
     : detail::common_fact<std::vector<execution_capability>, execution_capability::exec_kernel> {};
 struct global_mem_cache_type
     : detail::common_fact<info::global_mem_cache_type, info::global_mem_cache_type::read_write> {};
+/// SYCL 1.2.1 fixes it for a device that is no sub-device.
+struct reference_count : detail::common_fact<std::uint32_t, 1U> {};
 struct is_available : detail::common_fact<bool, true> {};
 struct is_endian_little : detail::common_fact<bool, std::endian::native == std::endian::little> {};
 struct max_work_item_dimensions : detail::common_fact<std::uint32_t, 3U> {};
@@ -240,8 +251,6 @@ struct platform {
 };
 
 }  // namespace info::device
-
-#define SYCL_KHR_MAX_WORK_GROUP_QUERIES 1
 
 namespace khr::info::device {
 

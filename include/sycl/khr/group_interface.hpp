@@ -10,8 +10,6 @@
 #include <sycl/group.hpp>
 #include <sycl/sub_group.hpp>
 
-#define SYCL_KHR_GROUP_INTERFACE 1
-
 namespace sycl::khr {
 
 template <class ParentGroup>

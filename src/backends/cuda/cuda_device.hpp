@@ -27,6 +27,9 @@ class cuda_device final : public runtime::device {
   void zero_now(void* destination, std::size_t bytes) override;
   /// All GPUs of the driver share one address space.
   bool can_copy_from(const device& other) const override { return other.platform == platform; }
+  bool can_access_peer(const device& peer, bool with_atomics) const override;
+  void allow_peer_access(device& peer, bool is_allowed) override;
+  std::uint64_t free_memory() override;
 
   runtime::kernel_resources resources_of(runtime::kernel_record& kernel) override {
     return load(kernel).resources;
@@ -84,6 +87,7 @@ class cuda_device final : public runtime::device {
 
  private:
   void read_facts();
+  void read_hardware_facts();
   bool is_open() const { return context_ != nullptr; }
   /// Host memory belongs to every GPU, so it is no reason to open this one, which takes time and memory.
   CUcontext context_for_host_memory();

@@ -108,6 +108,11 @@ void cuda_executor::enqueue(const operation& work, runtime::launch_plan& plan, s
 
 void cuda_executor::start(std::shared_ptr<runtime::command> ready) {
   require_own_driver();
+  if (const operation& work = ready->work; work.kind == operation_kind::native_command) {
+    native_queue();
+    return ready->settle(
+        streams_.front()->add_native_work(ready->after, [&] { work.run_host_task(work.payload.get()); }));
+  }
   if (ready->work.kind == operation_kind::barrier) {
     for (auto& each : ends_of_streams()) ready->after.push_back(std::move(each));
   }
@@ -131,6 +136,8 @@ std::uintptr_t cuda_executor::native_queue() {
   if (!is_shared_.exchange(true)) streams_.front()->add(ends_of_streams(), [](CUstream) {});
   return reinterpret_cast<std::uintptr_t>(streams_.front()->share());
 }
+
+bool cuda_executor::is_drained() { return std::ranges::all_of(streams_, &stream::has_ended); }
 
 void cuda_executor::drain() {
   for (const auto& each : streams_) each->synchronize();

@@ -20,6 +20,8 @@ class cuda_executor final : public runtime::executor {
   bool can_start_directly() const override { return true; }
   void start_directly(const sycl::detail::operation& work, runtime::launch_plan& plan) override;
   void drain() override;
+  bool is_drained() override;
+  bool takes_native_commands() const override { return true; }
   std::uintptr_t native_queue() override;
 
  private:

@@ -1,6 +1,10 @@
 // Finds the GPUs, and asks each what it is.
 #include <algorithm>
+#include <cohort/target/common/architecture.hpp>
 #include <cohort/target/location.hpp>
+#include <cstdio>
+#include <cstring>
+#include <fstream>
 
 #include "backends/cuda/cuda_device.hpp"
 #include "backends/cuda/gpus.hpp"
@@ -102,6 +106,7 @@ void cuda_device::describe(int ordinal) {
   check(driver.cuDeviceGet(&handle_, ordinal), "finding a GPU");
   default_sub_group_size = attribute(CU_DEVICE_ATTRIBUTE_WARP_SIZE);
   read_facts();
+  read_hardware_facts();
 }
 
 std::uint32_t cuda_device::attribute(CUdevice_attribute which) const {
@@ -160,6 +165,29 @@ void cuda_device::read_facts() {
   if (attribute(CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS) != 0)
     facts.aspects.push_back(usm_atomic_shared_allocations);
   if (reads_pageable_memory) facts.aspects.push_back(usm_system_allocations);
+}
+
+void cuda_device::read_hardware_facts() {
+  using enum sycl::aspect;
+  facts.architecture = target::nvidia_gpu_family + 10 * static_cast<std::uint32_t>(architecture());
+  CUuuid uuid{};
+  check(driver.cuDeviceGetUuid_v2(&uuid, handle_), "asking a GPU for its UUID");
+  std::memcpy(facts.uuid.data(), uuid.bytes, facts.uuid.size());
+  char address[32];
+  std::snprintf(address, sizeof address, "%04x:%02x:%02x.0", attribute(CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID),
+                attribute(CU_DEVICE_ATTRIBUTE_PCI_BUS_ID), attribute(CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID));
+  facts.pci_address = address;
+  const std::uint32_t kilohertz = attribute(CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE);
+  facts.memory_clock_rate = kilohertz / 1000;
+  facts.memory_bus_width = attribute(CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH);
+  // Two transfers in each cycle.
+  facts.max_mem_bandwidth = std::uint64_t{kilohertz} * 1000 * 2 * facts.memory_bus_width / 8;
+  facts.aspects.insert(facts.aspects.end(), {ext_intel_device_info_uuid, ext_intel_pci_address,
+                                             ext_intel_free_memory, ext_intel_memory_clock_rate,
+                                             ext_intel_memory_bus_width, ext_intel_max_mem_bandwidth});
+  // The driver tells it only since CUDA 12.8, and a container may hide this file.
+  if (std::ifstream("/sys/bus/pci/devices/" + facts.pci_address + "/device") >> std::hex >> facts.device_id)
+    facts.aspects.push_back(ext_intel_device_id);
 }
 
 std::uint32_t cuda_device::location_range(sycl::khr::execution_locations level) {

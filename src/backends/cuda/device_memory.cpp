@@ -64,6 +64,37 @@ void cuda_device::release(sycl::usm::alloc kind, void* address) {
   driver.cuMemFree(device_address(address));
 }
 
+std::uint64_t cuda_device::free_memory() {
+  require_own_driver();
+  const context_scope scope(context());
+  return free_bytes();
+}
+
+bool cuda_device::can_access_peer(const device& peer, bool with_atomics) const {
+  if (peer.platform != platform) return false;
+  const auto has = [&](CUdevice_P2PAttribute which) {
+    int answer = 0;
+    check(driver.cuDeviceGetP2PAttribute(&answer, which, handle_,
+                                         static_cast<const cuda_device&>(peer).handle_),
+          "asking about the link between two GPUs");
+    return answer != 0;
+  };
+  return has(CU_DEVICE_P2P_ATTRIBUTE_ACCESS_SUPPORTED) &&
+         (!with_atomics || has(CU_DEVICE_P2P_ATTRIBUTE_NATIVE_ATOMIC_SUPPORTED));
+}
+
+void cuda_device::allow_peer_access(device& peer, bool is_allowed) {
+  require_own_driver();
+  CUcontext other = static_cast<cuda_device&>(peer).context();
+  const context_scope scope(context());
+  const CUresult result =
+      is_allowed ? driver.cuCtxEnablePeerAccess(other, 0) : driver.cuCtxDisablePeerAccess(other);
+  // The program's CUDA libraries share these contexts, and may have done it first.
+  if (result == CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED || result == CUDA_ERROR_PEER_ACCESS_NOT_ENABLED)
+    return;
+  check(result, "changing a GPU's access to another");
+}
+
 void* cuda_device::borrow(spare kind) {
   std::unique_lock lock(mutex_);
   if (auto node = spares_.extract(kind)) return node.mapped();

@@ -27,7 +27,9 @@ namespace cohort::cuda {
   X(cuMemFreeHost) X(cuMemGetInfo) X(cuMemHostAlloc) X(cuMemcpy2DAsync) X(cuMemcpyAsync) \
   X(cuMemsetD16Async) X(cuMemsetD32Async) X(cuMemsetD8Async) X(cuModuleGetFunction) X(cuModuleGetGlobal) \
   X(cuModuleLoadData) X(cuModuleUnload) X(cuOccupancyMaxActiveBlocksPerMultiprocessor) \
-  X(cuPointerGetAttribute) X(cuStreamCreate) X(cuStreamDestroy) X(cuStreamSynchronize) X(cuStreamWaitEvent)
+  X(cuPointerGetAttribute) X(cuStreamCreate) X(cuStreamDestroy) X(cuStreamSynchronize) X(cuStreamWaitEvent) \
+  X(cuCtxDisablePeerAccess) X(cuCtxEnablePeerAccess) X(cuDeviceGetP2PAttribute) X(cuDeviceGetUuid_v2) \
+  X(cuStreamQuery)
 // clang-format on
 
 struct driver_functions {

@@ -77,6 +77,18 @@ void stream::record_tail() {
     tail->end_ = record_now();
 }
 
+std::shared_ptr<stream_event> stream::add_native_work(const runtime::device_events& after,
+                                                      const std::function<void()>& enqueue) {
+  const context_scope scope(context_);
+  const std::shared_ptr<stream_event> start = add(after, [](CUstream) {});
+  enqueue();
+  std::shared_ptr<stream_event> end = add({}, [](CUstream) {});
+  end->anchor_ = start->anchor_;
+  end->enqueue_time_ = start->enqueue_time_;
+  end->start_ = start->start_;
+  return end;
+}
+
 bool stream::ends_with(const runtime::device_event* event) {
   const std::lock_guard lock(mutex_);
   return tail_.lock().get() == event;
@@ -117,6 +129,18 @@ void stream::synchronize() {
   const std::uint64_t last_command = begun_;
   lock.unlock();
   end_wait(driver.cuStreamSynchronize(handle_), last_command);
+}
+
+bool stream::has_ended() {
+  if (is_idle() || driver.is_of_parent) return true;
+  const context_scope scope(context_);
+  std::unique_lock lock(mutex_);
+  const std::uint64_t last_command = begun_;
+  lock.unlock();
+  const CUresult state = driver.cuStreamQuery(handle_);
+  if (state == CUDA_ERROR_NOT_READY) return false;
+  end_wait(state, last_command);
+  return true;
 }
 
 void stream::end_wait(CUresult waited, std::uint64_t last_command) {

@@ -7,6 +7,7 @@
 
 #include <atomic>
 #include <cohort/target/cuda/root_state.hpp>
+#include <functional>
 #include <memory>
 #include <mutex>
 
@@ -49,8 +50,14 @@ class stream : public std::enable_shared_from_this<stream> {
     enqueue(handle);
   }
 
+  /// Likewise for the program's own function, which may call Cohort, and so runs without the stream's lock.
+  std::shared_ptr<stream_event> add_native_work(const runtime::device_events& after,
+                                                const std::function<void()>& enqueue);
+
   bool ends_with(const runtime::device_event* event);
   void synchronize();
+  /// Whether synchronize() would return at once. If so, it has had that effect.
+  bool has_ended();
 
   /// Inside add(): lets a kernel report a fault, and gives a root-synchronised one zeroed counters.
   void prepare(target::launch_info& info, const runtime::kernel_record& kernel);

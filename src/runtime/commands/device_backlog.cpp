@@ -54,6 +54,8 @@ void device_backlog::drain() {
   busy.all->erase(shared_from_this());
 }
 
+bool device_backlog::is_drained() { return !is_listed_ || runner->is_drained(); }
+
 bool device_backlog::is_any_busy() {
   auto& busy = process_wide<busy_queues>();
   const std::lock_guard lock(busy.mutex);
@@ -66,8 +68,10 @@ void device_backlog::drain_all() {
 
 void device_backlog::drain_users_of(const device& owner, sycl::usm::alloc kind) {
   for (const auto& each : busy_now()) {
-    // Another GPU's kernels cannot reach device memory, but its copies can.
-    if (&each->target_ == &owner || kind != sycl::usm::alloc::device || each->has_transfers_) each->drain();
+    // Another GPU's copies can reach device memory, but its kernels only as a peer's.
+    if (&each->target_ == &owner || kind != sycl::usm::alloc::device || each->has_transfers_ ||
+        owner.has_had_peers)
+      each->drain();
   }
 }
 

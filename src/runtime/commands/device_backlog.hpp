@@ -19,6 +19,7 @@ class device_backlog : public std::enable_shared_from_this<device_backlog> {
   void note_work(bool is_kernel);
   /// Waits for all settled commands to end.
   void drain();
+  bool is_drained();
 
   static bool is_any_busy();
   static void drain_all();

@@ -95,8 +95,7 @@ void queue::enqueue(const std::shared_ptr<command>& next, const command_list& de
                     const std::vector<buffer_use>& buffers) {
   COHORT_ASSERT(next->owner.get() == this, "a command enters the queue that made it");
   if (options.profiling) next->submit_time = target::device_clock();
-  if (next->work.kind == operation_kind::host_task)
-    next->placeholders = publish_placeholders(buffers, target);
+  if (next->work.run_host_task != nullptr) next->placeholders = publish_placeholders(buffers, target);
   for (const std::shared_ptr<command>& each : dependencies) each->require_in_this_process();
 
   ready_commands ready;

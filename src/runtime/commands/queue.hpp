@@ -26,6 +26,8 @@ class queue : public std::enable_shared_from_this<queue> {
                const std::vector<buffer_use>& buffers);
   void submit_without_event(sycl::detail::operation&& action, const command_list& dependencies);
   void wait();
+  /// Whether every command has ended.
+  bool is_empty() { return is_settled() && backlog_->is_drained(); }
   /// Waits for the settled commands to end.
   void drain();
 

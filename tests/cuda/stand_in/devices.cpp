@@ -25,6 +25,7 @@ machine* machine_from_environment() {
 }
 
 CUcontext context_of(int ordinal) { return reinterpret_cast<CUcontext>(std::intptr_t{ordinal} + 1); }
+int ordinal_of(CUcontext context) { return static_cast<int>(reinterpret_cast<std::intptr_t>(context) - 1); }
 
 }  // namespace
 
@@ -126,8 +127,37 @@ CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute which, CUdevice dev
     case CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y:
     case CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z: return answer(value, 65535);
     case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN: return answer(value, 227 << 10);
+    case CU_DEVICE_ATTRIBUTE_PCI_BUS_ID: return answer(value, 0xA0 + device);
+    case CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE: return answer(value, 2'619'000);
+    case CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH: return answer(value, 5120);
     default: return answer(value, 0);
   }
+}
+
+CUresult cuDeviceGetUuid_v2(CUuuid* uuid, CUdevice device) {
+  STAND_IN_CALL(false);
+  std::memset(uuid->bytes, device + 1, sizeof uuid->bytes);
+  return CUDA_SUCCESS;
+}
+
+/// As over PCI Express, which has no atomics.
+CUresult cuDeviceGetP2PAttribute(int* value, CUdevice_P2PAttribute which, CUdevice from, CUdevice to) {
+  STAND_IN_CALL(false);
+  if (from == to) return CUDA_ERROR_INVALID_DEVICE;
+  return answer(value, which == CU_DEVICE_P2P_ATTRIBUTE_ACCESS_SUPPORTED && gpu_at(from).has_peers &&
+                           gpu_at(to).has_peers);
+}
+
+CUresult cuCtxEnablePeerAccess(CUcontext peer, unsigned) {
+  STAND_IN_CALL(true);
+  const bool is_new = gpu_at(current_ordinal).enabled_peers.insert(ordinal_of(peer)).second;
+  return is_new ? CUDA_SUCCESS : CUDA_ERROR_PEER_ACCESS_ALREADY_ENABLED;
+}
+
+CUresult cuCtxDisablePeerAccess(CUcontext peer) {
+  STAND_IN_CALL(true);
+  const bool was_enabled = gpu_at(current_ordinal).enabled_peers.erase(ordinal_of(peer)) != 0;
+  return was_enabled ? CUDA_SUCCESS : CUDA_ERROR_PEER_ACCESS_NOT_ENABLED;
 }
 
 CUresult cuDevicePrimaryCtxRetain(CUcontext* context, CUdevice device) {
@@ -144,7 +174,7 @@ CUresult cuCtxGetCurrent(CUcontext* context) {
 
 CUresult cuCtxSetCurrent(CUcontext context) {
   STAND_IN_CALL(false);
-  return answer(&current_ordinal, reinterpret_cast<std::intptr_t>(context) - 1);
+  return answer(&current_ordinal, ordinal_of(context));
 }
 
 CUresult cuCtxGetLimit(std::size_t* value, CUlimit which) {

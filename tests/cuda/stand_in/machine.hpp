@@ -31,7 +31,10 @@ struct gpu {
   bool is_lost = false;  ///< It answers no question.
   bool is_busy = false;  ///< It opens no context.
 
+  bool has_peers = true;
+
   bool is_open = false;
+  std::set<int> enabled_peers;
   std::size_t device_bytes = 0;  ///< Managed memory counts as untouched, and takes none.
   std::size_t stack_bytes = 1024;
 

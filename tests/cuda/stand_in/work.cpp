@@ -186,6 +186,12 @@ CUresult cuStreamSynchronize(CUstream stream) {
   return wait_until(occupy(stream, 0));
 }
 
+CUresult cuStreamQuery(CUstream stream) {
+  STAND_IN_CALL(false);
+  const bool is_done = the_machine().virtual_time == 0 || stream->busy_until + latency <= gpu_time();
+  return is_done ? CUDA_SUCCESS : CUDA_ERROR_NOT_READY;
+}
+
 CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned) {
   STAND_IN_CALL(false);
   if (event == nullptr) return CUDA_ERROR_INVALID_HANDLE;

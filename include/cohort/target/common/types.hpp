@@ -115,7 +115,8 @@ struct launch_info {
   const void* kernel;       ///< GPU only: what a fault calls this kernel.
   timeline_slots timeline;
   std::uint32_t dimensions;
-  launch_part part;  ///< GPU only.
+  std::uint32_t scratch_offset;  ///< Of the work-group's scratch memory, in local_memory_units.
+  launch_part part;              ///< GPU only.
 };
 
 }  // namespace cohort::target

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cohort/abi.hpp>
+#include <cohort/target/common/architecture.hpp>
 #include <cohort/target/cpu/waiting.hpp>
 #include <cohort/target/cpu/work_group.hpp>
 
@@ -99,6 +100,10 @@ constexpr void add_code(kernel_record& record) {
   record.run_on_cpu = Run;
 }
 
-struct native_entry {};
+struct native_entry {
+#ifdef __x86_64__
+  static constexpr std::uint32_t architecture = x86_64_family;
+#endif
+};
 
 }  // namespace cohort::target

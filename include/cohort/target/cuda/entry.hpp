@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cohort/abi.hpp>
+#include <cohort/target/common/architecture.hpp>
 #include <cohort/target/cuda/location.hpp>
 #include <cohort/target/cuda/primitives.hpp>
 
@@ -53,6 +54,11 @@ template <class Entry>
 
 struct native_entry {
   static constexpr std::size_t work_items_per_share = work_items_per_gpu_share;
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
+  static constexpr std::uint32_t architecture = nvidia_gpu_family + COHORT_CUDA_ARCH + 1;
+#else
+  static constexpr std::uint32_t architecture = nvidia_gpu_family + COHORT_CUDA_ARCH;
+#endif
 
   template <class Entry>
   static void include_in_gpu_image(const Entry& entry) {

@@ -5,8 +5,6 @@
 #include <sycl/detail/rounding.hpp>
 #include <sycl/half.hpp>
 
-#define SYCL_EXT_ONEAPI_BFLOAT16 1
-
 namespace sycl::detail {
 
 template <class T>

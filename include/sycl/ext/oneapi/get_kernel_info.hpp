@@ -3,8 +3,6 @@
 
 #include <sycl/kernel.hpp>
 
-#define SYCL_EXT_ONEAPI_GET_KERNEL_INFO 1
-
 namespace sycl::ext::oneapi {
 
 template <class Name, class Param, class... Arguments>

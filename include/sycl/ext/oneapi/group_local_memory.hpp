@@ -9,8 +9,6 @@
 #include <sycl/group_functions.hpp>
 #include <sycl/multi_ptr.hpp>
 
-#define SYCL_EXT_ONEAPI_LOCAL_MEMORY 1
-
 namespace sycl::detail {
 /// `Place` is a new type at each call in the source, so each gets memory of its own.
 template <class T, class Place>

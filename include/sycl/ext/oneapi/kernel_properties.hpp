@@ -6,8 +6,6 @@
 #include <sycl/aspect.hpp>
 #include <sycl/ext/oneapi/properties/properties.hpp>
 
-#define SYCL_EXT_ONEAPI_KERNEL_PROPERTIES 1
-
 namespace sycl::ext::oneapi::experimental {
 
 struct properties_tag {};
@@ -45,5 +43,13 @@ struct use_root_sync_key : sycl::detail::property_key<4> {
   using value_t = property_value<use_root_sync_key>;
 };
 inline constexpr use_root_sync_key::value_t use_root_sync;
+
+/// The bytes of local memory that get_work_group_scratch_memory() gives each work-group of the launch.
+struct work_group_scratch_size : sycl::detail::property_key<5> {
+  using key_t = work_group_scratch_size;
+  constexpr work_group_scratch_size(std::size_t bytes) : value(bytes) {}
+  std::size_t value;
+};
+using work_group_scratch_size_key = work_group_scratch_size;
 
 }  // namespace sycl::ext::oneapi::experimental

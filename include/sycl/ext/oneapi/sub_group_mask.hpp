@@ -5,8 +5,6 @@
 #include <sycl/detail/vector_traits.hpp>
 #include <sycl/sub_group.hpp>
 
-#define SYCL_EXT_ONEAPI_SUB_GROUP_MASK 2
-
 namespace sycl::ext::oneapi {
 
 /// One bit for each lane of the widest sub-group of the kernel. Bits at or above size() are always 0.

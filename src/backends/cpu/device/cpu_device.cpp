@@ -20,6 +20,7 @@ namespace {
 /// The limits that differ between the CPU and the GPUs that it can pose as.
 struct device_profile {
   const char* selector;
+  sycl::backend backend;
   const char* gpu_vendor;  ///< Null for the CPU as itself.
   std::uint32_t vendor_id;
   std::vector<std::size_t> sub_group_sizes;
@@ -30,16 +31,25 @@ struct device_profile {
 };
 
 std::vector<device_profile> simulated_gpus() {
-  return {{"sim:nvidia", "NVIDIA", 0x10de, {32}, 32, 227, 64, INT32_MAX},
-          {"sim:amd", "AMD", 0x1002, {64}, 64, 64, 1024, INT32_MAX},
-          {"sim:intel", "Intel", 0x8086, {16, 32}, 16, 128, 1024, UINT32_MAX}};
+  return {{"sim:nvidia", sycl::backend::ext_oneapi_cuda, "NVIDIA", 0x10de, {32}, 32, 227, 64, INT32_MAX},
+          {"sim:amd", sycl::backend::ext_oneapi_hip, "AMD", 0x1002, {64}, 64, 64, 1024, INT32_MAX},
+          {"sim:intel",
+           sycl::backend::ext_oneapi_level_zero,
+           "Intel",
+           0x8086,
+           {16, 32},
+           16,
+           128,
+           1024,
+           UINT32_MAX}};
 }
 
 device_profile profile_for(const std::string& selector) {
   for (device_profile& each : simulated_gpus()) {
     if (each.selector == selector) return std::move(each);
   }
-  return {"cpu", nullptr, 0, {1, 2, 4, 8, 16, 32, 64}, 32, 256, 1024, PTRDIFF_MAX};
+  return {"cpu",      sycl::backend::ext_cohort_cpu, nullptr, 0, {1, 2, 4, 8, 16, 32, 64}, 32, 256, 1024,
+          PTRDIFF_MAX};
 }
 
 class cpu_device final : public runtime::device {
@@ -70,6 +80,12 @@ class cpu_device final : public runtime::device {
     std::memcpy(destination, source, bytes);
   }
   void zero_now(void* destination, std::size_t bytes) override { std::memset(destination, 0, bytes); }
+
+  std::uint64_t free_memory() override { return std::min(available_memory(), facts.global_mem_size); }
+
+  bool runs_sub_groups_of(std::size_t size) const override {
+    return std::ranges::find(sub_group_sizes_, size) != sub_group_sizes_.end();
+  }
 
   std::size_t resident_groups(runtime::kernel_record& kernel, std::size_t group_size,
                               std::size_t local_bytes) override {
@@ -103,7 +119,7 @@ class cpu_device final : public runtime::device {
     const std::size_t slots =
         resident_memory_budget / resident_item_bytes / kernel_threads() + target::max_work_group_size;
     const std::size_t cores = runtime::the_settings().seed ? seeded_core_bound : target::processor_range();
-    const std::size_t ranges[] = {target::sub_device_range(), cores, slots, facts.sub_group_sizes.back()};
+    const std::size_t ranges[] = {target::sub_device_range(), cores, slots, sub_group_sizes_.back()};
     return static_cast<std::uint32_t>(ranges[static_cast<int>(level)]);
   }
 
@@ -153,8 +169,9 @@ class cpu_device final : public runtime::device {
     describe_hardware(facts);
     if (is_posing) facts.vector_bytes = 0;
     facts.aspects = runtime::common_aspects();
-    facts.aspects.insert(facts.aspects.end(), {is_posing ? gpu : cpu, host_debuggable,
-                                               usm_atomic_host_allocations, usm_atomic_shared_allocations});
+    facts.aspects.insert(facts.aspects.end(),
+                         {is_posing ? gpu : cpu, host_debuggable, usm_atomic_host_allocations,
+                          usm_atomic_shared_allocations, ext_intel_free_memory});
     facts.aspects.push_back(is_posing ? emulated : usm_system_allocations);
   }
 
@@ -166,7 +183,13 @@ class cpu_device final : public runtime::device {
     facts.global_mem_cache_line_size = machine.cache_line_bytes;
     facts.local_mem_type = sycl::info::local_mem_type::global;
     facts.local_mem_size = limits.local_memory_kib * 1024;
-    facts.sub_group_sizes = limits.sub_group_sizes;
+    facts.sub_group_sizes = sub_group_sizes_ = limits.sub_group_sizes;
+    if (limits.gpu_vendor == nullptr) {
+      // Libraries take the largest for the size that a kernel gets unasked, and 1 for a device with no lanes.
+      const std::size_t least = std::min<std::size_t>(4, default_sub_group_size);
+      std::erase_if(facts.sub_group_sizes,
+                    [&](std::size_t size) { return size < least || size > default_sub_group_size; });
+    }
     facts.max_work_group_size = facts.max_work_item_axes[0] = facts.max_work_item_axes[1] =
         target::max_work_group_size;
     facts.max_work_item_axes[2] = limits.max_slowest_work_items;
@@ -179,6 +202,7 @@ class cpu_device final : public runtime::device {
   }
 
   worker_pool pool_;
+  std::vector<std::size_t> sub_group_sizes_;  ///< All that a kernel may require.
 };
 
 class cpu_backend final : public runtime::backend {
@@ -186,7 +210,7 @@ class cpu_backend final : public runtime::backend {
   cpu_backend()
       : backend({.name = "cpu",
                  .platform_name = "Cohort CPU",
-                 .id = sycl::backend::ext_cohort_cpu,
+                 .id = profile_for(runtime::the_settings().device).backend,
                  .image_format = nullptr,
                  .device_types = {sycl::info::device_type::cpu},
                  .selector_names = {"opencl", "native_cpu"},  // As in DPC++.

@@ -2,9 +2,11 @@
 
 #include <unistd.h>
 
+#include <cohort/target/launch.hpp>
 #include <cstdio>
 #include <ctime>
 #include <fstream>
+#include <sycl/exception.hpp>
 
 namespace cohort::cpu {
 namespace {
@@ -32,9 +34,18 @@ std::uint32_t vector_bytes() {
 
 }  // namespace
 
+std::uint64_t available_memory() {
+  std::ifstream counts("/proc/meminfo");
+  for (std::string line; std::getline(counts, line);) {
+    if (line.starts_with("MemAvailable:")) return 1024 * std::stoull(line.substr(line.find(':') + 1));
+  }
+  throw sycl::exception(sycl::errc::runtime, "the system does not tell its free memory. Mount /proc");
+}
+
 void describe_hardware(sycl::detail::device_facts& facts) {
   facts.max_clock_frequency = megahertz();
   facts.vector_bytes = vector_bytes();
+  facts.architecture = target::this_architecture();
   facts.error_correction_support = access("/sys/devices/system/edac/mc/mc0", F_OK) == 0;
   timespec step{};
   clock_getres(CLOCK_MONOTONIC, &step);

@@ -8,4 +8,7 @@ namespace cohort::cpu {
 /// Sets the clock's frequency and resolution, the width of vectors, and whether memory corrects errors.
 void describe_hardware(sycl::detail::device_facts& facts);
 
+/// The bytes that can be allocated without swapping.
+std::uint64_t available_memory();
+
 }  // namespace cohort::cpu

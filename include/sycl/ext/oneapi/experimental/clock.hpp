@@ -5,8 +5,6 @@
 
 #include <cohort/target/location.hpp>
 
-#define SYCL_EXT_ONEAPI_CLOCK 1
-
 namespace sycl::ext::oneapi::experimental {
 
 enum class clock_scope : int { sub_group, work_group, device };

@@ -8,8 +8,6 @@
 #include <sycl/ext/oneapi/properties/properties.hpp>
 #include <sycl/multi_ptr.hpp>
 
-#define SYCL_EXT_ONEAPI_DEVICE_GLOBAL 1
-
 namespace sycl::ext::oneapi::experimental {
 
 // These are promises and hints for an FPGA. They change nothing here.

@@ -3,8 +3,6 @@
 
 #include <sycl/queue.hpp>
 
-#define SYCL_EXT_ONEAPI_ENQUEUE_FUNCTIONS 1
-
 namespace sycl::detail {
 
 template <class Action>
@@ -26,11 +24,13 @@ namespace sycl::ext::oneapi::experimental {
 template <class Range, class Properties = empty_properties_t>
 class launch_config {
  public:
-  launch_config(Range extent, Properties = {}) : extent_(extent) {}
+  launch_config(Range extent, Properties given = {}) : extent_(extent), properties_(given) {}
   const Range& get_range() const noexcept { return extent_; }
+  const Properties& get_properties() const noexcept { return properties_; }
 
  private:
   Range extent_;
+  [[no_unique_address]] Properties properties_;
 };
 
 template <class CommandGroup>
@@ -58,7 +58,7 @@ void single_task(Sink&& sink, const Kernel& kernel) {
   void function(Sink&& sink, launch_config<Range<Dimensions>, Properties> config, const Kernel& kernel, \
                 const Reductions&... reductions) {                                                      \
     sycl::detail::enqueue(sink, [&](handler& h) {                                                       \
-      h.parallel_for<Name>(config.get_range(), Properties{}, reductions..., kernel);                    \
+      h.parallel_for<Name>(config.get_range(), config.get_properties(), reductions..., kernel);         \
     });                                                                                                 \
   }                                                                                                     \
   template <class Name = sycl::detail::unnamed_kernel, sycl::detail::command_sink Sink, int Dimensions, \

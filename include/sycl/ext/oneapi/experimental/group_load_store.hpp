@@ -7,8 +7,6 @@
 #include <sycl/span.hpp>
 #include <sycl/vec.hpp>
 
-#define SYCL_EXT_ONEAPI_GROUP_LOAD_STORE 1
-
 namespace sycl::ext::oneapi::experimental {
 
 /// Element i of rank r, in a group of n with N elements each, is at r * N + i or at i * n + r.

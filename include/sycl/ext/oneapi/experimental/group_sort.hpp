@@ -3,8 +3,6 @@
 
 #include <sycl/ext/oneapi/experimental/group_sorters.hpp>
 
-#define SYCL_EXT_ONEAPI_GROUP_SORT 2
-
 namespace sycl::detail {
 
 template <class T>

@@ -5,8 +5,6 @@
 #include <sycl/group_functions.hpp>
 #include <sycl/sub_group.hpp>
 
-#define SYCL_EXT_ONEAPI_NON_UNIFORM_GROUPS 1
-
 namespace sycl::detail {
 
 namespace bases {

@@ -9,8 +9,6 @@
 #include <sycl/ext/oneapi/free_function_queries.hpp>
 #include <sycl/ext/oneapi/kernel_properties.hpp>
 
-#define SYCL_EXT_ONEAPI_ROOT_GROUP 1
-
 namespace sycl::ext::oneapi::experimental {
 
 template <int Dimensions>

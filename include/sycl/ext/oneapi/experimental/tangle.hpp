@@ -4,8 +4,6 @@
 #include <cohort/collectives/tangle_tracking.hpp>
 #include <sycl/ext/oneapi/experimental/non_uniform_groups.hpp>
 
-#define SYCL_EXT_ONEAPI_TANGLE 1
-
 namespace sycl::ext::oneapi::experimental {
 
 template <class ParentGroup>

@@ -1,12 +1,10 @@
-// Lists of compile-time properties.
+// Lists of properties. Most are types alone; a few carry a value to run time.
 #pragma once
 
 #include <cstddef>
 #include <type_traits>
 
 #include <cohort/target/common/qualifiers.hpp>
-
-#define SYCL_EXT_ONEAPI_PROPERTIES 1
 
 namespace sycl::detail {
 
@@ -21,6 +19,30 @@ struct property_key {
 
 template <class T>
 concept has_key = requires { typename T::key_t; };
+
+/// Such a property is its own key.
+template <class T>
+concept run_time_property = std::is_same_v<T, typename T::key_t>;
+
+template <class Value>
+struct stored_property {
+  COHORT_ANYWHERE constexpr explicit stored_property(const auto&...) {}
+};
+template <run_time_property Value>
+struct stored_property<Value> {
+  template <class... Given>
+  COHORT_ANYWHERE constexpr explicit stored_property(const Given&... given) : stored(pick(given...)) {}
+  Value stored;
+
+ private:
+  COHORT_ANYWHERE static constexpr Value pick(const auto& first, const auto&... rest) {
+    if constexpr (std::is_same_v<decltype(first), const Value&>) {
+      return first;
+    } else {
+      return pick(rest...);
+    }
+  }
+};
 
 template <class... Values>
 struct property_types {};
@@ -60,6 +82,18 @@ template <class Value, class... Rest>
 struct sorted_properties<Value, Rest...> {
   using type =
       decltype(insert_property<Value>(property_types<>{}, typename sorted_properties<Rest...>::type{}));
+};
+
+template <class... Values>
+struct compile_time_properties {
+  using type = property_types<>;
+};
+template <run_time_property Value, class... Rest>
+struct compile_time_properties<Value, Rest...> : compile_time_properties<Rest...> {};
+template <class Value, class... Rest>
+struct compile_time_properties<Value, Rest...> {
+  using type =
+      decltype(insert_property<Value>(property_types<>{}, typename compile_time_properties<Rest...>::type{}));
 };
 
 template <class Key, class Value, class... Rest>
@@ -104,21 +138,29 @@ template <class List>
 class properties;
 
 template <class... Values>
-class properties<sycl::detail::property_types<Values...>> {
+class properties<sycl::detail::property_types<Values...>> : sycl::detail::stored_property<Values>... {
  public:
   template <class... Given>
     requires((sycl::detail::has_key<Given> && ...) &&
              (std::is_same_v<typename sycl::detail::sorted_properties<Given...>::type,
                              sycl::detail::property_types<Values...>> ||
-              sizeof...(Given) == 0))
-  COHORT_ANYWHERE constexpr properties(Given...) {}
+              (sizeof...(Given) == 0 && !(sycl::detail::run_time_property<Values> || ...))))
+  COHORT_ANYWHERE constexpr properties([[maybe_unused]] Given... given)
+      : sycl::detail::stored_property<Values>(given...)... {}
 
   template <class Key>
   COHORT_ANYWHERE static constexpr bool has_property() {
     return (std::is_same_v<Key, typename Values::key_t> || ...);
   }
 
+  template <sycl::detail::run_time_property Key>
+  COHORT_ANYWHERE constexpr Key get_property() const {
+    static_assert(has_property<Key>(), "the list has no such property");
+    return sycl::detail::stored_property<Key>::stored;
+  }
+
   template <class Key>
+    requires(!sycl::detail::run_time_property<Key>)
   COHORT_ANYWHERE static constexpr auto get_property() {
     static_assert(has_property<Key>(), "the list has no such property");
     return sycl::detail::find_property<Key, Values...>();
@@ -156,9 +198,10 @@ inline constexpr bool is_property_value_v = is_property_value<T>::value;
 
 namespace sycl::detail {
 
+/// Leaves out run-time properties, on which no code depends.
 template <class... A, class... B>
 auto merge_properties(ext::oneapi::experimental::properties<property_types<A...>>,
                       ext::oneapi::experimental::properties<property_types<B...>>)
-    -> ext::oneapi::experimental::properties<typename sorted_properties<A..., B...>::type>;
+    -> ext::oneapi::experimental::properties<typename compile_time_properties<A..., B...>::type>;
 
 }  // namespace sycl::detail

@@ -3,8 +3,6 @@
 #include <cohort/target/memory.hpp>
 #include <type_traits>
 
-#define SYCL_EXT_ONEAPI_CUDA_TEX_CACHE_READ 1
-
 namespace sycl::ext::oneapi::experimental::cuda {
 
 /// `*address`, through a GPU's read-only cache. It must be global memory that the kernel does not write.

@@ -1,0 +1,14 @@
+// The feature-test macros of what works without Cohort's runtime, and so also under a CUDA compiler.
+#pragma once
+
+#define SYCL_EXT_ONEAPI_BFLOAT16 1
+#define SYCL_EXT_ONEAPI_CLOCK 1
+#define SYCL_EXT_ONEAPI_FREE_FUNCTION_QUERIES 1
+#define SYCL_EXT_ONEAPI_GROUP_LOAD_STORE 1
+#define SYCL_EXT_ONEAPI_NON_UNIFORM_GROUPS 1
+#define SYCL_EXT_ONEAPI_PROPERTIES 1
+#define SYCL_EXT_ONEAPI_SUB_GROUP_MASK 2
+#define SYCL_EXT_ONEAPI_TANGLE 1
+#define SYCL_KHR_EXECUTION_LOCATION 1
+#define SYCL_KHR_GROUP_INTERFACE 1
+#define SYCL_KHR_WORK_ITEM_QUERIES 1

@@ -1,0 +1,6 @@
+#pragma once
+
+#include <sycl/khr/split_headers/version.hpp>
+
+#include <sycl/interop.hpp>
+#include <sycl/queue.hpp>

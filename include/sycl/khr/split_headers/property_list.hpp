@@ -1,0 +1,5 @@
+#pragma once
+
+#include <sycl/khr/split_headers/version.hpp>
+
+#include <sycl/property_list.hpp>
