@@ -13,6 +13,7 @@ endfunction()
 cohort_plugin_unit(cohort-plugin-front-end front_end front_end
   attributes.cpp
   capture_layout.cpp
+  cpu_pass.cpp
   kernel_list.cpp
   kernel_pairing.cpp
   match_kernels.cpp
@@ -49,7 +50,8 @@ cohort_plugin_unit(cohort-plugin cpu_work_item cpu
   regions.cpp
   single_steps.cpp
   specialise.cpp
-  split_index_checks.cpp)
+  split_index_checks.cpp
+  take_device_code.cpp)
 cohort_plugin_unit(cohort-plugin cpu_vector cpu
   convergence.cpp
   lane_builder.cpp

@@ -1,5 +1,7 @@
 #include "registry.hpp"
 
+#include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/InstrTypes.h>
 #include <llvm/IR/Module.h>
 
 #include "common/passes.hpp"
@@ -18,6 +20,7 @@ constexpr target_pipeline host_pipeline{
         "cohort-read-roles,"
         "cohort-keep-origins,"
         "cohort-apply-kernel-attributes,"
+        "cohort-cpu-take-device-code,"
         "cohort-make-work-group-objects-static,"
         "cohort-track-tangles,"
         "cohort-embed-images,"
@@ -42,6 +45,19 @@ void on_gpu(llvm::Module& module) {
                                 module.getTargetTriple().str() + "'. Give one with -mtriple");
 }
 
+bool is_for_gpu(const llvm::CallBase& call) {
+  const auto* const assembly = llvm::dyn_cast<llvm::InlineAsm>(call.getCalledOperand());
+  const llvm::Function* const callee = call.getCalledFunction();
+  return llvm::any_of(gpu_targets, [&](const gpu::target_info* gpu) {
+    if (assembly != nullptr) return !assembly->getAsmString().empty() && gpu->is_in_own_language(*assembly);
+    return callee != nullptr && callee->isDeclaration() &&
+           (callee->getName().starts_with(gpu->library_prefix) ||
+            (callee->isIntrinsic() && gpu->provides(*callee)));
+  });
+}
+
+void take_device_code(llvm::Module& module) { cpu::take_device_code(module, is_for_gpu); }
+
 constexpr named_pass shared_passes[] = {
     pass<"cohort-read-roles", read_roles>,
     pass<"cohort-keep-origins", keep_origins>,
@@ -51,6 +67,7 @@ constexpr named_pass shared_passes[] = {
     pass<"cohort-track-tangles", tangles::track_tangles>,
     pass<"cohort-thread-cleanups", tangles::thread_all_cleanups>,
 
+    pass<"cohort-cpu-take-device-code", take_device_code>,
     pass<"cohort-cpu-describe-local-memory", cpu::describe_local_memory>,
     pass<"cohort-cpu-number-stages", cpu::number_stages>,
     pass<"cohort-cpu-compile-kernels", cpu::compile_kernels>,

@@ -204,6 +204,9 @@ struct running_loop {
 /// work-groups.
 inline constexpr const char* looping_kernel_suffix = "_loops";
 
+/// Not zero on a thread that is running a kernel on the CPU. SYCL_EXTERNAL functions ask it.
+extern "C" int __cohort_is_in_kernel();
+
 // The CPU's vector code
 //
 // The work-items of a work-group are cut into vectors. The kernel is cut into regions, each of which leads
@@ -283,6 +286,8 @@ struct kernel_code {
   const capture_move* captures = nullptr;    ///< Null if the host's object can be passed as it is.
   void* loaded = nullptr;                    ///< The cache of the back end that takes the image's format.
   void (*run)(const void* entry) = nullptr;  ///< For code that the host's compiler made, which has no symbol.
+  /// What its own compiler pass saw required, or zero. If negative, the kernel's record has it.
+  std::int64_t sub_group_size = -1;
 };
 
 /// What a kernel demands of a device and of a launch. Zero means no demand.

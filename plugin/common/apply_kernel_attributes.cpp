@@ -1,6 +1,6 @@
 // The front end leaves each kernel attribute as an annotation of the call operator, whose argument is a
 // constant kernel_demands. This pass merges it into the record of each kernel that Cohort's code calls it
-// for. A GPU's kernel is told its required work-group size.
+// for. A GPU's kernel is told the sizes that it requires.
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/Constants.h>
@@ -30,8 +30,10 @@ llvm::SetVector<const Function*> functions_behind(const Constant& start) {
   for (std::size_t i = 0; i < reached.size(); ++i) {
     if (origin_of(*reached[i]) == origin::user) continue;
     for (const llvm::Instruction& instruction : llvm::instructions(*reached[i])) {
-      const auto* const call = llvm::dyn_cast<llvm::CallBase>(&instruction);
-      if (call != nullptr && call->getCalledFunction() != nullptr) reached.insert(call->getCalledFunction());
+      // Not calls alone: a GPU's hierarchical kernel hands its leader on by address.
+      for (const llvm::Value* const operand : instruction.operand_values()) {
+        if (const auto* const function = llvm::dyn_cast<Function>(operand)) reached.insert(function);
+      }
     }
   }
   return reached;
@@ -62,10 +64,13 @@ bool merge(llvm::GlobalVariable& record, const Constant& demands) {
   return true;
 }
 
-void note_work_group_size(Function& kernel, const Constant& demands) {
+void note_sizes(Function& kernel, const Constant& demands) {
   std::uint64_t work_items = 1;
   for (const field axis : work_group_size) work_items *= read_number(demands, axis, *kernel.getParent());
   if (work_items != 0) kernel.addFnAttr(work_group_size_attribute, std::to_string(work_items));
+  if (const std::uint64_t lanes =
+          read_number(demands, COHORT_FIELD(kernel_demands, sub_group_size), *kernel.getParent()))
+    kernel.addFnAttr(sub_group_size_attribute, std::to_string(lanes));
 }
 
 }  // namespace
@@ -78,8 +83,7 @@ void apply_kernel_attributes(llvm::Module& module) {
   for (Function& kernel : module) {
     if (!kernel.hasKernelCallingConv()) continue;
     for (const Function* const function : functions_behind(kernel)) {
-      for (const Constant* const demands : attributes.lookup(function))
-        note_work_group_size(kernel, *demands);
+      for (const Constant* const demands : attributes.lookup(function)) note_sizes(kernel, *demands);
     }
   }
   for (llvm::GlobalVariable& record : module.globals()) {

@@ -16,6 +16,8 @@ inline constexpr const char* defines = "defines";  ///< A SYCL_EXTERNAL function
 inline constexpr const char* needs = "needs";      ///< One that another file defines.
 /// The image's constant that points to a device_global, a colon, and the host's symbol for the variable.
 inline constexpr const char* slot = "slot";
+/// The symbol of a kernel that requires one, a colon, and the size.
+inline constexpr const char* sub_group_size = "sub-group-size";
 inline constexpr const char* withholds = "withholds";  ///< The file's functions need an image of their own.
 
 using names_by_kind = std::map<std::string, std::set<std::string>>;

@@ -22,5 +22,7 @@ void make_work_group_objects_static(llvm::Module& module);
 void apply_kernel_attributes(llvm::Module& module);
 /// What that leaves on a GPU's kernel whose work-groups must have a certain number of work-items.
 inline constexpr llvm::StringLiteral work_group_size_attribute = "cohort-work-group-size";
+/// Likewise for its sub-groups.
+inline constexpr llvm::StringLiteral sub_group_size_attribute = "cohort-sub-group-size";
 
 }  // namespace cohort::plugin

@@ -26,10 +26,10 @@ class kernel_record {
   // For -Rpass=cohort and -Rpass-missed=cohort.
   void remark(const std::string& how_it_runs) const;
   void remark(const bailout& found) const;
-
- private:
+  /// Where a remark points.
   const llvm::Function& users_function() const;
 
+ private:
   llvm::GlobalVariable& variable_;
   llvm::SetVector<const llvm::Function*> reached_;  ///< The nearest first.
 };

@@ -3,6 +3,10 @@
 
 #include "common/named_pass.hpp"
 
+namespace llvm {
+class CallBase;
+}
+
 namespace cohort::plugin::cpu {
 
 /// Before any optimisation: tells the runtime how much local memory each kernel declares, and the optimiser
@@ -11,6 +15,12 @@ void describe_local_memory(llvm::Module& module);
 
 /// Before any optimisation: lets fibers tell which of two shuffles is the earlier.
 void number_stages(llvm::Module& module);
+
+/// Whether it calls a GPU's assembly or library.
+using gpu_code_test = bool (*)(const llvm::CallBase& call);
+
+/// Gives kernels and SYCL_EXTERNAL functions the code of the CPU's pass, if the file has had one.
+void take_device_code(llvm::Module& host, gpu_code_test is_for_gpu);
 
 /// Before any optimisation: gives each kernel with collectives its vector code.
 nesting_pass compile_kernels;

@@ -91,8 +91,9 @@ class external_attribute : public clang::ParsedAttrInfo {
   AttrHandling handleDeclAttribute(clang::Sema&, clang::Decl* declared,
                                    const clang::ParsedAttr& attribute) const override {
     clang::ASTContext& context = declared->getASTContext();
-    if (context.getLangOpts().SYCLIsDevice && llvm::isa<clang::FunctionDecl>(declared)) {
-      declared->addAttr(clang::SYCLExternalAttr::Create(context, attribute.getRange()));
+    if (llvm::isa<clang::FunctionDecl>(declared)) {
+      if (context.getLangOpts().SYCLIsDevice)
+        declared->addAttr(clang::SYCLExternalAttr::Create(context, attribute.getRange()));
       declared->addAttr(
           clang::AnnotateAttr::Create(context, external_annotation, nullptr, 0, attribute.getRange()));
     }

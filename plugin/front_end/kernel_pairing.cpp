@@ -24,20 +24,21 @@ kernel_index unmatched_by_name(const kernel_list& kernels, const kernel_index& o
 
 }  // namespace
 
-std::vector<const listed_kernel*> find_counterparts(const kernel_list& on_host, const kernel_list& on_gpu) {
-  const kernel_index gpu_codes = by_code(on_gpu);
-  const kernel_index host_unmatched = unmatched_by_name(on_host, gpu_codes);
-  const kernel_index gpu_unmatched = unmatched_by_name(on_gpu, by_code(on_host));
+std::vector<const listed_kernel*> find_counterparts(const kernel_list& on_host,
+                                                    const kernel_list& on_device) {
+  const kernel_index device_codes = by_code(on_device);
+  const kernel_index host_unmatched = unmatched_by_name(on_host, device_codes);
+  const kernel_index device_unmatched = unmatched_by_name(on_device, by_code(on_host));
   std::vector<const listed_kernel*> counterparts;
   for (const listed_kernel& kernel : on_host) {
-    if (const auto same_code = gpu_codes.lookup(kernel.code); !same_code.empty()) {
+    if (const auto same_code = device_codes.lookup(kernel.code); !same_code.empty()) {
       const auto* const namesake =
           llvm::find_if(same_code, [&](auto* each) { return each->name == kernel.name; });
       counterparts.push_back(namesake != same_code.end() ? *namesake : same_code.front());
       continue;
     }
     // Each pass has a version of its own. The name pairs them, if it leaves no doubt.
-    const auto same_name = gpu_unmatched.lookup(kernel.name);
+    const auto same_name = device_unmatched.lookup(kernel.name);
     const bool is_certain = same_name.size() == 1 && host_unmatched.at(kernel.name).size() == 1;
     counterparts.push_back(is_certain ? same_name.front() : nullptr);
   }
@@ -45,17 +46,18 @@ std::vector<const listed_kernel*> find_counterparts(const kernel_list& on_host, 
 }
 
 llvm::Expected<std::vector<capture_move>> plan_moves(const listed_kernel& on_host,
-                                                     const listed_kernel& on_gpu) {
+                                                     const listed_kernel& on_device,
+                                                     const std::string& device) {
   llvm::StringMap<const captured_value*> held;
   for (const captured_value& value : on_host.values) held[value.path] = &value;
 
   std::vector<capture_move> moves;
-  bool is_in_place = on_gpu.bytes <= on_host.bytes;
-  for (const captured_value& wanted : on_gpu.values) {
+  bool is_in_place = on_device.bytes <= on_host.bytes;
+  for (const captured_value& wanted : on_device.values) {
     const captured_value* const given = held.lookup(wanted.path);
     if (given == nullptr) {
       return llvm::createStringError(
-          "only the GPU's pass sees this kernel hold '" + wanted.path +
+          "only the " + device + "'s pass sees this kernel hold '" + wanted.path +
           "', so the host has no value to send. Name it in the lambda's capture list, "
           "or use or declare it outside the #if as well");
     }
@@ -63,7 +65,7 @@ llvm::Expected<std::vector<capture_move>> plan_moves(const listed_kernel& on_hos
       const std::string types =
           given->type == wanted.type
               ? "a '" + wanted.type + "' of another layout in each pass"
-              : "'" + given->type + "' for the host but '" + wanted.type + "' for the GPU";
+              : "'" + given->type + "' for the host but '" + wanted.type + "' for the " + device;
       return llvm::createStringError("this kernel's '" + wanted.path + "' is " + types +
                                      ". Give it a type that no #if changes");
     }

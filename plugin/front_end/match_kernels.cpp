@@ -1,8 +1,9 @@
-// Makes the host's pass and the GPU's agree on a file's kernels.
+// Makes the host's pass and the devices' agree on a file's kernels.
 //
 // The GPU's pass gives each kernel a symbol and saves its list. The host's pass reads one list for each
 // architecture, and annotates each kernel's record with its symbol and how its captures are to be arranged. A
-// kernel that cannot be paired is an error at its line.
+// kernel that cannot be paired is an error at its line. The CPU can do with the host's code, so there it is
+// a warning.
 #include <clang/AST/ASTConsumer.h>
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
@@ -13,23 +14,14 @@
 
 #include <cohort/abi.hpp>
 
+#include "common/device_code.hpp"
 #include "common/paired_code.hpp"
-#include "common/shared_name.hpp"
+#include "front_end/cpu_pass.hpp"
 #include "front_end/kernel_pairing.hpp"
+#include "front_end/shared_declarations.hpp"
 
 namespace cohort::plugin {
 namespace {
-
-/// What namespace cohort::target has of that name. Null if the file does not have it.
-template <class Declaration>
-Declaration* find_shared(clang::ASTContext& context, llvm::StringRef name) {
-  const clang::DeclContext* scope = context.getTranslationUnitDecl();
-  for (const llvm::StringRef space : {"cohort", "target"}) {
-    scope = scope->lookup(&context.Idents.get(space)).find_first<clang::NamespaceDecl>();
-    if (scope == nullptr) return nullptr;
-  }
-  return scope->lookup(&context.Idents.get(name)).template find_first<Declaration>();
-}
 
 /// Null unless the file has Cohort's SYCL headers, and they are not this plugin's. The earliest have no
 /// version.
@@ -58,6 +50,15 @@ void list_gpu_kernels(clang::ASTContext& context, llvm::StringRef path) {
     report_error(context, {}, llvm::toString(std::move(failure)));
 }
 
+llvm::Error annotate_code(clang::VarDecl& record, const listed_kernel& on_host,
+                          const listed_kernel& on_device, llvm::StringRef target, const std::string& device) {
+  llvm::Expected<std::vector<capture_move>> moves = plan_moves(on_host, on_device, device);
+  if (!moves) return moves.takeError();
+  if (!moves->empty() || on_device.bytes > on_host.bytes) moves->push_back({0, on_device.bytes, 0});
+  add_annotation(record, paired_code{on_device.symbol, std::move(*moves)}.as_annotation(target));
+  return llvm::Error::success();
+}
+
 /// `counterparts` has one for each architecture of one target.
 llvm::Error annotate_record(clang::VarDecl& record, const listed_kernel& on_host,
                             llvm::ArrayRef<const listed_kernel*> counterparts) {
@@ -70,13 +71,7 @@ llvm::Error annotate_record(clang::VarDecl& record, const listed_kernel& on_host
         "this kernel or its captures differ between GPU architectures. Name its captures in the lambda's "
         "capture list, and keep any #if on the architecture inside its body");
   }
-  llvm::Expected<std::vector<capture_move>> moves = plan_moves(on_host, on_gpu);
-  if (!moves) return moves.takeError();
-  if (!moves->empty() || on_gpu.bytes > on_host.bytes) moves->push_back({0, on_gpu.bytes, 0});
-  const paired_code code{on_gpu.symbol, std::move(*moves)};
-  record.addAttr(clang::AnnotateAttr::CreateImplicit(record.getASTContext(),
-                                                     code.as_annotation(on_gpu.triple), nullptr, 0));
-  return llvm::Error::success();
+  return annotate_code(record, on_host, on_gpu, on_gpu.triple, "GPU");
 }
 
 /// `counterparts` has one for each of the GPU's passes.
@@ -96,17 +91,17 @@ llvm::Error complete_record(clang::VarDecl& record, const listed_kernel& on_host
   return llvm::Error::success();
 }
 
-void match_host_kernels(clang::ASTContext& context, clang::VarTemplateDecl& record_of,
-                        llvm::ArrayRef<std::string> paths) {
-  std::vector<clang::VarTemplateSpecializationDecl*> records;
-  kernel_list on_host;
-  kernel_describer describer(context);
-  for (clang::VarTemplateSpecializationDecl* const record : llvm::to_vector(record_of.specializations())) {
-    if (!record->hasInit()) continue;
-    records.push_back(record);
-    on_host.push_back(describer.describe(record->getTemplateArgs()[0].getAsType()));
-  }
+using record_list = llvm::ArrayRef<clang::VarTemplateSpecializationDecl*>;
 
+kernel_list describe_all(clang::ASTContext& context, record_list records) {
+  kernel_list kernels;
+  kernel_describer describer(context);
+  for (const auto* const record : records) kernels.push_back(describer.describe(entry_of(*record)));
+  return kernels;
+}
+
+void pair_with_gpus(clang::ASTContext& context, record_list records, llvm::ArrayRef<std::string> paths) {
+  const kernel_list on_host = describe_all(context, records);
   std::vector<kernel_list> on_gpus;
   on_gpus.reserve(paths.size());
   std::vector<llvm::SmallVector<const listed_kernel*>> counterparts(on_host.size());
@@ -118,13 +113,46 @@ void match_host_kernels(clang::ASTContext& context, clang::VarTemplateDecl& reco
   }
   for (std::size_t i = 0; i < records.size(); ++i) {
     if (llvm::Error failure = complete_record(*records[i], on_host[i], counterparts[i]))
-      report_kernel(records[i]->getTemplateArgs()[0].getAsType(), llvm::toString(std::move(failure)));
+      report_kernel(entry_of(*records[i]), llvm::toString(std::move(failure)));
+  }
+}
+
+/// -Werror leaves these warnings as they are, since the host's code is a working kernel.
+void warn(clang::ASTContext& context, clang::SourceLocation place, llvm::StringRef message) {
+  clang::DiagnosticsEngine& diagnostics = context.getDiagnostics();
+  diagnostics.Report(place, diagnostics.getCustomDiagID(clang::DiagnosticsEngine::Warning, "%0")) << message;
+}
+
+void pair_with_cpu(clang::CompilerInstance& host, record_list records, llvm::ArrayRef<std::string> macros) {
+  clang::ASTContext& context = host.getASTContext();
+  llvm::Expected<kernel_list> on_cpu = run_cpu_pass(host, macros);
+  if (!on_cpu) {
+    return warn(context, {},
+                "on the CPU this file's kernels run as the host sees them, since it does not compile for the "
+                "CPU with __SYCL_DEVICE_ONLY__: " +
+                    llvm::toString(on_cpu.takeError()) +
+                    ". Keep what is for a GPU under its own macro, such as __NVPTX__");
+  }
+  const kernel_list on_host = describe_all(context, records);
+  const std::vector<const listed_kernel*> counterparts = find_counterparts(on_host, *on_cpu);
+  for (std::size_t i = 0; i < records.size(); ++i) {
+    llvm::Error failure =
+        counterparts[i] != nullptr
+            ? annotate_code(*records[i], on_host[i], *counterparts[i], device_code::target, "CPU")
+            : llvm::createStringError(
+                  "with that macro it is not launched, or has other template arguments. "
+                  "Put the #if inside the kernel");
+    if (!failure) continue;
+    warn(context, users_kernel_in(entry_of(*records[i])->getAsCXXRecordDecl())->getLocation(),
+         "on the CPU this kernel runs without __SYCL_DEVICE_ONLY__: " + llvm::toString(std::move(failure)));
   }
 }
 
 class kernel_matcher : public clang::ASTConsumer {
  public:
-  explicit kernel_matcher(std::vector<std::string> lists) : lists_(std::move(lists)) {}
+  kernel_matcher(clang::CompilerInstance& compiler, std::vector<std::string> lists,
+                 std::vector<std::string> cpu_macros)
+      : compiler_(compiler), lists_(std::move(lists)), cpu_macros_(std::move(cpu_macros)) {}
 
   void HandleTranslationUnit(clang::ASTContext& context) override {
     if (context.getDiagnostics().hasErrorOccurred()) return;
@@ -134,25 +162,35 @@ class kernel_matcher : public clang::ASTConsumer {
           "these headers are of another release of Cohort than this cohort++. Remove the -I that "
           "finds them");
     }
-    if (lists_.empty()) return;
-    if (context.getLangOpts().SYCLIsDevice) return list_gpu_kernels(context, lists_.front());
-    if (auto* const record_of = find_shared<clang::VarTemplateDecl>(context, COHORT_SHARED_NAME(record_of)))
-      match_host_kernels(context, *record_of, lists_);
+    if (context.getLangOpts().SYCLIsDevice) {
+      if (!lists_.empty()) list_gpu_kernels(context, lists_.front());
+      return;
+    }
+    if (compiler_.getFrontendOpts().ProgramAction == clang::frontend::GeneratePCH)
+      return note_in_precompiled_header(compiler_);
+    const auto records = kernel_records(context);
+    if (!lists_.empty() && !records.empty()) pair_with_gpus(context, records, lists_);
+    if (!context.getDiagnostics().hasErrorOccurred() && needs_cpu_pass(compiler_, !records.empty()))
+      pair_with_cpu(compiler_, records, cpu_macros_);
   }
 
  private:
+  clang::CompilerInstance& compiler_;
   std::vector<std::string> lists_;
+  std::vector<std::string> cpu_macros_;
 };
 
-/// Its arguments are pairs: a source file, and a list of its kernels.
+/// Its arguments are pairs: a source file and a list of its kernels, or "--cpu" and an option -D or -U.
 class matching_action : public clang::PluginASTAction {
-  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance&,
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                         llvm::StringRef source) override {
     std::vector<std::string> lists;
+    std::vector<std::string> cpu_macros;
     for (std::size_t i = 0; i + 1 < arguments_.size(); i += 2) {
       if (arguments_[i] == source) lists.push_back(arguments_[i + 1]);
+      if (arguments_[i] == "--cpu") cpu_macros.push_back(arguments_[i + 1]);
     }
-    return std::make_unique<kernel_matcher>(std::move(lists));
+    return std::make_unique<kernel_matcher>(compiler, std::move(lists), std::move(cpu_macros));
   }
   bool ParseArgs(const clang::CompilerInstance&, const std::vector<std::string>& arguments) override {
     arguments_ = arguments;

@@ -129,6 +129,8 @@ std::string source_identity::of(clang::SourceLocation place) {
         llvm::sys::path::filename(file->getName()).str() + ':' + std::to_string(sources.getFileOffset(place));
     if (precision_ == precision::exact)
       text += " included at " + of(sources.getIncludeLoc(sources.getFileID(place)));
+  } else {
+    return {};  // So a header has one identity, whether it is precompiled or named by -include.
   }
   return places_[place] = digest_of(text);
 }

@@ -82,7 +82,14 @@ llvm::Constant* list_moves(llvm::GlobalVariable& record, llvm::ArrayRef<target::
   return define_constant(*record.getParent(), llvm::ConstantStruct::getAnon(list), "cohort.moves", &record);
 }
 
-void add_kernel_code(llvm::GlobalVariable& record, llvm::GlobalVariable& image, const paired_code& code) {
+std::uint64_t required_lanes(const std::string& kernel, const std::set<std::string>& sizes) {
+  const auto found = sizes.lower_bound(kernel + ':');
+  const bool is_listed = found != sizes.end() && found->starts_with(kernel + ':');
+  return is_listed ? std::stoull(found->substr(kernel.size() + 1)) : 0;
+}
+
+void add_kernel_code(llvm::GlobalVariable& record, llvm::GlobalVariable& image, const paired_code& code,
+                     const std::set<std::string>& sub_group_sizes) {
   llvm::Module& module = *record.getParent();
   constexpr field head = COHORT_FIELD(kernel_record, code);
   llvm::Constant* const fields =
@@ -93,6 +100,7 @@ void add_kernel_code(llvm::GlobalVariable& record, llvm::GlobalVariable& image, 
           .pointer(COHORT_FIELD(kernel_code, captures), list_moves(record, code.moves))
           .pointer(COHORT_FIELD(kernel_code, loaded), nullptr)
           .pointer(COHORT_FIELD(kernel_code, run), nullptr)
+          .number(COHORT_FIELD(kernel_code, sub_group_size), required_lanes(code.symbol, sub_group_sizes))
           .finish();
   llvm::GlobalVariable* const node = define_constant(module, fields, "cohort.code", &record);
   node->setConstant(false);
@@ -144,7 +152,8 @@ void embed_image(llvm::Module& module, llvm::StringRef image_path, llvm::StringR
   // So the first image of each target, which has the kernels, gets them all.
   for (const annotation& each :
        take_annotations(module, paired_code::annotation_for(*names[manifest::target].begin())))
-    add_kernel_code(*llvm::cast<llvm::GlobalVariable>(each.subject), *image, paired_code::read(each.rest));
+    add_kernel_code(*llvm::cast<llvm::GlobalVariable>(each.subject), *image, paired_code::read(each.rest),
+                    names[manifest::sub_group_size]);
   register_before_main(module, image);
 }
 

@@ -19,6 +19,7 @@
 #include "common/annotations.hpp"
 #include "common/calls.hpp"
 #include "common/manifest.hpp"
+#include "common/passes.hpp"
 #include "gpu/passes.hpp"
 
 namespace cohort::plugin::gpu {
@@ -106,6 +107,8 @@ void write_manifest(llvm::Module& module, const target_info& gpu) {
     withheld->eraseFromParent();
   }
   for (const Function& function : module) {
+    if (const std::uint64_t lanes = function.getFnAttributeAsParsedInteger(sub_group_size_attribute))
+      out << manifest::sub_group_size << ' ' << function.getName() << ':' << lanes << '\n';
     if (!is_external(function) || (function.isDeclaration() && function.use_empty())) continue;
     out << (function.isDeclaration() ? manifest::needs : manifest::defines) << ' ' << function.getName()
         << '\n';

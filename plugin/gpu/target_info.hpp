@@ -39,6 +39,7 @@ struct target_info {
 
   /// Whether it is one of the target's own intrinsics, or a function that its driver has.
   bool (*provides)(const llvm::Function& declaration);
+  llvm::StringRef library_prefix;  ///< Of the functions in its vendor's library.
   llvm::StringRef printf_symbol;
   /// Calls the driver's form of __assert_fail.
   llvm::Value* (*fail_assertion)(llvm::IRBuilderBase& builder, llvm::ArrayRef<llvm::Value*> as_for_glibc);

@@ -106,6 +106,10 @@ std::size_t info::kernel_device_specific::private_mem_size::read(detail::kernel_
                   "the CPU does not know a kernel's private memory. Compile with -fstack-usage to see it");
 }
 
+std::uint32_t detail::required_sub_group_size(const kernel_record& kernel, const device& target) {
+  return handle_access::state(target)->required_sub_group_size(kernel);
+}
+
 detail::kernel_limits detail::limits_of(kernel_record& kernel, const device& target) {
   try {
     return runtime::require_support(*handle_access::state(target), kernel);

@@ -27,6 +27,13 @@ void device::zero_now(void* destination, std::size_t bytes) {
   fill_now(destination, zeros, sizeof zeros, bytes);
 }
 
+std::uint32_t device::required_sub_group_size(const kernel_record& kernel) const {
+  const char* const format = platform->image_format;
+  const target::kernel_code* const code = format != nullptr ? target::find_code(kernel, format) : nullptr;
+  return code != nullptr && code->sub_group_size >= 0 ? static_cast<std::uint32_t>(code->sub_group_size)
+                                                      : kernel.demands.sub_group_size;
+}
+
 kernel_resources device::resources_of(kernel_record& kernel) {
   const char* const format = platform->image_format;
   if (format == nullptr ? kernel.run_on_cpu != nullptr : target::find_code(kernel, format) != nullptr)

@@ -98,6 +98,9 @@ class device {
 
   // Launches. Their layout must be the one that the device's target, in include/cohort/target, expects.
 
+  /// Zero for none. Each compiler pass may have seen another attribute.
+  std::uint32_t required_sub_group_size(const kernel_record& kernel) const;
+
   /// Called at each submission. Throws errc::kernel_not_supported if the kernel has no code for this device.
   /// The default gives every kernel the device's own limits.
   virtual kernel_resources resources_of(kernel_record& kernel);

@@ -141,8 +141,9 @@ void check_group_count(device& target, const kernel_launch& launch, const launch
 sycl::detail::kernel_limits limits_within(const device& target, const kernel_record& kernel,
                                           const kernel_resources& resources) {
   const sycl::detail::kernel_demands& demands = kernel.demands;
-  if (demands.sub_group_size != 0 && !target.runs_sub_groups_of(demands.sub_group_size)) {
-    reject(errc::kernel_not_supported, kernel, "it requires sub-groups of ", demands.sub_group_size, ", but ",
+  const std::uint32_t lanes = target.required_sub_group_size(kernel);
+  if (lanes != 0 && !target.runs_sub_groups_of(lanes)) {
+    reject(errc::kernel_not_supported, kernel, "it requires sub-groups of ", lanes, ", but ",
            target.facts.name, " has only: ", comma_list(target.facts.sub_group_sizes),
            ". Require one of those, or none");
   }
@@ -161,8 +162,7 @@ sycl::detail::kernel_limits limits_within(const device& target, const kernel_rec
            ", but ", target.facts.name, " allows ", resources.max_work_group_size,
            ". Require a smaller size");
   }
-  return {resources.max_work_group_size,
-          demands.sub_group_size != 0 ? demands.sub_group_size : target.default_sub_group_size};
+  return {resources.max_work_group_size, lanes != 0 ? lanes : target.default_sub_group_size};
 }
 
 }  // namespace

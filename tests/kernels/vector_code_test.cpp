@@ -15,14 +15,14 @@ using std::uint32_t;
 using std::uint64_t;
 
 bool is_vector_code() {
-#ifndef __SYCL_DEVICE_ONLY__
+#ifndef __NVPTX__
   COHORT_IF_VECTOR_CODE return true;
 #endif
   return false;
 }
 
 bool expects_vector_code() {
-#if defined(__x86_64__) && !defined(__SYCL_DEVICE_ONLY__)
+#if defined(__x86_64__) && !defined(__NVPTX__)
   if (!__builtin_cpu_supports("x86-64-v3")) return false;
 #endif
 #ifdef __OPTIMIZE__

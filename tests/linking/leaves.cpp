@@ -24,6 +24,14 @@ template float root_of(float);
 interval::interval(int middle, int radius) : low(middle - radius), high(middle + radius) {}
 interval interval::widened() const { return {(low + high) / 2, high - low}; }
 
+interval interval_for_device([[maybe_unused]] interval given) {
+#ifdef __SYCL_DEVICE_ONLY__
+  return given;
+#else
+  return {0, 0};
+#endif
+}
+
 void launch_in_library(sycl::queue& q, int* out) {
   q.single_task([=] { *out = triple_plus_one(triple(shared_count)); });
 }

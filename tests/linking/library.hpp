@@ -39,6 +39,9 @@ extern exp::work_group_static<int> of_work_group;
 SYCL_EXTERNAL int read_of_work_group();
 #endif
 
+/// Gives it back under __SYCL_DEVICE_ONLY__, and otherwise an empty one.
+SYCL_EXTERNAL interval interval_for_device(interval given);
+
 /// A kernel in the file that defines `triple`.
 void launch_in_library(sycl::queue& q, int* out);
 

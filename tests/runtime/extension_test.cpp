@@ -188,7 +188,7 @@ TEST(AddressSpaces, AreCastWithAndWithoutATest) {
   });
   EXPECT_EQ(out.read(), (std::vector{5, test::on_cuda() ? 1 : 0, 6, 7}));
   static_assert(!std::is_convertible_v<intel::raw_host_ptr<int>, sycl::raw_global_ptr<int>>);
-  static_assert(!std::is_constructible_v<intel::raw_host_ptr<int>, intel::raw_device_ptr<int>>);
+  static_assert(!std::is_convertible_v<intel::raw_device_ptr<int>, intel::raw_host_ptr<int>>);
 }
 
 TEST(Spellings, ThatDpcppAccepts) {

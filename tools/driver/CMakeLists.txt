@@ -3,6 +3,7 @@ add_executable(cohort++
   base/installation.cpp
   base/process.cpp
   cache_key.cpp
+  cpu_pass.cpp
   diagnostics.cpp
   gpu_code.cpp
   gpu_pass.cpp

@@ -25,6 +25,7 @@ std::string cache_key(const options& given, const installation& tools, const gpu
   // ccache learns from these which files to watch, so as to skip -E the next time.
   if (given.omits_line_markers) return out.str();
   for (const std::string& header : headers) out << "# 1 " << std::quoted(header) << '\n';
+  if (!depends_on_machine(given, tools)) return out.str();
   out << "# 1 "
       << std::quoted((tools.include_directory / "cohort/target/cuda/depends_on_machine.txt").string())
       << '\n';

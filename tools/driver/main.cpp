@@ -6,6 +6,7 @@
 
 #include "base/process.hpp"
 #include "cache_key.hpp"
+#include "cpu_pass.hpp"
 #include "gpu_code.hpp"
 #include "linking.hpp"
 #include "predefined_macros.hpp"
@@ -71,6 +72,7 @@ arguments host_command(const options& given, const installation& tools, const ar
     for (const fs::path& part : plugin_parts(tools))
       append(command, {"-Xclang", "-fdepfile-entry=" + part.string()});
   }
+  if (compiles && uses_plugin(given, tools)) append(command, flags_for_cpu_pass(given));
   append(command, from_gpu);
   append(command, given.for_host);
   // The plugin finds the end of a loop statement by its blocks' names.
@@ -119,10 +121,10 @@ void save_temporaries(const options& given, const installation& tools) {
   run(command, given.verbose);
 }
 
-/// Whether the command may be a compiler cache's, which has to be told what else decides the object file.
-bool may_be_cached(const options& given, const installation& tools) {
-  return given.phase == last_phase::preprocess && !given.lists_macros && !given.only_prints_commands &&
-         !given.sources.empty() && !reads_standard_input(given) && depends_on_machine(given, tools);
+/// Whether the command stops short of the plugin, and may be a compiler cache's or a build system's.
+bool only_reads_files(const options& given) {
+  return given.phase <= last_phase::preprocess && !given.lists_macros && !given.only_prints_commands &&
+         !given.sources.empty() && !reads_standard_input(given);
 }
 
 void build(const options& given, const installation& tools, gpu_targets toolchains) {
@@ -147,12 +149,23 @@ void build(const options& given, const installation& tools, gpu_targets toolchai
     }
   }
   if (saves_temporaries) save_temporaries(given, tools);
+  cpu_reading on_cpu;
+  if (only_reads_files(given) && uses_plugin(given, tools) &&
+      std::ranges::none_of(given.sources, is_named_pipe))
+    on_cpu = read_as_cpu_pass(given, host_command(given, tools, {}));
+  if (given.listed_headers != header_scope::none) {
+    for (const std::string& header : on_cpu.headers)
+      append(from_gpu, {"-Xclang", "-fdepfile-entry=" + header});
+  }
   const auto host_pass = [&] { said.run_host_pass(host_command(given, tools, from_gpu)); };
-  if (!may_be_cached(given, tools)) return host_pass();
-  preprocess_with_key(given,
-                      cache_key(given, tools, targets, gpu ? gpu->preprocessed() : "",
-                                gpu ? gpu->included_headers() : std::set<std::string>{}),
-                      host_pass);
+  // A compiler cache has to be told what else decides the object file.
+  const bool needs_key = given.phase == last_phase::preprocess && only_reads_files(given) &&
+                         (!on_cpu.text.empty() || depends_on_machine(given, tools));
+  if (!needs_key) return host_pass();
+  if (gpu) on_cpu.headers.merge(gpu->included_headers());
+  preprocess_with_key(
+      given, cache_key(given, tools, targets, on_cpu.text + (gpu ? gpu->preprocessed() : ""), on_cpu.headers),
+      host_pass);
 }
 
 /// Build systems choose flags by the compiler's own words, and take the first number for its version.

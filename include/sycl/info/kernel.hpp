@@ -17,6 +17,8 @@ struct kernel_limits {
 };
 
 kernel_limits limits_of(kernel_record& kernel, const device& target);
+/// Zero if it requires none there.
+std::uint32_t required_sub_group_size(const kernel_record& kernel, const device& target);
 
 /// The size of a work-group given as a range of any dimensions, or as a number.
 struct group_size {
@@ -84,8 +86,8 @@ struct compile_work_group_size {
 
 struct compile_sub_group_size {
   using return_type = std::uint32_t;
-  static return_type read(detail::kernel_record& kernel, const sycl::device&) {
-    return kernel.demands.sub_group_size;
+  static return_type read(detail::kernel_record& kernel, const sycl::device& target) {
+    return detail::required_sub_group_size(kernel, target);
   }
 };
 

@@ -28,7 +28,9 @@ bool is_ptx(const llvm::InlineAsm& assembly) {
   // No PTX operand is a named register or memory.
   for (const llvm::InlineAsm::ConstraintInfo& constraint : assembly.ParseConstraints()) {
     for (const llvm::StringRef code : constraint.Codes) {
-      if (code != "{memory}" && code.find_first_not_of("bchrlqfdnNi0123456789") != llvm::StringRef::npos)
+      // The CPU's pass adds the last three to any assembly.
+      if (!llvm::is_contained({"{memory}", "{dirflag}", "{fpsr}", "{flags}"}, code) &&
+          code.find_first_not_of("bchrlqfdnNi0123456789") != llvm::StringRef::npos)
         return false;
     }
   }

@@ -135,6 +135,7 @@ constinit const target_info nvidia{
     .work_group_size = block_size,
     .is_uniform = is_same_in_block,
     .provides = is_provided,
+    .library_prefix = "__nv_",
     .printf_symbol = printf_of_driver,
     .fail_assertion = call_assert_of_driver,
     .assembly_language = "PTX",

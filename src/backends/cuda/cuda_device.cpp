@@ -100,7 +100,7 @@ const loaded_kernel& cuda_device::load(kernel_record& kernel) {
 
   CUdeviceptr mark = 0;
   std::size_t mark_bytes = 0;
-  const std::string mark_name = runtime::text(code->symbol, target::looping_kernel_suffix);
+  const std::string mark_name = text(code->symbol, target::looping_kernel_suffix);
   const bool can_loop =
       driver.cuModuleGetGlobal(&mark, &mark_bytes, module, mark_name.c_str()) == CUDA_SUCCESS;
 

@@ -40,7 +40,7 @@ define void @_ZN4sycl9run_otherEv() {
 }
 
 ; CHECK: define ptx_kernel void @kernel() [[SIZED:#[0-9]+]]
-; CHECK: [[SIZED]] = { "cohort-work-group-size"="32" }
+; CHECK: [[SIZED]] = { "cohort-sub-group-size"="16" "cohort-work-group-size"="32" }
 define ptx_kernel void @kernel() {
   call void @_ZN4sycl3runEv()
   ret void

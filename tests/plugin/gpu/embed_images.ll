@@ -17,11 +17,11 @@
 ; CHECK: @cohort.image = internal constant {{.*}} { ptr [[FORMAT]], ptr [[BYTES]], i64 4, ptr @cohort.text{{.*}}, ptr @cohort.list{{.*}}, ptr @cohort.list
 ; CHECK-DAG: @cohort.moves = {{.*}} { i64 8, i64 0, i64 4 }, {{.*}} { i64 0, i64 4, i64 0 } }
 ; CHECK-DAG: [[SYMBOL:@.*]] = private constant [7 x i8] c"sycl_k\00"
-; CHECK: @cohort.code = private global {{.*}} { ptr @own_code, ptr @cohort.image, ptr [[SYMBOL]], ptr @cohort.moves, ptr null, ptr null }
+; CHECK: @cohort.code = private global {{.*}} { ptr @own_code, ptr @cohort.image, ptr [[SYMBOL]], ptr @cohort.moves, ptr null, ptr null, i64 32 }
 ; CHECK: c"spirv\00"
 ; CHECK-NEXT: c"pvc\00"
 ; CHECK: [[IMAGE:@cohort.image.[0-9]+]] = internal constant {{.*}}, ptr null, ptr null }
-; CHECK: [[SECOND]] = private global {{.*}} { ptr @cohort.code, ptr [[IMAGE]], ptr @{{.*}}, ptr null, ptr null, ptr null }
+; CHECK: [[SECOND]] = private global {{.*}} { ptr @cohort.code, ptr [[IMAGE]], ptr @{{.*}}, ptr null, ptr null, ptr null, i64 0 }
 ; CHECK: @exported.sycl_external_gpu_code = weak alias {{.*}} @cohort.image
 ; CHECK: call void @__cohort_register_image(ptr @cohort.image)
 ; CHECK: call void @__cohort_register_image(ptr [[IMAGE]])
@@ -35,6 +35,7 @@ section .nv_fatbin
 defines exported
 needs imported
 slot its_slot:variable
+sub-group-size sycl_k:32
 ;--- second
 two
 ;--- second.manifest

@@ -76,6 +76,7 @@ std::optional<arguments> translate(const std::string& flag, const std::string& v
     for (const std::string& word : words) take_architectures(word, parsed);
   } else if (is_one_of(name, {"-Xsycl-target-frontend", "-Xarch_device"})) {
     append(parsed.for_gpu_alone, words);
+    if (name == flag) append(parsed.for_every_device, words);
   } else if (name == "-Xarch_host") {
     append(parsed.for_host_alone, words);
   } else if (!take_architectures(flag, parsed) && !only_tunes_dpcpp(flag)) {

@@ -32,6 +32,7 @@ struct options {
   std::vector<foreign_target> foreign_targets;  ///< --gpu overrides these.
   arguments for_host_alone;
   arguments for_gpu_alone;
+  arguments for_every_device;  ///< Those of the former that name no target.
 
   last_phase phase = last_phase::link;
   bool has_debug_info = false;

@@ -4,8 +4,15 @@
 
 // The formatter would take the paths for divisions.
 // clang-format off
+#if defined(COHORT_WITH_PLUGIN) && !defined(COHORT_TARGET_FOLDER) && !defined(__CUDA__) && !defined(__HIP__)
+// The host's pass or the CPU's. To test __SYCL_DEVICE_ONLY__ in the first would give every file the second.
+#if __is_target_os(linux)
+#define COHORT_TARGET_FOLDER cohort/target/cpu
+#endif
+#endif
+
 #if defined(COHORT_TARGET_FOLDER)
-// A target from outside Cohort's tree, named on the command line.
+// That, or a target from outside Cohort's tree, named on the command line.
 #elif defined(__HIP__) || (defined(__SYCL_DEVICE_ONLY__) && defined(__AMDGCN__))
 #define COHORT_TARGET_FOLDER cohort/target/amd
 // Not __CUDACC__, which programs ported from CUDA define by hand.

@@ -76,3 +76,5 @@ void take_part(kernel_run& launch, std::uint32_t worker_index) {
 }
 
 }  // namespace cohort::cpu
+
+int cohort::target::__cohort_is_in_kernel() { return worker.launch != nullptr ? 1 : 0; }
