@@ -1,8 +1,9 @@
 // Combines one value from every work-item of a launch, in the launch itself.
 //
 // The values meet in a tree of fixed shape: a sub-group, a work-group, and then 48 at a time. At each node
-// the last to arrive combines all of the node's values in order and goes up, and the others leave. So nobody
-// waits, a work-item that leaves is as good as returned, and the result has the same bits in every run.
+// the last to arrive combines all of the node's values in a fixed order and goes up, and the others leave. So
+// nobody waits, a work-item that leaves is as good as returned, and the result has the same bits in every
+// run.
 #pragma once
 
 #include <cohort/collectives/work_group_collectives.hpp>
@@ -10,7 +11,8 @@
 
 namespace sycl::detail {
 
-/// Combiner has `State merge(State earlier, const State& later)` and `finish(const State& total)`.
+/// Combiner has `State nothing()`, `merge(State earlier, const State& later)` and `finish(const State&
+/// total)`.
 template <class State, class Combiner>
 class reduction_tree {
   using memory_order = cohort::target::memory_order;
@@ -36,11 +38,11 @@ class reduction_tree {
     if constexpr (takes_turns) {
       cohort::target::without_lockstep(
           [](const reduction_tree* tree, State brought) {
-            if (tree->gather_in_turn(brought)) tree->climb(brought);
+            if (tree->gather_in_turn(brought)) tree->climb(alone{}, brought);
           },
           this, own);
     } else {
-      if (gather_by_lanes(own)) climb(own);
+      contribute_by_lanes(own);
     }
   }
 
@@ -63,6 +65,11 @@ class reduction_tree {
     }
   };
 
+  // Who goes up the tree. The whole launch waits for the last climber, and a sub-group reads a node in one
+  // go.
+  struct alone {};
+  using together = cohort::detail::whole_sub_group;
+
   struct group_node {
     shared_state sum[cohort::target::max_sub_groups];
     std::uint32_t lock[cohort::target::max_sub_groups];
@@ -73,9 +80,8 @@ class reduction_tree {
   State* slots() const { return static_cast<State*>(scratch_.partials); }
   std::uint32_t* tickets() const { return scratch_.counters + reduction_scratch::locks; }
 
-  // These two return true for the last work-item of the group, with the group's total in `own`.
-
-  /// One thread needs no atomics, which a race detector cannot know.
+  /// Returns true for the last work-item of the group, with the group's total in `own`. One thread needs no
+  /// atomics, which a race detector cannot know.
   bool gather_in_turn(State& own) const {
     [[maybe_unused]] const cohort::target::unseen_by_race_detector unseen;
     const std::size_t group = cohort::target::group_linear_id();
@@ -85,31 +91,44 @@ class reduction_tree {
     return earlier + 1 == cohort::target::work_group_size();
   }
 
-  COHORT_COLLECTIVE bool gather_by_lanes(State& own) const {
+  COHORT_COLLECTIVE void contribute_by_lanes(State own) const {
     const cohort::detail::work_group_team team = cohort::detail::this_work_group_team();
-    const auto merge = [this](const State& a, const State& b) { return combiner_.merge(a, b); };
     cohort::target::enter_collective(cohort::target::call_site::current());
     const cohort::target::lane_mask here = cohort::target::active_lanes();
-    own = here == cohort::detail::all_lanes() ? reduce(cohort::detail::whole_sub_group{}, own, merge)
-                                              : reduce(cohort::detail::lane_set{here}, own, merge);
-    if ((here & cohort::target::lanes_below()) != 0) return false;
+    const bool is_whole = here == cohort::detail::all_lanes();
+    own =
+        is_whole ? reduce(together{}, own, merger()) : reduce(cohort::detail::lane_set{here}, own, merger());
 
     group_node& node = cohort::target::work_group_scratch<group_node>();
-    const std::uint32_t lanes = cohort::target::count_bits(here);
-    const std::uint32_t mine = team.sub_group();
-    if (lanes == team.sub_group_size()) {
-      node.sum[mine].put(own);
-    } else {
-      with_lock(&node.lock[mine], memory_scope::work_group, [&] {
-        node.sum[mine].put(add(node.lanes_in[mine], lanes) == 0 ? own : merge(node.sum[mine].get(), own));
-      });
+    const auto hand_in = [&] { return hand_to_group(node, team, own, cohort::target::count_bits(here)); };
+    const auto go_on = [&](auto climber) {
+      if (!by_leader(climber, hand_in)) return;
+      climb(climber, fold(climber, team.sub_groups(), [&](std::uint32_t i) { return node.sum[i].get(); }));
+    };
+    // The two ways round differently. With a short sub-group in the group, chance would choose between them.
+    if constexpr (sizeof(State) <= 16) {
+      if (is_whole && team.size % cohort::target::sub_group_width() == 0) return go_on(together{});
     }
-    if (!is_last(&node.items_in, lanes, team.size, memory_scope::work_group)) return false;
-    own = fold(team.sub_groups(), [&](std::uint32_t i) { return node.sum[i].get(); });
-    return true;
+    if ((here & cohort::target::lanes_below()) == 0) go_on(alone{});
   }
 
-  void climb(State own) const {
+  /// Adds the sum of some lanes of a sub-group. Returns whether they were the last of the work-group.
+  bool hand_to_group(group_node& node, const cohort::detail::work_group_team& team, const State& sum,
+                     std::uint32_t lanes) const {
+    const std::uint32_t mine = team.sub_group();
+    if (lanes == team.sub_group_size()) {
+      node.sum[mine].put(sum);
+    } else {
+      with_lock(&node.lock[mine], memory_scope::work_group, [&] {
+        node.sum[mine].put(add(node.lanes_in[mine], lanes) == 0 ? sum
+                                                                : combiner_.merge(node.sum[mine].get(), sum));
+      });
+    }
+    return is_last(&node.items_in, lanes, team.size, memory_scope::work_group);
+  }
+
+  template <class Climber>
+  COHORT_COLLECTIVE void climb(Climber climber, State own) const {
     constexpr std::size_t fan_in = 48;  // Two levels then hold all that is resident on a GPU.
     std::size_t index = cohort::target::group_linear_id();
     std::size_t count = cohort::target::work_group_count();
@@ -118,16 +137,32 @@ class reduction_tree {
     while (count > 1) {
       const std::size_t first = index / fan_in * fan_in;
       const auto siblings = static_cast<std::uint32_t>(count - first < fan_in ? count - first : fan_in);
-      level[index] = own;
       level_tickets += count;
+      const bool goes_up = by_leader(climber, [&] {
+        level[index] = own;
+        if (!is_last(level_tickets + index / fan_in, 1, siblings, memory_scope::device)) return false;
+        level_tickets[index / fan_in] = 0;  // For the next launch.
+        return true;
+      });
+      if (!goes_up) return;
+      own = fold(climber, siblings, [&](std::uint32_t i) { return level[first + i]; });
       index /= fan_in;
-      if (!is_last(level_tickets + index, 1, siblings, memory_scope::device)) return;
-      level_tickets[index] = 0;  // For the next launch.
-      own = fold(siblings, [&](std::uint32_t i) { return level[first + i]; });
       level += count;
       count = (count - 1) / fan_in + 1;
     }
-    combiner_.finish(own);
+    if (std::is_same_v<Climber, alone> || cohort::target::lane_id() == 0) combiner_.finish(own);
+  }
+
+  /// Has one lane take the step. The others get its answer, and see the memory that it has acquired.
+  static bool by_leader(alone, const auto& step) { return step(); }
+  COHORT_COLLECTIVE static bool by_leader(together lanes, const auto& step) {
+    const bool answer = lanes.rank() == 0 && step();
+    cohort::target::lane_barrier(lanes.members());
+    return cohort::target::ballot(lanes.members(), answer) != 0;
+  }
+
+  auto merger() const {
+    return [this](const State& a, const State& b) { return combiner_.merge(a, b); };
   }
 
   static bool is_last(std::uint32_t* arrived, std::uint32_t arriving, std::uint32_t expected,
@@ -145,22 +180,18 @@ class reduction_tree {
     return cohort::detail::atomic_fetch<plus>(&word, value, memory_order::relaxed, memory_scope::work_group);
   }
 
-  State fold(std::uint32_t count, const auto& value_at) const {
+  COHORT_COLLECTIVE State fold(together lanes, std::uint32_t count, const auto& value_at) const {
+    const auto read = [&](std::uint32_t i) { return i < count ? value_at(i) : combiner_.nothing(); };
+    State sum = combiner_.nothing();
+    COHORT_DO_NOT_UNROLL
+    for (std::uint32_t next = lanes.rank(); next < count; next += 2 * lanes.width())
+      sum = combiner_.merge(sum, combiner_.merge(read(next), read(next + lanes.width())));
+    return reduce(lanes, sum, merger());
+  }
+
+  State fold(alone, std::uint32_t count, const auto& value_at) const {
     State sum = value_at(0);
-    std::uint32_t next = 1;
-    // The whole launch waits for this one work-item, so it has several reads under way at a time.
-    if constexpr (!takes_turns && sizeof(State) <= 8) {
-      constexpr std::uint32_t batch = 8;
-      COHORT_DO_NOT_UNROLL
-      for (; next < count; next += batch) {
-        State values[batch];
-        for (std::uint32_t i = 0; i < batch; ++i) values[i] = value_at(next + i < count ? next + i : next);
-        for (std::uint32_t i = 0; i < batch; ++i) {
-          if (next + i < count) sum = combiner_.merge(sum, values[i]);
-        }
-      }
-    }
-    for (; next < count; ++next) sum = combiner_.merge(sum, value_at(next));
+    for (std::uint32_t next = 1; next < count; ++next) sum = combiner_.merge(sum, value_at(next));
     return sum;
   }
 
