@@ -7,7 +7,6 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IRReader/IRReader.h>
-#include <llvm/Linker/IRMover.h>
 #include <llvm/Support/SourceMgr.h>
 #include <llvm/Transforms/IPO/GlobalDCE.h>
 
@@ -18,6 +17,7 @@
 #include "common/records.hpp"
 #include "common/roles.hpp"
 #include "common/shared_name.hpp"
+#include "common/work_group_objects.hpp"
 #include "cpu/kernel_record.hpp"
 #include "cpu/passes.hpp"
 
@@ -79,8 +79,13 @@ GlobalValue* shared_with(const Module& host, const GlobalValue& value) {
   // A pass that looks for one of these expects just one.
   const bool is_landmark =
       function != nullptr && is_contained({role::start_tangle, role::tracked_lanes}, role_of(*function));
-  const bool is_state = variable != nullptr && !variable->isConstant() && !variable->hasPrivateLinkage();
-  return value.isDeclaration() || is_landmark || is_state ? host.getNamedValue(value.getName()) : nullptr;
+  // The host has no use for a work_group_static, and may have given its name to that of another lambda.
+  const bool is_local_memory =
+      variable != nullptr && variable->hasLocalLinkage() && is_per_work_group(*variable->getValueType());
+  const bool is_state =
+      variable != nullptr && !variable->isConstant() && !variable->hasPrivateLinkage() && !is_local_memory;
+  return value.isDeclarationForLinker() || is_landmark || is_state ? host.getNamedValue(value.getName())
+                                                                   : nullptr;
 }
 
 /// Knows what stands in the way of each function of the CPU's pass, or of any that it leads to.
@@ -119,32 +124,6 @@ class hindrances {
   DenseMap<const Value*, StringRef> reasons_;
 };
 
-/// Leaves a declaration of a new name for each, since a link would not find those that are local.
-StringMap<GlobalValue*> leave_shared_to_host(const Module& host, Module& device) {
-  StringMap<GlobalValue*> shared;
-  for (GlobalObject& object : device.global_objects()) {
-    if (object.hasAppendingLinkage()) continue;  // Constructors and the like, which nothing reaches.
-    auto* const function = dyn_cast<Function>(&object);
-    GlobalValue* const on_host = shared_with(host, object);
-    if (on_host != nullptr && (!object.isDeclaration() || on_host->hasLocalLinkage())) {
-      function != nullptr ? function->deleteBody() : cast<GlobalVariable>(object).setInitializer(nullptr);
-      object.setLinkage(GlobalValue::ExternalLinkage);
-      object.setName("cohort.shared");
-      object.clearMetadata();
-      shared[object.getName()] = on_host;
-    } else if (function == nullptr && !cast<GlobalVariable>(object).isConstant()) {
-      object.eraseMetadata(LLVMContext::MD_dbg);
-      continue;  // Other files' kernels may have this variable too.
-    } else if (!object.isDeclarationForLinker()) {
-      object.setLinkage(object.hasPrivateLinkage() ? object.getLinkage() : GlobalValue::InternalLinkage);
-      if (function == nullptr) object.eraseMetadata(LLVMContext::MD_dbg);
-    }
-    object.setComdat(nullptr);
-  }
-  for (GlobalAlias& alias : device.aliases()) alias.setLinkage(GlobalValue::InternalLinkage);
-  return shared;
-}
-
 /// gcov and split DWARF allow a file only one unit of debug information.
 void join_compile_units(Module& host) {
   NamedMDNode* const units = host.getNamedMetadata("llvm.dbg.cu");
@@ -159,34 +138,41 @@ void join_compile_units(Module& host) {
   }
 }
 
-/// Afterwards each replacement's code is in the host's module.
-void move_into_host(Module& host, std::unique_ptr<Module> device, MutableArrayRef<replacement> wanted) {
-  const StringMap<GlobalValue*> shared = leave_shared_to_host(host, *device);
-  device->setModuleInlineAsm("");
-  for (NamedMDNode& each : make_early_inc_range(device->named_metadata())) each.eraseFromParent();
+void move_object(GlobalValue& value, Module& host) {
+  auto* const variable = dyn_cast<GlobalVariable>(&value);
+  // Other files' kernels may have an inline variable too.
+  const bool is_inline_state =
+      variable != nullptr && !variable->isConstant() && variable->hasLinkOnceLinkage();
+  if (!value.isDeclarationForLinker() && !value.hasLocalLinkage() && !is_inline_state)
+    value.setLinkage(GlobalValue::InternalLinkage);
+  if (auto* const object = dyn_cast<GlobalObject>(&value))
+    object->setComdat(is_inline_state ? host.getOrInsertComdat(value.getName()) : nullptr);
 
-  // A list has the link bring the functions, whose names it may change.
-  SmallVector<Constant*> functions;
-  for (const replacement& each : wanted) functions.push_back(each.code);
-  Constant* const list = ConstantStruct::getAnon(host.getContext(), functions);
-  constexpr StringLiteral list_name = "cohort.device_code";
-  auto* const root = new GlobalVariable(list->getType(), true, GlobalValue::ExternalLinkage, list, list_name);
-  device->insertGlobalVariable(root);
-  const auto bring = [](GlobalValue& reached, const IRMover::ValueAdder& add) { add(reached); };
-  if (Error failure = IRMover(host).move(std::move(device), {root}, bring, false))
-    reportFatalInternalError(std::move(failure));
+  value.removeFromParent();
+  if (variable != nullptr) {
+    variable->eraseMetadata(LLVMContext::MD_dbg);
+    host.insertGlobalVariable(variable);
+  } else if (auto* const function = dyn_cast<Function>(&value)) {
+    host.getFunctionList().push_back(function);
+  } else if (auto* const alias = dyn_cast<GlobalAlias>(&value)) {
+    host.insertAlias(alias);
+  } else {
+    host.insertIFunc(cast<GlobalIFunc>(&value));
+  }
+}
 
-  GlobalVariable* const moved = host.getNamedGlobal(list_name);
-  for (unsigned i = 0; i < wanted.size(); ++i)
-    wanted[i].code = cast<Function>(moved->getInitializer()->getAggregateElement(i));
-  moved->eraseFromParent();
-  for (const auto& [name, on_host] : shared) {
-    if (GlobalValue* const declaration = host.getNamedValue(name)) {
-      declaration->replaceAllUsesWith(on_host);
-      declaration->eraseFromParent();
+/// LLVM's linker would not join variables that are local to the file, and would merge types by their layout.
+void move_into_host(Module& host, std::unique_ptr<Module> device) {
+  SmallVector<GlobalValue*> moving;
+  for (GlobalValue& each : device->global_values()) {
+    if (each.hasAppendingLinkage()) continue;  // The host runs the constructors.
+    if (GlobalValue* const shared = shared_with(host, each)) {
+      each.replaceAllUsesWith(shared);
+    } else {
+      moving.push_back(&each);
     }
   }
-  join_compile_units(host);
+  for (GlobalValue* const each : moving) move_object(*each, host);
 }
 
 /// Calls `code` with the kernel object as the CPU's pass lays it out.
@@ -237,6 +223,7 @@ void take_device_code(Module& host, gpu_code_test is_for_gpu) {
   read_roles(*device);
   keep_origins(*device);
   apply_kernel_attributes(*device);
+  make_work_group_objects_static(*device);
 
   std::vector<replacement> wanted = list_replacements(host, *device);
   const hindrances hindered(host, *device, is_for_gpu);
@@ -251,7 +238,7 @@ void take_device_code(Module& host, gpu_code_test is_for_gpu) {
         << "on the CPU this runs without __SYCL_DEVICE_ONLY__, since with that macro it " << reason);
     return true;
   });
-  move_into_host(host, std::move(device), wanted);
+  move_into_host(host, std::move(device));
 
   for (const replacement& each : wanted) {
     if (auto* const record = dyn_cast<GlobalVariable>(each.on_host)) {
@@ -264,6 +251,7 @@ void take_device_code(Module& host, gpu_code_test is_for_gpu) {
   }
   ModuleAnalysisManager unused;
   GlobalDCEPass().run(host, unused);
+  join_compile_units(host);
 }
 
 }  // namespace cohort::plugin::cpu
