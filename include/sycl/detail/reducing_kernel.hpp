@@ -112,7 +112,7 @@ struct reducing_range_shape {
         if (Dimensions == 1) break;
         next += count * step;
       }
-      tree.contribute(own);
+      tree.template contribute<!is_serial>(own);
     });
   }
 

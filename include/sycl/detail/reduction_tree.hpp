@@ -34,6 +34,8 @@ class reduction_tree {
     }
   }
 
+  /// `IsShare` says that the launch is one wave of whole sub-groups. Its end is then worth more registers.
+  template <bool IsShare = false>
   COHORT_COLLECTIVE void contribute(State own) const {
     if constexpr (takes_turns) {
       cohort::target::without_lockstep(
@@ -42,7 +44,7 @@ class reduction_tree {
           },
           this, own);
     } else {
-      contribute_by_lanes(own);
+      contribute_by_lanes<IsShare && sizeof(State) <= 16>(own);
     }
   }
 
@@ -91,6 +93,7 @@ class reduction_tree {
     return earlier + 1 == cohort::target::work_group_size();
   }
 
+  template <bool MayClimbTogether>
   COHORT_COLLECTIVE void contribute_by_lanes(State own) const {
     const cohort::detail::work_group_team team = cohort::detail::this_work_group_team();
     cohort::target::enter_collective(cohort::target::call_site::current());
@@ -105,9 +108,8 @@ class reduction_tree {
       if (!by_leader(climber, hand_in)) return;
       climb(climber, fold(climber, team.sub_groups(), [&](std::uint32_t i) { return node.sum[i].get(); }));
     };
-    // The two ways round differently. With a short sub-group in the group, chance would choose between them.
-    if constexpr (sizeof(State) <= 16) {
-      if (is_whole && team.size % cohort::target::sub_group_width() == 0) return go_on(together{});
+    if constexpr (MayClimbTogether) {
+      if (is_whole) return go_on(together{});
     }
     if ((here & cohort::target::lanes_below()) == 0) go_on(alone{});
   }
@@ -191,7 +193,20 @@ class reduction_tree {
 
   State fold(alone, std::uint32_t count, const auto& value_at) const {
     State sum = value_at(0);
-    for (std::uint32_t next = 1; next < count; ++next) sum = combiner_.merge(sum, value_at(next));
+    std::uint32_t next = 1;
+    // The whole launch waits for this one work-item, so it has several reads under way at a time.
+    if constexpr (!takes_turns && sizeof(State) <= 8) {
+      constexpr std::uint32_t batch = 8;
+      COHORT_DO_NOT_UNROLL
+      for (; next < count; next += batch) {
+        State values[batch];
+        for (std::uint32_t i = 0; i < batch; ++i) values[i] = value_at(next + i < count ? next + i : next);
+        for (std::uint32_t i = 0; i < batch; ++i) {
+          if (next + i < count) sum = combiner_.merge(sum, values[i]);
+        }
+      }
+    }
+    for (; next < count; ++next) sum = combiner_.merge(sum, value_at(next));
     return sum;
   }
 
