@@ -92,7 +92,6 @@ cohort_plugin_unit(cohort-plugin gpu gpu/nvptx
   check_limits.cpp
   discount_assembly.cpp
   foreign_ptx.cpp
-  loop_short_kernels.cpp
   lower_native_atomics.cpp
   map_library_calls.cpp
   mark_unbounded_stack.cpp

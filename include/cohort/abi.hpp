@@ -147,7 +147,6 @@ enum class assembly_role {
   group_vote,     ///< Likewise, with a result that does not come from memory.
   atomic,         ///< One instruction whose first input is a generic address.
   give_up,        ///< Ends the caller after a fault, when results no longer matter.
-  range_start,    ///< Starts a kernel over a one-dimensional range. Its operand counts the work-groups.
 
   // The queries of target/proofs.hpp. Each gives 0 unless the plugin answers it.
   all_come,
@@ -199,10 +198,6 @@ struct running_loop {
   std::uint32_t first_stage;
   std::uint32_t turn;
 };
-
-/// After a kernel's symbol, it names a variable that exists if the kernel can do with fewer blocks than
-/// work-groups.
-inline constexpr const char* looping_kernel_suffix = "_loops";
 
 /// Not zero on a thread that is running a kernel on the CPU. SYCL_EXTERNAL functions ask it.
 extern "C" int __cohort_is_in_kernel();

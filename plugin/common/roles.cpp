@@ -92,7 +92,6 @@ llvm::StringRef spelling(assembly_role value) {
     COHORT_SPELL(group_vote);
     COHORT_SPELL(atomic);
     COHORT_SPELL(give_up);
-    COHORT_SPELL(range_start);
     COHORT_SPELL(all_come);
     COHORT_SPELL(in_step);
     COHORT_SPELL(none_short);

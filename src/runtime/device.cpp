@@ -44,8 +44,8 @@ kernel_resources device::resources_of(kernel_record& kernel) {
               ". Compile its file for this device too, or choose another");
 }
 
-void device::divide_range(launch_plan& plan, const kernel_resources& kernel) const {
-  plan.local[0] = std::min({kernel.max_work_group_size, facts.max_work_item_axes[0], plan.work_items});
+void device::divide_range(launch_plan& plan, std::size_t max_group_size) const {
+  plan.local[0] = std::min({max_group_size, facts.max_work_item_axes[0], plan.work_items});
   plan.groups[0] = (plan.work_items - 1) / plan.local[0] + 1;
   plan.local[1] = plan.local[2] = plan.groups[1] = plan.groups[2] = 1;
 }

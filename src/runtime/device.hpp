@@ -24,7 +24,6 @@ struct launch_plan {
   std::size_t groups[3];
   std::size_t work_items;  ///< Fewer than the groups hold, in a plain range whose last group is short.
   std::uint32_t sub_group_size;
-  std::uint32_t groups_per_block = 1;  ///< How many run one after another on the same threads.
   target::launch_info info;
 
   std::size_t group_size() const { return local[0] * local[1] * local[2]; }
@@ -35,7 +34,6 @@ struct kernel_resources {
   std::size_t max_work_group_size;
   std::size_t local_memory_bytes;  ///< What the kernel declares, and what its collectives use.
   std::optional<std::size_t> private_memory_bytes{};
-  bool can_loop_over_groups = false;
 };
 
 /// How a plain range with reductions is cut: each work-group takes one share of it.
@@ -108,7 +106,7 @@ class device {
   virtual bool runs_sub_groups_of(std::size_t size) const;
   /// Sets `plan.local` and `plan.groups` for a plain range, `plan.info.extent`. The default is one row of
   /// work-groups over the range's linear ids, of which those from `plan.work_items` on must do nothing.
-  virtual void divide_range(launch_plan& plan, const kernel_resources& kernel) const;
+  virtual void divide_range(launch_plan& plan, std::size_t max_group_size) const;
   /// How many work-groups are sure to run at the same time. The default refuses, and with it the root group.
   virtual std::size_t resident_groups(kernel_record& kernel, std::size_t group_size, std::size_t local_bytes);
   /// The default refuses, and with it reductions over a plain range.

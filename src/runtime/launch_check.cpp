@@ -194,7 +194,7 @@ launch_plan plan_launch(device& target, const kernel_launch& launch) {
     std::ranges::copy(launch.local, plan.local);
   }
   switch (launch.kind) {
-    case launch_kind::range: target.divide_range(plan, resources); break;
+    case launch_kind::range: target.divide_range(plan, resources.max_work_group_size); break;
     case launch_kind::single_task:
     case launch_kind::nd_range: divide_nd_range(launch, plan); break;
     case launch_kind::resident: fill_device(target, launch, plan); break;

@@ -62,7 +62,6 @@ void check_nd_range(range<Dimensions> global, range<Dimensions> local, id<Dimens
   });
 }
 
-// On a GPU, each block of such a kernel runs several work-groups.
 TEST(Range, LongForAShortKernel) {
   constexpr std::size_t offset = 5;
   for (const std::size_t size : {std::size_t{1} << 22, (std::size_t{1} << 22) + 129}) {

@@ -33,9 +33,6 @@ void discount_assembly(llvm::Module& module);
 /// Tells each atomic whether its address is private, where that is known.
 void answer_private_tests(llvm::Module& module);
 
-/// Lets a block run several work-groups of a short kernel over a plain range.
-void loop_short_kernels(llvm::Module& module);
-
 /// Around the late loop passes: lets them copy collectives that name their members.
 void allow_unrolling(llvm::Module& module);
 void end_unrolling(llvm::Module& module);

@@ -20,7 +20,6 @@ constexpr named_pass passes[] = {
     pass<"cohort-nvptx-lower-native-atomics", lower_native_atomics>,
     pass<"cohort-nvptx-discount-assembly", discount_assembly>,
     pass<"cohort-nvptx-answer-private-tests", answer_private_tests>,
-    pass<"cohort-nvptx-loop-short-kernels", loop_short_kernels>,
     pass<"cohort-nvptx-allow-unrolling", allow_unrolling>,
     pass<"cohort-nvptx-end-unrolling", end_unrolling>,
     pass<"cohort-nvptx-check-limits", check_limits>,
@@ -62,7 +61,6 @@ constexpr target_pipeline pipeline{
         "globaldce",
     .after_inlining =
         "cohort-nvptx-answer-private-tests,"
-        "cohort-nvptx-loop-short-kernels,"
         "cohort-answer-proof-queries,"
         // Drops what those answers rule out.
         "function(sccp,simplifycfg,early-cse,instcombine<no-verify-fixpoint>,adce,simplifycfg,loop-simplify),"

@@ -98,18 +98,12 @@ const loaded_kernel& cuda_device::load(kernel_record& kernel) {
                                   static_cast<int>(facts.local_mem_size) - static_bytes),
         "raising a kernel's local memory limit");
 
-  CUdeviceptr mark = 0;
-  std::size_t mark_bytes = 0;
-  const std::string mark_name = text(code->symbol, target::looping_kernel_suffix);
-  const bool can_loop =
-      driver.cuModuleGetGlobal(&mark, &mark_bytes, module, mark_name.c_str()) == CUDA_SUCCESS;
-
   loaded_kernel* const loaded =
       modules.keep(kernel, {this,
                             function,
                             code->captures,
                             {static_cast<std::size_t>(max_threads), static_cast<std::size_t>(static_bytes),
-                             static_cast<std::size_t>(private_bytes), can_loop},
+                             static_cast<std::size_t>(private_bytes)},
                             nullptr});
   const std::atomic_ref head(code->loaded);
   void* first = head.load();
@@ -134,15 +128,9 @@ runtime::share_limits cuda_device::share_limits_of(runtime::kernel_record& kerne
   return {items, resident_groups(kernel, items, 0)};
 }
 
-void cuda_device::divide_range(runtime::launch_plan& plan, const runtime::kernel_resources& kernel) const {
+void cuda_device::divide_range(runtime::launch_plan& plan, std::size_t max_group_size) const {
   const std::size_t (&extent)[3] = plan.info.extent;
-  std::size_t room = std::bit_floor(std::min<std::size_t>(kernel.max_work_group_size, 256));
-  // Small blocks make room for others sooner, and two groups for each halve the starts. That pays on a long
-  // range.
-  if (kernel.can_loop_over_groups && extent[0] >= std::size_t{1} << 22) {
-    room = 128;
-    plan.groups_per_block = 2;
-  }
+  std::size_t room = std::bit_floor(std::min<std::size_t>(max_group_size, 256));
   for (int axis = 0; axis < 3; ++axis) {
     plan.local[axis] = std::min(std::bit_ceil(std::min(extent[axis], room)), facts.max_work_item_axes[axis]);
     plan.groups[axis] = (extent[axis] - 1) / plan.local[axis] + 1;

@@ -36,7 +36,7 @@ class cuda_device final : public runtime::device {
   }
   std::size_t resident_groups(runtime::kernel_record& kernel, std::size_t group_size,
                               std::size_t local_bytes) override;
-  void divide_range(runtime::launch_plan& plan, const runtime::kernel_resources& kernel) const override;
+  void divide_range(runtime::launch_plan& plan, std::size_t max_group_size) const override;
   runtime::share_limits share_limits_of(runtime::kernel_record& kernel) override;
   void map_hierarchical_groups(runtime::launch_plan&) const override {}
   std::size_t hierarchical_group_size() const override { return 128; }

@@ -35,8 +35,6 @@ void launch_part(const loaded_kernel& kernel, const operation& work, runtime::la
     part.indices_left[axis] = plan.info.extent[axis] - part.first_index[axis];
   }
   part.first_id = part.first_index[0] + plan.info.offset[0];
-  part.own_row_groups = grid[0];
-  grid[0] = (grid[0] - 1) / plan.groups_per_block + 1;
   void* arguments[] = {&plan.info, work.payload.get()};
   std::vector<std::byte> captures;
   if (const target::capture_move* const moves = kernel.captures) {

@@ -99,10 +99,9 @@ struct launch_part {
   std::size_t plane_groups;
   std::size_t all_groups;
   std::size_t first_linear_group;
-  std::size_t first_index[3];    ///< Of a plain range, as are the rest.
-  std::size_t indices_left[3];   ///< From there to the range's end.
-  std::size_t first_id;          ///< The first index along the fastest axis, plus its offset.
-  std::uint32_t own_row_groups;  ///< Of this part. Its grid has fewer blocks if the kernel loops.
+  std::size_t first_index[3];   ///< Of a plain range, as are the rest.
+  std::size_t indices_left[3];  ///< From there to the range's end.
+  std::size_t first_id;         ///< The first index along the fastest axis, plus its offset.
 };
 
 /// What a launch tells its work-items beyond the shape of the grid.

@@ -22,18 +22,9 @@ COHORT_PRIMITIVE void for_each_work_item(const Body& body) {
   body(this_position());
 }
 
-/// The plugin may start a loop over work-groups here.
-COHORT_ASSEMBLY(range_start)
-COHORT_PRIMITIVE void mark_range_start() {
-#ifdef __OPTIMIZE__
-  asm volatile("{ .reg .b32 unused; }" ::"r"(this_launch().part.own_row_groups));
-#endif
-}
-
 /// Calls `body(index)` for this thread's share of a plain range.
 template <int Dimensions, class Body>
 COHORT_PRIMITIVE void for_each_index(const Body& body) {
-  if constexpr (Dimensions == 1) mark_range_start();
   const range_index own = index_in_grid();
   for (int axis = 0; axis < Dimensions; ++axis) {
     if (own.axes[axis] >= this_launch().part.indices_left[axis]) return;

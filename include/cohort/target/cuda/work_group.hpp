@@ -17,8 +17,7 @@ COHORT_PRIMITIVE launch_info this_launch() {
   const std::uint32_t x = COHORT_GRID_SIZE(x);
   const std::uint32_t y = COHORT_GRID_SIZE(y);
   const std::uint32_t z = COHORT_GRID_SIZE(z);
-  const launch_part whole{{0, 0, 0}, {x, y, z}, x, std::size_t{x} * y, std::size_t{z * y} * x, 0, {},
-                          {},        0,         x};
+  const launch_part whole{{0, 0, 0}, {x, y, z}, x, std::size_t{x} * y, std::size_t{z * y} * x, 0, {}, {}, 0};
   return {{0, 0, 0}, {0, 0, 0}, nullptr, nullptr, nullptr, nullptr, {}, 3, 0, whole};
 }
 #endif

@@ -93,9 +93,9 @@ class cpu_device final : public runtime::device {
   }
 
   /// Runs of linear ids: whole sub-groups, and enough runs to keep every worker busy.
-  void divide_range(runtime::launch_plan& plan, const runtime::kernel_resources& kernel) const override {
+  void divide_range(runtime::launch_plan& plan, std::size_t max_group_size) const override {
     const std::size_t even_share = std::bit_floor(plan.work_items / (std::size_t{8} * kernel_threads()));
-    plan.local[0] = std::clamp<std::size_t>(even_share, plan.sub_group_size, kernel.max_work_group_size);
+    plan.local[0] = std::clamp<std::size_t>(even_share, plan.sub_group_size, max_group_size);
     plan.groups[0] = (plan.work_items - 1) / plan.local[0] + 1;
     plan.local[1] = plan.local[2] = plan.groups[1] = plan.groups[2] = 1;
   }
