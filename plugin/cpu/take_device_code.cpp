@@ -6,6 +6,7 @@
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/ValueHandle.h>
 #include <llvm/IRReader/IRReader.h>
 #include <llvm/Support/SourceMgr.h>
 #include <llvm/Transforms/IPO/GlobalDCE.h>
@@ -238,6 +239,8 @@ void take_device_code(Module& host, gpu_code_test is_for_gpu) {
         << "on the CPU this runs without __SYCL_DEVICE_ONLY__, since with that macro it " << reason);
     return true;
   });
+  std::vector<std::pair<WeakVH, std::string>> names;
+  for (Function& each : *device) names.emplace_back(&each, each.getName());
   move_into_host(host, std::move(device));
 
   for (const replacement& each : wanted) {
@@ -251,6 +254,10 @@ void take_device_code(Module& host, gpu_code_test is_for_gpu) {
   }
   ModuleAnalysisManager unused;
   GlobalDCEPass().run(host, unused);
+  // A copy has got a number after its name, which it needs only if the host's function is still there.
+  for (const auto& [copy, name] : names) {
+    if (copy != nullptr && host.getNamedValue(name) == nullptr) copy->setName(name);
+  }
   join_compile_units(host);
 }
 

@@ -44,6 +44,14 @@ class CpuPass(ToolTest):
         self.assertIn("for_device.hpp", (self.scratch / "main.d").read_text())
         self.assertIn("for_device.hpp", self.succeeds(self.cohort("--gpu=none", "-MM", "main.cpp")))
 
+    def test_only_a_file_that_mentions_the_macro_has_it(self) -> None:
+        kernel = "#include <sycl/sycl.hpp>\nvoid launch(sycl::queue& q) { q.single_task([] {}); }\n"
+        for mention in ("", "#ifdef __SYCL_DEVICE_ONLY__\n#endif\n"):
+            (self.scratch / "plain.cpp").write_text(kernel + mention)
+            flags = ("--gpu=none", "-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "-o", "-")
+            code = self.succeeds(self.cohort(*flags, "plain.cpp"))
+            self.assertEqual("@__cohort_cpu_pass" in code, bool(mention))
+
     def test_a_precompiled_header(self) -> None:
         (self.scratch / "all.hpp").write_text('#include "side.hpp"\n')
         self.succeeds(self.cohort("--gpu=none", "all.hpp", "-o", "all.pch"))

@@ -12,7 +12,7 @@
 ; CHECK: call i32 @__cohort_is_in_kernel()
 ; CHECK: call i32 @[[COPY:external.[0-9]+]](i32 %x)
 
-; CHECK: define internal void @[[CODE:run.[0-9]+]](ptr
+; CHECK: define internal void @[[CODE:run]](ptr
 ; CHECK-NEXT: call i32 @[[COPY]](i32 1)
 ; CHECK-NEXT: store i32 {{.*}}, ptr @state
 ; CHECK: define internal i32 @[[COPY]](

@@ -11,9 +11,9 @@
 #endif
 #endif
 
-#if defined(COHORT_TARGET_FOLDER)
-// That, or a target from outside Cohort's tree, named on the command line.
-#elif defined(__HIP__) || (defined(__SYCL_DEVICE_ONLY__) && defined(__AMDGCN__))
+// A target from outside Cohort's tree is named on the command line.
+#ifndef COHORT_TARGET_FOLDER
+#if defined(__HIP__) || (defined(__SYCL_DEVICE_ONLY__) && defined(__AMDGCN__))
 #define COHORT_TARGET_FOLDER cohort/target/amd
 // Not __CUDACC__, which programs ported from CUDA define by hand.
 #elif defined(__CUDACC_VER_MAJOR__) || defined(__CUDA__) || (defined(__SYCL_DEVICE_ONLY__) && defined(__NVPTX__))
@@ -26,6 +26,7 @@
 #define COHORT_TARGET_FOLDER cohort/target/cpu
 #else
 #error "Cohort has no target for this compiler pass. It has Linux CPUs and NVIDIA GPUs; CONTRIBUTING.md tells how to add one"
+#endif
 #endif
 
 #define COHORT_TARGET_PART(name) <COHORT_TARGET_FOLDER/name>
