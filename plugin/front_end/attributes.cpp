@@ -145,6 +145,13 @@ class front_end : public clang::PluginASTAction {
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
                                                         llvm::StringRef) override {
     compiler.getPreprocessor().setTokenWatcher(attribute_rewriter(compiler.getPreprocessor()));
+    // Only a GPU's pass has this built-in, so a library that tests for it would name its kernels in two ways.
+    clang::IdentifierInfo& stable_name =
+        compiler.getPreprocessor().getIdentifierTable().get("__builtin_sycl_unique_stable_name");
+    if (stable_name.getTokenID() != clang::tok::identifier) {
+      stable_name.revertTokenIDToIdentifier();
+      stable_name.revertIdentifierToTokenID(clang::tok::identifier);  // Forgets that it was a keyword.
+    }
     return std::make_unique<call_operator_finder>();
   }
   bool ParseArgs(const clang::CompilerInstance&, const std::vector<std::string>&) override { return true; }

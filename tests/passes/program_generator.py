@@ -35,6 +35,7 @@ FACTS = [
     "__cplusplus > 202002L",
     "__cpp_char8_t",
     "SYCL_LANGUAGE_VERSION",
+    "__has_builtin(__builtin_sycl_unique_stable_name)",
 ]
 
 PRELUDE = """
