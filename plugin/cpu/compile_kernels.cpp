@@ -93,6 +93,8 @@ class kernel_compiler {
         "as vector code, with " + lanes + " lanes" +
         (best.is_sub_group ? ", if sub-groups have that size" : "") +
         (first_bailout && best.is_regular ? ", if each row of a work-group is a multiple of " + lanes : ""));
+    if (first_bailout && best.is_regular)
+      record.remark(bailout{"with rows of any other length, " + first_bailout->why, first_bailout->where});
   }
 
  private:

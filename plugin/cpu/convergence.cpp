@@ -26,10 +26,11 @@ const Value* stage_of(const CallInst& call) {
   return may_have_one && call.arg_size() > operand ? call.getArgOperand(operand) : nullptr;
 }
 
+bool is_known(const Value* stage) {
+  return isa_and_present<ConstantInt>(stage) && !cast<ConstantInt>(stage)->isZero();
+}
+
 bool are_different_stages(const Value* a, const Value* b) {
-  const auto is_known = [](const Value* stage) {
-    return isa<ConstantInt>(stage) && !cast<ConstantInt>(stage)->isZero();
-  };
   return a != b && (a == nullptr || b == nullptr || (is_known(a) && is_known(b)));
 }
 
@@ -95,6 +96,10 @@ class prover {
     if (a.getCalledFunction() != b.getCalledFunction() || !may_join_others(a) || !may_join_others(b))
       return false;
     if (are_different_stages(stage_of(a), stage_of(b))) return false;
+    // Lanes that have left its loop could come back only in the next turn of another, which it need not
+    // await.
+    if (&a == &b && is_known(stage_of(a)) && blocks_.outlasts_others(blocks_.place_of(a.getParent())))
+      return false;
     if (known_members(a) && known_members(b) && known_members(a) != known_members(b)) return false;
     const auto agree = [&](unsigned operand) { return a.getArgOperand(operand) == b.getArgOperand(operand); };
     if (marker_of(&a) == marker::fold) return agree(2) && agree(3);

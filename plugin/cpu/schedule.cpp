@@ -65,7 +65,8 @@ CallInst* leave_of(BasicBlock& block) {
 }
 
 schedule::schedule(Function& region, const LoopInfo& loops)
-    : order_(sort_blocks(region, loops)),
+    : loops_(loops),
+      order_(sort_blocks(region, loops)),
       waiting_(end() + 1, BitVector(end() + 1)),
       may_be_skipped_(end() + 1) {
   for (const auto [place, block] : enumerate(order_)) places_[block] = static_cast<unsigned>(place);
@@ -106,6 +107,17 @@ bool schedule::update(function_ref<bool(const BranchInst&)> diverges) {
 bool schedule::gathers_lanes(const BasicBlock* block) const {
   return any_of(predecessors(block),
                 [&](const BasicBlock* from) { return waiting_[place_of(from)][place_of(block)]; });
+}
+
+bool schedule::outlasts_others(unsigned place) const {
+  const auto has_waiting = [&](const BasicBlock* block) { return waiting_[place][place_of(block)]; };
+  for (const Loop* loop = loops_.getLoopFor(order_[place]); loop != nullptr; loop = loop->getParentLoop()) {
+    if (any_of(loop->blocks(), has_waiting)) return false;
+    SmallVector<BasicBlock*> exits;
+    loop->getExitBlocks(exits);
+    if (any_of(exits, has_waiting)) return true;
+  }
+  return false;
 }
 
 BitVector schedule::ahead_of_waiting(unsigned place) const {

@@ -36,10 +36,13 @@ class schedule {
 
   /// The blocks that those lanes may still run.
   llvm::BitVector ahead_of_waiting(unsigned place) const;
+  /// Whether the block is in a loop that lanes leave at different times, and no lane waits inside that loop.
+  bool outlasts_others(unsigned place) const;
 
  private:
   bool pass_on(llvm::BitVector candidates, int taken);
 
+  const llvm::LoopInfo& loops_;
   std::vector<llvm::BasicBlock*> order_;
   llvm::DenseMap<const llvm::BasicBlock*, unsigned> places_;
   std::vector<llvm::BitVector> waiting_;

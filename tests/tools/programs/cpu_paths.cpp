@@ -72,6 +72,14 @@ void run_vector_code(sycl::queue& q, float* out) {
     for (int turn = id_of(it) / 2 % 3; turn != 0; --turn) x += from(x, 1) / 3;
     out[id_of(it)] = from(x, 2);
   });
+  run(q, out, [=](item it) {  // as vector code, with 32 lanes, if sub-groups have that size
+    float x = rough(it);
+    for (std::size_t round = 0; round < it.get_group_range(0); ++round) {
+      for (int turn = id_of(it) / 2 % 3; turn != 0; --turn)
+        x += sycl::permute_group_by_xor(it.get_sub_group(), x, 1) / 3;
+    }
+    out[id_of(it)] = x;
+  });
   run(q, out, [=](item it) {  // as vector code, with 32 lanes
     const long double wide = rough(it) / 3.L;
     sycl::group_barrier(it.get_group());
