@@ -69,6 +69,7 @@ listed_kernel kernel_describer::describe(clang::QualType entry) {
               digest_of(identity).substr(0, 16),
           exact_.of(member_type(entry, target::role::entry_without_name)),
           loose_.of(member_type(entry, target::role::entry_without_code)),
+          by_text_.of(member_type(entry, target::role::entry_without_code)),
           context_.getTypeSize(entry) / 8,
           values_in(entry, context_, loose_)};
 }
@@ -86,7 +87,8 @@ json::Value toJSON(const captured_value& value) {
 
 json::Value toJSON(const listed_kernel& kernel) {
   return json::Object{{"triple", kernel.triple}, {"symbol", kernel.symbol}, {"code", kernel.code},
-                      {"name", kernel.name},     {"bytes", kernel.bytes},   {"values", kernel.values}};
+                      {"name", kernel.name},     {"text", kernel.text},     {"bytes", kernel.bytes},
+                      {"values", kernel.values}};
 }
 
 bool fromJSON(const json::Value& saved, captured_value& value, json::Path path) {
@@ -100,7 +102,8 @@ bool fromJSON(const json::Value& saved, listed_kernel& kernel, json::Path path) 
   json::ObjectMapper fields(saved, path);
   return fields && fields.map("triple", kernel.triple) && fields.map("symbol", kernel.symbol) &&
          fields.map("code", kernel.code) && fields.map("name", kernel.name) &&
-         fields.map("bytes", kernel.bytes) && fields.map("values", kernel.values);
+         fields.map("text", kernel.text) && fields.map("bytes", kernel.bytes) &&
+         fields.map("values", kernel.values);
 }
 
 // NOLINTEND(misc-use-internal-linkage, readability-identifier-naming)

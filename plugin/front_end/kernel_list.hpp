@@ -13,6 +13,7 @@ struct listed_kernel {
   std::string symbol;  ///< In the GPU's code.
   std::string code;    ///< The exact identity of all that decides what it does. Its name decides nothing.
   std::string name;    ///< The loose identity of its name, or else its type, and of the kind of launch.
+  std::string text;    ///< The same, but equal for all the lambdas that one macro writes in a function.
   std::uint64_t bytes = 0;
   std::vector<captured_value> values;
 };
@@ -30,6 +31,7 @@ class kernel_describer {
   const clang::ASTContext& context_;
   source_identity exact_{context_, source_identity::precision::exact};
   source_identity loose_{context_, source_identity::precision::loose};
+  source_identity by_text_{context_, source_identity::precision::text};
   llvm::StringSet<> described_;
 };
 

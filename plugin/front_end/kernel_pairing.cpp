@@ -13,13 +13,27 @@ kernel_index by_code(const kernel_list& kernels) {
   return index;
 }
 
-/// Those whose code the other pass lacks.
-kernel_index unmatched_by_name(const kernel_list& kernels, const kernel_index& others) {
-  kernel_index index;
-  for (const listed_kernel& kernel : kernels) {
-    if (!others.contains(kernel.code)) index[kernel.name].push_back(&kernel);
+/// Pairs the kernels that are left in both passes and are equal in `key`, where that leaves no doubt.
+void pair_by(std::string listed_kernel::* key, const kernel_list& on_host, const kernel_list& on_device,
+             std::vector<const listed_kernel*>& counterparts) {
+  llvm::StringMap<unsigned> left_on_host;
+  llvm::StringSet<> paired_codes;
+  for (const auto& [kernel, counterpart] : llvm::zip_equal(on_host, counterparts)) {
+    if (counterpart == nullptr) {
+      ++left_on_host[kernel.*key];
+    } else {
+      paired_codes.insert(counterpart->code);
+    }
   }
-  return index;
+  kernel_index left_on_device;
+  for (const listed_kernel& kernel : on_device) {
+    if (!paired_codes.contains(kernel.code)) left_on_device[kernel.*key].push_back(&kernel);
+  }
+  for (const auto& [kernel, counterpart] : llvm::zip_equal(on_host, counterparts)) {
+    const auto equal = left_on_device.lookup(kernel.*key);
+    if (counterpart == nullptr && equal.size() == 1 && left_on_host[kernel.*key] == 1)
+      counterpart = equal.front();
+  }
 }
 
 }  // namespace
@@ -27,21 +41,18 @@ kernel_index unmatched_by_name(const kernel_list& kernels, const kernel_index& o
 std::vector<const listed_kernel*> find_counterparts(const kernel_list& on_host,
                                                     const kernel_list& on_device) {
   const kernel_index device_codes = by_code(on_device);
-  const kernel_index host_unmatched = unmatched_by_name(on_host, device_codes);
-  const kernel_index device_unmatched = unmatched_by_name(on_device, by_code(on_host));
   std::vector<const listed_kernel*> counterparts;
   for (const listed_kernel& kernel : on_host) {
-    if (const auto same_code = device_codes.lookup(kernel.code); !same_code.empty()) {
-      const auto* const namesake =
-          llvm::find_if(same_code, [&](auto* each) { return each->name == kernel.name; });
-      counterparts.push_back(namesake != same_code.end() ? *namesake : same_code.front());
-      continue;
-    }
-    // Each pass has a version of its own. The name pairs them, if it leaves no doubt.
-    const auto same_name = device_unmatched.lookup(kernel.name);
-    const bool is_certain = same_name.size() == 1 && host_unmatched.at(kernel.name).size() == 1;
-    counterparts.push_back(is_certain ? same_name.front() : nullptr);
+    const auto same_code = device_codes.lookup(kernel.code);
+    const auto* const namesake =
+        llvm::find_if(same_code, [&](auto* each) { return each->name == kernel.name; });
+    counterparts.push_back(same_code.empty()             ? nullptr
+                           : namesake != same_code.end() ? *namesake
+                                                         : same_code.front());
   }
+  // Each pass has a version of its own, or expands one macro in a place of its own.
+  pair_by(&listed_kernel::name, on_host, on_device, counterparts);
+  pair_by(&listed_kernel::text, on_host, on_device, counterparts);
   return counterparts;
 }
 

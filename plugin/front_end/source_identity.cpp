@@ -85,7 +85,10 @@ std::string source_identity::own_part_of(const clang::NamedDecl& declared) {
 }
 
 std::string source_identity::of_closure(const clang::CXXRecordDecl& closure) {
-  std::string text = "lambda " + of(closure.getLocation());
+  const clang::SourceLocation end_of_body = closure.getLambdaCallOperator()->getEndLoc();
+  std::string text =
+      "lambda " + of(precision_ == precision::text ? context_.getSourceManager().getSpellingLoc(end_of_body)
+                                                   : closure.getLocation());
   if (const auto* const holder =
           llvm::dyn_cast_or_null<clang::VarTemplateSpecializationDecl>(closure.getLambdaContextDecl()))
     text += of(holder->getTemplateArgs().asArray());
@@ -117,7 +120,7 @@ std::string source_identity::of(const clang::TemplateArgument& argument) {
 std::string source_identity::of(clang::SourceLocation place) {
   const clang::SourceManager& sources = context_.getSourceManager();
   if (place.isInvalid()) return {};
-  if (precision_ == precision::loose) place = sources.getFileLoc(place);
+  if (precision_ != precision::exact) place = sources.getFileLoc(place);
   if (const auto found = places_.find(place); found != places_.end()) return found->second;
 
   std::string text;

@@ -19,6 +19,7 @@ class source_identity {
   enum class precision {
     exact,  ///< Tells apart all the types of a file.
     loose,  ///< Leaves out the macros and includes that led to a lambda, and where a named class is declared.
+    text,   ///< Loose, but a lambda goes by where its body is written, even if that is in a macro.
   };
 
   source_identity(const clang::ASTContext& context, precision wanted)

@@ -52,6 +52,15 @@ void launch(sycl::queue& q, int* out, [[maybe_unused]] int hint, real scale, rea
   q.single_task([=] { *out = 3; });  // error: does not see this kernel launched
 #endif
 
+  // One macro writes all of these, but which is which?
+#define STORE(value) q.single_task([=] { *out = value; })
+#ifdef __SYCL_DEVICE_ONLY__
+  STORE(5);
+  STORE(6);
+#else
+  STORE(6);  // error: does not see this kernel launched
+#endif
+
   q.single_task([=] {  // error: differ between GPU architectures
     *out = 4;
 #if !defined(__SYCL_DEVICE_ONLY__) || __SYCL_CUDA_ARCH__ >= 900

@@ -121,6 +121,9 @@ class Generator:
                 # Each pass has a lambda of its own, and only the name joins them.
                 f"\n#ifdef __SYCL_DEVICE_ONLY__\nq.single_task<class n{self.kernels}>([=] {body});\n"
                 f"#else\nq.single_task<class n{self.kernels}>([=] {plain});\n#endif\n{report}",
+                # Each pass expands a macro in a place of its own, and only the macro's text joins them.
+                f"\n#define LAUNCH{self.kernels} q.single_task([=] {plain});\n#ifdef __SYCL_DEVICE_ONLY__\n"
+                f"LAUNCH{self.kernels}\n#else\nLAUNCH{self.kernels}\n#endif\n{report}",
                 "struct functor {\n#ifndef __SYCL_DEVICE_ONLY__\nchar of_host[3];\n#endif\n"
                 f"long* to; long a, b, c; void operator()() const {plain} }};"
                 f"q.single_task(functor{{.to = to, .a = a, .b = b, .c = c}}); {report}",
