@@ -17,6 +17,7 @@ class CohortInfo(ToolTest):
             with self.subTest(vendor):
                 report = self.succeeds(run(INFO, COHORT_DEVICE=f"sim:{vendor.lower()}"))
                 self.assertIn(f"Simulated {vendor} GPU", report)
+                self.assertRegex(report, rf"vendor +{vendor}{'[(]R[)]' * (vendor == 'Intel')} Corporation\n")
                 self.assertIn(f"(default {lanes})", report)
                 self.assertNotIn("No GPU", report)
 

@@ -37,7 +37,11 @@ enum class partition_property : int {
   no_partition,
   partition_equally,
   partition_by_counts,
-  partition_by_affinity_domain
+  partition_by_affinity_domain,
+#ifdef SYCL_IMPLEMENTATION_ONEAPI
+  // No device lists it. Code for Intel's compiler has a case for it, to quieten -Wswitch.
+  ext_intel_partition_by_cslice
+#endif
 };
 enum class partition_affinity_domain : int {
   not_applicable,

@@ -9,7 +9,17 @@
 
 namespace cohort::target {
 
-enum class memory_order : int { relaxed, acquire, release, acq_rel, seq_cst };
+enum class memory_order : int {
+  relaxed,
+  acquire,
+  release,
+  acq_rel,
+  seq_cst,
+#ifdef SYCL_IMPLEMENTATION_ONEAPI
+  // No operation takes it. Code for Intel's compiler has a case for it, to quieten -Wswitch.
+  __consume_unsupported
+#endif
+};
 enum class memory_scope : int { work_item, sub_group, work_group, device, system };
 
 /// How a shuffle's operand names the source lane. The meanings are CUDA's.

@@ -21,7 +21,8 @@ namespace {
 struct device_profile {
   const char* selector;
   sycl::backend backend;
-  const char* gpu_vendor;  ///< Null for the CPU as itself.
+  const char* gpu_vendor;     ///< Null for the CPU as itself.
+  const char* vendor_string;  ///< As DPC++ gives it, since programs choose devices by it.
   std::uint32_t vendor_id;
   std::vector<std::size_t> sub_group_sizes;
   std::uint32_t default_sub_group_size;
@@ -31,11 +32,30 @@ struct device_profile {
 };
 
 std::vector<device_profile> simulated_gpus() {
-  return {{"sim:nvidia", sycl::backend::ext_oneapi_cuda, "NVIDIA", 0x10de, {32}, 32, 227, 64, INT32_MAX},
-          {"sim:amd", sycl::backend::ext_oneapi_hip, "AMD", 0x1002, {64}, 64, 64, 1024, INT32_MAX},
+  return {{"sim:nvidia",
+           sycl::backend::ext_oneapi_cuda,
+           "NVIDIA",
+           "NVIDIA Corporation",
+           0x10de,
+           {32},
+           32,
+           227,
+           64,
+           INT32_MAX},
+          {"sim:amd",
+           sycl::backend::ext_oneapi_hip,
+           "AMD",
+           "AMD Corporation",
+           0x1002,
+           {64},
+           64,
+           64,
+           1024,
+           INT32_MAX},
           {"sim:intel",
            sycl::backend::ext_oneapi_level_zero,
            "Intel",
+           "Intel(R) Corporation",
            0x8086,
            {16, 32},
            16,
@@ -48,8 +68,9 @@ device_profile profile_for(const std::string& selector) {
   for (device_profile& each : simulated_gpus()) {
     if (each.selector == selector) return std::move(each);
   }
-  return {"cpu",      sycl::backend::ext_cohort_cpu, nullptr, 0, {1, 2, 4, 8, 16, 32, 64}, 32, 256, 1024,
-          PTRDIFF_MAX};
+  return {
+      "cpu",      sycl::backend::ext_cohort_cpu, nullptr, nullptr, 0, {1, 2, 4, 8, 16, 32, 64}, 32, 256, 1024,
+      PTRDIFF_MAX};
 }
 
 class cpu_device final : public runtime::device {
@@ -160,7 +181,7 @@ class cpu_device final : public runtime::device {
     const bool is_posing = limits.gpu_vendor != nullptr;
     facts.device_type = is_posing ? sycl::info::device_type::gpu : sycl::info::device_type::cpu;
     facts.name = is_posing ? text("Simulated ", limits.gpu_vendor, " GPU on ", machine.model) : machine.model;
-    facts.vendor = is_posing ? limits.gpu_vendor : machine.vendor;
+    facts.vendor = is_posing ? limits.vendor_string : machine.vendor;
     facts.vendor_id = limits.vendor_id;
     if (facts.vendor == "GenuineIntel") facts.vendor_id = 0x8086;
     if (facts.vendor == "AuthenticAMD") facts.vendor_id = 0x1022;

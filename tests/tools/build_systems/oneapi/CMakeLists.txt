@@ -15,7 +15,7 @@ find_path(opencl_headers CL/cl.h PATHS "${tools}/../include" NO_DEFAULT_PATH REQ
 find_package(IntelSYCL REQUIRED)
 
 add_executable(plain plain.c)
-add_executable(squares ../../programs/squares.cpp)
+add_executable(squares ../../programs/squares.cpp names.cpp)
 add_sycl_to_target(TARGET squares SOURCES ../../programs/squares.cpp)
 target_include_directories(squares PRIVATE "${headers}")
 target_link_libraries(squares PRIVATE IntelSYCL::SYCL_CXX "${runtime}")
