@@ -8,7 +8,7 @@ class CohortInfo(ToolTest):
         report = self.succeeds(run(INFO, COHORT_THREADS="3", COHORT_SUB_GROUP_SIZE="8"))
         self.assertRegex(report, r"^cpu: \S")
         self.assertRegex(report, r"compute units +3\n")
-        self.assertRegex(report, r"sub-group sizes +1, 2, 4, 8, 16, 32, 64 \(default 8\)")
+        self.assertRegex(report, r"sub-group sizes +4, 8 \(default 8\)")
         self.assertRegex(report, r"topology +\S")
         self.assertRegex(report, r"No GPU: .*sim:nvidia")
 
