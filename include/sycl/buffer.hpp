@@ -53,7 +53,7 @@ namespace property::buffer {
 
 struct use_host_ptr : detail::buffer_property {};
 
-/// Cohort refuses a buffer with this property.
+/// The program may use the buffer's host memory whenever it holds the mutex.
 class use_mutex : public detail::buffer_property {
  public:
   use_mutex(std::mutex& guard) : guard_(&guard) {}

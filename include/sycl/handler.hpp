@@ -205,6 +205,7 @@ class handler {
   void* use(const detail::buffer_view& view, access_mode mode, target where);
   void bring_to_host(const detail::buffer_view& view);
   void bind_placeholders();
+  void drop_unused_local_memory();
 
   template <class DataT, int Dimensions, access_mode Mode, target Target, access::placeholder IsPlaceholder>
   detail::region region_of(const accessor<DataT, Dimensions, Mode, Target, IsPlaceholder>& memory) {
@@ -231,6 +232,7 @@ class handler {
   void apply([[maybe_unused]] const Properties& properties) {
     using scratch = detail::oneapi::work_group_scratch_size;
     if constexpr (Properties::template has_property<scratch>()) {
+      has_scratch_memory_ = true;
       operation_.launch.scratch_offset = reserve_local_memory(
           properties.template get_property<scratch>().value, 1, cohort::target::max_local_alignment);
     }
@@ -328,6 +330,7 @@ class handler {
   std::vector<cohort::runtime::buffer_use> buffers_;
   std::vector<detail::operation> before_;
   std::vector<detail::operation> after_;
+  bool has_scratch_memory_ = false;
 };
 
 namespace detail {

@@ -67,6 +67,7 @@ class local_access : public element_access<Derived, DataT, Dimensions,
 
   range<rank> extent_;
   std::uint32_t offset_ = 0;
+  [[maybe_unused]] std::uint32_t mark_ = local_accessor_mark;
 };
 
 }  // namespace bases

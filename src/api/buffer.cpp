@@ -32,10 +32,6 @@ buffer_pointer make_buffer(std::size_t count, std::size_t element_bytes, host_da
     throw error(errc::memory_allocation, "a buffer of ", count,
                 " elements is larger than memory. Look for a negative size");
   }
-  if (properties.has_property<property::buffer::use_mutex>()) {
-    throw exception(errc::feature_not_supported,
-                    "Cohort has no property::buffer::use_mutex. Share the data through a host_accessor");
-  }
   return runtime::buffer::make(count * element_bytes, std::move(source), std::move(allocate), properties);
 }
 

@@ -1,10 +1,12 @@
 #include <algorithm>
 #include <cstdlib>
+#include <cstring>
 #include <new>
 #include <sycl/handler.hpp>
 #include <sycl/kernel_bundle.hpp>
 
 #include "runtime/commands/queue.hpp"
+#include "runtime/memory/shared_mutexes.hpp"
 #include "runtime/process/exit.hpp"
 #include "support/text.hpp"
 
@@ -48,9 +50,11 @@ handler::~handler() = default;
 
 std::shared_ptr<cohort::runtime::command> handler::submit() {
   bind_placeholders();
+  drop_unused_local_memory();
   // A launch that the device refuses must leave everything as it was.
   const auto action = owner_->make_command(std::move(operation_));
   cohort::runtime::expect_work_at_exit();
+  const cohort::runtime::mutex_bracket with_mutexes(buffers_);
   for (detail::operation& each : before_)
     dependencies_.push_back(owner_->submit(std::move(each), dependencies_, buffers_));
   owner_->enqueue(action, dependencies_, buffers_);
@@ -68,8 +72,20 @@ void handler::submit_without_event() {
     return;
   }
   bind_placeholders();
+  drop_unused_local_memory();
   cohort::runtime::expect_work_at_exit();
   owner_->submit_without_event(std::move(operation_), dependencies_);
+}
+
+// A launch without work-groups is refused if it has local memory, but SYCL forbids only the use of it.
+void handler::drop_unused_local_memory() {
+  detail::kernel_launch& launch = operation_.launch;
+  if (launch.local_memory_bytes == 0 || operation_.kind != operation_kind::kernel || has_scratch_memory_ ||
+      detail::has_work_groups(launch.kind))
+    return;
+  if (memmem(operation_.payload.get(), operation_.payload_bytes, &detail::local_accessor_mark,
+             sizeof detail::local_accessor_mark) == nullptr)
+    launch.local_memory_bytes = 0;
 }
 
 void handler::use_kernel_bundle(const kernel_bundle<bundle_state::executable>& bundle) {

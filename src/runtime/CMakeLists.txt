@@ -23,6 +23,7 @@ target_sources(cohort_objects PRIVATE
   commands/waiting.cpp
   memory/buffer.cpp
   memory/deferred_release.cpp
+  memory/shared_mutexes.cpp
   process/exit.cpp)
 # The workers' state is static TLS already, so the rest may as well be reached without a call.
 target_compile_options(cohort_objects PRIVATE -ftls-model=initial-exec)

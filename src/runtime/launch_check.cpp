@@ -39,8 +39,7 @@ void check_local_memory(const device& target, const kernel_launch& launch, std::
            " for a work-group. Make them smaller");
   }
   if (launch.local_memory_bytes == 0) return;
-  if (launch.kind == launch_kind::single_task || launch.kind == launch_kind::range ||
-      launch.kind == launch_kind::shares) {
+  if (!has_work_groups(launch.kind)) {
     reject(errc::kernel_argument, *launch.kernel,
            "a local_accessor, or scratch memory, needs work-groups. Launch with an nd_range");
   }

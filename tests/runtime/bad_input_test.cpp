@@ -88,8 +88,12 @@ TEST(BadLaunch, TooMuchLocalMemory) {
 }
 
 TEST(BadLaunch, LocalMemoryWithoutWorkGroups) {
-  expect_error(errc::kernel_argument, {"local_accessor", "nd_range"},
-               launching_with_local<int>(4, sycl::range{4}));
+  expect_error(errc::kernel_argument, {"local_accessor", "nd_range"}, [] {
+    test::queue().submit([](sycl::handler& h) {
+      h.parallel_for(4, [local = sycl::local_accessor<int>(4, h)](sycl::id<1> i) { local[i] = 1; });
+    });
+  });
+  EXPECT_NO_THROW(launching_with_local<int>(4, sycl::range{4})()) << "that kernel does not use its accessor";
   expect_error(errc::kernel_argument, {"local_accessor", "nd_range"}, [] {
     test::queue().submit(
         [](sycl::handler& h) { h.single_task([local = sycl::local_accessor<int>(1, h)] { local[0] = 1; }); });

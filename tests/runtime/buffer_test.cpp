@@ -377,9 +377,46 @@ TEST(BufferBadInput, IsRefusedWithTheCause) {
     sycl::buffer<int> bound(1, sycl::property::buffer::context_bound(sycl::context()));
     on_device(bound);
   });
+}
+
+TEST(BufferWithMutex, SharesItsHostMemoryBetweenCommands) {
   std::mutex guard;
-  expect_error(errc::feature_not_supported, {"use_mutex"},
-               [&] { sycl::buffer<int>(1, sycl::property::buffer::use_mutex(guard)); });
+  const sycl::property_list shared{sycl::property::buffer::use_mutex(guard)};
+  int first = 1;
+  int second = 10;
+  int last = 0;
+  {
+    sycl::buffer<int> one(&first, 1, shared);
+    sycl::buffer<int> other(&second, 1, shared);
+    const auto add = [&] {
+      return test::queue().submit([&](sycl::handler& h) {
+        h.single_task([to = sycl::accessor(one, h), from = sycl::accessor(other, h, sycl::read_only)] {
+          to[0] += from[0];
+        });
+      });
+    };
+    std::unique_lock lock(guard);
+    sycl::event added = add();
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    EXPECT_NE(added.get_info<sycl::info::event::command_execution_status>(),
+              sycl::info::event_command_status::complete);
+    second = 20;
+    lock.unlock();
+    added.wait();
+
+    lock.lock();
+    EXPECT_EQ(first, 21);
+    first = 100;
+    second = 3;
+    lock.unlock();
+    add().wait();
+
+    lock.lock();
+    ++first;
+    lock.unlock();
+    one.set_final_data(&last);
+  }
+  EXPECT_EQ(last, 104);
 }
 
 /// So many parts and readers that the runtime merges runs and joins commands, all pending at once.

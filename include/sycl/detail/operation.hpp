@@ -29,6 +29,14 @@ enum class launch_kind {
   hierarchical,  ///< `global` counts work-groups.
 };
 
+/// Whether the program can count on them.
+constexpr bool has_work_groups(launch_kind kind) {
+  return kind != launch_kind::single_task && kind != launch_kind::range && kind != launch_kind::shares;
+}
+
+/// Each local accessor holds this, by which the runtime finds one among a kernel's captures.
+inline constexpr std::uint32_t local_accessor_mark = 0x93C7'10CA;
+
 /// Memory that a kernel with reductions has to itself.
 struct reduction_scratch {
   static constexpr std::size_t locks = 1024;

@@ -10,6 +10,7 @@
 #include "runtime/commands/buffer_history.hpp"
 #include "runtime/commands/command_graph.hpp"
 #include "runtime/memory/deferred_release.hpp"
+#include "runtime/memory/shared_mutexes.hpp"
 #include "support/text.hpp"
 
 namespace cohort::runtime {
@@ -66,6 +67,7 @@ buffer::buffer(std::size_t size, host_data source, sycl::detail::host_allocator 
       memory_(std::make_shared<buffer_memory>(size, std::move(source), std::move(allocate))) {
   if (memory_->source.use != host_data::kind::borrowed || memory_->source.address == nullptr) return;
   is_final_data_the_source_ = true;
+  memory_->was_written = shared_mutex != nullptr;  // The program may write there at any time.
   final_data_ = [to = memory_->source_start(), size](const void* contents) {
     if (contents != to) std::memcpy(to, contents, size);
   };
@@ -88,6 +90,11 @@ std::shared_ptr<buffer> buffer::make(std::size_t size, host_data source,
 std::shared_ptr<buffer> buffer::make_sub_buffer(std::shared_ptr<buffer> whole, std::size_t first_byte,
                                                 std::size_t size) {
   return share(new buffer(std::move(whole), first_byte, size));
+}
+
+std::mutex* buffer::mutex_among(const sycl::property_list& given) {
+  using sycl::property::buffer::use_mutex;
+  return given.has_property<use_mutex>() ? given.get_property<use_mutex>().get_mutex_ptr() : nullptr;
 }
 
 std::shared_ptr<buffer> buffer::share(buffer* made) {
@@ -123,8 +130,17 @@ void buffer::retire_after_users() {
   the_graph().run_after(task, users());
 }
 
+void buffer::write_back() {
+  const std::byte* const contents = contents_on_host();
+  if (shared_mutex == nullptr) return final_data_(contents);
+  borrow_mutex(*shared_mutex);
+  const std::unique_ptr<std::mutex, void (*)(std::mutex*)> loan(
+      shared_mutex, [](std::mutex* lent) { return_mutex(*lent); });
+  final_data_(contents);
+}
+
 void buffer::write_back_and_wait() {
-  if (must_write_back()) final_data_(contents_on_host());
+  if (must_write_back()) write_back();
   if (parent) return;
 
   command_list pending = users();
@@ -132,7 +148,7 @@ void buffer::write_back_and_wait() {
                 [](auto& user) { return user->status() == sycl::info::event_command_status::complete; });
   if (pending.empty()) return;
   buffer_memory& memory = *memory_;
-  if (memory.source.address != nullptr && memory.source.owner.use_count() != 1) {
+  if (shared_mutex != nullptr || (memory.source.address != nullptr && memory.source.owner.use_count() != 1)) {
     for (const std::shared_ptr<command>& user : pending) user->wait();
     return;
   }
@@ -212,7 +228,7 @@ std::byte* buffer::place_on_host() {
   std::unique_lock<std::mutex> lock(the_registry().mutex);
   if (memory.on_host != nullptr) return memory.on_host;
   const host_data::kind use = memory.source.use;
-  const bool gets_results = (is_final_data_the_source_ && is_write_back_wanted_) ||
+  const bool gets_results = (is_final_data_the_source_ && is_write_back_wanted_) || shared_mutex != nullptr ||
                             properties.has_property<sycl::property::buffer::use_host_ptr>();
   if (use == host_data::kind::owned || use == host_data::kind::constant ||
       (use == host_data::kind::borrowed && gets_results)) {
@@ -258,6 +274,19 @@ std::byte* buffer::hold(const std::shared_ptr<command>& held, bool writes, bool 
   ready.dispatch();
   held->wait_for_access(order.predecessors());
   return uses.front().place.start + begin;
+}
+
+void buffer::write_on_host(std::function<void()> task) {
+  const std::vector<buffer_use> uses{use(nullptr, true, true)};
+  const std::shared_ptr<command> writer = command::on_host(std::move(task));
+  ready_commands ready;
+  access_order order(nullptr, ready);
+  std::unique_lock lock = the_graph().lock_for_submission();
+  access_order::check(uses);
+  order.place(writer, uses);
+  the_graph().admit(writer, ready);
+  lock.unlock();
+  ready.dispatch();
 }
 
 void buffer::set_final_data(sycl::detail::final_data destination) {

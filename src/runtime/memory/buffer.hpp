@@ -31,6 +31,9 @@ class buffer : public std::enable_shared_from_this<buffer> {
   /// Waits until the host may use it, and returns its first byte. Commands wait until `held` is released.
   std::byte* hold(const std::shared_ptr<command>& held, bool writes, bool needs_contents);
 
+  /// Runs the task when the contents are on the host, as a command that may change them there.
+  void write_on_host(std::function<void()> task);
+
   void set_final_data(sycl::detail::final_data destination);
   void set_write_back(bool is_wanted);
   /// Brings the contents to the host now, if they will be written back.
@@ -41,6 +44,7 @@ class buffer : public std::enable_shared_from_this<buffer> {
   const std::size_t bytes;
   const std::uint64_t key;
   const sycl::property_list properties;
+  std::mutex* const shared_mutex = mutex_among(properties);  ///< That of use_mutex, or null.
 
  private:
   buffer(std::size_t size, sycl::detail::host_data source, sycl::detail::host_allocator allocate,
@@ -48,6 +52,7 @@ class buffer : public std::enable_shared_from_this<buffer> {
   buffer(std::shared_ptr<buffer> whole, std::size_t first_byte, std::size_t size);
   ~buffer() = default;
 
+  static std::mutex* mutex_among(const sycl::property_list& given);
   /// Gives out the first handle, and lets `find` see it.
   static std::shared_ptr<buffer> share(buffer* made);
   /// For when the last handle has gone. It writes back and deletes the buffer, now or from a later task.
@@ -58,6 +63,7 @@ class buffer : public std::enable_shared_from_this<buffer> {
   std::byte* place_on_host();
   bool must_write_back();
   const std::byte* contents_on_host();
+  void write_back();
   void write_back_and_wait();
   bool is_left_to_parent();
   command_list users();
