@@ -1,10 +1,13 @@
 // Makes one variant of a flattened kernel, and optimises it as the code of one work-item.
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/ConstantRange.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/BuildLibCalls.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
 
 #include <cohort/abi.hpp>
 
@@ -54,6 +57,28 @@ void forget_errno(Function& kernel, const TargetLibraryInfo& library) {
   }
 }
 
+/// `#pragma unroll` is meant for a GPU. Here each instruction becomes several, so a long body gains nothing
+/// by being repeated, and costs seconds to compile. A collective does gain from operands that become
+/// constants.
+void keep_long_loops(Function& kernel) {
+  constexpr unsigned longest_unrolled = 100;  // In instructions.
+  const LoopInfo loops{DominatorTree(kernel)};
+  for (Loop* const loop : loops.getLoopsInPreorder()) {
+    if (hasUnrollTransformation(loop) != TM_ForcedByUser) continue;
+    unsigned length = 0;
+    bool has_collective = false;
+    for (const BasicBlock* const block : loop->blocks()) {
+      length += static_cast<unsigned>(block->size());
+      has_collective |= any_of(*block, [](const Instruction& each) {
+        return has_members(marker_of(&each)) || marker_of(&each) == marker::stop;
+      });
+    }
+    if (length > longest_unrolled && !has_collective)
+      loop->setLoopID(
+          makePostTransformationMetadata(kernel.getContext(), loop->getLoopID(), {"llvm.loop.unroll."}, {}));
+  }
+}
+
 /// Fibers round such a product and its sum apart, unless the program was built for a processor that fuses.
 void keep_unfused(Function& kernel) {
   for (Instruction& each : make_early_inc_range(instructions(kernel))) {
@@ -96,6 +121,7 @@ void specialise(Function& kernel, variant& form, flattener& inliner, optimiser& 
     }
     forget_errno(kernel, passes.get<TargetLibraryAnalysis>(kernel));
     mark_constant_loads(kernel);
+    keep_long_loops(kernel);
     passes.run(optimiser::stage::expose_constants, kernel);
   } while (inliner.inline_calls(kernel));  // A call through a pointer may have become a direct one.
   mark_constant_loads(kernel);
