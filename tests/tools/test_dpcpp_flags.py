@@ -97,8 +97,11 @@ class Makefiles(ToolTest):
                 self.assertEqual(rule.count(".hpp:"), 2 if "-MP" in flags else 0)
 
     def test_precompiled_header(self) -> None:
-        (self.scratch / "common.hpp").write_text("#include <sycl/sycl.hpp>\n")
-        self.succeeds(self.cohort("--gpu=sm_90", "common.hpp", "-o", "common.hpp.pch"))
+        (self.scratch / "common.hpp").write_text(
+            "#include <sycl/sycl.hpp>\ninline void clear(sycl::queue& q, int* p) { q.single_task([=] { *p = 0; }); }\n"
+        )
+        as_cmake_asks = "-fpch-instantiate-templates"
+        self.succeeds(self.cohort("--gpu=sm_90", as_cmake_asks, "common.hpp", "-o", "common.hpp.pch"))
         for use in (["-include-pch", "common.hpp.pch"], ["-include", "common.hpp"]):
             with self.subTest(use):
                 result = self.cohort("-v", "--gpu=sm_90", "--keep=.", *use, PROGRAMS / "squares.cpp", "-o", "quick")

@@ -76,7 +76,8 @@ void gpu_compiler::read_source(const gpu_target& target, const std::string& arch
     compile(target, architecture, source, action, "/dev/null");
   } else {
     COHORT_ASSERT(given_.precompiles, "any other source that is compiled gets an image");
-    compile(target, architecture, source, {"-Xclang", "-emit-pch"},
+    // clang crashes as it reads back a kernel that was instantiated for a lambda.
+    compile(target, architecture, source, {"-Xclang", "-emit-pch", "-fno-pch-instantiate-templates"},
             file_for(given_.output.empty() ? source + ".pch" : given_.output, architecture));
   }
 }
