@@ -152,7 +152,8 @@ TEST(Vec, AsKeepsTheBits) { EXPECT_EQ(float4(1).lo().as<int2>().y(), 0x3f800000)
 TEST(Convert, ToIntegerMatchesTheCLibrary) {
   for (int quarters = -41; quarters <= 41; ++quarters) {
     const vec x{static_cast<float>(quarters) / 4};
-    EXPECT_EQ(x.convert<int>()[0], std::trunc(x[0]));
+    EXPECT_EQ(x.convert<int>()[0], std::nearbyint(x[0]));
+    EXPECT_EQ((x.convert<int, rtz>()[0]), std::trunc(x[0]));
     EXPECT_EQ((x.convert<int, rte>()[0]), std::nearbyint(x[0]));
     EXPECT_EQ((x.convert<half>().convert<short, rtp>()[0]), std::ceil(x[0]));
     EXPECT_EQ((x.convert<long, rtn>()[0]), std::floor(x[0]));

@@ -80,8 +80,7 @@ COHORT_ANYWHERE constexpr To convert_element(From value) {
     return convert_element<To, Mode>(static_cast<unsigned char>(value));
   } else if constexpr (std::is_enum_v<To>) {
     return static_cast<To>(convert_element<unsigned char, Mode>(value));
-  } else if constexpr (real_element<From> && to_integer && Mode != rounding_mode::automatic &&
-                       Mode != rounding_mode::rtz) {
+  } else if constexpr (real_element<From> && to_integer && Mode != rounding_mode::rtz) {
     return round_to_integer<To, Mode>(static_cast<at_least_float_t<From>>(value));
   } else if constexpr (real_element<To> && Mode != rounding_mode::automatic && Mode != rounding_mode::rte) {
     return round_to_real<To, Mode>(value);
