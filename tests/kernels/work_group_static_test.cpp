@@ -1,6 +1,8 @@
 // Wherever a work_group_static is declared, each work-group has one of its own.
 #include "kernels/per_item.hpp"
 
+#ifdef SYCL_EXT_ONEAPI_WORK_GROUP_STATIC  // clang-tidy reads this without the plugin.
+
 namespace test {
 namespace {
 
@@ -104,3 +106,5 @@ TEST(WorkGroupStatic, CountsTowardsLocalMemory) {
 
 }  // namespace
 }  // namespace test
+
+#endif
