@@ -39,7 +39,8 @@ class MovedInstallation(ToolTest):
     @unittest.skipUnless((BUILD / "lib/cohort/oneapi").exists(), "needs the plugin")
     def test_oneapi_folder(self) -> None:
         build, folder = self.scratch / "for oneapi", self.prefix / "lib/cohort/oneapi"
-        self.assertEqual([file for file in folder.rglob("*") if not file.resolve(True).is_relative_to(self.prefix)], [])
+        from_outside = {file.name for file in folder.rglob("*") if not file.resolve(True).is_relative_to(self.prefix)}
+        self.assertEqual(from_outside, {"llvm-ar", "llvm-ranlib"})
         path = f"{folder / 'bin'}:{os.environ['PATH']}"
         configure = (CMAKE, "-S", HERE / "build_systems/oneapi", "-B", build, "-DCMAKE_CXX_FLAGS=-O0")
         self.succeeds(run(*configure, PATH=path, CC="icx", CXX="icpx"))

@@ -14,6 +14,9 @@ find_path(headers sycl/sycl.hpp PATHS "${tools}/../include" NO_DEFAULT_PATH REQU
 find_path(opencl_headers CL/cl.h PATHS "${tools}/../include" NO_DEFAULT_PATH REQUIRED)
 find_package(IntelSYCL REQUIRED)
 
+include(CheckIPOSupported)
+check_ipo_supported(LANGUAGES C)
+
 add_executable(plain plain.c)
 add_executable(squares ../../programs/squares.cpp names.cpp)
 add_sycl_to_target(TARGET squares SOURCES ../../programs/squares.cpp)
