@@ -177,13 +177,11 @@ struct image {
   /// Those that define what it calls, up to a null one. Null for none.
   const image* const* needed = nullptr;
   const image_variable* variables = nullptr;  ///< Up to a null slot. Null for none.
+  bool has_unbounded_stack = false;           ///< No bound on the stack of its kernels is known.
 };
 
 /// The plugin has each object file call this before main, for each of its images.
 extern "C" void __cohort_register_image(const image* embedded);
-
-/// An image has a variable of this name if no bound on the stack of its kernels is known.
-inline constexpr const char* unbounded_stack_symbol = "__cohort_unbounded_stack";
 
 /// The one member of a class whose variables each stand for a T in every work-group's local memory. The
 /// plugin knows them by the name of this type, and makes those of a block static.

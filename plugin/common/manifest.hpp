@@ -18,6 +18,7 @@ inline constexpr const char* needs = "needs";      ///< One that another file de
 inline constexpr const char* slot = "slot";
 /// The symbol of a kernel that requires one, a colon, and the size.
 inline constexpr const char* sub_group_size = "sub-group-size";
+inline constexpr const char* unbounded = "unbounded";  ///< No bound on its stack is known.
 inline constexpr const char* withholds = "withholds";  ///< The file's functions need an image of their own.
 
 using names_by_kind = std::map<std::string, std::set<std::string>>;

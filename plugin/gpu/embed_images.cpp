@@ -144,6 +144,7 @@ void embed_image(llvm::Module& module, llvm::StringRef image_path, llvm::StringR
           .pointer(COHORT_FIELD(image, architectures), add_text(module, architectures))
           .pointer(COHORT_FIELD(image, needed), list_needed_images(module, names[manifest::needs]))
           .pointer(COHORT_FIELD(image, variables), list_variables(module, names[manifest::slot]))
+          .number(COHORT_FIELD(image, has_unbounded_stack), names.contains(manifest::unbounded) ? 1 : 0)
           .finish();
   llvm::GlobalVariable* const image = define_constant(module, fields, "cohort.image");
   image->setLinkage(llvm::GlobalValue::InternalLinkage);

@@ -102,6 +102,7 @@ void write_manifest(llvm::Module& module, const target_info& gpu) {
   out << manifest::target << ' ' << module.getTargetTriple().str() << '\n';
   out << manifest::format << ' ' << gpu.image_format << '\n';
   out << manifest::section << ' ' << gpu.image_section << '\n';
+  if (module.getNamedMetadata(unbounded_stack_mark) != nullptr) out << manifest::unbounded << " stack\n";
   if (llvm::NamedMDNode* const withheld = module.getNamedMetadata(withheld_mark)) {
     out << manifest::withholds << " functions\n";
     withheld->eraseFromParent();

@@ -5,6 +5,9 @@
 
 namespace cohort::plugin::gpu {
 
+/// Metadata by which a target's pass tells write_manifest that no bound on the stack is known.
+inline constexpr llvm::StringLiteral unbounded_stack_mark = "cohort.unbounded-stack";
+
 // On clang's own code.
 
 /// Marks the SYCL_EXTERNAL functions that the image is to export or import. It exports them only if the file

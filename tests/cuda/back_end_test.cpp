@@ -20,6 +20,8 @@ extern "C" int clock_gettime(clockid_t clock, timespec* time) noexcept {
   return 0;
 }
 
+void launch_recursive(sycl::queue q);
+
 namespace {
 
 using cohort::target::launch_info;
@@ -260,12 +262,11 @@ TEST(Stack, StaysSmallForKernelsThatDoNotRecurse) {
 }
 
 TEST(Stack, GrowsWithinAShareOfMemory) {
-  machine.globals.insert("__cohort_unbounded_stack");
   machine.gpus.resize(3);
   machine.gpus[1].total_bytes = 16 * gib;
   machine.gpus[2].stack_bytes = 100 << 10;  // The program's own choice.
   for (const sycl::device& each : sycl::device::get_devices(sycl::info::device_type::gpu))
-    sycl::queue(each).single_task(idle_kernel{});
+    launch_recursive(sycl::queue(each));
   EXPECT_EQ(machine.gpus[0].stack_bytes, 16U << 10);
   EXPECT_EQ(machine.gpus[1].stack_bytes, 3840U);
   EXPECT_EQ(machine.gpus[2].stack_bytes, 100U << 10);
@@ -278,12 +279,11 @@ TEST(Stack, GrowsWithinAShareOfMemory) {
 
 TEST(Stack, IsAsAskedAndIsNamedInAFault) {
   setenv("COHORT_GPU_STACK", "65536", 1);
-  machine.globals.insert("__cohort_unbounded_stack");
   machine.gpus.resize(2);
   machine.gpus[1].total_bytes = 8 * gib;
   expect_error(errc::memory_allocation, {"COHORT_GPU_STACK=65536", "less"},
-               [] { sycl::queue(sycl::device::get_devices().at(1)).single_task(idle_kernel{}); });
-  launch_on(test::queue());
+               [] { launch_recursive(sycl::queue(sycl::device::get_devices().at(1))); });
+  launch_recursive(test::queue());
   EXPECT_EQ(machine.gpus[0].stack_bytes, 65536U);
   machine.failures["cuStreamSynchronize"] = CUDA_ERROR_ILLEGAL_ADDRESS;
   expect_error(errc::kernel, {"stack of 65536 bytes", "COHORT_GPU_STACK"},

@@ -51,8 +51,8 @@ class External(ToolTest):
         recursive = "int far(int value) { return value < 2 ? 1 : far(value - 1) ^ far(value - 2) * 3; }\n"
         for text, may_recurse in ((KERNEL, False), (DEFINITION, False), (relay, True), (recursive, True)):
             self.compile("stack", text)
-            ptx = (self.scratch / "stack.sm_90.ptx").read_text()
-            self.assertEqual("__cohort_unbounded_stack" in ptx, may_recurse, text)
+            manifest = (self.scratch / "stack.fatbin.manifest").read_text()
+            self.assertEqual("unbounded stack" in manifest, may_recurse, text)
 
     def test_a_function_is_checked_though_no_kernel_calls_it(self) -> None:
         (self.scratch / "allocates.cpp").write_text(PRELUDE + "int far(int value) { return *new int(value); }\n")

@@ -1,17 +1,14 @@
 // The driver gives a kernel the stack that ptxas has added up. Where there is no such sum, the runtime has to
-// raise the limit, and it looks for this variable to know.
+// raise the limit.
 #include <llvm/ADT/SCCIterator.h>
 #include <llvm/Analysis/CallGraph.h>
-#include <llvm/IR/Constants.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
-#include <llvm/Support/NVPTXAddrSpace.h>
-
-#include <cohort/abi.hpp>
 
 #include "common/calls.hpp"
 #include "gpu/nvptx/passes.hpp"
+#include "gpu/passes.hpp"
 
 namespace cohort::plugin::gpu::nvptx {
 namespace {
@@ -46,13 +43,8 @@ void mark_unbounded_stack(llvm::Module& module) {
   const auto is_unbounded = [](const llvm::Function& function) {
     return llvm::any_of(llvm::instructions(function), takes_unknown_stack);
   };
-  if (llvm::none_of(module, is_unbounded) && !has_recursion(module) && !may_recurse_across_files(module))
-    return;
-  llvm::Constant* const one = llvm::ConstantInt::get(llvm::Type::getInt32Ty(module.getContext()), 1);
-  // Weak, since several images that are linked together may have it.
-  module.insertGlobalVariable(new llvm::GlobalVariable(
-      one->getType(), false, llvm::GlobalValue::WeakAnyLinkage, one, target::unbounded_stack_symbol,
-      llvm::GlobalValue::NotThreadLocal, llvm::NVPTXAS::ADDRESS_SPACE_GLOBAL));
+  if (llvm::any_of(module, is_unbounded) || has_recursion(module) || may_recurse_across_files(module))
+    module.getOrInsertNamedMetadata(unbounded_stack_mark);
 }
 
 }  // namespace cohort::plugin::gpu::nvptx

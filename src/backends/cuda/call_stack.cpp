@@ -21,13 +21,6 @@ std::size_t current_limit() {
   return bytes;
 }
 
-/// The plugin leaves a mark in such code.
-bool has_unbounded_stack(CUmodule module) {
-  CUdeviceptr mark = 0;
-  std::size_t bytes = 0;
-  return driver.cuModuleGetGlobal(&mark, &bytes, module, target::unbounded_stack_symbol) == CUDA_SUCCESS;
-}
-
 }  // namespace
 
 std::size_t call_stack::resident_items() const {
@@ -41,9 +34,9 @@ CUresult call_stack::set_limit(std::size_t bytes) {
   return result;
 }
 
-void call_stack::make_room(CUmodule module, std::size_t frame_bytes) {
+void call_stack::make_room(bool is_unbounded, std::size_t frame_bytes) {
   const std::optional<std::uint32_t> asked = runtime::the_settings().gpu_stack_bytes;
-  if (!asked && !has_unbounded_stack(module)) return;
+  if (!asked && !is_unbounded) return;
   const std::lock_guard lock(mutex_);
   const std::size_t limit = limit_in_doubt = current_limit();
 

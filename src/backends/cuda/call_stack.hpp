@@ -18,8 +18,8 @@ class call_stack {
  public:
   explicit call_stack(const cuda_device& gpu) : gpu_(gpu) {}
 
-  /// For a kernel of `module` that has `frame_bytes` of its own. Throws if COHORT_GPU_STACK is too much.
-  void make_room(CUmodule module, std::size_t frame_bytes);
+  /// For a kernel that has `frame_bytes` of its own. Throws if COHORT_GPU_STACK is too much.
+  void make_room(bool is_unbounded, std::size_t frame_bytes);
 
   /// Gives up room that the user did not ask for, if an allocation of `bytes` then fits.
   bool yield_to_allocation(std::size_t bytes);

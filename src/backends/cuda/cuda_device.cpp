@@ -90,7 +90,7 @@ const loaded_kernel& cuda_device::load(kernel_record& kernel) {
   int private_bytes = 0;
   check(driver.cuFuncGetAttribute(&private_bytes, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, function),
         "loading a kernel");
-  stack_.make_room(module, static_cast<std::size_t>(private_bytes));
+  stack_.make_room(has_unbounded_stack(*code->image), static_cast<std::size_t>(private_bytes));
   // Local accessors follow the static part at their own alignment. Beyond 48 KiB, a kernel has to opt in.
   constexpr int alignment = target::max_local_alignment;
   static_bytes = (static_bytes + alignment - 1) / alignment * alignment;

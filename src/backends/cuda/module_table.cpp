@@ -52,6 +52,10 @@ CUmodule load_linked(const std::vector<const target::image*>& images) {
 
 }  // namespace
 
+bool has_unbounded_stack(const target::image& image) {
+  return std::ranges::any_of(closure_of(&image), &target::image::has_unbounded_stack);
+}
+
 module_table::module_table(cuda_device& gpu) : gpu_(gpu) {
   runtime::when_module_closes([this](const runtime::module_span& closing) { forget(closing); });
 }

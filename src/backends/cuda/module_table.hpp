@@ -52,4 +52,7 @@ class module_table {
   std::map<const void*, CUdeviceptr> copies_;
 };
 
+/// Of the image, or of any that it is linked with.
+bool has_unbounded_stack(const target::image& image);
+
 }  // namespace cohort::cuda

@@ -4,6 +4,7 @@
 #include <cuda.h>
 
 #include <mutex>
+#include <utility>
 
 #include "machine.hpp"
 
@@ -33,7 +34,7 @@ inline gpu& gpu_at(int ordinal) { return the_machine().gpus.at(static_cast<std::
 
 template <class T, class Value>
 CUresult answer(T* question, Value value) {
-  *question = static_cast<T>(value);
+  *question = static_cast<T>(std::move(value));
   return CUDA_SUCCESS;
 }
 

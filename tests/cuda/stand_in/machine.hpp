@@ -54,7 +54,6 @@ struct machine {
   int driver_version = 12000;
   std::vector<gpu> gpus{1};
   std::map<std::string, int> failures;  ///< The CUresult of each function that is to fail.
-  std::set<std::string> globals;        ///< What every module defines.
   std::size_t first_parameter_bytes = 0;
 
   /// In nanoseconds. Unless it is zero, it is the host's time, and waiting for a GPU advances it.

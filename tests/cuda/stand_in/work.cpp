@@ -21,9 +21,7 @@ struct CUfunc_st {
   CUmodule module;
   std::string symbol;
 };
-struct CUmod_st {
-  std::uint64_t any_global = 0;
-};
+struct CUmod_st {};
 struct CUlinkState_st {};
 
 namespace {
@@ -109,11 +107,9 @@ CUresult cuModuleGetFunction(CUfunction* function, CUmodule module, const char* 
   return answer(function, &functions.back());
 }
 
-CUresult cuModuleGetGlobal(CUdeviceptr* address, std::size_t* bytes, CUmodule module, const char* name) {
+CUresult cuModuleGetGlobal(CUdeviceptr*, std::size_t*, CUmodule, const char*) {
   STAND_IN_CALL(true);
-  if (!the_machine().globals.contains(name)) return CUDA_ERROR_NOT_FOUND;
-  if (address != nullptr) *address = reinterpret_cast<CUdeviceptr>(&module->any_global);
-  return bytes == nullptr ? CUDA_SUCCESS : answer(bytes, sizeof module->any_global);
+  return CUDA_ERROR_NOT_FOUND;
 }
 
 CUresult cuLinkCreate(unsigned, CUjit_option*, void**, CUlinkState* state) {

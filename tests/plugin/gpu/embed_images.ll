@@ -20,7 +20,7 @@
 ; CHECK: @cohort.code = private global {{.*}} { ptr @own_code, ptr @cohort.image, ptr [[SYMBOL]], ptr @cohort.moves, ptr null, ptr null, i64 32 }
 ; CHECK: c"spirv\00"
 ; CHECK-NEXT: c"pvc\00"
-; CHECK: [[IMAGE:@cohort.image.[0-9]+]] = internal constant {{.*}}, ptr null, ptr null }
+; CHECK: [[IMAGE:@cohort.image.[0-9]+]] = internal constant {{.*}}, ptr null, ptr null, i8 1
 ; CHECK: [[SECOND]] = private global {{.*}} { ptr @cohort.code, ptr [[IMAGE]], ptr @{{.*}}, ptr null, ptr null, ptr null, i64 0 }
 ; CHECK: @exported.sycl_external_gpu_code = weak alias {{.*}} @cohort.image
 ; CHECK: call void @__cohort_register_image(ptr @cohort.image)
@@ -42,6 +42,7 @@ two
 target spirv64
 format spirv
 section .spirv
+unbounded stack
 ;--- host.ll
 source_filename = "app.cpp"
 %record = type { ptr, ptr, ptr, ptr, ptr, { i32, [3 x i64], i64, i8 }, i64 }

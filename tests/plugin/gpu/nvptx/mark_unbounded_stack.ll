@@ -1,10 +1,10 @@
 ; RUN: %nvptx -passes=cohort-nvptx-mark-unbounded-stack %s | FileCheck %s --check-prefix=BOUNDED
-; BOUNDED-NOT: __cohort_unbounded_stack
+; BOUNDED-NOT: cohort.unbounded-stack
 
 ; RUN: sed 's/; recursion: //' %s | %nvptx -passes=cohort-nvptx-mark-unbounded-stack | FileCheck %s
 ; RUN: sed 's/; array: //' %s | %nvptx -passes=cohort-nvptx-mark-unbounded-stack | FileCheck %s
 ; RUN: sed 's/; other file: //' %s | %nvptx -passes=cohort-nvptx-mark-unbounded-stack | FileCheck %s
-; CHECK: @__cohort_unbounded_stack = weak addrspace(1) global i32 1
+; CHECK: !cohort.unbounded-stack
 
 declare void @imported() "cohort-external"
 
