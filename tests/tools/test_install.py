@@ -21,7 +21,7 @@ class MovedInstallation(ToolTest):
     def test_tools_use_their_own_tree(self) -> None:
         link = self.scratch / "linked++"
         link.symlink_to(self.prefix / "bin/cohort++")
-        built = run(link, "-v", self.gpu, PROGRAMS / "squares.cpp", "-o", self.scratch / "squares")
+        built = run(link, "-v", self.gpu, PROGRAMS / "squares.cpp", "-o", "squares", cwd=self.scratch)
         self.succeeds(built)
         self.assertIn(str(self.prefix / "lib/libcohort.so"), built.stderr)
         self.assertNotIn(f"{BUILD}/", built.stderr)

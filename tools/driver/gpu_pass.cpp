@@ -66,11 +66,12 @@ arguments gpu_pass::forced_includes(const std::string& architecture) const {
   std::string precompiled = given_.precompiled_header;
   arguments flags;
   for (const std::string& header : given_.forced_includes) {
-    for (const char* const extension : {".pch", ".gch"}) {
-      const bool is_usable = flags.empty() && fs::exists(file_for(header + extension, architecture));
-      if (precompiled.empty() && is_usable) precompiled = header + extension;
+    const bool may_be_precompiled = precompiled.empty() && flags.empty();
+    for (const char* const extension : {".gch", ".pch"}) {
+      if (may_be_precompiled && fs::exists(file_for(header + extension, architecture)))
+        precompiled = header + extension;
     }
-    append(flags, {"-Xclang", "-include", "-Xclang", header});
+    if (!may_be_precompiled || precompiled.empty()) append(flags, {"-Xclang", "-include", "-Xclang", header});
   }
   if (precompiled.empty()) return flags;
   if (!fs::exists(file_for(precompiled, architecture))) {
