@@ -71,11 +71,12 @@ def plain_flags(flags: tuple[str, ...]) -> tuple[str, ...]:
     return (*PLAIN_FLAGS, *kept, "-w")
 
 
-def group_of(source: str, unit: Path, flags: tuple[str, ...]) -> Group:
+def group_of(source: str, unit: Path, flags: tuple[str, ...], is_built: bool) -> Group:
     text = (ROOT / source).read_text()
     is_product = source.startswith(PRODUCT)
     flags += WARNINGS if is_product else ("-w",)
-    if joining.configures_headers(text):
+    # A product's source that is not built here stands in for others, and defines what they do.
+    if joining.configures_headers(text) or (is_product and not is_built):
         return Group(source, flags)
     if unit.parent.name == "Unity":
         return Group(str(unit), flags)
@@ -124,7 +125,7 @@ def tidy_checks(build: Path, prefixes: list[str]) -> list[Check]:
             print(f"Skipped, for want of a CUDA toolkit: {source}")
         else:
             unit, flags = built.get(ROOT / source) or (ROOT / source, flags_of_unbuilt(source, built))
-            groups[group_of(source, unit, flags)].append(source)
+            groups[group_of(source, unit, flags, ROOT / source in built)].append(source)
     largest_first = sorted(groups, key=lambda group: -len(groups[group]))
     return [partial(are_tidy, groups[group], group) for group in largest_first]
 

@@ -134,6 +134,9 @@ TEST_F(ForkOnCpu, AChildIsRefusedResultsThatOnlyItsParentWillHave) {
 }
 
 TEST_F(ForkOnCpu, WhileOtherThreadsSubmit) {
+#if defined(__SANITIZE_ADDRESS__) && !defined(__clang__)
+  GTEST_SKIP() << "g++'s AddressSanitizer leaves its allocator locked in the child";
+#endif
   const auto use_everything = [&] {
     int* const own = sycl::malloc_shared<int>(1, q);
     *own = 0;
