@@ -23,6 +23,7 @@ cohort_plugin_unit(cohort-plugin every_target common
   apply_kernel_attributes.cpp
   calls.cpp
   hidden_parameters.cpp
+  name_variable_keys.cpp
   origin.cpp
   records.cpp
   roles.cpp

@@ -20,6 +20,7 @@ constexpr target_pipeline host_pipeline{
         "cohort-read-roles,"
         "cohort-keep-origins,"
         "cohort-apply-kernel-attributes,"
+        "cohort-name-variable-keys,"
         "cohort-make-work-group-objects-static,"
         "cohort-cpu-take-device-code,"
         "cohort-track-tangles,"
@@ -62,6 +63,7 @@ constexpr named_pass shared_passes[] = {
     pass<"cohort-read-roles", read_roles>,
     pass<"cohort-keep-origins", keep_origins>,
     pass<"cohort-apply-kernel-attributes", apply_kernel_attributes>,
+    pass<"cohort-name-variable-keys", name_variable_keys>,
     pass<"cohort-make-work-group-objects-static", make_work_group_objects_static>,
 
     pass<"cohort-track-tangles", tangles::track_tangles>,

@@ -75,6 +75,7 @@ enum class fold_kind { total, inclusive, exclusive };
 enum class role {
   none,
   kernel_record,
+  variable_key,  ///< (variable): becomes a number for it, the same in every compiler pass and never zero.
 
   // The members of a kernel's entry, by which the front end pairs the kernels of two compiler passes.
   kernel_name,

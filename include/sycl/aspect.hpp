@@ -12,8 +12,7 @@ enum class aspect : unsigned {
 
 /// These are for skipping code at compile time, so they err towards keeping it.
 template <aspect Aspect>
-struct any_device_has : std::bool_constant<Aspect != aspect::image && Aspect != aspect::online_compiler &&
-                                           Aspect != aspect::online_linker> {};
+struct any_device_has : std::bool_constant<Aspect != aspect::image> {};
 template <aspect Aspect>
 inline constexpr bool any_device_has_v = any_device_has<Aspect>::value;
 

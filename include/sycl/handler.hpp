@@ -23,6 +23,7 @@ template <bundle_state State>
 class kernel_bundle;
 
 namespace detail {
+struct bundle;
 struct handler_access;
 
 template <class T>
@@ -45,8 +46,16 @@ class handler {
     if constexpr (Target != target::local) use(detail::accessor_access::view(memory), Mode, Target);
   }
 
-  /// Every kernel is built already, so this only checks that the bundle is of the queue's context.
+  // A command group takes its specialization constants from a bundle or from these two, and not from both.
   void use_kernel_bundle(const kernel_bundle<bundle_state::executable>& bundle);
+  template <auto& Id>
+  void set_specialization_constant(detail::constant_t<Id> value) {
+    own_constants().set<Id>(value);
+  }
+  template <auto& Id>
+  detail::constant_t<Id> get_specialization_constant() {
+    return own_constants().get<Id>();
+  }
 
   template <class Name = detail::unnamed_kernel, class Kernel>
   void single_task(const Kernel& kernel) {
@@ -176,8 +185,6 @@ class handler {
   void ext_oneapi_barrier();
   void ext_oneapi_barrier(const std::vector<event>& dependencies);
 
-  template <auto&, class... Arguments>
-  COHORT_REFUSED void set_specialization_constant(Arguments&&...);
   template <class... Arguments>
   COHORT_REFUSED void set_args(Arguments&&...);
   template <class Argument>
@@ -206,6 +213,8 @@ class handler {
   void bring_to_host(const detail::buffer_view& view);
   void bind_placeholders();
   void drop_unused_local_memory();
+  detail::constant_values& own_constants();
+  void pass_constants();
 
   template <class DataT, int Dimensions, access_mode Mode, target Target, access::placeholder IsPlaceholder>
   detail::region region_of(const accessor<DataT, Dimensions, Mode, Target, IsPlaceholder>& memory) {
@@ -257,16 +266,18 @@ class handler {
     detail::to_axes(offset, operation_.launch.offset);
   }
 
-  template <class Name, class Shape = void, int Dimensions, detail::kernel_properties Properties,
-            class Kernel>
-  auto& launch(const nd_range<Dimensions>& extent, Properties properties, const Kernel& kernel) {
+  template <class Name, int Dimensions, detail::kernel_properties Properties, class Kernel>
+  void launch(const nd_range<Dimensions>& extent, Properties properties, const Kernel& kernel) {
     apply(properties);
-    using shape = std::conditional_t<std::is_void_v<Shape>, detail::nd_range_shape<Dimensions>, Shape>;
-    auto& stored =
-        set_kernel<Name, shape, Properties>(detail::launch_kind::nd_range, extent.get_global_range(), kernel);
+    set_kernel<Name, detail::nd_range_shape<Dimensions>, Properties>(detail::launch_kind::nd_range,
+                                                                     extent.get_global_range(), kernel);
+    set_work_groups(extent);
+  }
+
+  template <int Dimensions>
+  void set_work_groups(const nd_range<Dimensions>& extent) {
     detail::to_axes(extent.get_local_range(), operation_.launch.local);
     detail::to_axes(extent.get_offset(), operation_.launch.offset);
-    return stored;
   }
 
   template <class Name, class Extent, detail::kernel_properties Properties, detail::reduction_argument First,
@@ -282,22 +293,32 @@ class handler {
 
   template <class Name, class Properties, class Extent, class Kernel, class... Variables>
   void launch_reducing(const Extent& extent, const Kernel& kernel, const Variables&... variables) {
-    using name = std::conditional_t<std::is_same_v<Name, detail::unnamed_kernel>, Kernel, Name>;
+    using name = detail::name_t<Name, Kernel>;
     using properties = detail::all_properties_t<Kernel, Properties>;
     using whole = detail::reducing_kernel<Kernel, std::index_sequence_for<Variables...>, Variables...>;
     constexpr int dimensions = Extent::dimensions;
-    const whole reducing{{variables}..., kernel, {}};
-    if constexpr (std::is_same_v<Extent, range<dimensions>>) {
-      operation_.launch.scratch = &set_kernel<name, detail::reducing_range_shape<dimensions>, properties>(
-                                       detail::launch_kind::shares, extent, reducing)
-                                       .scratch;
+    constexpr bool is_plain = std::is_same_v<Extent, range<dimensions>>;
+    using shape =
+        std::conditional_t<is_plain, detail::range_shape<dimensions>, detail::nd_range_shape<dimensions>>;
+    if constexpr (shape::template needs_handler<Kernel, typename whole::template reducer_of<Variables>&...>) {
+      launch_reducing<name, properties>(extent, detail::with_constants<Kernel>{kernel, {}}, variables...);
     } else {
-      operation_.launch.scratch =
-          &launch<name, detail::reducing_nd_range_shape<dimensions>>(extent, properties{}, reducing).scratch;
+      const whole reducing{{variables}..., kernel, {}};
+      whole* stored = nullptr;
+      if constexpr (is_plain) {
+        stored = &store_kernel<name, detail::reducing_range_shape<dimensions>, properties>(
+            detail::launch_kind::shares, extent, reducing);
+      } else {
+        stored = &store_kernel<name, detail::reducing_nd_range_shape<dimensions>, properties>(
+            detail::launch_kind::nd_range, extent.get_global_range(), reducing);
+        set_work_groups(extent);
+      }
+      find_constants(stored->kernel);
+      operation_.launch.scratch = &stored->scratch;
+      operation_.launch.partial_bytes = sizeof(typename whole::state);
+      (discard_old_value(variables), ...);
+      ((Variables::is_direct ? void() : operation_.reduction_results.push_back(variables.target)), ...);
     }
-    operation_.launch.partial_bytes = sizeof(typename whole::state);
-    (discard_old_value(variables), ...);
-    ((Variables::is_direct ? void() : operation_.reduction_results.push_back(variables.target)), ...);
   }
 
   /// The kernel does this itself, unless it is empty or adds straight to the variable.
@@ -310,7 +331,25 @@ class handler {
   }
 
   template <class Name, class Shape, class Properties, int Dimensions, class Kernel>
-  Kernel& set_kernel(detail::launch_kind kind, const range<Dimensions>& global, const Kernel& kernel) {
+  void set_kernel(detail::launch_kind kind, const range<Dimensions>& global, const Kernel& kernel) {
+    if constexpr (Shape::template needs_handler<Kernel>) {
+      find_constants(
+          store_kernel<detail::name_t<Name, Kernel>, Shape, detail::all_properties_t<Kernel, Properties>>(
+              kind, global, detail::with_constants<Kernel>{kernel, {}}));
+    } else {
+      store_kernel<Name, Shape, Properties>(kind, global, kernel);
+    }
+  }
+
+  template <class Kernel>
+  void find_constants(detail::with_constants<Kernel>& stored) {
+    constant_table_ = &stored.constants;
+  }
+  template <class Kernel>
+  static void find_constants(Kernel&) {}
+
+  template <class Name, class Shape, class Properties, int Dimensions, class Kernel>
+  Kernel& store_kernel(detail::launch_kind kind, const range<Dimensions>& global, const Kernel& kernel) {
     using entry = detail::kernel_entry<Name, Kernel, Shape, detail::all_properties_t<Kernel, Properties>>;
     static_cast<void>(detail::is_registered<entry>);
     begin(detail::operation_kind::kernel);
@@ -330,6 +369,9 @@ class handler {
   std::vector<cohort::runtime::buffer_use> buffers_;
   std::vector<detail::operation> before_;
   std::vector<detail::operation> after_;
+  detail::constant_values constants_;
+  std::shared_ptr<detail::bundle> bundle_;
+  detail::constant_table* constant_table_ = nullptr;  ///< Within the payload, if the kernel reads any.
   bool has_scratch_memory_ = false;
 };
 

@@ -6,6 +6,7 @@
 #include <cohort/target/hierarchy.hpp>
 #include <sycl/group.hpp>
 #include <sycl/item.hpp>
+#include <sycl/specialization_constants.hpp>
 
 namespace sycl {
 
@@ -96,6 +97,9 @@ namespace detail {
 
 template <int Dimensions>
 struct hierarchical_shape {
+  template <class Kernel>
+  static constexpr bool needs_handler = takes_handler_after<Kernel, group<Dimensions>>;
+
   template <class Kernel>
   COHORT_PRIMITIVE static void run(const Kernel& kernel) {
     cohort::target::for_each_work_group<Dimensions>(

@@ -86,9 +86,8 @@ class kernel : public detail::handle<kernel, detail::kernel_record*> {
  public:
   kernel() = delete;
 
-  backend get_backend() const noexcept { return context_.get_backend(); }
-  context get_context() const { return context_; }
-
+  backend get_backend() const noexcept;
+  context get_context() const;
   kernel_bundle<bundle_state::executable> get_kernel_bundle() const;
 
   template <class Param>
@@ -107,9 +106,10 @@ class kernel : public detail::handle<kernel, detail::kernel_record*> {
 
  private:
   friend detail::factory;
-  kernel(detail::kernel_record* record, context owner) : handle({}, record), context_(std::move(owner)) {}
+  kernel(detail::kernel_record* record, std::shared_ptr<detail::bundle> owner)
+      : handle({}, record), bundle_(std::move(owner)) {}
 
-  context context_;
+  std::shared_ptr<detail::bundle> bundle_;
 };
 
 }  // namespace sycl

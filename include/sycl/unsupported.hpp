@@ -4,8 +4,8 @@
 #include <sycl/backend.hpp>
 
 #define COHORT_OUT_OF_SCOPE                                                                              \
-  "Cohort has no images, samplers, specialization constants or OpenCL interoperability. Use buffers or " \
-  "USM, captured values, and backend::ext_oneapi_cuda"
+  "Cohort has no images, samplers or OpenCL interoperability. Use buffers or USM, captured values, and " \
+  "backend::ext_oneapi_cuda"
 
 // The one spelling of an error at each use that both compilers have.
 #define COHORT_REFUSED __attribute__((unavailable(COHORT_OUT_OF_SCOPE)))
@@ -38,8 +38,6 @@ template <class DataT, int Dimensions>
 using host_sampled_image_accessor = image<Dimensions, DataT>;
 template <class DataT, int Dimensions, auto...>
 using host_unsampled_image_accessor = image<Dimensions, DataT>;
-template <class T>
-using specialization_id = detail::refused<T>;
 
 // A sampler's arguments, so that its refusal is the only error.
 enum class addressing_mode : int { mirrored_repeat, repeat, clamp_to_edge, clamp, none };
@@ -48,7 +46,6 @@ enum class coordinate_normalization_mode : int { normalized, unnormalized };
 
 using sampler COHORT_REFUSED = detail::refused<>;
 using image_sampler COHORT_REFUSED = detail::refused<>;
-using kernel_handler COHORT_REFUSED = detail::refused<>;
 
 #define COHORT_REFUSE_IMPORT(name)               \
   template <backend Backend, class... Arguments> \

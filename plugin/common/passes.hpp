@@ -18,6 +18,9 @@ void keep_origins(llvm::Module& module);
 /// Makes each work_group_static of a block a static variable. Nothing may have copied its function yet.
 void make_work_group_objects_static(llvm::Module& module);
 
+/// Gives each specialization constant a number on which the compiler passes agree.
+void name_variable_keys(llvm::Module& module);
+
 /// Moves what the front end made of a kernel's attributes into the kernel's record.
 void apply_kernel_attributes(llvm::Module& module);
 /// What that leaves on a GPU's kernel whose work-groups must have a certain number of work-items.

@@ -28,6 +28,7 @@ llvm::StringRef spelling(role value) {
   switch (value) {
     COHORT_SPELL(none);
     COHORT_SPELL(kernel_record);
+    COHORT_SPELL(variable_key);
     COHORT_SPELL(kernel_name);
     COHORT_SPELL(entry_without_name);
     COHORT_SPELL(entry_without_code);

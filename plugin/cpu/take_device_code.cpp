@@ -224,6 +224,7 @@ void take_device_code(Module& host, gpu_code_test is_for_gpu) {
   read_roles(*device);
   keep_origins(*device);
   apply_kernel_attributes(*device);
+  name_variable_keys(*device);
   make_work_group_objects_static(*device);
 
   std::vector<replacement> wanted = list_replacements(host, *device);

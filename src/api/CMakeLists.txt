@@ -13,8 +13,10 @@ target_sources(cohort_objects PRIVATE
   handler_buffers.cpp
   interop.cpp
   kernel.cpp
+  kernel_bundle.cpp
   platform.cpp
   queue.cpp
   reduction.cpp
+  specialization_constants.cpp
   stream.cpp
   usm.cpp)

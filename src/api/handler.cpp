@@ -17,6 +17,10 @@ using cohort::error;
 using detail::handle_access;
 using detail::operation_kind;
 
+constexpr const char* constants_from_both =
+    "a command group with a kernel bundle has no specialization constants of its own. Set them in one way: "
+    "on the handler, or on the input bundle";
+
 /// No object is larger than PTRDIFF_MAX, so such a size was negative before it was converted.
 std::size_t checked_size(std::size_t count, std::size_t element_bytes, const char* action) {
   if (count <= PTRDIFF_MAX / element_bytes) return count * element_bytes;
@@ -51,6 +55,7 @@ handler::~handler() = default;
 std::shared_ptr<cohort::runtime::command> handler::submit() {
   bind_placeholders();
   drop_unused_local_memory();
+  pass_constants();
   // A launch that the device refuses must leave everything as it was.
   const auto action = owner_->make_command(std::move(operation_));
   cohort::runtime::expect_work_at_exit();
@@ -73,6 +78,7 @@ void handler::submit_without_event() {
   }
   bind_placeholders();
   drop_unused_local_memory();
+  pass_constants();
   cohort::runtime::expect_work_at_exit();
   owner_->submit_without_event(std::move(operation_), dependencies_);
 }
@@ -89,8 +95,22 @@ void handler::drop_unused_local_memory() {
 }
 
 void handler::use_kernel_bundle(const kernel_bundle<bundle_state::executable>& bundle) {
-  if (handle_access::state(bundle.get_context()) == owner_->context) return;
-  throw exception(errc::invalid, "a kernel bundle must be of the queue's context: get it for that one");
+  if (handle_access::state(bundle.get_context()) != owner_->context)
+    throw exception(errc::invalid, "a kernel bundle must be of the queue's context: get it for that one");
+  if (!constants_.empty()) throw exception(errc::invalid, constants_from_both);
+  bundle_ = handle_access::state(bundle);
+}
+
+detail::constant_values& handler::own_constants() {
+  if (bundle_ != nullptr) throw exception(errc::invalid, constants_from_both);
+  return constants_;
+}
+
+void handler::pass_constants() {
+  if (bundle_ != nullptr && !bundle_->has_image && operation_.kind == operation_kind::kernel)
+    detail::throw_not_in_bundle(errc::kernel_not_supported, *operation_.launch.kernel);
+  if (constant_table_ == nullptr) return;
+  (bundle_ != nullptr ? bundle_->constants : constants_).write_to(*constant_table_);
 }
 
 void handler::choose_work_group_size() {

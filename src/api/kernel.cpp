@@ -54,32 +54,6 @@ bool is_compatible(const std::vector<kernel_id>& names, const device& target) {
   });
 }
 
-bool detail::can_bundle(bundle_state state, const context& owner, const std::vector<device>& devices,
-                        const std::vector<kernel_id>& names) {
-  const std::vector<device> members = owner.get_devices();
-  const auto is_member = [&](const device& each) {
-    return std::ranges::find(members, each) != members.end();
-  };
-  if (devices.empty() || !std::ranges::all_of(devices, is_member)) {
-    throw exception(errc::invalid,
-                    "a kernel bundle needs devices of its context: take them from get_devices");
-  }
-  return state == bundle_state::executable && std::ranges::all_of(names, [&](const kernel_id& name) {
-           return std::ranges::any_of(devices,
-                                      [&](const device& each) { return is_compatible({name}, each); });
-         });
-}
-
-void detail::throw_no_bundle(bundle_state state) {
-  throw cohort::error(errc::invalid, "Cohort compiles ahead of time, so there is no ",
-                      state == bundle_state::input ? "input" : "object",
-                      " bundle. Ask for bundle_state::executable");
-}
-
-kernel_bundle<bundle_state::executable> kernel::get_kernel_bundle() const {
-  return sycl::get_kernel_bundle<bundle_state::executable>(context_);
-}
-
 void detail::throw_not_for_own_kernels(const char* descriptor) {
   throw cohort::error(errc::invalid, descriptor,
                       " is only for built-in and imported kernels, and Cohort has none");

@@ -84,6 +84,8 @@ std::vector<sycl::aspect> common_aspects() {
   return {fp16,
           fp64,
           atomic64,
+          online_compiler,
+          online_linker,
           queue_profiling,
           usm_device_allocations,
           usm_host_allocations,

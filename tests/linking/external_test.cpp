@@ -2,9 +2,32 @@
 #include "library.hpp"
 #include "support/device.hpp"
 
+constexpr sycl::specialization_id<int> private_constant{3};
+
 namespace {
 
 using test::queue;
+
+TEST(External, SpecializationConstantsKeepTheirLinkage) {
+  const test::device_array<int> results(2);
+  queue().submit([&](sycl::handler& h) {
+    h.set_specialization_constant<library::shared_constant>(5);
+    h.set_specialization_constant<private_constant>(6);
+    h.single_task([out = results.data()](sycl::kernel_handler from) {
+      out[0] = library::read_constants(from);
+#ifdef __SYCL_DEVICE_ONLY__
+      out[1] = from.get_specialization_constant<private_constant>();
+#else
+      out[1] = -1;
+#endif
+    });
+  });
+#ifdef COHORT_WITH_PLUGIN
+  EXPECT_EQ(results.read(), (std::vector{2005, 6}));
+#else
+  EXPECT_EQ(results.read(), (std::vector{2005, -1}));
+#endif
+}
 
 TEST(External, FunctionsMembersAndTemplates) {
   const test::device_array<int> results(6);

@@ -2,6 +2,7 @@
 #include "library.hpp"
 
 static library::exp::device_global<int> same_name{11};
+constexpr sycl::specialization_id<int> private_constant{2};
 
 namespace library {
 
@@ -14,6 +15,11 @@ int read_of_work_group() { return of_work_group; }
 
 int triple(int value) { return 3 * value; }
 int private_of_leaves() { return same_name; }
+
+int read_constants(sycl::kernel_handler from) {
+  return from.get_specialization_constant<shared_constant>() +
+         1000 * from.get_specialization_constant<private_constant>();
+}
 
 template <class T>
 SYCL_EXTERNAL T root_of(T value) {

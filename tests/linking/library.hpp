@@ -42,6 +42,10 @@ SYCL_EXTERNAL int read_of_work_group();
 /// Gives it back under __SYCL_DEVICE_ONLY__, and otherwise an empty one.
 SYCL_EXTERNAL interval interval_for_device(interval given);
 
+inline constexpr sycl::specialization_id<int> shared_constant{1};
+/// That, and a thousand times a private constant whose name the test has too.
+SYCL_EXTERNAL int read_constants(sycl::kernel_handler from);
+
 /// A kernel in the file that defines `triple`.
 void launch_in_library(sycl::queue& q, int* out);
 

@@ -15,6 +15,7 @@ set(sources
   kernel_query_test.cpp
   launch_test.cpp
   process_test.cpp
+  specialization_test.cpp
   stream_test.cpp
   usm_test.cpp
   ${device_code_sources})

@@ -18,8 +18,6 @@ OUT_OF_SCOPE = [
     "sycl::unsampled_image<1> plain(nullptr);",
     "sycl::sampler how(sycl::addressing_mode::clamp, sycl::filtering_mode::linear);",
     "sycl::accessor<float, 2, sycl::access_mode::read, sycl::target::image> texture;",
-    "constexpr sycl::specialization_id<int> tuned(3);",
-    "[](sycl::kernel_handler) {};",
     "sycl::get_native<sycl::backend::opencl>(sycl::queue());",
     "sycl::make_queue<sycl::backend::opencl>(0, sycl::context());",
 ]

@@ -8,6 +8,7 @@
 #include <sycl/ext/oneapi/kernel_properties.hpp>
 #include <sycl/item.hpp>
 #include <sycl/nd_item.hpp>
+#include <sycl/specialization_constants.hpp>
 
 namespace sycl::detail {
 
@@ -21,15 +22,28 @@ inline constexpr bool with_timeline = true;
 inline constexpr bool with_timeline = false;
 #endif
 
+/// A shape's `run` calls the kernel for the work-items of this thread. `needs_handler` tells whether the
+/// kernel also takes a kernel_handler, after those `Reducers`.
 struct single_task_shape {
+  template <class Kernel>
+  static constexpr bool needs_handler = takes_handler_after<Kernel>;
+
   template <class Kernel>
   COHORT_PRIMITIVE static void run(const Kernel& kernel) {
     cohort::target::for_each_work_item<1>([&](const cohort::target::position&) { kernel(); });
   }
 };
 
+template <class Kernel, int Dimensions, class... Reducers>
+concept takes_item_and_handler = takes_handler_after<Kernel, item<Dimensions, true>, Reducers...> ||
+                                 (!callable_with<Kernel, item<Dimensions, true>, Reducers...> &&
+                                  takes_handler_after<Kernel, item<Dimensions, false>, Reducers...>);
+
 template <int Dimensions>
 struct range_shape {
+  template <class Kernel, class... Reducers>
+  static constexpr bool needs_handler = takes_item_and_handler<Kernel, Dimensions, Reducers...>;
+
   template <class Kernel>
   COHORT_PRIMITIVE static void run(const Kernel& kernel) {
     using argument = item<Dimensions, std::is_invocable_v<const Kernel&, item<Dimensions, true>>>;
@@ -45,6 +59,9 @@ struct range_shape {
 
 template <int Dimensions>
 struct nd_range_shape {
+  template <class Kernel, class... Reducers>
+  static constexpr bool needs_handler = takes_handler_after<Kernel, nd_item<Dimensions>, Reducers...>;
+
   template <class Kernel>
   COHORT_PRIMITIVE static void run(const Kernel& kernel) {
     cohort::target::for_each_work_item<Dimensions>([&](const cohort::target::position& at) {
@@ -65,6 +82,9 @@ auto properties_of() {
 
 template <class Kernel, class Properties>
 using all_properties_t = decltype(merge_properties(properties_of<Kernel>(), std::declval<Properties>()));
+
+template <class Name, class Kernel>
+using name_t = std::conditional_t<std::is_same_v<Name, unnamed_kernel>, Kernel, Name>;
 
 template <std::size_t... Sizes>
 constexpr void demand(kernel_demands& demands, oneapi::work_group_size_key::value_t<Sizes...>) {
@@ -100,8 +120,7 @@ const char* signature_naming() {
 /// What a device calls. Whatever changes its code is a template argument, and so part of its symbol.
 template <class Name, class Kernel, class Shape, class Properties, bool Timeline = with_timeline>
 struct kernel_entry {
-  using name COHORT_ROLE(kernel_name) =
-      std::conditional_t<std::is_same_v<Name, unnamed_kernel>, Kernel, Name>;
+  using name COHORT_ROLE(kernel_name) = name_t<Name, Kernel>;
   // The plugin pairs the kernels of two compiler passes by the first of these, or failing that the second.
   using without_name COHORT_ROLE(entry_without_name) =
       kernel_entry<void, Kernel, Shape, Properties, Timeline>;

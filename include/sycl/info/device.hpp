@@ -196,6 +196,8 @@ struct global_mem_cache_type
 /// SYCL 1.2.1 fixes it for a device that is no sub-device.
 struct reference_count : detail::common_fact<std::uint32_t, 1U> {};
 struct is_available : detail::common_fact<bool, true> {};
+struct is_compiler_available : detail::common_fact<bool, true> {};
+struct is_linker_available : detail::common_fact<bool, true> {};
 struct is_endian_little : detail::common_fact<bool, std::endian::native == std::endian::little> {};
 struct max_work_item_dimensions : detail::common_fact<std::uint32_t, 3U> {};
 struct mem_base_addr_align : detail::common_fact<std::uint32_t, 8 * detail::sub_buffer_alignment> {};
@@ -212,8 +214,6 @@ struct image_max_buffer_size : detail::common_fact<std::size_t> {};
 struct max_read_image_args : detail::common_fact<std::uint32_t> {};
 struct max_write_image_args : detail::common_fact<std::uint32_t> {};
 struct max_samplers : detail::common_fact<std::uint32_t> {};
-struct is_compiler_available : detail::common_fact<bool> {};
-struct is_linker_available : detail::common_fact<bool> {};
 struct built_in_kernel_ids : detail::common_fact<std::vector<kernel_id>> {};
 struct built_in_kernels : detail::common_fact<std::vector<std::string>> {};
 struct extensions : detail::common_fact<std::vector<std::string>> {};

@@ -35,6 +35,7 @@ constexpr target_pipeline pipeline{
         "cohort-read-roles,"
         "cohort-keep-origins,"
         "cohort-apply-kernel-attributes,"
+        "cohort-name-variable-keys,"
         "cohort-nvptx-bound-launches,"
         "cohort-mark-external-functions,"
         "cohort-make-work-group-objects-static,"

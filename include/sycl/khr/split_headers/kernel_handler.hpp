@@ -2,4 +2,4 @@
 
 #include <sycl/khr/split_headers/version.hpp>
 
-#include <sycl/unsupported.hpp>
+#include <sycl/specialization_constants.hpp>
