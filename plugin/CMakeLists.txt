@@ -64,11 +64,14 @@ cohort_plugin_unit(cohort-plugin cpu_vector cpu
   widen_collectives.cpp
   widen_memory.cpp)
 cohort_plugin_unit(cohort-plugin gpu gpu
+  add_disjoint_twins.cpp
+  align_private_arrays.cpp
   answer_proof_queries.cpp
   check_intrinsics.cpp
   define_string_functions.cpp
   embed_images.cpp
   faults.cpp
+  fix_roundings.cpp
   hoist_memory_order.cpp
   indirect_calls.cpp
   inline_library.cpp
@@ -77,6 +80,7 @@ cohort_plugin_unit(cohort-plugin gpu gpu
   linking.cpp
   lower_computed_gotos.cpp
   lower_wide_conversions.cpp
+  memory_use.cpp
   move_to_local_memory.cpp
   pass_launch_info.cpp
   refusals.cpp
@@ -86,9 +90,11 @@ cohort_plugin_unit(cohort-plugin gpu gpu
   resolve_indirect_calls.cpp
   share_group_scope.cpp
   trap_throws.cpp
-  uniformity.cpp)
+  uniformity.cpp
+  unroll_strided_loops.cpp)
 cohort_plugin_unit(cohort-plugin gpu gpu/nvptx
   allow_unrolling.cpp
+  approximate_math.cpp
   bound_launches.cpp
   check_limits.cpp
   discount_assembly.cpp

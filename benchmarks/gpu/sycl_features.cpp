@@ -57,12 +57,13 @@ void reduction(const char* range_name, const char* nd_range_name, std::size_t si
           }),
           cub, are_right);
   ours.poison();
-  compare(nd_range_name, repeated([&](sycl::handler& h) {
-            h.parallel_for(
-                sycl::nd_range<1>(size, 256), total,
-                [in = input.data()](sycl::nd_item<1> at, auto& sum) { sum += in[at.get_global_id(0)]; });
-          }),
-          cub, are_right);
+  compare(
+      nd_range_name, repeated([&](sycl::handler& h) {
+        h.parallel_for(
+            sycl::nd_range<1>(size, 256), total,
+            [in = input.data()](sycl::nd_item<1> at, auto& sum) { sum += in[at.get_global_id(0)]; });
+      }),
+      [&] { twin::sum_by_blocks(input.data(), size, theirs.data(), repeats); }, are_right);
 
   // CUB between two commands, in the queue's own stream.
   queue().fill(input.data(), 2.F, 1000);
@@ -120,6 +121,16 @@ void stencil() {
           [&] { return contents(grid_out) == expected && raw_out.read() == expected; });
 }
 
+void wide_fill() {
+  constexpr std::size_t size = std::size_t{1} << 26;
+  const device_array<double> ours(size), theirs(size);
+  compare("doubles: fill, a kernel", repeated([&](sycl::handler& h) { h.fill(ours.data(), 0.1, size); }),
+          repeated([&](sycl::handler& h) {
+            h.parallel_for(size, [out = theirs.data()](sycl::id<1> i) { out[i] = 0.1; });
+          }),
+          [&] { return ours.read() == std::vector(size, 0.1) && theirs.read() == ours.read(); });
+}
+
 void reversal() {
   constexpr std::size_t size = std::size_t{1} << 26;
   constexpr std::size_t items = 256;
@@ -158,10 +169,11 @@ int main() {
   return bench::run([] {
     bench::queue();
     std::printf("%-44s %10s %10s %7s\n", "", "first, us", "second, us", "ratio");
-    bench::reduction("sum of 2^28: range, CUB", "sum of 2^28: nd_range, CUB", std::size_t{1} << 28);
-    bench::reduction("sum of 2^20: range, CUB", "sum of 2^20: nd_range, CUB", std::size_t{1} << 20);
+    bench::reduction("sum of 2^28: range, CUB", "sum of 2^28: nd_range, CUB's blocks", std::size_t{1} << 28);
+    bench::reduction("sum of 2^20: range, CUB", "sum of 2^20: nd_range, CUB's blocks", std::size_t{1} << 20);
     bench::triad();
     bench::stencil();
+    bench::wide_fill();
     bench::reversal();
   });
 }

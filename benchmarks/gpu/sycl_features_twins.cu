@@ -1,3 +1,4 @@
+#include <cub/block/block_reduce.cuh>
 #include <cub/device/device_reduce.cuh>
 
 #include "cuda_stream.cuh"
@@ -14,6 +15,21 @@ void enqueue_sum(const float* values, std::size_t size, float* total, CUstream_s
 
 void sum(const float* values, std::size_t size, float* total, int repeats) {
   for (int i = 0; i < repeats; ++i) enqueue_sum(values, size, total, stream());
+  wait();
+}
+
+static __global__ void add_block(const float* values, float* total) {
+  using reducer = cub::BlockReduce<float, 256>;
+  __shared__ reducer::TempStorage storage;
+  const float of_block = reducer(storage).Sum(values[std::size_t{blockIdx.x} * 256 + threadIdx.x]);
+  if (threadIdx.x == 0) atomicAdd(total, of_block);
+}
+
+void sum_by_blocks(const float* values, std::size_t size, float* total, int repeats) {
+  for (int i = 0; i < repeats; ++i) {
+    check(cudaMemsetAsync(total, 0, sizeof *total, stream()));
+    add_block<<<static_cast<unsigned>(size / 256), 256, 0, stream()>>>(values, total);
+  }
   wait();
 }
 

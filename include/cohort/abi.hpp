@@ -272,6 +272,18 @@ struct capture_move {
   std::size_t bytes;
 };
 
+/// Where a pointer lies in a device's kernel object.
+struct captured_pointer {
+  enum class use : std::uint32_t { none, only_read, written };
+  std::uint32_t offset;
+  use kind;
+};
+
+/// A kernel's *disjoint twin* has this after its symbol. It gives the same results sooner, provided that no
+/// pointer that is only read leads to the same allocation as a written one.
+inline constexpr const char* disjoint_suffix = "_disjoint";
+inline constexpr std::size_t max_written_pointers = 32;
+
 /// A kernel's code in one image.
 struct kernel_code {
   kernel_code* next = nullptr;
@@ -282,6 +294,8 @@ struct kernel_code {
   void (*run)(const void* entry) = nullptr;  ///< For code that the host's compiler made, which has no symbol.
   /// What its own compiler pass saw required, or zero. If negative, the kernel's record has it.
   std::int64_t sub_group_size = -1;
+  /// Null unless it has a disjoint twin. The written ones come first, and one that has no use ends the list.
+  const captured_pointer* pointers = nullptr;
 };
 
 /// What a kernel demands of a device and of a launch. Zero means no demand.

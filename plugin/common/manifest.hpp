@@ -18,6 +18,10 @@ inline constexpr const char* needs = "needs";      ///< One that another file de
 inline constexpr const char* slot = "slot";
 /// The symbol of a kernel that requires one, a colon, and the size.
 inline constexpr const char* sub_group_size = "sub-group-size";
+/// The symbol of a kernel that has a disjoint twin, a colon, and the offset of a captured pointer.
+inline constexpr const char* reads = "reads";
+inline constexpr const char* writes = "writes";
+inline constexpr const char* no_twin = "no-twin";      ///< A kernel that has none, for some architecture.
 inline constexpr const char* unbounded = "unbounded";  ///< No bound on its stack is known.
 inline constexpr const char* withholds = "withholds";  ///< The file's functions need an image of their own.
 

@@ -82,14 +82,40 @@ llvm::Constant* list_moves(llvm::GlobalVariable& record, llvm::ArrayRef<target::
   return define_constant(*record.getParent(), llvm::ConstantStruct::getAnon(list), "cohort.moves", &record);
 }
 
-std::uint64_t required_lanes(const std::string& kernel, const std::set<std::string>& sizes) {
-  const auto found = sizes.lower_bound(kernel + ':');
-  const bool is_listed = found != sizes.end() && found->starts_with(kernel + ':');
-  return is_listed ? std::stoull(found->substr(kernel.size() + 1)) : 0;
+/// Of the facts that have the form "kernel:number".
+std::vector<std::uint64_t> numbers_of(const std::string& kernel, const std::set<std::string>& facts) {
+  std::vector<std::uint64_t> numbers;
+  const std::string start = kernel + ':';
+  for (auto each = facts.lower_bound(start); each != facts.end() && each->starts_with(start); ++each)
+    numbers.push_back(std::stoull(each->substr(start.size())));
+  return numbers;
+}
+
+llvm::Constant* list_pointers(llvm::GlobalVariable& record, const std::string& kernel,
+                              manifest::names_by_kind& names) {
+  using use = target::captured_pointer::use;
+  const std::vector<std::uint64_t> read = numbers_of(kernel, names[manifest::reads]);
+  const std::vector<std::uint64_t> written = numbers_of(kernel, names[manifest::writes]);
+  if (read.empty() || written.size() > target::max_written_pointers ||
+      names[manifest::no_twin].contains(kernel))
+    return nullptr;
+  llvm::SmallVector<llvm::Constant*> list;
+  const auto add = [&](std::uint64_t offset, use kind) {
+    list.push_back(record_builder(record.getContext(), sizeof(target::captured_pointer))
+                       .number(COHORT_FIELD(captured_pointer, offset), offset)
+                       .number(COHORT_FIELD(captured_pointer, kind), static_cast<std::uint64_t>(kind))
+                       .finish());
+  };
+  for (const std::uint64_t offset : written) add(offset, use::written);
+  for (const std::uint64_t offset : read) add(offset, use::only_read);
+  add(0, use::none);
+  return define_constant(*record.getParent(), llvm::ConstantStruct::getAnon(list), "cohort.pointers",
+                         &record);
 }
 
 void add_kernel_code(llvm::GlobalVariable& record, llvm::GlobalVariable& image, const paired_code& code,
-                     const std::set<std::string>& sub_group_sizes) {
+                     manifest::names_by_kind& names) {
+  const std::vector<std::uint64_t> lanes = numbers_of(code.symbol, names[manifest::sub_group_size]);
   llvm::Module& module = *record.getParent();
   constexpr field head = COHORT_FIELD(kernel_record, code);
   llvm::Constant* const fields =
@@ -100,7 +126,8 @@ void add_kernel_code(llvm::GlobalVariable& record, llvm::GlobalVariable& image, 
           .pointer(COHORT_FIELD(kernel_code, captures), list_moves(record, code.moves))
           .pointer(COHORT_FIELD(kernel_code, loaded), nullptr)
           .pointer(COHORT_FIELD(kernel_code, run), nullptr)
-          .number(COHORT_FIELD(kernel_code, sub_group_size), required_lanes(code.symbol, sub_group_sizes))
+          .number(COHORT_FIELD(kernel_code, sub_group_size), lanes.empty() ? 0 : lanes.front())
+          .pointer(COHORT_FIELD(kernel_code, pointers), list_pointers(record, code.symbol, names))
           .finish();
   llvm::GlobalVariable* const node = define_constant(module, fields, "cohort.code", &record);
   node->setConstant(false);
@@ -154,7 +181,7 @@ void embed_image(llvm::Module& module, llvm::StringRef image_path, llvm::StringR
   for (const annotation& each :
        take_annotations(module, paired_code::annotation_for(*names[manifest::target].begin())))
     add_kernel_code(*llvm::cast<llvm::GlobalVariable>(each.subject), *image, paired_code::read(each.rest),
-                    names[manifest::sub_group_size]);
+                    names);
   register_before_main(module, image);
 }
 

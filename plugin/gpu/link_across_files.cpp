@@ -52,6 +52,18 @@ std::string image_id(const llvm::Module& module) {
   return llvm::utohexstr(llvm::xxh3_64bits(exported));
 }
 
+void list_pointers(const Function& kernel, llvm::raw_ostream& out) {
+  if (!kernel.hasFnAttribute(read_pointers_attribute))
+    out << manifest::no_twin << ' ' << kernel.getName() << '\n';
+  for (const auto& [kind, attribute] : {std::pair{manifest::reads, read_pointers_attribute},
+                                        std::pair{manifest::writes, written_pointers_attribute}}) {
+    llvm::SmallVector<llvm::StringRef> offsets;
+    kernel.getFnAttribute(attribute).getValueAsString().split(offsets, ' ', -1, false);
+    for (const llvm::StringRef offset : offsets)
+      out << kind << ' ' << kernel.getName() << ':' << offset << '\n';
+  }
+}
+
 }  // namespace
 
 void mark_external_functions(llvm::Module& module) {
@@ -110,6 +122,7 @@ void write_manifest(llvm::Module& module, const target_info& gpu) {
   for (const Function& function : module) {
     if (const std::uint64_t lanes = function.getFnAttributeAsParsedInteger(sub_group_size_attribute))
       out << manifest::sub_group_size << ' ' << function.getName() << ':' << lanes << '\n';
+    if (function.hasKernelCallingConv()) list_pointers(function, out);
     if (!is_external(function) || (function.isDeclaration() && function.use_empty())) continue;
     out << (function.isDeclaration() ? manifest::needs : manifest::defines) << ' ' << function.getName()
         << '\n';

@@ -8,6 +8,10 @@ namespace cohort::plugin::gpu {
 /// Metadata by which a target's pass tells write_manifest that no bound on the stack is known.
 inline constexpr llvm::StringLiteral unbounded_stack_mark = "cohort.unbounded-stack";
 
+/// On a kernel that has a disjoint twin: the offsets of its captured pointers, each followed by a space.
+inline constexpr llvm::StringLiteral read_pointers_attribute = "cohort-read-pointers";
+inline constexpr llvm::StringLiteral written_pointers_attribute = "cohort-written-pointers";
+
 // On clang's own code.
 
 /// Marks the SYCL_EXTERNAL functions that the image is to export or import. It exports them only if the file
@@ -64,6 +68,14 @@ void answer_proof_queries(llvm::Module& module, const target_info& gpu);
 
 /// Takes the collectives' memory ordering out of loops that touch no memory.
 void hoist_memory_order(llvm::Module& module, const target_info& gpu);
+
+/// Copies each kernel that would be faster if its captured pointers were known to lead to different arrays.
+void add_disjoint_twins(llvm::Module& module, const target_info& gpu);
+
+/// Unrolls the loops whose trip count LLVM cannot or will not compute.
+void unroll_strided_loops(llvm::Module& module);
+
+void align_private_arrays(llvm::Module& module);
 
 // After optimisation.
 

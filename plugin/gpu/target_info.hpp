@@ -48,6 +48,8 @@ struct target_info {
   llvm::StringRef assembly_language;
   bool (*is_in_own_language)(const llvm::InlineAsm& assembly);
   bool (*may_exit)(const llvm::InlineAsm& assembly);
+  /// Of assembly with the role `atomic`.
+  bool (*acquires)(const llvm::Instruction& atomic);
 
   /// Lets a kernel hand the address of its first parameter to another image, with no copy in each work-item.
   void (*share_launch_info)(llvm::Function& kernel);

@@ -90,6 +90,7 @@ settings read_settings() {
   result.timeline_path = read_timeline_path();
   result.timeline_records = read_count("COHORT_TIMELINE_RECORDS", 1U << 30).value_or(result.timeline_records);
   result.fibers_only = read_switch("COHORT_FIBERS");
+  result.specialises = variable("COHORT_SPECIALISE").empty() || read_switch("COHORT_SPECIALISE");
   read_checker(result);
   return result;
 }

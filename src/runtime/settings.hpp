@@ -15,6 +15,7 @@ struct settings {
   std::string timeline_path;
   std::uint32_t timeline_records = 1U << 21;
   bool fibers_only = false;
+  bool specialises = true;
   bool checks = false;
   std::optional<std::uint64_t> seed;
   std::uint32_t spin_limit_ms = 2000;

@@ -74,6 +74,11 @@ TEST(Reduction, OverRandomRangesAndWorkGroups) {
     check_several_at_once(sycl::nd_range<2>(global, local), global.size());
   }
   check_several_at_once(sycl::nd_range<2>({33, 34}, {1, 1}), std::size_t{33} * 34);
+  // On a GPU, so many work-groups leave their results to a second launch.
+  for (const sycl::range<2> local : {sycl::range<2>(1, 1), {3, 23}, {2, 128}}) {
+    const sycl::range<2> global = local * sycl::range<2>(7, test::on_cuda() ? 5003 : 3);
+    check_several_at_once(sycl::nd_range<2>(global, local), global.size());
+  }
 }
 
 TEST(Reduction, OfFloatsGivesTheSameBitsEveryTime) {

@@ -14,6 +14,7 @@ set(sources
   host_threads_test.cpp
   kernel_query_test.cpp
   launch_test.cpp
+  loop_test.cpp
   process_test.cpp
   specialization_test.cpp
   stream_test.cpp

@@ -57,7 +57,10 @@ TEST(Usm, FillsPatternsOfAnySizeAndNothingBeyond) {
   check_fill<4>();
   check_fill<8>();
   check_fill<13>();
+  check_fill<16>();
   check_fill<200>();
+  check_fill<255>();
+  check_fill<257>();
 }
 
 TEST(Usm, MemsetTakesTheLowByte) {

@@ -31,6 +31,17 @@ arguments macros_of_instrumentation(const options& given, const installation& to
   return flags;
 }
 
+/// As nvcc's fast maths does, and the host's once it is linked.
+bool flushes_subnormals(const arguments& flags) {
+  bool flushes = false;
+  for (const std::string& flag : flags) {
+    if (flag == "-fdenormal-fp-math=ieee") return false;
+    if (is_one_of(flag, {"-ffast-math", "-Ofast"})) flushes = true;
+    if (is_one_of(flag, {"-fno-fast-math", "-ffp-model=precise", "-ffp-model=strict"})) flushes = false;
+  }
+  return flushes;
+}
+
 }  // namespace
 
 std::string file_for(const std::string& stem, const std::string& architecture, const char* extension) {
@@ -50,6 +61,8 @@ arguments gpu_pass::command_for(const std::string& architecture, const pass_flag
   command.emplace_back("-Rpass=^$");
   append(command, shared_);
   append(command, given_.for_gpu);
+  if (flushes_subnormals(given_.for_gpu))
+    append(command, {"-Xclang", "-fdenormal-fp-math-f32=preserve-sign"});
   append(command, forced_includes(architecture));
   append(command, of_toolchain.overrides);
   // The C library's checked functions do not exist on a GPU. With -Wp this comes after any -D.

@@ -45,6 +45,12 @@ struct reduction_scratch {
   std::uint32_t* counters;
   void* partials;  ///< Two for each work-group.
 
+  // An nd_range of many work-groups may run as two launches, so that none of them waits to hand on its
+  // result.
+  bool leaves_results = false;  ///< In the first: each only writes its own of the `partials`.
+  const void* left = nullptr;   ///< In the second: these stand in for what the kernel would contribute.
+  std::size_t left_count = 0;
+
   static std::size_t counter_bytes(std::size_t groups) { return (locks + 2 * groups) * sizeof *counters; }
 };
 

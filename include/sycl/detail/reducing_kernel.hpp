@@ -75,7 +75,7 @@ struct reducing_nd_range_shape {
       cohort::detail::start_tangle();
       const auto tree = kernel.join();
       auto own = kernel.nothing();
-      kernel(factory::make<nd_item<Dimensions>>(at), own);
+      if (!tree.gather_left_results(own)) kernel(factory::make<nd_item<Dimensions>>(at), own);
       tree.contribute(own);
     });
   }

@@ -34,6 +34,22 @@ class reduction_tree {
     }
   }
 
+  /// Returns whether this is the second of two launches. If so, it adds the caller's share of the first's
+  /// results.
+  COHORT_COLLECTIVE bool gather_left_results([[maybe_unused]] State& own) const {
+    if constexpr (!takes_turns) {
+      if (scratch_.left_count != 0) [[unlikely]] {
+        const std::size_t size = cohort::target::work_group_size();
+        COHORT_DO_NOT_UNROLL
+        for (std::size_t i = cohort::target::group_linear_id() * size + cohort::target::local_linear_id();
+             i < scratch_.left_count; i += cohort::target::work_group_count() * size)
+          own = combiner_.merge(own, static_cast<const State*>(scratch_.left)[i]);
+        return true;
+      }
+    }
+    return false;
+  }
+
   /// `IsShare` says that the launch is one wave of whole sub-groups. Its end is then worth more registers.
   template <bool IsShare = false>
   COHORT_COLLECTIVE void contribute(State own) const {
@@ -106,7 +122,13 @@ class reduction_tree {
     const auto hand_in = [&] { return hand_to_group(node, team, own, cohort::target::count_bits(here)); };
     const auto go_on = [&](auto climber) {
       if (!by_leader(climber, hand_in)) return;
-      climb(climber, fold(climber, team.sub_groups(), [&](std::uint32_t i) { return node.sum[i].get(); }));
+      const State of_group =
+          fold(climber, team.sub_groups(), [&](std::uint32_t i) { return node.sum[i].get(); });
+      if (!MayClimbTogether && scratch_.leaves_results) {
+        slots()[cohort::target::group_linear_id()] = of_group;
+      } else {
+        climb(climber, of_group);
+      }
     };
     if constexpr (MayClimbTogether) {
       if (is_whole) return go_on(together{});

@@ -58,6 +58,11 @@ bool needs_libdevice(llvm::Intrinsic::ID id) {
       id);
 }
 
+bool is_native_exp2(const CallInst& call) {
+  return call.getIntrinsicID() == llvm::Intrinsic::exp2 && call.getType()->isFloatTy() &&
+         call.hasApproxFunc();
+}
+
 std::string c_name(StringRef stem, const llvm::Type& operand) {
   return (stem + (operand.isFloatTy() ? "f" : "")).str();
 }
@@ -151,7 +156,7 @@ class library_mapper {
       Value* const pair = builder.CreateInsertValue(llvm::PoisonValue::get(call.getType()), sine, 0);
       return builder.CreateInsertValue(pair, call_for_reals(builder, "cos", angle, angle->getType()), 1);
     }
-    if (!needs_libdevice(id)) return nullptr;
+    if (!needs_libdevice(id) || is_native_exp2(call)) return nullptr;
     const llvm::SmallVector<Value*> arguments(call.args());
     return call_for_reals(builder, stem, arguments, call.getType());
   }
@@ -179,6 +184,11 @@ class library_mapper {
   llvm::Module& module_;
   const llvm::Module& libdevice_;
 };
+
+bool flushes_subnormals(const Function& function) {
+  return !function.isDeclaration() &&
+         function.getDenormalMode(llvm::APFloat::IEEEsingle()) == llvm::DenormalMode::getPreserveSign();
+}
 
 /// libdevice asks whether division and square roots must be rounded correctly, and LLVM would say no.
 void ask_for_precision(llvm::Module& module) {
@@ -215,6 +225,8 @@ void map_library_calls(llvm::Module& module) {
 
   link_what_is_called(module, std::move(libdevice));
   ask_for_precision(module);
+  if (llvm::any_of(module, flushes_subnormals))
+    module.setModuleFlag(llvm::Module::Override, "nvvm-reflect-ftz", 1U);
 }
 
 }  // namespace cohort::plugin::gpu::nvptx

@@ -19,6 +19,10 @@ void bound_launches(llvm::Module& module);
 /// Finds the assembly with no role in which a work-item may wait for another.
 void mark_waiting_ptx(llvm::Module& module);
 
+/// Gives a float's functions the hardware's approximations where fast maths allows them, and small constant
+/// powers their products.
+void approximate_math(llvm::Module& module);
+
 /// Points calls of the C library at libdevice, or at the driver's assert.
 void map_library_calls(llvm::Module& module);
 

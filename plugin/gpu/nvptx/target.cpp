@@ -1,6 +1,7 @@
 #include "gpu/nvptx/target.hpp"
 
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/NVPTXAddrSpace.h>
@@ -16,6 +17,7 @@ namespace {
 constexpr named_pass passes[] = {
     pass<"cohort-nvptx-bound-launches", bound_launches>,
     pass<"cohort-nvptx-mark-waiting-ptx", mark_waiting_ptx>,
+    pass<"cohort-nvptx-approximate-math", approximate_math>,
     pass<"cohort-nvptx-map-library-calls", map_library_calls>,
     pass<"cohort-nvptx-lower-native-atomics", lower_native_atomics>,
     pass<"cohort-nvptx-discount-assembly", discount_assembly>,
@@ -49,6 +51,7 @@ constexpr target_pipeline pipeline{
         "cohort-track-tangles,"
         "cohort-redirect-device-globals,"
         "cohort-share-group-scope,"
+        "cohort-nvptx-approximate-math,"
         "cohort-nvptx-map-library-calls,"
         "cohort-define-string-functions,"
         "cohort-reject-unsupported,"
@@ -66,6 +69,10 @@ constexpr target_pipeline pipeline{
         // Drops what those answers rule out.
         "function(sccp,simplifycfg,early-cse,instcombine<no-verify-fixpoint>,adce,simplifycfg,loop-simplify),"
         "cohort-hoist-memory-order,"
+        "cohort-align-private-arrays,"
+        "cohort-add-disjoint-twins,"
+        "function(loop-mssa(licm)),"
+        "cohort-unroll-strided-loops,"
         "cohort-nvptx-allow-unrolling",
     .at_end =
         "cohort-nvptx-end-unrolling,"
@@ -115,6 +122,12 @@ llvm::Value* call_assert_of_driver(llvm::IRBuilderBase& builder, llvm::ArrayRef<
                             arguments);
 }
 
+bool acquires(const llvm::Instruction& atomic) {
+  const auto* const assembly =
+      llvm::cast<llvm::InlineAsm>(llvm::cast<llvm::CallBase>(atomic).getCalledOperand());
+  return assembly->getAsmString().contains(".acq");
+}
+
 void make_grid_constant(llvm::Function& kernel) {
   kernel.addParamAttr(0, llvm::Attribute::get(kernel.getContext(), "nvvm.grid_constant"));
 }
@@ -140,6 +153,7 @@ constinit const target_info nvidia{
     .assembly_language = "PTX",
     .is_in_own_language = is_ptx,
     .may_exit = may_exit,
+    .acquires = acquires,
     .share_launch_info = make_grid_constant,
     .name_in_image = ptx_name,
 };

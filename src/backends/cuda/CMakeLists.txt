@@ -1,6 +1,7 @@
 target_sources(cohort_objects PRIVATE cuda_backend.cpp gpus.cpp)
 if(COHORT_CUDA_ROOT)
   target_sources(cohort_objects PRIVATE
+    allocation_map.cpp
     call_stack.cpp
     cuda_device.cpp
     cuda_executor.cpp
@@ -10,6 +11,7 @@ if(COHORT_CUDA_ROOT)
     gpu_clock.cpp
     load_failure.cpp
     module_table.cpp
+    pattern_filler.cpp
     result_pages.cpp
     stream.cpp
     transfers.cpp)

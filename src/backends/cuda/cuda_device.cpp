@@ -6,6 +6,7 @@
 
 #include "backends/cuda/cuda_executor.hpp"
 #include "backends/cuda/load_failure.hpp"
+#include "runtime/settings.hpp"
 #include "support/text.hpp"
 
 namespace cohort::cuda {
@@ -64,6 +65,27 @@ void cuda_device::give_back_stream(CUstream idle) {
   driver.cuStreamDestroy(idle);
 }
 
+loaded_function cuda_device::load_function(CUmodule module, const char* symbol, const kernel_record& kernel) {
+  CUfunction function = nullptr;
+  // The driver may have put off loading the module until now.
+  check_loaded(driver.cuModuleGetFunction(&function, module, symbol), kernel, *this);
+  const auto ask = [&](CUfunction_attribute which) {
+    int answer = 0;
+    check(driver.cuFuncGetAttribute(&answer, which, function), "loading a kernel");
+    return static_cast<std::size_t>(answer);
+  };
+  const std::size_t private_bytes = ask(CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES);
+  stack_.make_room(has_unbounded_stack(*cuda_code_of(kernel)->image), private_bytes);
+  // Local accessors follow the static part at their own alignment. Beyond 48 KiB, a kernel has to opt in.
+  constexpr std::size_t alignment = target::max_local_alignment;
+  const std::size_t static_bytes =
+      (ask(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES) + alignment - 1) / alignment * alignment;
+  check(driver.cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                  static_cast<int>(facts.local_mem_size - static_bytes)),
+        "raising a kernel's local memory limit");
+  return {function, {ask(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK), static_bytes, private_bytes}};
+}
+
 const loaded_kernel& cuda_device::load(kernel_record& kernel) {
   require_own_driver();
   target::kernel_code* const code = cuda_code_of(kernel);
@@ -77,34 +99,13 @@ const loaded_kernel& cuda_device::load(kernel_record& kernel) {
   if (const loaded_kernel* const found = find()) return *found;
 
   const context_scope scope(context());
-  CUfunction function = nullptr;
   CUmodule module = modules.module_of(kernel);
-  const CUresult result = driver.cuModuleGetFunction(&function, module, code->symbol);
-  check_loaded(result, kernel, *this);  // The driver may have put off loading the module until now.
-  int max_threads = 0;
-  int static_bytes = 0;
-  check(driver.cuFuncGetAttribute(&max_threads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, function),
-        "loading a kernel");
-  check(driver.cuFuncGetAttribute(&static_bytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, function),
-        "loading a kernel");
-  int private_bytes = 0;
-  check(driver.cuFuncGetAttribute(&private_bytes, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, function),
-        "loading a kernel");
-  stack_.make_room(has_unbounded_stack(*code->image), static_cast<std::size_t>(private_bytes));
-  // Local accessors follow the static part at their own alignment. Beyond 48 KiB, a kernel has to opt in.
-  constexpr int alignment = target::max_local_alignment;
-  static_bytes = (static_bytes + alignment - 1) / alignment * alignment;
-  check(driver.cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                                  static_cast<int>(facts.local_mem_size) - static_bytes),
-        "raising a kernel's local memory limit");
+  loaded_kernel made{this, code, load_function(module, code->symbol, kernel), {}, nullptr};
+  // How many work-groups are resident under use_root_sync was promised for the general code.
+  if (code->pointers != nullptr && runtime::the_settings().specialises && !kernel.demands.root_sync)
+    made.disjoint = load_function(module, text(code->symbol, target::disjoint_suffix).c_str(), kernel);
 
-  loaded_kernel* const loaded =
-      modules.keep(kernel, {this,
-                            function,
-                            code->captures,
-                            {static_cast<std::size_t>(max_threads), static_cast<std::size_t>(static_bytes),
-                             static_cast<std::size_t>(private_bytes)},
-                            nullptr});
+  loaded_kernel* const loaded = modules.keep(kernel, made);
   const std::atomic_ref head(code->loaded);
   void* first = head.load();
   do {
@@ -117,7 +118,7 @@ std::size_t cuda_device::resident_groups(kernel_record& kernel, std::size_t grou
                                          std::size_t local_bytes) {
   const context_scope scope(context());
   int per_multiprocessor = 0;
-  check(driver.cuOccupancyMaxActiveBlocksPerMultiprocessor(&per_multiprocessor, load(kernel).function,
+  check(driver.cuOccupancyMaxActiveBlocksPerMultiprocessor(&per_multiprocessor, load(kernel).general.handle,
                                                            static_cast<int>(group_size), local_bytes),
         "asking how many work-groups fit");
   return static_cast<std::size_t>(per_multiprocessor) * facts.max_compute_units;

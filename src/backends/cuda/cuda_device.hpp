@@ -7,10 +7,12 @@
 #include <map>
 #include <mutex>
 
+#include "backends/cuda/allocation_map.hpp"
 #include "backends/cuda/call_stack.hpp"
 #include "backends/cuda/driver.hpp"
 #include "backends/cuda/gpu_clock.hpp"
 #include "backends/cuda/module_table.hpp"
+#include "backends/cuda/pattern_filler.hpp"
 #include "backends/cuda/result_pages.hpp"
 #include "runtime/device.hpp"
 
@@ -32,7 +34,7 @@ class cuda_device final : public runtime::device {
   std::uint64_t free_memory() override;
 
   runtime::kernel_resources resources_of(runtime::kernel_record& kernel) override {
-    return load(kernel).resources;
+    return load(kernel).general.resources;
   }
   std::size_t resident_groups(runtime::kernel_record& kernel, std::size_t group_size,
                               std::size_t local_bytes) override;
@@ -81,8 +83,10 @@ class cuda_device final : public runtime::device {
   int architecture() const;
   CUdevice handle() const { return handle_; }
 
+  allocation_map allocations;
   module_table modules{*this};
   gpu_clock clock;
+  pattern_filler filler;
   result_pages results;
 
  private:
@@ -92,6 +96,7 @@ class cuda_device final : public runtime::device {
   /// Host memory belongs to every GPU, so it is no reason to open this one, which takes time and memory.
   CUcontext context_for_host_memory();
   CUstream new_stream();
+  loaded_function load_function(CUmodule module, const char* symbol, const runtime::kernel_record& kernel);
 
   CUdevice handle_ = 0;
   std::atomic<CUcontext> context_ = nullptr;

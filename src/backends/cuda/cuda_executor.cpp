@@ -18,7 +18,7 @@ constexpr std::size_t out_of_order_streams = 4;
 /// The most blocks that a grid may have along each axis, on every GPU that Cohort supports.
 constexpr std::size_t grid_limit[3] = {INT32_MAX, 65535, 65535};
 
-void launch_part(const loaded_kernel& kernel, const operation& work, runtime::launch_plan& plan,
+void launch_part(CUfunction function, void* captures, const operation& work, runtime::launch_plan& plan,
                  const std::size_t (&first)[3], CUstream handle) {
   const auto narrow = [](std::size_t checked) { return static_cast<unsigned>(checked); };
   target::launch_part& part = plan.info.part;
@@ -35,14 +35,9 @@ void launch_part(const loaded_kernel& kernel, const operation& work, runtime::la
     part.indices_left[axis] = plan.info.extent[axis] - part.first_index[axis];
   }
   part.first_id = part.first_index[0] + plan.info.offset[0];
-  void* arguments[] = {&plan.info, work.payload.get()};
-  std::vector<std::byte> captures;
-  if (const target::capture_move* const moves = kernel.captures) {
-    captures = rearranged(work.payload.get(), moves);
-    arguments[1] = captures.data();
-  }
+  void* arguments[] = {&plan.info, captures};
   const auto call = [&](auto launcher, auto... extra) {
-    return launcher(kernel.function, grid[0], grid[1], grid[2], narrow(plan.local[0]), narrow(plan.local[1]),
+    return launcher(function, grid[0], grid[1], grid[2], narrow(plan.local[0]), narrow(plan.local[1]),
                     narrow(plan.local[2]), narrow(work.launch.local_memory_bytes), handle, arguments,
                     extra...);
   };
@@ -53,13 +48,47 @@ void launch_part(const loaded_kernel& kernel, const operation& work, runtime::la
 
 /// Work-groups wait for each other only under use_root_sync, where they are few. So a launch that is too
 /// large for one grid can run as several, one after another.
-void launch(const loaded_kernel& kernel, const operation& work, runtime::launch_plan& plan, CUstream handle) {
+void launch(cuda_device& gpu, const operation& work, runtime::launch_plan& plan, CUstream handle) {
+  const loaded_kernel& kernel = gpu.load(*work.launch.kernel);
+  void* captures = work.payload.get();
+  std::vector<std::byte> moved;
+  if (const target::capture_move* const moves = kernel.code->captures) {
+    moved = rearranged(captures, moves);
+    captures = moved.data();
+  }
+  // The twin may need more registers.
+  const bool takes_twin = plan.group_size() <= kernel.disjoint.resources.max_work_group_size &&
+                          gpu.allocations.are_disjoint(kernel.code->pointers, captures);
+  CUfunction function = (takes_twin ? kernel.disjoint : kernel.general).handle;
   for (std::size_t z = 0; z < plan.groups[2]; z += grid_limit[2]) {
     for (std::size_t y = 0; y < plan.groups[1]; y += grid_limit[1]) {
       for (std::size_t x = 0; x < plan.groups[0]; x += grid_limit[0])
-        launch_part(kernel, work, plan, {x, y, z}, handle);
+        launch_part(function, captures, work, plan, {x, y, z}, handle);
     }
   }
+}
+
+/// A work-group that hands on its result keeps its place for about a microsecond. After two waves of those,
+/// a second launch that gathers the results costs less.
+void launch_reducing(cuda_device& gpu, const operation& work, runtime::launch_plan& plan, CUstream handle) {
+  constexpr std::size_t items_in_two_waves = 2 * 2048;
+  constexpr std::size_t least_footprint = 64;  // A multiprocessor holds 32 work-groups at most.
+  const std::size_t groups = plan.group_count();
+  const std::size_t units = gpu.facts.max_compute_units;
+  sycl::detail::reduction_scratch& scratch = *work.launch.scratch;
+  scratch.leaves_results =
+      work.launch.kind == sycl::detail::launch_kind::nd_range &&
+      groups * std::max(plan.group_size(), least_footprint) >= units * items_in_two_waves;
+  launch(gpu, work, plan, handle);
+  if (!scratch.leaves_results) return;
+
+  auto* const left = static_cast<std::byte*>(scratch.partials);
+  scratch = {scratch.counters, left + groups * work.launch.partial_bytes, false, left, groups};
+  runtime::launch_plan gathering = plan;
+  gathering.groups[0] = std::min(groups / (4 * plan.group_size()) + 1, 4 * units);
+  gathering.groups[1] = gathering.groups[2] = 1;
+  gathering.info.timeline = {};
+  launch(gpu, work, gathering, handle);
 }
 
 }  // namespace
@@ -97,9 +126,9 @@ void cuda_executor::enqueue(const operation& work, runtime::launch_plan& plan, s
   if (work.kind == operation_kind::kernel) {
     gpu_.results.before_launch(work, gpu_.handle());
     chosen.prepare(plan.info, *work.launch.kernel);
-    if (work.launch.scratch != nullptr)
-      chosen.provide(*work.launch.scratch, plan.group_count(), work.launch.partial_bytes);
-    launch(gpu_.load(*work.launch.kernel), work, plan, handle);
+    if (work.launch.scratch == nullptr) return launch(gpu_, work, plan, handle);
+    chosen.provide(*work.launch.scratch, plan.group_count(), work.launch.partial_bytes);
+    return launch_reducing(gpu_, work, plan, handle);
   }
   enqueue_transfer(work, gpu_, handle);
 }

@@ -7,6 +7,13 @@
 #include "support/text.hpp"
 
 namespace cohort::cuda {
+namespace {
+
+/// A pointer to the start of an allocation proves less if it is also the end of another. A byte between them
+/// can take a page of 2 MiB, which is a thirty-second of this.
+constexpr std::size_t least_padded_bytes = 64 << 20;
+
+}  // namespace
 
 CUcontext cuda_device::context_for_host_memory() {
   if (is_open()) return context();
@@ -29,7 +36,11 @@ void* cuda_device::allocate(sycl::usm::alloc kind, std::size_t bytes) {
   const std::lock_guard lock(mutex_);
   CUdeviceptr address = 0;
   const auto succeeds = [&] {
-    if (kind == sycl::usm::alloc::device) return driver.cuMemAlloc(&address, bytes) == CUDA_SUCCESS;
+    if (kind == sycl::usm::alloc::device) {
+      return (bytes >= least_padded_bytes && bytes < SIZE_MAX &&
+              driver.cuMemAlloc(&address, bytes + 1) == CUDA_SUCCESS) ||
+             driver.cuMemAlloc(&address, bytes) == CUDA_SUCCESS;
+    }
     // The driver would grant more than the card has, and paging that can hang it.
     const std::size_t free = free_bytes();
     unpromised_bytes_ = std::max(unpromised_bytes_, free - std::min(free, managed_bytes_));
@@ -38,6 +49,7 @@ void* cuda_device::allocate(sycl::usm::alloc kind, std::size_t bytes) {
   };
   if (!succeeds() && !(stack_.yield_to_allocation(bytes) && succeeds())) return nullptr;
   void* const memory = reinterpret_cast<void*>(address);
+  allocations.add(memory, bytes);
   const promise made = promises_[memory] = {bytes, std::min(bytes, unpromised_bytes_)};
   unpromised_bytes_ -= made.counted_bytes;
   if (kind == sycl::usm::alloc::shared) {
@@ -60,6 +72,7 @@ void cuda_device::release(sycl::usm::alloc kind, void* address) {
   unpromised_bytes_ += kept.counted_bytes;
   if (kind == sycl::usm::alloc::shared) managed_bytes_ -= kept.bytes;
   lock.unlock();
+  allocations.remove(address);
   if (kind == sycl::usm::alloc::shared) results.remove_shared_allocation(address);
   driver.cuMemFree(device_address(address));
 }

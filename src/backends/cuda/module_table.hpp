@@ -17,12 +17,17 @@ inline target::kernel_code* cuda_code_of(const runtime::kernel_record& kernel) {
   return target::find_code(kernel, target::image_format::cuda_fatbin);
 }
 
+struct loaded_function {
+  CUfunction handle = nullptr;
+  runtime::kernel_resources resources{};
+};
+
 /// A kernel on one GPU. A kernel_code heads the list of these.
 struct loaded_kernel {
   const cuda_device* owner;
-  CUfunction function;
-  const target::capture_move* captures;
-  runtime::kernel_resources resources;
+  const target::kernel_code* code;
+  loaded_function general;
+  loaded_function disjoint;  ///< Its twin. Empty if it has none, or may not use it.
   const loaded_kernel* next;
 };
 

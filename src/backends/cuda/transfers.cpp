@@ -24,12 +24,16 @@ CUresult fill_with_words(const operation& work, CUdeviceptr start, std::size_t b
   return driver.cuMemsetD16Async(start, static_cast<unsigned short>(word), bytes / 2, handle);
 }
 
-void fill(const operation& work, CUdeviceptr start, std::size_t bytes, CUstream handle) {
+void fill(const operation& work, cuda_device& gpu, CUdeviceptr start, std::size_t bytes, CUstream handle) {
   const CUresult result = fill_with_words(work, start, bytes, handle);
   if (result != CUDA_ERROR_INVALID_VALUE) return check(result, "a fill");
 
-  // Any other pattern doubles itself. The driver has read pageable memory by the time it returns.
   const std::size_t size = work.pattern_bytes;
+  if (bytes >= pattern_filler::least_bytes && size <= pattern_filler::longest_pattern &&
+      gpu.allocations.holds(start))
+    return gpu.filler.fill(start, bytes, {static_cast<const std::byte*>(work.payload.get()), size}, handle);
+
+  // Any other pattern doubles itself. The driver has read pageable memory by the time it returns.
   check(driver.cuMemcpyAsync(start, device_address(work.payload.get()), size, handle), "a fill");
   for (std::size_t done = size; done < bytes; done *= 2) {
     check(driver.cuMemcpyAsync(start + done, start, std::min(done, bytes - done), handle), "a fill");
@@ -54,8 +58,9 @@ void copy_rows(const sycl::detail::strided_rows& rows, CUstream handle) {
   }
 }
 
-void fill_rows(const operation& work, const sycl::detail::strided_rows& rows, CUstream handle) {
-  fill(work, device_address(rows.destination), rows.bytes, handle);
+void fill_rows(const operation& work, cuda_device& gpu, const sycl::detail::strided_rows& rows,
+               CUstream handle) {
+  fill(work, gpu, device_address(rows.destination), rows.bytes, handle);
   const std::size_t pitch = rows.destination_pitch;
   for (std::size_t done = 1; done < rows.count; done *= 2) {
     copy_rows({rows.destination + done * pitch, rows.destination, rows.bytes,
@@ -77,14 +82,15 @@ void prefetch(const operation& work, const cuda_device& gpu, CUstream handle) {
 
 void enqueue_transfer(const operation& work, cuda_device& gpu, CUstream handle) {
   for (const sycl::detail::strided_rows& rows : work.rows)
-    work.kind == operation_kind::fill ? fill_rows(work, rows, handle) : copy_rows(rows, handle);
+    work.kind == operation_kind::fill ? fill_rows(work, gpu, rows, handle) : copy_rows(rows, handle);
   if (work.bytes == 0) return;
   if (work.kind == operation_kind::copy) {
     check(driver.cuMemcpyAsync(gpu.modules.address_for(work.destination),
                                gpu.modules.address_for(work.source), work.bytes, handle),
           "a copy");
   }
-  if (work.kind == operation_kind::fill) fill(work, device_address(work.destination), work.bytes, handle);
+  if (work.kind == operation_kind::fill)
+    fill(work, gpu, device_address(work.destination), work.bytes, handle);
   if (work.kind == operation_kind::prefetch) prefetch(work, gpu, handle);
 }
 

@@ -48,6 +48,7 @@ struct launch {
   std::array<unsigned, 3> block;
   std::vector<std::byte> first_parameter;
   std::uint64_t start;  ///< On the GPU's clock.
+  std::string symbol;
 };
 
 struct machine {
@@ -55,6 +56,7 @@ struct machine {
   std::vector<gpu> gpus{1};
   std::map<std::string, int> failures;  ///< The CUresult of each function that is to fail.
   std::size_t first_parameter_bytes = 0;
+  std::byte* next_allocation = nullptr;  ///< Unless null, allocations follow each other from here.
 
   /// In nanoseconds. Unless it is zero, it is the host's time, and waiting for a GPU advances it.
   std::atomic<std::uint64_t> virtual_time = 0;

@@ -32,8 +32,10 @@ CUresult allocate(CUdeviceptr* address, std::size_t bytes, kind of_kind) {
   gpu& owner = gpu_at(current_ordinal);
   if (of_kind == kind::device && bytes > static_cast<std::size_t>(free_bytes(owner)))
     return CUDA_ERROR_OUT_OF_MEMORY;
-  void* const memory =
-      mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  std::byte*& next = the_machine().next_allocation;
+  void* const memory = next != nullptr ? std::exchange(next, next + bytes)
+                                       : mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
+                                              MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (memory == MAP_FAILED) return CUDA_ERROR_OUT_OF_MEMORY;
   if (of_kind == kind::device) owner.device_bytes += bytes;
   *address = reinterpret_cast<CUdeviceptr>(memory);

@@ -81,7 +81,7 @@ CUresult start(CUfunction function, std::array<unsigned, 3> grid, std::array<uns
   const auto* const first = static_cast<const std::byte*>(parameters[0]);
   host.launches.push_back({current_ordinal, grid, block,
                            std::vector(first, first + host.first_parameter_bytes),
-                           occupy(stream, host.kernel_nanoseconds)});
+                           occupy(stream, host.kernel_nanoseconds), function->symbol});
   return CUDA_SUCCESS;
 }
 

@@ -97,15 +97,18 @@ class cuda_tools final : public toolchain {
          "-mno-constructor-aliases"});
     append(flags.defaults,
            {"-mllvm", "-cohort-libdevice=" + (root_ / "nvvm/libdevice/libdevice.10.bc").string(),
-            // Nearer to how far nvcc unrolls.
-            "-mllvm", "-unroll-partial-threshold=250",
+            // Nearer to how far nvcc unrolls and inlines. After a call, no pointer's address space is known.
+            "-mllvm", "-unroll-partial-threshold=250", "-mllvm", "-inline-threshold=2500",
             // Libraries take __CUDA_ARCH__ to mean that CUDA's keywords exist.
             "-U__CUDA_ARCH__", "-D__SYCL_CUDA_ARCH__=" + std::to_string(10 * number),
             "-DCOHORT_PTX_VERSION=" + ptx, "-isystem",
             settings_.include_directory / "cohort/target/cuda/wrappers"});
+    // These would pack small integers into a word, which a GPU must take apart to compute with.
+    flags.overrides = {"-fno-vectorize", "-fno-slp-vectorize"};
     // ptxas cannot parse a .file directive that names the directory apart.
     if (settings_.has_debug_info)
-      flags.overrides = {"-fno-dwarf-directory-asm", "-Xclang", "-debug-info-kind=line-directives-only"};
+      append(flags.overrides,
+             {"-fno-dwarf-directory-asm", "-Xclang", "-debug-info-kind=line-directives-only"});
     return flags;
   }
 
