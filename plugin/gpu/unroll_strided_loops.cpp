@@ -3,6 +3,7 @@
 //
 // No count is needed. A new loop makes the next few exit tests ahead, and runs that many turns with no branch
 // between them if none would leave. The old loop does the rest.
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/LoopInfo.h>
@@ -30,6 +31,10 @@ using llvm::Value;
 
 constexpr unsigned turns_at_once = 4;
 constexpr unsigned largest_body = 100;
+/// A turn that reads this many lines of the cache keeps the memory busy, and more would only scatter its
+/// reads.
+constexpr unsigned enough_lines = 8;
+constexpr std::int64_t line_bytes = 128;
 
 /// A loop that goes on while `goes_on(counter, bound)` at the end of a turn.
 struct strided_loop {
@@ -42,40 +47,48 @@ struct strided_loop {
 };
 
 /// It involves no other lane, though clang marks all assembly so.
-bool is_atomic(const Instruction& instruction) { return assembly_role_of(instruction) == assembly_role::atomic; }
+bool is_atomic(const Instruction& instruction) {
+  return assembly_role_of(instruction) == assembly_role::atomic;
+}
 
 /// LLVM's own loop is better, since it counts turns. But it passes over short loops, and those with assembly.
 bool is_left_to_llvm(const llvm::Loop& loop, llvm::ScalarEvolution& evolution, const llvm::SCEV& stride) {
   constexpr unsigned short_loop = 8;
   if (!evolution.hasLoopInvariantBackedgeTakenCount(&loop)) return false;
   const unsigned most_turns = evolution.getSmallConstantMaxTripCount(&loop);
-  if (llvm::hasUnrollTransformation(&loop) != llvm::TM_Unspecified || (most_turns != 0 && most_turns < turns_at_once) ||
-      evolution.getSmallConstantTripCount(&loop) != 0)
+  if (llvm::hasUnrollTransformation(&loop) != llvm::TM_Unspecified ||
+      (most_turns != 0 && most_turns < turns_at_once) || evolution.getSmallConstantTripCount(&loop) != 0)
     return true;
   return llvm::isa<llvm::SCEVConstant>(stride) && (most_turns == 0 || most_turns > short_loop) &&
-         llvm::none_of(loop.blocks(), [](const BasicBlock* block) { return llvm::any_of(*block, is_atomic); });
+         llvm::none_of(loop.blocks(),
+                       [](const BasicBlock* block) { return llvm::any_of(*block, is_atomic); });
 }
 
 /// Whether a turn has a load from global memory that need not wait for the turn before.
 bool gains_from_unrolling(const llvm::Loop& loop) {
   unsigned size = 0;
-  bool reads = false;
+  llvm::SmallDenseSet<std::pair<const Value*, std::int64_t>> lines;
   bool reads_constants = false;
   bool writes = false;
   for (const BasicBlock* const block : loop.blocks()) {
     if (!llvm::isa<llvm::BranchInst, llvm::SwitchInst>(block->getTerminator())) return false;
     for (const Instruction& each : *block) {
       const auto* const call = llvm::dyn_cast<llvm::CallBase>(&each);
-      if (call != nullptr && (call->isConvergent() || call->cannotDuplicate()) && !is_atomic(each)) return false;
+      if (call != nullptr && (call->isConvergent() || call->cannotDuplicate()) && !is_atomic(each))
+        return false;
       size += llvm::isa<llvm::PHINode, llvm::CastInst>(each) ? 0U : 1U;
       writes = writes || may_write_global_memory(each);
       const auto* const load = llvm::dyn_cast<llvm::LoadInst>(&each);
       if (load == nullptr || !load->isSimple() || !may_be_global(*load->getPointerOperand())) continue;
-      reads = true;
+      std::int64_t offset = 0;
+      const Value* const base =
+          GetPointerBaseWithConstantOffset(load->getPointerOperand(), offset, load->getDataLayout());
+      lines.insert({base, offset / line_bytes});
       reads_constants = reads_constants || load->hasMetadata(llvm::LLVMContext::MD_invariant_load);
     }
   }
-  return size <= largest_body && (reads_constants || (reads && !writes));
+  return size <= largest_body && lines.size() < enough_lines &&
+         (reads_constants || (!lines.empty() && !writes));
 }
 
 bool is_candidate(const llvm::Loop& loop) {
