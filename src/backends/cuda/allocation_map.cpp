@@ -39,10 +39,11 @@ bool allocation_map::are_disjoint(const target::captured_pointer* pointers, cons
   for (const target::captured_pointer* each = pointers; each->kind != use::none; ++each) {
     std::uintptr_t address = 0;
     std::memcpy(&address, static_cast<const std::byte*>(captures) + each->offset, sizeof address);
-    auto holder = holder_of(address);
+    const auto holder = holder_of(address);
     if (holder == ends_.end()) return false;
     reach found{holder->first, holder->second};
-    if (holder != ends_.begin() && (--holder)->second == address) found.start = holder->first;
+    if (holder != ends_.begin() && std::prev(holder)->second == address)
+      found.start = std::prev(holder)->first;
 
     if (each->kind == use::written) {
       written[written_count++] = found;
