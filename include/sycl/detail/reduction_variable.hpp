@@ -78,6 +78,7 @@ struct reduction_variable {
   Op op;
 
   void clear(partials& own) const {
+    if constexpr (is_direct) own = {};
     for (std::size_t i = 0; i != kept; ++i) own.set(i, nothing);
   }
 
