@@ -13,8 +13,10 @@ add_executable(values_test
   values/vec_test.cpp)
 target_link_libraries(values_test PRIVATE cohort cohort_warnings GTest::gtest_main)
 target_include_directories(values_test PRIVATE .)
-target_compile_options(values_test PRIVATE -O1)
-foreach(build "plain" "fused;-march=native;-ffp-contract=fast" "fast_math;-march=native;-ffast-math")
+target_compile_options(values_test PRIVATE -O1 -ffp-contract=off)
+# An x86-64 compiler fuses only for a processor that it has been told of.
+set(processor $<$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},x86_64>:-march=native>)
+foreach(build "plain;-ffp-contract=off" "fused;${processor};-ffp-contract=fast" "fast_math;${processor};-ffast-math")
   list(POP_FRONT build name)
   add_library(exp_log_${name} OBJECT values/exp_log_loops.cpp)
   target_include_directories(exp_log_${name} PRIVATE ../include)
