@@ -12,6 +12,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 import unittest
 from decimal import Decimal
 from pathlib import Path
@@ -400,6 +401,10 @@ class Page(SyntheticTest):
         self.open("cpu")
         light = self.picture()
         self.use_scheme("dark")
+        # The browser tells the page in a later frame, and the page draws in one after that.
+        deadline = time.monotonic() + 20
+        while self.picture() == light and time.monotonic() < deadline:
+            time.sleep(0.05)
         self.assertNotEqual(self.picture(), light)
         self.assertEqual(self.hover_colour("kernels")["Name"], "assemble")
 
