@@ -19,10 +19,10 @@ if(COHORT_CUDA_ROOT)
     target_compile_options(${program} PRIVATE -O0)
   endforeach()
   if(COHORT_CLANG)
-    cohort_test_program(back_end_test ROUTE plugin LEVEL O0 SOURCES back_end_test.cpp disjoint_kernel.cpp recursive_kernel.cpp
+    cohort_test_program(back_end_test ROUTE plugin LEVEL O0 SOURCES back_end_test.cpp twin_test.cpp recursive_kernel.cpp
                         OPTIONS --gpu=sm_90)
-    set_source_files_properties(disjoint_kernel.cpp recursive_kernel.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-    set_source_files_properties(disjoint_kernel.cpp PROPERTIES COMPILE_OPTIONS -O2)
+    set_source_files_properties(twin_test.cpp recursive_kernel.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    set_source_files_properties(twin_test.cpp PROPERTIES COMPILE_OPTIONS -O2)
     list(APPEND programs back_end_test)
   endif()
   foreach(program IN LISTS programs)

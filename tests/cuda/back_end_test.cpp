@@ -20,7 +20,6 @@ extern "C" int clock_gettime(clockid_t clock, timespec* time) noexcept {
   return 0;
 }
 
-void launch_copy(sycl::queue& q, const int* from, int* to, int count);
 void launch_recursive(sycl::queue q);
 
 namespace {
@@ -255,46 +254,6 @@ TEST(Launch, WithMoreCapturesThanTheDriverTakesIsRefused) {
   expect_error(errc::kernel_argument, {std::to_string(most + 1), "CUDA 12.0", "USM"},
                [] { test::queue().single_task(larger_kernel{}); });
 #endif
-}
-
-bool takes_twin(const int* from, int* to) {
-  launch_copy(test::queue(), from, to, 0);
-  return machine.launches.back().symbol.ends_with(cohort::target::disjoint_suffix);
-}
-
-TEST(Twin, RunsOnlyIfNoPointerCouldLeadToTheOthersAllocation) {
-  constexpr std::size_t size = 1024;
-  alignas(4096) static int memory[4 * size];
-  sycl::queue& q = test::queue();
-  machine.next_allocation = reinterpret_cast<std::byte*>(memory);
-  int* const first = sycl::malloc_device<int>(size, q);
-  int* const second = sycl::malloc_device<int>(size, q);
-  int* const third = sycl::malloc_shared<int>(size, q);
-  machine.next_allocation = nullptr;
-  ASSERT_EQ(third, first + 2 * size);
-  EXPECT_TRUE(takes_twin(first, third));
-  EXPECT_TRUE(takes_twin(second + 1, first));
-  EXPECT_FALSE(takes_twin(first, first + size - 1));
-  // The start of the second is the end of the first.
-  EXPECT_FALSE(takes_twin(second, first));
-  EXPECT_FALSE(takes_twin(first + 1, second));
-  EXPECT_FALSE(takes_twin(third + size, first));
-  EXPECT_FALSE(takes_twin(nullptr, first));
-}
-
-TEST(Twin, ForgetsWhatIsFreed) {
-  int* const from = sycl::malloc_device<int>(100, test::queue());
-  int* const to = sycl::malloc_device<int>(100, test::queue());
-  EXPECT_TRUE(takes_twin(from, to));
-  test::queue().wait();
-  sycl::free(from, test::queue());
-  EXPECT_FALSE(takes_twin(from, to));
-}
-
-TEST(Twin, IsLeftUnusedOnRequest) {
-  setenv("COHORT_SPECIALISE", "0", 1);
-  EXPECT_FALSE(
-      takes_twin(sycl::malloc_device<int>(100, test::queue()), sycl::malloc_device<int>(100, test::queue())));
 }
 
 TEST(Stack, StaysSmallForKernelsThatDoNotRecurse) {
