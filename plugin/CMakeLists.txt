@@ -72,12 +72,14 @@ cohort_plugin_unit(cohort-plugin gpu gpu
   embed_images.cpp
   faults.cpp
   fix_roundings.cpp
+  group_scope.cpp
   hoist_memory_order.cpp
   indirect_calls.cpp
   inline_library.cpp
   isolate_kernels.cpp
   link_across_files.cpp
   linking.cpp
+  list_launch_values.cpp
   lower_computed_gotos.cpp
   lower_wide_conversions.cpp
   memory_use.cpp
@@ -86,6 +88,7 @@ cohort_plugin_unit(cohort-plugin gpu gpu
   refusals.cpp
   reject_unsupported.cpp
   relax_plain_assembly.cpp
+  replicate_group_scope.cpp
   report_back_end_failure.cpp
   resolve_indirect_calls.cpp
   share_group_scope.cpp
@@ -95,10 +98,12 @@ cohort_plugin_unit(cohort-plugin gpu gpu
 cohort_plugin_unit(cohort-plugin gpu gpu/nvptx
   allow_unrolling.cpp
   approximate_math.cpp
+  await_predecessor.cpp
   bound_launches.cpp
   check_limits.cpp
   discount_assembly.cpp
   foreign_ptx.cpp
+  hide_from_folding.cpp
   lower_native_atomics.cpp
   map_library_calls.cpp
   mark_unbounded_stack.cpp

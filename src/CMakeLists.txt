@@ -77,7 +77,11 @@ add_library(Cohort::cohort ALIAS cohort)
 add_library(Cohort::static ALIAS cohort_static)
 add_library(Cohort::module ALIAS cohort_module)
 foreach(library cohort cohort_static)
-  target_sources(${library} PRIVATE $<TARGET_OBJECTS:cohort_objects> ${backtrace_objects} ${context_objects})
+  target_sources(${library} PRIVATE $<TARGET_OBJECTS:cohort_objects> ${backtrace_objects} ${context_objects}
+                                   ${compiler_program})
+  if(compiler_program)
+    add_dependencies(${library} cohort_compiler_program)
+  endif()
   target_compile_features(${library} PUBLIC cxx_std_20)
   target_include_directories(${library} PUBLIC
     "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"

@@ -94,6 +94,8 @@ enum class role {
 
   // On a GPU. The plugin replaces each call.
   launch_info,  ///< (): the address of the kernel's first parameter.
+  replicate,  ///< (group_code, context, barrier, is_leader): true if every work-item has run that code.
+  run_own_share,  ///< (task, context): true if it has, which is so within replicated code.
   lead,         ///< (leader, context): calls the leader of a hierarchical kernel's work-group.
   task_number,  ///< (task): a number for it, counting from 1.
   run_task,     ///< (number, context)
@@ -169,6 +171,18 @@ struct image_variable {
   std::size_t bytes;
 };
 
+/// An image's code for one architecture, as text that the runtime can compile again.
+struct image_source {
+  const char* architecture;
+  const char* digest;    ///< Differs for any other text.
+  const char* deflated;  ///< In zlib's format.
+  std::size_t deflated_bytes;
+  std::size_t text_bytes;
+};
+
+/// Each kernel of NVIDIA's code for this architecture or a later one begins by waiting for its predecessor.
+inline constexpr int first_architecture_to_start_early = 90;
+
 /// The kernels, or the SYCL_EXTERNAL functions, of one source file, in a format that a back end loads.
 struct image {
   const char* format;
@@ -179,6 +193,7 @@ struct image {
   const image* const* needed = nullptr;
   const image_variable* variables = nullptr;  ///< Up to a null slot. Null for none.
   bool has_unbounded_stack = false;           ///< No bound on the stack of its kernels is known.
+  const image_source* sources = nullptr;      ///< Up to a null architecture. Null for none.
 };
 
 /// The plugin has each object file call this before main, for each of its images.
@@ -284,6 +299,16 @@ struct captured_pointer {
 inline constexpr const char* disjoint_suffix = "_disjoint";
 inline constexpr std::size_t max_written_pointers = 32;
 
+/// A value that a device's code reads at a fixed place in the kernel's parameters.
+struct launch_value {
+  enum class kind : std::uint32_t { integer, pointer, other };  ///< By how much it helps to know one.
+  kind type;
+  std::uint32_t parameter;  ///< 0 for the launch_info, and 1 for the kernel object.
+  std::uint32_t offset;
+  std::uint32_t bytes;  ///< At most 8.
+};
+inline constexpr std::size_t max_launch_values = 58;
+
 /// A kernel's code in one image.
 struct kernel_code {
   kernel_code* next = nullptr;
@@ -296,6 +321,8 @@ struct kernel_code {
   std::int64_t sub_group_size = -1;
   /// Null unless it has a disjoint twin. The written ones come first, and one that has no use ends the list.
   const captured_pointer* pointers = nullptr;
+  /// Null unless it may be compiled again at run time. One that has no bytes ends the list.
+  const launch_value* values = nullptr;
 };
 
 /// What a kernel demands of a device and of a launch. Zero means no demand.

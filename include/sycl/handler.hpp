@@ -215,6 +215,7 @@ class handler {
   void drop_unused_local_memory();
   detail::constant_values& own_constants();
   void pass_constants();
+  void complete_operation();
 
   template <class DataT, int Dimensions, access_mode Mode, target Target, access::placeholder IsPlaceholder>
   detail::region region_of(const accessor<DataT, Dimensions, Mode, Target, IsPlaceholder>& memory) {

@@ -1,4 +1,4 @@
-// Hierarchical kernels: one work-item runs the work-group's code, and shares out each parallel_for_work_item.
+// Hierarchical kernels: the work-group's code runs as if once, and shares out each parallel_for_work_item.
 #pragma once
 
 #include <new>
@@ -57,12 +57,16 @@ template <class T, int Dimensions = 1>
 class private_memory {
  public:
   private_memory(const group<Dimensions>& whole) : count_(whole.get_local_linear_range()) {
-    for (std::size_t i = 0; i < count_; ++i) new (values_ + i) T;
+    if constexpr (!std::is_trivially_default_constructible_v<T>) {
+      for (std::size_t i = 0; i < count_; ++i) new (values_ + i) T;
+    }
   }
   private_memory(const private_memory&) = delete;
   private_memory& operator=(const private_memory&) = delete;
   ~private_memory() {
-    for (std::size_t i = 0; i < count_; ++i) values_[i].~T();
+    if constexpr (!std::is_trivially_destructible_v<T>) {
+      for (std::size_t i = 0; i < count_; ++i) values_[i].~T();
+    }
   }
 
   T& operator()(const h_item<Dimensions>& at) { return values_[at.get_physical_local().get_linear_id()]; }
@@ -77,7 +81,7 @@ class private_memory {
 template <int Dimensions>
 template <class Function>
 void group<Dimensions>::parallel_for_work_item(const Function& function) const noexcept {
-  cohort::target::share_out<Dimensions>(detail::axes_of(local_range_), [&](cohort::target::range_index at) {
+  cohort::target::share_out_work_group<Dimensions>(detail::axes_of(local_range_), [&](cohort::target::range_index at) {
     const auto index = detail::from_axes<id_type>(at.axes);
     function(detail::factory::make<h_item<Dimensions>>(*this, index, index, local_range_));
   });

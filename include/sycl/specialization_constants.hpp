@@ -92,12 +92,13 @@ struct constant_table {
   slot slots[capacity];
   std::byte large[large_bytes];
 
+  COHORT_PRIMITIVE static unsigned home_of(std::uint64_t key) { return static_cast<unsigned>(key >> 32) % capacity; }
+
   /// The slot that has the key, or else a free one, or else any.
   COHORT_PRIMITIVE unsigned place_of(std::uint64_t key) const {
-    const auto home = static_cast<unsigned>(key >> 32) % capacity;
+    const unsigned home = home_of(key);
     const auto ends_search = [&](unsigned place) { return slots[place].key == key || slots[place].key == 0; };
-    if (ends_search(home)) [[likely]]
-      return home;
+    if (ends_search(home)) return home;
     unsigned place = (home + 1) % capacity;
     COHORT_DO_NOT_UNROLL
     while (place != home && !ends_search(place)) place = (place + 1) % capacity;
@@ -146,12 +147,20 @@ class kernel_handler {
     using value_type = detail::constant_t<Id>;
     static_cast<void>(detail::needs<&detail::is_known_constant<Id, true>>{});
     const std::uint64_t key = detail::key_of<Id>();
-    const auto& [found, value] = table_->slots[table_->place_of(key)];
-    if (found != key) return Id.default_;
-    if constexpr (sizeof(value_type) <= sizeof value) {
-      return detail::value_from<value_type>(&value);
+    // What is read from a fixed place becomes a constant when the kernel is specialised. Testing both words of
+    // the likeliest slot keeps LLVM from merging their loads with those of the search.
+    auto [found, bits] = table_->slots[table_->home_of(key)];
+    if (found != key) {
+      if ((found | bits) == 0) return Id.default_;
+      const detail::constant_table::slot& elsewhere = table_->slots[table_->place_of(key)];
+      if (elsewhere.key != key) return Id.default_;
+      bits = elsewhere.value;
+    }
+    if constexpr (sizeof(value_type) <= sizeof bits) {
+      return detail::value_from<value_type>(&bits);
     } else {
-      return detail::value_from<value_type>(table_->large + value);
+      if (bits == 0) return detail::value_from<value_type>(table_->large);
+      return detail::value_from<value_type>(table_->large + bits);
     }
   }
 

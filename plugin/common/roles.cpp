@@ -39,6 +39,8 @@ llvm::StringRef spelling(role value) {
     COHORT_SPELL(shuffle_stage);
     COHORT_SPELL(innermost_loop);
     COHORT_SPELL(launch_info);
+    COHORT_SPELL(replicate);
+    COHORT_SPELL(run_own_share);
     COHORT_SPELL(lead);
     COHORT_SPELL(task_number);
     COHORT_SPELL(run_task);

@@ -116,12 +116,6 @@ class captured_pointers {
   const target_info& gpu_;
 };
 
-std::string listed(const offsets& all) {
-  std::string text;
-  for (const std::int64_t each : all) text += std::to_string(each) + ' ';
-  return text;
-}
-
 void add_twin(Function& kernel, const captured_pointers& pointers) {
   fix_roundings(kernel);
   llvm::ValueToValueMapTy copy_of;

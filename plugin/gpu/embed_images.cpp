@@ -1,8 +1,11 @@
 // In the host's compiler pass: the records of cohort/abi.hpp for each image that the driver has built.
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/BLAKE3.h>
 #include <llvm/Support/CommandLine.h>
+#include <llvm/Support/Compression.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
@@ -113,6 +116,46 @@ llvm::Constant* list_pointers(llvm::GlobalVariable& record, const std::string& k
                          &record);
 }
 
+llvm::Constant* list_values(llvm::GlobalVariable& record, const std::string& kernel,
+                            manifest::names_by_kind& names) {
+  if (names[manifest::not_specialised].contains(kernel)) return nullptr;
+  std::vector<std::uint64_t> packed = numbers_of(kernel, names[manifest::value]);
+  llvm::sort(packed);
+  packed.resize(std::min(packed.size(), target::max_launch_values));
+  packed.push_back(0);
+  llvm::SmallVector<llvm::Constant*> list;
+  for (const target::launch_value each : llvm::map_range(packed, manifest::unpacked)) {
+    list.push_back(record_builder(record.getContext(), sizeof each)
+                       .number(COHORT_FIELD(launch_value, type), static_cast<std::uint64_t>(each.type))
+                       .number(COHORT_FIELD(launch_value, parameter), each.parameter)
+                       .number(COHORT_FIELD(launch_value, offset), each.offset)
+                       .number(COHORT_FIELD(launch_value, bytes), each.bytes)
+                       .finish());
+  }
+  return define_constant(*record.getParent(), llvm::ConstantStruct::getAnon(list), "cohort.values", &record);
+}
+
+llvm::Constant* list_sources(llvm::Module& module, llvm::StringRef image_path, llvm::StringRef architectures) {
+  std::vector<llvm::Constant*> list;
+  for (const llvm::StringRef architecture : llvm::split(architectures, ',')) {
+    const auto file =
+        llvm::MemoryBuffer::getFile(manifest::source_path_for(image_path.str(), architecture.str()));
+    if (!file || !llvm::compression::zlib::isAvailable()) continue;
+    const llvm::ArrayRef<std::uint8_t> text = llvm::arrayRefFromStringRef((*file)->getBuffer());
+    llvm::SmallVector<std::uint8_t> deflated;
+    llvm::compression::zlib::compress(text, deflated, llvm::compression::zlib::BestSpeedCompression);
+    const std::string digest = llvm::toHex(llvm::BLAKE3::hash<16>(text), true);
+    list.push_back(record_builder(module.getContext(), sizeof(target::image_source))
+                       .pointer(COHORT_FIELD(image_source, architecture), add_text(module, architecture))
+                       .pointer(COHORT_FIELD(image_source, digest), add_text(module, digest))
+                       .pointer(COHORT_FIELD(image_source, deflated), add_text(module, llvm::toStringRef(deflated)))
+                       .number(COHORT_FIELD(image_source, deflated_bytes), deflated.size())
+                       .number(COHORT_FIELD(image_source, text_bytes), text.size())
+                       .finish());
+  }
+  return add_list(module, list);
+}
+
 void add_kernel_code(llvm::GlobalVariable& record, llvm::GlobalVariable& image, const paired_code& code,
                      manifest::names_by_kind& names) {
   const std::vector<std::uint64_t> lanes = numbers_of(code.symbol, names[manifest::sub_group_size]);
@@ -128,6 +171,7 @@ void add_kernel_code(llvm::GlobalVariable& record, llvm::GlobalVariable& image, 
           .pointer(COHORT_FIELD(kernel_code, run), nullptr)
           .number(COHORT_FIELD(kernel_code, sub_group_size), lanes.empty() ? 0 : lanes.front())
           .pointer(COHORT_FIELD(kernel_code, pointers), list_pointers(record, code.symbol, names))
+          .pointer(COHORT_FIELD(kernel_code, values), list_values(record, code.symbol, names))
           .finish();
   llvm::GlobalVariable* const node = define_constant(module, fields, "cohort.code", &record);
   node->setConstant(false);
@@ -172,6 +216,7 @@ void embed_image(llvm::Module& module, llvm::StringRef image_path, llvm::StringR
           .pointer(COHORT_FIELD(image, needed), list_needed_images(module, names[manifest::needs]))
           .pointer(COHORT_FIELD(image, variables), list_variables(module, names[manifest::slot]))
           .number(COHORT_FIELD(image, has_unbounded_stack), names.contains(manifest::unbounded) ? 1 : 0)
+          .pointer(COHORT_FIELD(image, sources), list_sources(module, image_path, architectures))
           .finish();
   llvm::GlobalVariable* const image = define_constant(module, fields, "cohort.image");
   image->setLinkage(llvm::GlobalValue::InternalLinkage);

@@ -52,15 +52,18 @@ std::string image_id(const llvm::Module& module) {
   return llvm::utohexstr(llvm::xxh3_64bits(exported));
 }
 
-void list_pointers(const Function& kernel, llvm::raw_ostream& out) {
+void list_facts(const Function& kernel, llvm::raw_ostream& out) {
   if (!kernel.hasFnAttribute(read_pointers_attribute))
     out << manifest::no_twin << ' ' << kernel.getName() << '\n';
+  if (!kernel.hasFnAttribute(launch_values_attribute))
+    out << manifest::not_specialised << ' ' << kernel.getName() << '\n';
   for (const auto& [kind, attribute] : {std::pair{manifest::reads, read_pointers_attribute},
-                                        std::pair{manifest::writes, written_pointers_attribute}}) {
-    llvm::SmallVector<llvm::StringRef> offsets;
-    kernel.getFnAttribute(attribute).getValueAsString().split(offsets, ' ', -1, false);
-    for (const llvm::StringRef offset : offsets)
-      out << kind << ' ' << kernel.getName() << ':' << offset << '\n';
+                                        std::pair{manifest::writes, written_pointers_attribute},
+                                        std::pair{manifest::value, launch_values_attribute}}) {
+    llvm::SmallVector<llvm::StringRef> numbers;
+    kernel.getFnAttribute(attribute).getValueAsString().split(numbers, ' ', -1, false);
+    for (const llvm::StringRef number : numbers)
+      out << kind << ' ' << kernel.getName() << ':' << number << '\n';
   }
 }
 
@@ -85,6 +88,8 @@ void mark_external_functions(llvm::Module& module) {
     if (function.hasKernelCallingConv()) function.eraseFromParent();
   }
 }
+
+bool is_slot(const llvm::GlobalVariable& variable) { return variable.getName().starts_with(slot_prefix); }
 
 void redirect_device_globals(llvm::Module& module, const target_info& gpu) {
   for (llvm::GlobalVariable& variable : module.globals()) {
@@ -122,7 +127,7 @@ void write_manifest(llvm::Module& module, const target_info& gpu) {
   for (const Function& function : module) {
     if (const std::uint64_t lanes = function.getFnAttributeAsParsedInteger(sub_group_size_attribute))
       out << manifest::sub_group_size << ' ' << function.getName() << ':' << lanes << '\n';
-    if (function.hasKernelCallingConv()) list_pointers(function, out);
+    if (function.hasKernelCallingConv()) list_facts(function, out);
     if (!is_external(function) || (function.isDeclaration() && function.use_empty())) continue;
     out << (function.isDeclaration() ? manifest::needs : manifest::defines) << ' ' << function.getName()
         << '\n';

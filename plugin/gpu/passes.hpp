@@ -8,7 +8,17 @@ namespace cohort::plugin::gpu {
 /// Metadata by which a target's pass tells write_manifest that no bound on the stack is known.
 inline constexpr llvm::StringLiteral unbounded_stack_mark = "cohort.unbounded-stack";
 
-/// On a kernel that has a disjoint twin: the offsets of its captured pointers, each followed by a space.
+/// The value of an attribute that is a list of numbers.
+template <class Numbers>
+std::string listed(const Numbers& all) {
+  std::string text;
+  for (const auto each : all) text += std::to_string(each) + ' ';
+  return text;
+}
+
+/// On a kernel that the runtime may compile again: its launch_values, packed as in the manifest.
+inline constexpr llvm::StringLiteral launch_values_attribute = "cohort-launch-values";
+/// On a kernel that has a disjoint twin: the offsets of its captured pointers.
 inline constexpr llvm::StringLiteral read_pointers_attribute = "cohort-read-pointers";
 inline constexpr llvm::StringLiteral written_pointers_attribute = "cohort-written-pointers";
 
@@ -39,8 +49,12 @@ void resolve_indirect_calls(llvm::Module& module, const target_info& gpu);
 
 /// Reaches each device_global through a constant, its slot, which the runtime sets when it loads the image.
 void redirect_device_globals(llvm::Module& module, const target_info& gpu);
+bool is_slot(const llvm::GlobalVariable& variable);
 
-/// Lets the work-items of a hierarchical kernel reach the variables of the one that leads them.
+/// Has every work-item of a hierarchical kernel run the work-group's code, where that is right and faster.
+void replicate_group_scope(llvm::Module& module, const target_info& gpu);
+
+/// Lets the work-items of any other hierarchical kernel reach the variables of the one that leads them.
 void share_group_scope(llvm::Module& module, const target_info& gpu);
 
 /// Gives memchr, memcmp, strcmp and strlen a body.
@@ -78,6 +92,9 @@ void unroll_strided_loops(llvm::Module& module);
 void align_private_arrays(llvm::Module& module);
 
 // After optimisation.
+
+/// Fixes every rounding, and notes which kernels the runtime may compile again, and what they read.
+void list_launch_values(llvm::Module& module, const target_info& gpu);
 
 /// Appends to the image's manifest. Symbols must still have the host's names.
 void write_manifest(llvm::Module& module, const target_info& gpu);

@@ -1,4 +1,4 @@
-// In a hierarchical kernel one thread leads, and the others run the tasks that it posts
+// In a hierarchical kernel that is not replicated, one thread leads, and the others run the tasks that it posts
 // (target/hierarchy.hpp). A task refers to the leader's variables, which a GPU keeps where no other thread
 // can reach. So all that leads to a task is inlined into the leader, whose variables then move to local
 // memory.
@@ -16,6 +16,7 @@
 
 #include "common/calls.hpp"
 #include "common/roles.hpp"
+#include "gpu/group_scope.hpp"
 #include "gpu/passes.hpp"
 #include "gpu/refusals.hpp"
 
@@ -70,26 +71,12 @@ bool inline_all(Function& leader, const function_set& posters) {
   return false;
 }
 
-void move_to_local_memory(AllocaInst& variable, unsigned local_space) {
-  llvm::Type* const type = variable.getAllocatedType();
-  auto* const shared = new llvm::GlobalVariable(
-      *variable.getModule(), type, false, llvm::GlobalValue::InternalLinkage, llvm::UndefValue::get(type),
-      "group_scope", nullptr, llvm::GlobalValue::NotThreadLocal, local_space);
-  shared->setAlignment(variable.getAlign());
-  for (llvm::User* const user : llvm::make_early_inc_range(variable.users())) {
-    auto* const instruction = llvm::cast<llvm::Instruction>(user);
-    if (instruction->isLifetimeStartOrEnd()) instruction->eraseFromParent();
-  }
-  variable.replaceAllUsesWith(llvm::ConstantExpr::getAddrSpaceCast(shared, variable.getType()));
-  variable.eraseFromParent();
-}
-
 void share_variables(Function& leader, unsigned local_space) {
   llvm::DominatorTree dominators(leader);
   llvm::PromoteMemToReg(
       find_in<AllocaInst>(leader, [](AllocaInst& each) { return isAllocaPromotable(&each); }), dominators);
   for (AllocaInst* const each : find_in<AllocaInst>(leader, [](AllocaInst&) { return true; }))
-    move_to_local_memory(*each, local_space);
+    move_variable(*each, local_space);
 }
 
 function_set number_tasks(Function& leader) {

@@ -10,6 +10,7 @@
 #include "common/named_pass.hpp"
 
 namespace llvm {
+class GlobalVariable;
 class InlineAsm;
 class Instruction;
 class IRBuilderBase;

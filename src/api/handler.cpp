@@ -52,10 +52,14 @@ detail::operation fill_of(void* destination, const void* pattern, std::size_t pa
 handler::handler(cohort::runtime::queue& owner) : owner_(&owner) {}
 handler::~handler() = default;
 
-std::shared_ptr<cohort::runtime::command> handler::submit() {
+void handler::complete_operation() {
   bind_placeholders();
   drop_unused_local_memory();
   pass_constants();
+}
+
+std::shared_ptr<cohort::runtime::command> handler::submit() {
+  complete_operation();
   // A launch that the device refuses must leave everything as it was.
   const auto action = owner_->make_command(std::move(operation_));
   cohort::runtime::expect_work_at_exit();
@@ -76,9 +80,7 @@ void handler::submit_without_event() {
     submit();
     return;
   }
-  bind_placeholders();
-  drop_unused_local_memory();
-  pass_constants();
+  complete_operation();
   cohort::runtime::expect_work_at_exit();
   owner_->submit_without_event(std::move(operation_), dependencies_);
 }

@@ -4,6 +4,8 @@
 #include <sycl/usm.hpp>
 
 #include "api/discovery/discovery.hpp"
+#include "runtime/commands/postponed_starts.hpp"
+#include "runtime/commands/queue.hpp"
 #include "runtime/context.hpp"
 #include "runtime/memory/deferred_release.hpp"
 #include "support/fork.hpp"
@@ -96,6 +98,9 @@ void free(void* address, const context&) {
                         " is not the start of a live USM allocation. ",
                         "Free each pointer from sycl::malloc once");
   }
+  // They count as being in their streams, which this may wait for.
+  cohort::runtime::start_postponed(
+      [&](const cohort::runtime::command& ready) { return &ready.owner->target == freed->block.owner; });
   release_after_use(freed->block);
 }
 

@@ -18,6 +18,7 @@ target_sources(cohort_objects PRIVATE
   commands/device_waits.cpp
   commands/error_trail.cpp
   commands/placeholders.cpp
+  commands/postponed_starts.cpp
   commands/queue.cpp
   commands/synchronous_device.cpp
   commands/waiting.cpp

@@ -67,6 +67,21 @@ std::string read_timeline_path() {
   return path;
 }
 
+specialisation read_specialisation() {
+  const char* const name = "COHORT_SPECIALISE";
+  const std::string_view value = variable(name);
+  if (value == "force") return specialisation::forced;
+  if (!value.empty() && value != "0" && value != "1") reject_variable(name, "use 0, 1 or force");
+  return value == "0" ? specialisation::off : specialisation::where_faster;
+}
+
+std::string read_cache_path() {
+  std::error_code ignored;
+  if (!variable("COHORT_CACHE").empty()) return std::filesystem::absolute(variable("COHORT_CACHE"), ignored);
+  if (variable("XDG_CACHE_HOME").starts_with('/')) return text(variable("XDG_CACHE_HOME"), "/cohort");
+  return variable("HOME").starts_with('/') ? text(variable("HOME"), "/.cache/cohort") : "";
+}
+
 void read_checker(settings& result) {
   const bool is_asked_for = read_switch("COHORT_CHECK");
   result.checks = wants_checking();
@@ -90,7 +105,10 @@ settings read_settings() {
   result.timeline_path = read_timeline_path();
   result.timeline_records = read_count("COHORT_TIMELINE_RECORDS", 1U << 30).value_or(result.timeline_records);
   result.fibers_only = read_switch("COHORT_FIBERS");
-  result.specialises = variable("COHORT_SPECIALISE").empty() || read_switch("COHORT_SPECIALISE");
+  result.specialises = read_specialisation();
+  result.logs_specialisation = read_switch("COHORT_SPECIALISE_LOG");
+  result.cache_path = read_cache_path();
+  result.library_path = variable("LD_LIBRARY_PATH");
   read_checker(result);
   return result;
 }

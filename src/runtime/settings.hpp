@@ -7,6 +7,8 @@
 
 namespace cohort::runtime {
 
+enum class specialisation { off, where_faster, forced };
+
 struct settings {
   std::string device;  ///< COHORT_DEVICE, which discovery checks against the back ends.
   std::optional<std::uint32_t> gpu_stack_bytes;
@@ -15,7 +17,10 @@ struct settings {
   std::string timeline_path;
   std::uint32_t timeline_records = 1U << 21;
   bool fibers_only = false;
-  bool specialises = true;
+  specialisation specialises = specialisation::where_faster;
+  bool logs_specialisation = false;
+  std::string cache_path;    ///< Empty if there is no place for one.
+  std::string library_path;  ///< LD_LIBRARY_PATH, for the programs that the runtime starts.
   bool checks = false;
   std::optional<std::uint64_t> seed;
   std::uint32_t spin_limit_ms = 2000;

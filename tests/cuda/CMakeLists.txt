@@ -11,6 +11,18 @@ if(COHORT_CUDA_ROOT)
   cohort_unity_build(stand_in_driver)
   set_target_properties(stand_in_driver PROPERTIES OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY stand_in)
 
+  add_library(stand_in_compiler SHARED stand_in/ptx_compiler.cpp)
+  target_compile_definitions(stand_in_compiler PRIVATE PTXAS="${COHORT_CUDA_ROOT}/bin/ptxas")
+  target_link_libraries(stand_in_compiler PRIVATE cohort_warnings)
+  set_target_properties(stand_in_compiler PROPERTIES
+    OUTPUT_NAME nvidia-ptxjitcompiler SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY stand_in)
+  add_dependencies(stand_in_driver stand_in_compiler)
+
+  add_executable(compiler_parts_test compiler_parts_test.cpp)
+  target_compile_options(compiler_parts_test PRIVATE -O0)
+  target_link_libraries(compiler_parts_test PRIVATE cohort_compile_parts GTest::gtest_main)
+  add_test(NAME compiler_parts_test COMMAND compiler_parts_test --gtest_brief=1)
+
   set(programs discovery_test several_backends_test)
   foreach(program IN LISTS programs)
     add_executable(${program} ${program}.cpp)
@@ -19,11 +31,12 @@ if(COHORT_CUDA_ROOT)
     target_compile_options(${program} PRIVATE -O0)
   endforeach()
   if(COHORT_CLANG)
-    cohort_test_program(back_end_test ROUTE plugin LEVEL O0 SOURCES back_end_test.cpp twin_test.cpp recursive_kernel.cpp
+    cohort_test_program(back_end_test ROUTE plugin LEVEL O0 SOURCES back_end_test.cpp recursive_kernel.cpp
                         OPTIONS --gpu=sm_90)
-    set_source_files_properties(twin_test.cpp recursive_kernel.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-    set_source_files_properties(twin_test.cpp PROPERTIES COMPILE_OPTIONS -O2)
-    list(APPEND programs back_end_test)
+    set_source_files_properties(recursive_kernel.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    cohort_test_program(optimised_kernel_test ROUTE plugin LEVEL O1 SOURCES specialise_test.cpp twin_test.cpp
+                        OPTIONS --gpu=sm_90)
+    list(APPEND programs back_end_test optimised_kernel_test)
   endif()
   foreach(program IN LISTS programs)
     target_include_directories(${program} SYSTEM PRIVATE "${COHORT_CUDA_INCLUDE_DIR}")
@@ -31,7 +44,9 @@ if(COHORT_CUDA_ROOT)
     add_test(NAME stand_in.${program} COMMAND ${program} --gtest_brief=1)
     set_tests_properties(stand_in.${program} PROPERTIES TIMEOUT 600
       ENVIRONMENT "LD_LIBRARY_PATH=$<TARGET_FILE_DIR:stand_in_driver>")  # It could lead to the real one.
-    cohort_quick_tests(stand_in.${program} NEEDS ${program})
+    if(NOT program STREQUAL "optimised_kernel_test")
+      cohort_quick_tests(stand_in.${program} NEEDS ${program})
+    endif()
   endforeach()
 endif()
 

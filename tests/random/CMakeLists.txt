@@ -9,6 +9,6 @@ add_test(NAME random.few COMMAND ${tool} --seed 25 --count 2 --ways default fibe
 set_tests_properties(random.cpu random.few PROPERTIES TIMEOUT 600)
 cohort_quick_tests(random.few)
 if(COHORT_CUDA_ROOT)
-  add_test(NAME random.cuda COMMAND ${tool} --count 24 --ways gpu)
+  add_test(NAME random.cuda COMMAND ${tool} --count 24 --ways gpu-general gpu-specialised)
   set_tests_properties(random.cuda PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
 endif()

@@ -37,6 +37,8 @@ WAYS = {
     "O0": Way(("-O0",), {"COHORT_DEVICE": "cpu"}),
     "races": Way(("-O1", "--races"), {"COHORT_DEVICE": "cpu"}),
     "gpu": Way(("-O2",), {"COHORT_DEVICE": "cuda"}),
+    "gpu-general": Way(("-O2",), {"COHORT_DEVICE": "cuda", "COHORT_SPECIALISE": "0"}),
+    "gpu-specialised": Way(("-O2",), {"COHORT_DEVICE": "cuda", "COHORT_SPECIALISE": "force"}),
     "gpu-O0": Way(("-O0",), {"COHORT_DEVICE": "cuda"}),
 }
 

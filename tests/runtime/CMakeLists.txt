@@ -11,17 +11,19 @@ set(sources
   device_test.cpp
   event_test.cpp
   extension_test.cpp
+  hierarchical_test.cpp
   host_threads_test.cpp
   kernel_query_test.cpp
   launch_test.cpp
   loop_test.cpp
   process_test.cpp
+  repeated_launch_test.cpp
   specialization_test.cpp
   stream_test.cpp
   usm_test.cpp
   ${device_code_sources})
 cohort_test_program(runtime_test ROUTE plugin LEVEL O2 SOURCES ${sources})
-cohort_test_on(runtime_test cpu sim:nvidia sim:amd sim:intel cuda)
+cohort_test_on(runtime_test cpu sim:nvidia sim:amd sim:intel cuda specialised)
 cohort_quick_tests(runtime_test.cpu runtime_test.sim:nvidia runtime_test.cuda NEEDS runtime_test)
 
 # For scripts/sanitize and scripts/check-suite.

@@ -27,15 +27,18 @@ function(cohort_test_program name)
   endif()
 endfunction()
 
-# cohort_test_on(program device...), where a device is a COHORT_DEVICE value, or a number for the CPU at that
-# sub-group size. With no GPU, the run on `cuda` shows as skipped.
+# cohort_test_on(program device...), where a device is a COHORT_DEVICE value, a number for the CPU at that
+# sub-group size, or `specialised` for a GPU that compiles each launch anew. With no GPU, the runs on one show as skipped.
 function(cohort_test_on program)
   foreach(device IN LISTS ARGN)
     set(environment "COHORT_DEVICE=${device}")
     if(device MATCHES "^[0-9]+$")
       set(environment "COHORT_DEVICE=cpu;COHORT_SUB_GROUP_SIZE=${device}")
       set(device "cpu${device}")
+    elseif(device STREQUAL "specialised")
+      set(environment "COHORT_DEVICE=cuda;COHORT_SPECIALISE=force")
     endif()
+    list(APPEND environment "COHORT_CACHE=${PROJECT_BINARY_DIR}/cache")
     add_test(NAME ${program}.${device} COMMAND ${program} --gtest_brief=1)
     set_tests_properties(${program}.${device} PROPERTIES ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77 TIMEOUT 600)
   endforeach()

@@ -42,6 +42,17 @@ bool flushes_subnormals(const arguments& flags) {
   return flushes;
 }
 
+/// Plain `fast` would leave ptxas free to fuse, and so to round two copies of a kernel differently.
+bool fuses_at_will(const arguments& flags) {
+  bool fuses = false;
+  for (const std::string& flag : flags) {
+    if (flag.starts_with("-ffp-contract=") || flag.starts_with("-ffp-model="))
+      fuses = flag.ends_with("=fast") || flag.ends_with("=aggressive");
+    if (is_one_of(flag, {"-ffast-math", "-Ofast", "-funsafe-math-optimizations"})) fuses = true;
+  }
+  return fuses;
+}
+
 }  // namespace
 
 std::string file_for(const std::string& stem, const std::string& architecture, const char* extension) {
@@ -63,6 +74,7 @@ arguments gpu_pass::command_for(const std::string& architecture, const pass_flag
   append(command, given_.for_gpu);
   if (flushes_subnormals(given_.for_gpu))
     append(command, {"-Xclang", "-fdenormal-fp-math-f32=preserve-sign"});
+  if (fuses_at_will(given_.for_gpu)) command.emplace_back("-ffp-contract=fast-honor-pragmas");
   append(command, forced_includes(architecture));
   append(command, of_toolchain.overrides);
   // The C library's checked functions do not exist on a GPU. With -Wp this comes after any -D.

@@ -62,8 +62,12 @@ COHORT_IN_KERNEL T broadcast(Team team, const T& value, std::size_t rank) {
 
 template <class T>
 COHORT_IN_KERNEL T broadcast(lane_set team, const T& value, std::size_t rank) {
-  return read_lane(team, value,
-                   rank == 0 ? team.first_lane() : team.lane_of(static_cast<std::uint32_t>(rank)));
+  const auto source = static_cast<std::uint32_t>(rank);
+  if constexpr (requires { target::overrides<T>::lane_where(team.members(), true); }) {
+    return read_lane(team, value, target::overrides<T>::lane_where(team.members(), team.rank() == source));
+  } else {
+    return read_lane(team, value, source == 0 ? team.first_lane() : team.lane_of(source));
+  }
 }
 
 template <class T>

@@ -1,7 +1,8 @@
 // Optional part: the two levels of a hierarchical kernel.
 //
-// `for_each_work_group(kernel, body)` calls `body(kernel, position)` once for each work-group. Within that,
-// `share_out(extent, body)` calls `body(index)` for each index of a box, and returns when all are done.
+// `for_each_work_group(kernel, body)` calls `body(kernel, position)` once for each work-group; `body` has no
+// captures. Within that, `share_out(extent, body)` calls `body(index)` for each index of a box, and returns
+// when all are done. `share_out_work_group` is the same for a box of the work-group's own size.
 #pragma once
 
 #include <cohort/target/common/walk_box.hpp>
@@ -18,6 +19,11 @@ namespace cohort::target {
 template <int Dimensions, class Body>
 COHORT_PRIMITIVE void share_out(range_index extent, const Body& body) {
   walk_box<Dimensions>({{0, 0, 0}}, {{1, 1, 1}}, extent, body);
+}
+
+template <int Dimensions, class Body>
+COHORT_PRIMITIVE void share_out_work_group(range_index extent, const Body& body) {
+  share_out<Dimensions>(extent, body);
 }
 
 template <int Dimensions, class Kernel, class Body>

@@ -52,6 +52,12 @@ void name_address_spaces(llvm::Module& module);
 /// Keeps ptxas from converting a floating-point value whose bits are stored.
 void protect_float_bits(llvm::Module& module);
 
+/// Keeps ptxas from working out an approximate instruction, whichever parameters become constants.
+void hide_from_folding(llvm::Module& module);
+
+/// Starts each kernel that may be launched early with a wait for the one before it.
+void await_predecessor(llvm::Module& module);
+
 /// Tells the runtime if ptxas cannot know how much stack the image's kernels need.
 void mark_unbounded_stack(llvm::Module& module);
 

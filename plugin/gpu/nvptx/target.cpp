@@ -27,6 +27,8 @@ constexpr named_pass passes[] = {
     pass<"cohort-nvptx-check-limits", check_limits>,
     pass<"cohort-nvptx-name-address-spaces", name_address_spaces>,
     pass<"cohort-nvptx-protect-float-bits", protect_float_bits>,
+    pass<"cohort-nvptx-hide-from-folding", hide_from_folding>,
+    pass<"cohort-nvptx-await-predecessor", await_predecessor>,
     pass<"cohort-nvptx-mark-unbounded-stack", mark_unbounded_stack>,
     pass<"cohort-nvptx-note-source-lines", note_source_lines>,
     pass<"cohort-nvptx-name-symbols", name_symbols>,
@@ -50,6 +52,8 @@ constexpr target_pipeline pipeline{
         "cohort-nvptx-mark-waiting-ptx,"
         "cohort-track-tangles,"
         "cohort-redirect-device-globals,"
+        "cohort-replicate-group-scope,"
+        "globaldce,"
         "cohort-share-group-scope,"
         "cohort-nvptx-approximate-math,"
         "cohort-nvptx-map-library-calls,"
@@ -79,6 +83,9 @@ constexpr target_pipeline pipeline{
         "cohort-nvptx-check-limits,"
         "cohort-nvptx-name-address-spaces,"
         "cohort-nvptx-protect-float-bits,"
+        "cohort-list-launch-values,"
+        "cohort-nvptx-hide-from-folding,"
+        "cohort-nvptx-await-predecessor,"
         "cohort-nvptx-mark-unbounded-stack,"
         "cohort-nvptx-note-source-lines,"
         "cohort-write-manifest,"

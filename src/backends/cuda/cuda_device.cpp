@@ -83,7 +83,7 @@ loaded_function cuda_device::load_function(CUmodule module, const char* symbol, 
   check(driver.cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                                   static_cast<int>(facts.local_mem_size - static_bytes)),
         "raising a kernel's local memory limit");
-  return {function, {ask(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK), static_bytes, private_bytes}};
+  return {function, {ask(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK), static_bytes, private_bytes}, static_cast<int>(ask(CU_FUNC_ATTRIBUTE_PTX_VERSION))};
 }
 
 const loaded_kernel& cuda_device::load(kernel_record& kernel) {
@@ -100,10 +100,16 @@ const loaded_kernel& cuda_device::load(kernel_record& kernel) {
 
   const context_scope scope(context());
   CUmodule module = modules.module_of(kernel);
-  loaded_kernel made{this, code, load_function(module, code->symbol, kernel), {}, nullptr};
+  const auto load_with_versions = [&](const std::string& symbol) {
+    loaded_function function = load_function(module, symbol.c_str(), kernel);
+    function.versions = launcher.versions_of(kernel, symbol, function);
+    return function;
+  };
+  loaded_kernel made{this, code, load_with_versions(code->symbol), {}, nullptr};
   // How many work-groups are resident under use_root_sync was promised for the general code.
-  if (code->pointers != nullptr && runtime::the_settings().specialises && !kernel.demands.root_sync)
-    made.disjoint = load_function(module, text(code->symbol, target::disjoint_suffix).c_str(), kernel);
+  if (code->pointers != nullptr && runtime::the_settings().specialises != runtime::specialisation::off &&
+      !kernel.demands.root_sync)
+    made.disjoint = load_with_versions(std::string(code->symbol) + target::disjoint_suffix);
 
   loaded_kernel* const loaded = modules.keep(kernel, made);
   const std::atomic_ref head(code->loaded);
@@ -117,8 +123,13 @@ const loaded_kernel& cuda_device::load(kernel_record& kernel) {
 std::size_t cuda_device::resident_groups(kernel_record& kernel, std::size_t group_size,
                                          std::size_t local_bytes) {
   const context_scope scope(context());
+  return resident_groups_of(load(kernel).general.handle, group_size, local_bytes);
+}
+
+std::size_t cuda_device::resident_groups_of(CUfunction function, std::size_t group_size,
+                                            std::size_t local_bytes) const {
   int per_multiprocessor = 0;
-  check(driver.cuOccupancyMaxActiveBlocksPerMultiprocessor(&per_multiprocessor, load(kernel).general.handle,
+  check(driver.cuOccupancyMaxActiveBlocksPerMultiprocessor(&per_multiprocessor, function,
                                                            static_cast<int>(group_size), local_bytes),
         "asking how many work-groups fit");
   return static_cast<std::size_t>(per_multiprocessor) * facts.max_compute_units;

@@ -14,6 +14,7 @@
 #include "backends/cuda/module_table.hpp"
 #include "backends/cuda/pattern_filler.hpp"
 #include "backends/cuda/result_pages.hpp"
+#include "backends/cuda/specialise/specialiser.hpp"
 #include "runtime/device.hpp"
 
 namespace cohort::cuda {
@@ -58,6 +59,9 @@ class cuda_device final : public runtime::device {
   /// The primary context, which CUDA libraries share. It is created on first use.
   CUcontext context();
   const loaded_kernel& load(runtime::kernel_record& kernel);
+  /// These two need the context to be current.
+  loaded_function load_function(CUmodule module, const char* symbol, const runtime::kernel_record& kernel);
+  std::size_t resident_groups_of(CUfunction function, std::size_t group_size, std::size_t local_bytes) const;
 
   /// A queue takes a stream when it first needs one. Making one can wait for running kernels, so a few are
   /// made beforehand.
@@ -88,6 +92,7 @@ class cuda_device final : public runtime::device {
   gpu_clock clock;
   pattern_filler filler;
   result_pages results;
+  specialiser launcher{*this};
 
  private:
   void read_facts();
@@ -96,7 +101,6 @@ class cuda_device final : public runtime::device {
   /// Host memory belongs to every GPU, so it is no reason to open this one, which takes time and memory.
   CUcontext context_for_host_memory();
   CUstream new_stream();
-  loaded_function load_function(CUmodule module, const char* symbol, const runtime::kernel_record& kernel);
 
   CUdevice handle_ = 0;
   std::atomic<CUcontext> context_ = nullptr;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "backends/cuda/captures.hpp"
+#include "backends/cuda/launches.hpp"
 #include "backends/cuda/transfers.hpp"
 #include "runtime/commands/queue.hpp"
 #include "runtime/host_threads.hpp"
@@ -14,82 +14,8 @@ using sycl::detail::operation;
 using sycl::detail::operation_kind;
 
 constexpr std::size_t out_of_order_streams = 4;
-
-/// The most blocks that a grid may have along each axis, on every GPU that Cohort supports.
-constexpr std::size_t grid_limit[3] = {INT32_MAX, 65535, 65535};
-
-void launch_part(CUfunction function, void* captures, const operation& work, runtime::launch_plan& plan,
-                 const std::size_t (&first)[3], CUstream handle) {
-  const auto narrow = [](std::size_t checked) { return static_cast<unsigned>(checked); };
-  target::launch_part& part = plan.info.part;
-  part.row_groups = plan.groups[0];
-  part.plane_groups = plan.groups[0] * plan.groups[1];
-  part.all_groups = plan.group_count();
-  part.first_linear_group = first[2] * part.plane_groups + first[1] * part.row_groups + first[0];
-  unsigned grid[3];
-  for (int axis = 0; axis < 3; ++axis) {
-    grid[axis] = narrow(std::min(plan.groups[axis] - first[axis], grid_limit[axis]));
-    part.first_group[axis] = narrow(first[axis]);
-    part.group_count[axis] = narrow(plan.groups[axis]);
-    part.first_index[axis] = first[axis] * plan.local[axis];
-    part.indices_left[axis] = plan.info.extent[axis] - part.first_index[axis];
-  }
-  part.first_id = part.first_index[0] + plan.info.offset[0];
-  void* arguments[] = {&plan.info, captures};
-  const auto call = [&](auto launcher, auto... extra) {
-    return launcher(function, grid[0], grid[1], grid[2], narrow(plan.local[0]), narrow(plan.local[1]),
-                    narrow(plan.local[2]), narrow(work.launch.local_memory_bytes), handle, arguments,
-                    extra...);
-  };
-  check(plan.info.root != nullptr ? call(driver.cuLaunchCooperativeKernel)
-                                  : call(driver.cuLaunchKernel, nullptr),
-        "launching a kernel");
-}
-
-/// Work-groups wait for each other only under use_root_sync, where they are few. So a launch that is too
-/// large for one grid can run as several, one after another.
-void launch(cuda_device& gpu, const operation& work, runtime::launch_plan& plan, CUstream handle) {
-  const loaded_kernel& kernel = gpu.load(*work.launch.kernel);
-  void* captures = work.payload.get();
-  std::vector<std::byte> moved;
-  if (const target::capture_move* const moves = kernel.code->captures) {
-    moved = rearranged(captures, moves);
-    captures = moved.data();
-  }
-  // The twin may need more registers.
-  const bool takes_twin = plan.group_size() <= kernel.disjoint.resources.max_work_group_size &&
-                          gpu.allocations.are_disjoint(kernel.code->pointers, captures);
-  CUfunction function = (takes_twin ? kernel.disjoint : kernel.general).handle;
-  for (std::size_t z = 0; z < plan.groups[2]; z += grid_limit[2]) {
-    for (std::size_t y = 0; y < plan.groups[1]; y += grid_limit[1]) {
-      for (std::size_t x = 0; x < plan.groups[0]; x += grid_limit[0])
-        launch_part(function, captures, work, plan, {x, y, z}, handle);
-    }
-  }
-}
-
-/// A work-group that hands on its result keeps its place for about a microsecond. After two waves of those,
-/// a second launch that gathers the results costs less.
-void launch_reducing(cuda_device& gpu, const operation& work, runtime::launch_plan& plan, CUstream handle) {
-  constexpr std::size_t items_in_two_waves = 2 * 2048;
-  constexpr std::size_t least_footprint = 64;  // A multiprocessor holds 32 work-groups at most.
-  const std::size_t groups = plan.group_count();
-  const std::size_t units = gpu.facts.max_compute_units;
-  sycl::detail::reduction_scratch& scratch = *work.launch.scratch;
-  scratch.leaves_results =
-      work.launch.kind == sycl::detail::launch_kind::nd_range &&
-      groups * std::max(plan.group_size(), least_footprint) >= units * items_in_two_waves;
-  launch(gpu, work, plan, handle);
-  if (!scratch.leaves_results) return;
-
-  auto* const left = static_cast<std::byte*>(scratch.partials);
-  scratch = {scratch.counters, left + groups * work.launch.partial_bytes, false, left, groups};
-  runtime::launch_plan gathering = plan;
-  gathering.groups[0] = std::min(groups / (4 * plan.group_size()) + 1, 4 * units);
-  gathering.groups[1] = gathering.groups[2] = 1;
-  gathering.info.timeline = {};
-  launch(gpu, work, gathering, handle);
-}
+/// About 15 µs.
+constexpr std::size_t briefly_copied_bytes = 64 << 10;
 
 }  // namespace
 
@@ -121,16 +47,20 @@ runtime::device_events cuda_executor::ends_of_streams() {
   return ends;
 }
 
-void cuda_executor::enqueue(const operation& work, runtime::launch_plan& plan, stream& chosen,
-                            CUstream handle) {
-  if (work.kind == operation_kind::kernel) {
-    gpu_.results.before_launch(work, gpu_.handle());
-    chosen.prepare(plan.info, *work.launch.kernel);
-    if (work.launch.scratch == nullptr) return launch(gpu_, work, plan, handle);
-    chosen.provide(*work.launch.scratch, plan.group_count(), work.launch.partial_bytes);
-    return launch_reducing(gpu_, work, plan, handle);
-  }
-  enqueue_transfer(work, gpu_, handle);
+void cuda_executor::enqueue(runtime::command& ready) {
+  stream& chosen = choose_stream(ready);
+  ready.settle(chosen.add(ready.after, [&](CUstream handle) {
+    ready.work.kind == operation_kind::kernel ? enqueue_kernel(ready.work, ready.plan, gpu_, chosen)
+                                              : enqueue_transfer(ready.work, gpu_, handle);
+  }));
+}
+
+/// The driver returns from a copy to pageable memory only when that has ended.
+bool cuda_executor::would_block(const runtime::command& ready) {
+  if (ready.work.kind != operation_kind::copy) return false;
+  const bool is_brief = ready.work.rows.empty() && ready.work.bytes <= briefly_copied_bytes && ready.after.empty() &&
+                        choose_stream(ready).is_idle();
+  return !is_brief && copies_to_pageable_memory(ready.work, gpu_);
 }
 
 void cuda_executor::start(std::shared_ptr<runtime::command> ready) {
@@ -143,15 +73,21 @@ void cuda_executor::start(std::shared_ptr<runtime::command> ready) {
   if (ready->work.kind == operation_kind::barrier) {
     for (auto& each : ends_of_streams()) ready->after.push_back(std::move(each));
   }
-  stream& chosen = choose_stream(*ready);
-  ready->settle(
-      chosen.add(ready->after, [&](CUstream handle) { enqueue(ready->work, ready->plan, chosen, handle); }));
+  if (!would_block(*ready)) return enqueue(*ready);
+  ready->start_later([this, &ready = *ready](bool is_awaited) {
+    // Not under the stream's lock, which the program may need meanwhile.
+    if (!is_awaited) {
+      for (const auto& each : ready.after) each->wait();
+      if (streams_.size() == 1) drain();
+    }
+    enqueue(ready);
+  });
 }
 
 void cuda_executor::start_directly(const operation& work, runtime::launch_plan& plan) {
   require_own_driver();
   stream& chosen = *streams_.front();
-  chosen.add_without_event([&](CUstream handle) { enqueue(work, plan, chosen, handle); });
+  chosen.add_without_event([&](CUstream) { enqueue_kernel(work, plan, gpu_, chosen); });
 }
 
 std::uintptr_t cuda_executor::native_queue() {

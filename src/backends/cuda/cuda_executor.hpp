@@ -27,8 +27,8 @@ class cuda_executor final : public runtime::executor {
  private:
   stream& choose_stream(const runtime::command& ready);
   runtime::device_events ends_of_streams();
-  void enqueue(const sycl::detail::operation& work, runtime::launch_plan& plan, stream& chosen,
-               CUstream handle);
+  bool would_block(const runtime::command& ready);
+  void enqueue(runtime::command& ready);
 
   cuda_device& gpu_;
   std::vector<std::shared_ptr<stream>> streams_;

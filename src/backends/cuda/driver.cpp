@@ -29,6 +29,7 @@ void leave_to_parent() {
   disable(driver.cuEventElapsedTime);
   disable(driver.cuMemAdvise);
   disable(driver.cuMemPrefetchAsync);
+  disable(driver.cuCtxRecordEvent);
   driver.is_of_parent = true;
 }
 
@@ -51,6 +52,7 @@ const char* find_functions(void* library) {
   // These are only hints.
   find(driver.cuMemAdvise, "cuMemAdvise");
   find(driver.cuMemPrefetchAsync, "cuMemPrefetchAsync");
+  driver.can_record_context = find(driver.cuCtxRecordEvent, "cuCtxRecordEvent");
   return missing;
 }
 

@@ -22,14 +22,14 @@ namespace cohort::cuda {
   X(cuDeviceGetAttribute) X(cuDeviceGetCount) X(cuDeviceGetName) X(cuDevicePrimaryCtxRetain) \
   X(cuDeviceTotalMem) X(cuDriverGetVersion) X(cuEventCreate) X(cuEventDestroy) X(cuEventQuery) \
   X(cuEventRecord) X(cuEventSynchronize) X(cuFuncGetAttribute) X(cuFuncSetAttribute) X(cuGetErrorName) \
-  X(cuGetErrorString) X(cuInit) X(cuLaunchCooperativeKernel) X(cuLaunchKernel) X(cuLinkAddData) \
+  X(cuGetErrorString) X(cuInit) X(cuLaunchKernel) X(cuLaunchKernelEx) X(cuLinkAddData) \
   X(cuLinkComplete) X(cuLinkCreate) X(cuLinkDestroy) X(cuMemAlloc) X(cuMemAllocManaged) X(cuMemFree) \
   X(cuMemFreeHost) X(cuMemGetInfo) X(cuMemHostAlloc) X(cuMemcpy2DAsync) X(cuMemcpyAsync) \
   X(cuMemsetD16Async) X(cuMemsetD32Async) X(cuMemsetD8Async) X(cuModuleGetFunction) X(cuModuleGetGlobal) \
   X(cuModuleLoadData) X(cuModuleUnload) X(cuOccupancyMaxActiveBlocksPerMultiprocessor) \
   X(cuPointerGetAttribute) X(cuStreamCreate) X(cuStreamDestroy) X(cuStreamSynchronize) X(cuStreamWaitEvent) \
   X(cuCtxDisablePeerAccess) X(cuCtxEnablePeerAccess) X(cuDeviceGetP2PAttribute) X(cuDeviceGetUuid_v2) \
-  X(cuStreamQuery)
+  X(cuStreamIsCapturing) X(cuStreamQuery)
 // clang-format on
 
 struct driver_functions {
@@ -39,6 +39,8 @@ struct driver_functions {
   CUresult (*cuEventElapsedTime)(float* milliseconds, CUevent from, CUevent to);
   CUresult (*cuMemAdvise)(CUdeviceptr start, std::size_t bytes, CUmem_advise advice, CUdevice about);
   CUresult (*cuMemPrefetchAsync)(CUdeviceptr start, std::size_t bytes, CUdevice to, CUstream stream);
+  CUresult (*cuCtxRecordEvent)(CUcontext context, CUevent event);
+  bool can_record_context;  ///< From CUDA 12.5 on.
 
   int version;  ///< 12060 for CUDA 12.6.
   /// The driver does not survive a fork. In the child each function fails without reaching it.

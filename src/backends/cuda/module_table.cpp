@@ -62,10 +62,11 @@ module_table::module_table(cuda_device& gpu) : gpu_(gpu) {
 
 void module_table::forget(const runtime::module_span& closing) {
   const std::scoped_lock lock(modules_mutex_, copies_mutex_);
+  if (kernels_.empty() && modules_.empty() && copies_.empty()) return;
+  const context_scope scope(gpu_.context());
   std::erase_if(kernels_, [&](const auto& loaded) { return closing.holds(loaded.first); });
   std::erase_if(modules_, [&](const auto& loaded) {
     if (!closing.holds(loaded.first)) return false;
-    const context_scope scope(gpu_.context());
     driver.cuModuleUnload(loaded.second);
     return true;
   });
@@ -101,11 +102,20 @@ CUmodule module_table::module_of(const runtime::kernel_record& kernel) {
   for (const target::image* const image : images) {
     if (!runs_on(image->architectures, gpu_.architecture())) throw refuse(built_for(image));
   }
-  CUmodule loaded = images.size() == 1 ? nullptr : load_linked(images);
-  if (loaded == nullptr) check_loaded(driver.cuModuleLoadData(&loaded, images.front()->data), kernel, gpu_);
+  return modules_[code->image] = images.size() == 1 ? load_copy(kernel, code->image->data)
+                                                    : with_variables(load_linked(images), images);
+}
+
+CUmodule module_table::load_copy(const runtime::kernel_record& kernel, const void* code) {
+  CUmodule loaded = nullptr;
+  check_loaded(driver.cuModuleLoadData(&loaded, code), kernel, gpu_);
+  return with_variables(loaded, {cuda_code_of(kernel)->image});
+}
+
+CUmodule module_table::with_variables(CUmodule loaded, const std::vector<const target::image*>& images) {
   std::unique_ptr<CUmod_st, decltype(driver.cuModuleUnload)> module(loaded, driver.cuModuleUnload);
-  for (const target::image* const image : images) point_to_variables(module.get(), *image);
-  return modules_[code->image] = module.release();
+  for (const target::image* const image : images) point_to_variables(loaded, *image);
+  return module.release();
 }
 
 void module_table::point_to_variables(CUmodule module, const target::image& image) {

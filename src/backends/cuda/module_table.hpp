@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <mutex>
 
 #include "backends/cuda/driver.hpp"
@@ -11,6 +12,7 @@
 namespace cohort::cuda {
 
 class cuda_device;
+class kernel_versions;
 
 /// Null if the kernel was built without any.
 inline target::kernel_code* cuda_code_of(const runtime::kernel_record& kernel) {
@@ -20,6 +22,8 @@ inline target::kernel_code* cuda_code_of(const runtime::kernel_record& kernel) {
 struct loaded_function {
   CUfunction handle = nullptr;
   runtime::kernel_resources resources{};
+  int architecture = 0;                       ///< Of the PTX that it was made from.
+  std::shared_ptr<kernel_versions> versions{};  ///< Null unless it may be specialised.
 };
 
 /// A kernel on one GPU. A kernel_code heads the list of these.
@@ -39,6 +43,9 @@ class module_table {
   /// Loads the kernel's image on first use, linked with the SYCL_EXTERNAL functions that it calls.
   CUmodule module_of(const runtime::kernel_record& kernel);
 
+  /// A module of `code`, which was compiled from the kernel's image. The caller unloads it.
+  CUmodule load_copy(const runtime::kernel_record& kernel, const void* code);
+
   /// The result lasts as long as the kernel's record.
   loaded_kernel* keep(const runtime::kernel_record& kernel, const loaded_kernel& loaded);
 
@@ -46,6 +53,7 @@ class module_table {
   CUdeviceptr address_for(const void* address);
 
  private:
+  CUmodule with_variables(CUmodule loaded, const std::vector<const target::image*>& images);
   void point_to_variables(CUmodule module, const target::image& image);
   void forget(const runtime::module_span& closing);
 

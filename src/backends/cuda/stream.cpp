@@ -121,6 +121,12 @@ CUstream stream::share() {
   return open();
 }
 
+bool stream::is_captured() const {
+  CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
+  if (is_shared_) driver.cuStreamIsCapturing(handle_, &status);
+  return status != CU_STREAM_CAPTURE_STATUS_NONE;
+}
+
 void stream::synchronize() {
   if (is_idle() || driver.is_of_parent) return;
   const context_scope scope(context_);

@@ -67,6 +67,11 @@ class stream : public std::enable_shared_from_this<stream> {
   CUstream share();
   /// Whether all that it was given has been seen to end.
   bool is_idle() const { return !is_shared_ && ended_ == begun_; }
+  /// Inside add(): whether all earlier commands have.
+  bool follows_wait() const { return ended_ + 1 == begun_; }
+  /// Whether the program is recording the stream as a CUDA graph.
+  bool is_captured() const;
+  CUstream handle() const { return handle_; }
 
  private:
   friend stream_event;

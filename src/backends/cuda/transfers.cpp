@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "runtime/device_globals.hpp"
+
 namespace cohort::cuda {
 namespace {
 
@@ -79,6 +81,17 @@ void prefetch(const operation& work, const cuda_device& gpu, CUstream handle) {
 }
 
 }  // namespace
+
+bool copies_to_pageable_memory(const operation& copy, cuda_device& gpu) {
+  const void* const destination = copy.rows.empty() ? copy.destination : copy.rows.front().destination;
+  if ((copy.bytes == 0 && copy.rows.empty()) || gpu.allocations.holds(device_address(destination)) ||
+      runtime::device_global_holding(destination) != nullptr)
+    return false;
+  const context_scope scope(gpu.context());
+  unsigned is_managed = 0;
+  return driver.cuPointerGetAttribute(&is_managed, CU_POINTER_ATTRIBUTE_IS_MANAGED,
+                                      device_address(destination)) == CUDA_ERROR_INVALID_VALUE;
+}
 
 void enqueue_transfer(const operation& work, cuda_device& gpu, CUstream handle) {
   for (const sycl::detail::strided_rows& rows : work.rows)

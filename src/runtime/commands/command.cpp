@@ -7,6 +7,7 @@
 
 #include "runtime/commands/command_graph.hpp"
 #include "runtime/commands/device_waits.hpp"
+#include "runtime/commands/postponed_starts.hpp"
 #include "runtime/commands/queue.hpp"
 #include "runtime/host_threads.hpp"
 #include "support/assert.hpp"
@@ -119,6 +120,12 @@ void command::attempt(const Step& step) noexcept {
     if (stage_ == stage::waiting) begin_running();
     settle();
   }
+}
+
+void command::start_later(std::function<void(bool)> start) {
+  postpone_start(*this, [self = self_, start = std::move(start)](bool is_awaited) {
+    self->attempt([&] { start(is_awaited); });
+  });
 }
 
 void command::sort_out_host_waits() {

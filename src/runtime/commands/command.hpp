@@ -59,6 +59,8 @@ class command {
   /// For executors. `end` is null if the command has run already.
   void begin_running();
   void settle(std::shared_ptr<device_event> end = nullptr) noexcept;
+  /// For executors, in place of a start that would block. `start` is as for postpone_start, but may throw.
+  void start_later(std::function<void(bool is_awaited)> start);
 
   /// Throws if it is certain that the command can never end.
   void wait();

@@ -3,6 +3,8 @@
 #include <utility>
 
 #include "runtime/commands/command_graph.hpp"
+#include "runtime/commands/postponed_starts.hpp"
+#include "runtime/commands/queue.hpp"
 #include "runtime/host_threads.hpp"
 #include "support/text.hpp"
 
@@ -56,6 +58,10 @@ bool command_graph::has_hold_of_caller() const {
 
 void command::wait_until_settled() {
   const auto is_settled = [this] { return stage_ == stage::settled; };
+  if (is_settled()) return;
+  start_postponed([&](const command& ready) {
+    return &ready == this || (ready.owner == owner && owner->options.in_order && !is_settled());
+  });
   if (spin_briefly_until(is_settled)) return;
   prepare_to_block();
   command_graph& graph = the_graph();

@@ -49,6 +49,9 @@ struct launch {
   std::vector<std::byte> first_parameter;
   std::uint64_t start;  ///< On the GPU's clock.
   std::string symbol;
+  bool is_version;  ///< Its code was compiled at run time.
+  bool is_cooperative = false;
+  bool starts_early = false;
 };
 
 struct machine {
@@ -63,9 +66,16 @@ struct machine {
   double clock_rate = 1;         ///< Of the GPUs' clock, against the host's.
   std::uint64_t clock_lead = 0;  ///< Likewise.
   std::uint64_t kernel_nanoseconds = 0;
+  std::uint64_t version_nanoseconds = 0;
+  std::uint64_t busy_until = 0;  ///< With any stream's kernels.
+
+  int loaded_architecture = 90;
+  bool versions_take_more_registers = false;
+  bool is_capturing = false;
 
   std::map<std::string, std::size_t> calls;
   std::vector<launch> launches;
+  std::size_t loads_while_busy = 0;  ///< Of versions.
   std::size_t live_events = 0;
   std::size_t live_modules = 0;
   std::size_t live_streams = 0;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <deque>
 #include <sstream>
 
@@ -21,8 +22,12 @@ struct CUfunc_st {
   CUmodule module;
   std::string symbol;
 };
-struct CUmod_st {};
-struct CUlinkState_st {};
+struct CUmod_st {
+  bool is_version;
+};
+struct CUlinkState_st {
+  char linked = 0;
+};
 
 namespace {
 
@@ -54,6 +59,7 @@ std::uint64_t occupy(CUstream stream, std::uint64_t nanoseconds) {
   if (stream == nullptr) return gpu_time();
   const std::uint64_t start = std::max(stream->busy_until, gpu_time() + latency);
   stream->busy_until = start + nanoseconds;
+  if (nanoseconds != 0) the_machine().busy_until = std::max(the_machine().busy_until, stream->busy_until);
   return start;
 }
 
@@ -81,15 +87,18 @@ CUresult start(CUfunction function, std::array<unsigned, 3> grid, std::array<uns
   const auto* const first = static_cast<const std::byte*>(parameters[0]);
   host.launches.push_back({current_ordinal, grid, block,
                            std::vector(first, first + host.first_parameter_bytes),
-                           occupy(stream, host.kernel_nanoseconds), function->symbol});
+                           occupy(stream, function->module->is_version ? host.version_nanoseconds : host.kernel_nanoseconds), function->symbol, function->module->is_version});
   return CUDA_SUCCESS;
 }
 
 }  // namespace
 
-CUresult cuModuleLoadData(CUmodule* module, const void*) {
+CUresult cuModuleLoadData(CUmodule* module, const void* code) {
   STAND_IN_CALL(true);
-  modules.insert(*module = new CUmod_st);
+  // What the compiler made at run time is a bare ELF file.
+  const bool is_version = std::strncmp(static_cast<const char*>(code), "\177ELF", 4) == 0;
+  if (is_version && the_machine().busy_until > gpu_time()) ++the_machine().loads_while_busy;
+  modules.insert(*module = new CUmod_st{is_version});
   return answer(&the_machine().live_modules, modules.size());
 }
 
@@ -137,6 +146,7 @@ CUresult cuLinkDestroy(CUlinkState state) {
 
 CUresult cuFuncGetAttribute(int* value, CUfunction_attribute which, CUfunction) {
   STAND_IN_CALL(true);
+  if (which == CU_FUNC_ATTRIBUTE_PTX_VERSION) return answer(value, the_machine().loaded_architecture);
   return answer(value, which == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? 1024 : 0);
 }
 
@@ -145,8 +155,9 @@ CUresult cuFuncSetAttribute(CUfunction, CUfunction_attribute, int) {
   return CUDA_SUCCESS;
 }
 
-CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, CUfunction, int threads, std::size_t) {
+CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, CUfunction function, int threads, std::size_t) {
   STAND_IN_CALL(true);
+  if (function->module->is_version && the_machine().versions_take_more_registers) threads *= 2;
   return answer(blocks, std::min(32, static_cast<int>(gpu::threads_per_multiprocessor) / threads));
 }
 
@@ -157,11 +168,25 @@ CUresult cuLaunchKernel(CUfunction function, unsigned x, unsigned y, unsigned z,
   return start(function, {x, y, z}, {width, height, depth}, stream, parameters);
 }
 
-CUresult cuLaunchCooperativeKernel(CUfunction function, unsigned x, unsigned y, unsigned z, unsigned width,
-                                   unsigned height, unsigned depth, unsigned, CUstream stream,
-                                   void** parameters) {
+CUresult cuLaunchKernelEx(const CUlaunchConfig* shape, CUfunction function, void** parameters, void**) {
   STAND_IN_CALL(true);
-  return start(function, {x, y, z}, {width, height, depth}, stream, parameters);
+  const CUresult result = start(function, {shape->gridDimX, shape->gridDimY, shape->gridDimZ},
+                                {shape->blockDimX, shape->blockDimY, shape->blockDimZ}, shape->hStream, parameters);
+  if (result != CUDA_SUCCESS || shape->numAttrs == 0) return result;
+  launch& made = the_machine().launches.back();
+  made.is_cooperative = shape->attrs->id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE;
+  made.starts_early = shape->attrs->id == CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
+  return result;
+}
+
+CUresult cuStreamIsCapturing(CUstream, CUstreamCaptureStatus* status) {
+  STAND_IN_CALL(false);
+  return answer(status, the_machine().is_capturing ? CU_STREAM_CAPTURE_STATUS_ACTIVE : CU_STREAM_CAPTURE_STATUS_NONE);
+}
+
+extern "C" CUresult cuCtxRecordEvent(CUcontext, CUevent event) {
+  STAND_IN_CALL(false);
+  return answer(&event->time, std::max(the_machine().busy_until, gpu_time()));
 }
 
 CUresult cuStreamCreate(CUstream* stream, unsigned) {

@@ -14,15 +14,17 @@
 ; CHECK: [[BYTES:@cohort.data]] = private constant [4 x i8] c"one\0A", section ".nv_fatbin", align 8
 ; CHECK: [[FORMAT:@.*]] = private constant [12 x i8] c"cuda-fatbin\00"
 ; CHECK-NEXT: c"sm_90\00"
+; CHECK: @cohort.list{{.*}} { ptr @cohort.text{{.*}}, ptr @cohort.text{{.*}}, ptr @cohort.text{{.*}}, i64 {{[0-9]+}}, i64 8 }
 ; CHECK: @cohort.image = internal constant {{.*}} { ptr [[FORMAT]], ptr [[BYTES]], i64 4, ptr @cohort.text{{.*}}, ptr @cohort.list{{.*}}, ptr @cohort.list
 ; CHECK-DAG: @cohort.moves = {{.*}} { i64 8, i64 0, i64 4 }, {{.*}} { i64 0, i64 4, i64 0 } }
 ; CHECK-DAG: @cohort.pointers = {{.*}} { i32 8, i32 2 }, {{.*}} { i32 0, i32 1 }, {{.*}} zeroinitializer }
+; CHECK-DAG: @cohort.values = {{.*}} { i32 0, i32 1, i32 16, i32 4 }, {{.*}} { i32 1, i32 1, i32 0, i32 8 }, {{.*}} zeroinitializer }
 ; CHECK-DAG: [[SYMBOL:@.*]] = private constant [7 x i8] c"sycl_k\00"
-; CHECK: @cohort.code = private global {{.*}} { ptr @own_code, ptr @cohort.image, ptr [[SYMBOL]], ptr @cohort.moves, ptr null, ptr null, i64 32, ptr @cohort.pointers }
+; CHECK: @cohort.code = private global {{.*}} { ptr @own_code, ptr @cohort.image, ptr [[SYMBOL]], ptr @cohort.moves, ptr null, ptr null, i64 32, ptr @cohort.pointers, ptr @cohort.values }
 ; CHECK: c"spirv\00"
 ; CHECK-NEXT: c"pvc\00"
 ; CHECK: [[IMAGE:@cohort.image.[0-9]+]] = internal constant {{.*}}, ptr null, ptr null, i8 1
-; CHECK: [[SECOND]] = private global {{.*}} { ptr @cohort.code, ptr [[IMAGE]], ptr @{{.*}}, ptr null, ptr null, ptr null, i64 0, ptr null }
+; CHECK: [[SECOND]] = private global {{.*}} { ptr @cohort.code, ptr [[IMAGE]], ptr @{{.*}}, ptr null, ptr null, ptr null, i64 0, ptr null, ptr null }
 ; CHECK: @exported.sycl_external_gpu_code = weak alias {{.*}} @cohort.image
 ; CHECK: call void @__cohort_register_image(ptr @cohort.image)
 ; CHECK: call void @__cohort_register_image(ptr [[IMAGE]])
@@ -39,6 +41,10 @@ slot its_slot:variable
 sub-group-size sycl_k:32
 reads sycl_k:0
 writes sycl_k:8
+value sycl_k:282574488338440
+value sycl_k:1099511631876
+;--- first.sm_90.source
+// text
 ;--- second
 two
 ;--- second.manifest
@@ -48,6 +54,7 @@ section .spirv
 unbounded stack
 reads sycl_s:0
 no-twin sycl_s
+not-specialised sycl_s
 ;--- host.ll
 source_filename = "app.cpp"
 %record = type { ptr, ptr, ptr, ptr, ptr, { i32, [3 x i64], i64, i8 }, i64 }

@@ -6,9 +6,13 @@
 
 namespace cohort::target {
 
-// The first thread leads, and the others wait for its tasks. The plugin moves the leader's variables to local
-// memory, where the others can reach them, and resolves these three.
+// The plugin resolves these. Where it can, it has every thread run the work-group's code. Otherwise the first
+// thread leads, with its variables in local memory, and the others wait for its tasks.
 extern "C" {
+COHORT_ROLE(replicate)
+bool __cohort_replicate(void (*group_code)(const void*), const void* context, void (*barrier)(),
+                        bool (*is_leader)());
+COHORT_ROLE(run_own_share) bool __cohort_run_own_share(void (*task)(const void*), const void* context);
 /// Calls `leader(context)`.
 COHORT_ROLE(lead) void __cohort_lead(void (*leader)(const void*), const void* context);
 /// A number for `task`, counting from 1.
@@ -30,27 +34,47 @@ void call_through(const void* callable) {
   (*static_cast<const Callable*>(callable))();
 }
 
-template <int Dimensions, class Body>
-COHORT_PRIMITIVE void share_out(range_index extent, const Body& body) {
-  const auto own_share = [extent, body] {
-    walk_box<Dimensions>({{COHORT_THREAD_ID(x), COHORT_THREAD_ID(y), COHORT_THREAD_ID(z)}},
-                         {{COHORT_BLOCK_SIZE(x), COHORT_BLOCK_SIZE(y), COHORT_BLOCK_SIZE(z)}}, extent, body);
-  };
-  work_group_scratch<posted_task>() = {__cohort_task_number(&call_through<decltype(own_share)>), &own_share};
+COHORT_PRIMITIVE bool is_leader() { return local_linear_id() == 0; }
+
+COHORT_PRIMITIVE range_index place_in_block() {
+  return {{COHORT_THREAD_ID(x), COHORT_THREAD_ID(y), COHORT_THREAD_ID(z)}};
+}
+
+template <class Task>
+COHORT_PRIMITIVE void run_in_all_threads(const Task& own_share) {
+  if (__cohort_run_own_share(&call_through<Task>, &own_share)) return;
+  work_group_scratch<posted_task>() = {__cohort_task_number(&call_through<Task>), &own_share};
   meet_leader();
   own_share();
   meet_leader();
 }
 
+template <int Dimensions, class Body>
+COHORT_PRIMITIVE void share_out(range_index extent, const Body& body) {
+  run_in_all_threads([extent, body] {
+    walk_box<Dimensions>(place_in_block(), {{COHORT_BLOCK_SIZE(x), COHORT_BLOCK_SIZE(y), COHORT_BLOCK_SIZE(z)}},
+                         extent, body);
+  });
+}
+
+template <int Dimensions, class Body>
+COHORT_PRIMITIVE void share_out_work_group(range_index, const Body& body) {
+  run_in_all_threads([body] { body(place_in_block()); });
+}
+
+template <class Kernel, class Body>
+void run_group_code(const void* kernel) {
+  const Kernel shared = *static_cast<const Kernel*>(kernel);  // Each thread's parameters are its own.
+  Body{}(shared, position_at(0, 0, 0));
+}
+
 template <int Dimensions, class Kernel, class Body>
-COHORT_PRIMITIVE void for_each_work_group(const Kernel& kernel, const Body& body) {
+COHORT_PRIMITIVE void for_each_work_group(const Kernel& kernel, const Body&) {
+  const void* const context = __builtin_addressof(kernel);
+  if (__cohort_replicate(&run_group_code<Kernel, Body>, context, &work_group_barrier, &is_leader)) return;
   const posted_task& task = work_group_scratch<posted_task>();
-  if (local_linear_id() == 0) {
-    const auto lead = [&] {
-      const Kernel shared = kernel;  // Each thread's parameters are its own.
-      body(shared, this_position());
-    };
-    __cohort_lead(&call_through<decltype(lead)>, &lead);
+  if (is_leader()) {
+    __cohort_lead(&run_group_code<Kernel, Body>, context);
     work_group_scratch<posted_task>().number = 0;
     meet_leader();
     return;

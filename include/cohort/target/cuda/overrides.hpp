@@ -19,12 +19,7 @@ struct native_steps {
   }
 #endif
 
-  COHORT_ASSEMBLY(plain)
-  COHORT_PRIMITIVE static lane_mask lanes_below() {
-    lane_mask lanes;
-    asm("mov.u32 %0, %%lanemask_lt;" : "=r"(lanes));
-    return lanes;
-  }
+  COHORT_PRIMITIVE static lane_mask lanes_below() { return COHORT_LANE_REGISTER(lanemask_lt); }
 
   COHORT_ASSEMBLY(plain)
   COHORT_PRIMITIVE static std::uint32_t highest_lane(lane_mask lanes) {
@@ -83,6 +78,11 @@ struct native_steps {
 };
 
 struct native_collectives {
+  /// The one member that says so. A vote costs far less than counting out a rank's lane.
+  COHORT_PRIMITIVE static std::uint32_t lane_where(lane_mask members, bool is_here) {
+    return native_steps::highest_lane(ballot(members, is_here));
+  }
+
   /// One round of a scan that sums. Compilers turn a conditional addition into a selection and an addition.
   template <class T>
     requires(std::is_arithmetic_v<T> && sizeof(T) >= 4 && sizeof(T) <= 8)

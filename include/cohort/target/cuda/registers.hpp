@@ -16,7 +16,15 @@
 #define COHORT_BLOCK_SIZE(axis) blockDim.axis
 #define COHORT_BLOCK_ID(axis) blockIdx.axis
 #define COHORT_GRID_SIZE(axis) gridDim.axis
+#define COHORT_LANE_REGISTER(name)                \
+  [] {                                            \
+    unsigned bits;                                \
+    asm("mov.u32 %0, %%" #name ";" : "=r"(bits)); \
+    return bits;                                  \
+  }()
 #else
+// Unlike assembly, these can leave a branch, and so a loop, with all that is computed from them.
+#define COHORT_LANE_REGISTER(name) static_cast<unsigned>(__nvvm_read_ptx_sreg_##name())
 #define COHORT_THREAD_ID(axis) static_cast<unsigned>(__nvvm_read_ptx_sreg_tid_##axis())
 #define COHORT_BLOCK_SIZE(axis) static_cast<unsigned>(__nvvm_read_ptx_sreg_ntid_##axis())
 #define COHORT_BLOCK_ID(axis) static_cast<unsigned>(__nvvm_read_ptx_sreg_ctaid_##axis())

@@ -22,7 +22,7 @@ COHORT_PRIMITIVE launch_info this_launch() {
 }
 #endif
 
-COHORT_PRIMITIVE position this_position(int /*dimensions*/ = 3) {
+COHORT_PRIMITIVE position position_at(std::size_t x, std::size_t y, std::size_t z) {
   const launch_info& launch = this_launch();
   // Along the fastest axis, one grid holds as many work-groups as an nd_range may have.
   const launch_part& part = launch.part;
@@ -30,8 +30,12 @@ COHORT_PRIMITIVE position this_position(int /*dimensions*/ = 3) {
            part.first_group[2] + COHORT_BLOCK_ID(z)},
           {COHORT_GRID_SIZE(x), part.group_count[1], part.group_count[2]},
           {launch.offset[0], launch.offset[1], launch.offset[2]},
-          {COHORT_THREAD_ID(x), COHORT_THREAD_ID(y), COHORT_THREAD_ID(z)},
+          {x, y, z},
           {COHORT_BLOCK_SIZE(x), COHORT_BLOCK_SIZE(y), COHORT_BLOCK_SIZE(z)}};
+}
+
+COHORT_PRIMITIVE position this_position(int /*dimensions*/ = 3) {
+  return position_at(COHORT_THREAD_ID(x), COHORT_THREAD_ID(y), COHORT_THREAD_ID(z));
 }
 
 COHORT_PRIMITIVE std::uint32_t local_linear_id() {

@@ -2,9 +2,11 @@
 #include <unistd.h>
 
 #include <cstdio>
+#include <fstream>
 
 #include "backends/cuda/gpus.hpp"
 #include "base/process.hpp"
+#include "common/manifest.hpp"
 #include "support/assert.hpp"
 #include "toolchains/nvidia/architectures.hpp"
 #include "toolchains/nvidia/source_lines.hpp"
@@ -121,6 +123,7 @@ class cuda_tools final : public toolchain {
       const std::string place = ",sm=" + ptx.architecture.substr(3) + ",file=";
       bundle.push_back("--image3=kind=elf" + place + assemble(ptx, is_relocatable));
       bundle.push_back("--image3=kind=ptx" + place + ptx.file.string());
+      keep_source(ptx, manifest::source_path_for(image, ptx.architecture), is_relocatable);
     }
     run(bundle, settings_.verbose);
   }
@@ -133,6 +136,16 @@ class cuda_tools final : public toolchain {
     COHORT_ASSERT(!root_.empty(), "an unusable toolchain is asked nothing");
     if (!toolkit_) toolkit_ = examine_toolkit(root_);
     return *toolkit_;
+  }
+
+  /// For the runtime's compiler, which takes its options from the first line.
+  void keep_source(const gpu_code& ptx, const std::string& path, bool is_relocatable) const {
+    std::filesystem::remove(path);
+    const std::string text = contents_of(ptx.file);
+    if (is_relocatable || text.find(".entry") == std::string::npos) return;
+    std::ofstream source(path);
+    source << "// " << (settings_.has_debug_info ? "-lineinfo " : "") << join(for_ptxas_, " ") << '\n' << text;
+    if (!source.flush()) throw usage_error("cannot write " + path + ". Free some room there");
   }
 
   /// Returns the path of the machine code.

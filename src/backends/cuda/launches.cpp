@@ -1,0 +1,102 @@
+#include "backends/cuda/launches.hpp"
+
+#include <algorithm>
+
+#include "backends/cuda/captures.hpp"
+
+namespace cohort::cuda {
+namespace {
+
+using sycl::detail::operation;
+
+/// The most blocks that a grid may have along each axis, on every GPU that Cohort supports.
+constexpr std::size_t grid_limit[3] = {INT32_MAX, 65535, 65535};
+
+/// Tells the kernel where the grid lies in its launch, and gives that grid's shape.
+launch_call call_for_part(runtime::launch_plan& plan, const std::size_t (&first)[3]) {
+  const auto narrow = [](std::size_t checked) { return static_cast<unsigned>(checked); };
+  target::launch_part& part = plan.info.part;
+  part.row_groups = plan.groups[0];
+  part.plane_groups = plan.groups[0] * plan.groups[1];
+  part.all_groups = plan.group_count();
+  part.first_linear_group = first[2] * part.plane_groups + first[1] * part.row_groups + first[0];
+  launch_call call{};
+  for (int axis = 0; axis < 3; ++axis) {
+    call.block[axis] = narrow(plan.local[axis]);
+    call.grid[axis] = narrow(std::min(plan.groups[axis] - first[axis], grid_limit[axis]));
+    part.first_group[axis] = narrow(first[axis]);
+    part.group_count[axis] = narrow(plan.groups[axis]);
+    part.first_index[axis] = first[axis] * plan.local[axis];
+    part.indices_left[axis] = plan.info.extent[axis] - part.first_index[axis];
+  }
+  part.first_id = part.first_index[0] + plan.info.offset[0];
+  return call;
+}
+
+/// Work-groups wait for each other only under use_root_sync, where they are few. So a launch that is too
+/// large for one grid can run as several, one after another.
+void launch(cuda_device& gpu, const operation& work, runtime::launch_plan& plan, const stream& chosen) {
+  const loaded_kernel& kernel = gpu.load(*work.launch.kernel);
+  void* captures = work.payload.get();
+  std::vector<std::byte> moved;
+  if (const target::capture_move* const moves = kernel.code->captures) {
+    moved = rearranged(captures, moves);
+    captures = moved.data();
+  }
+  // The twin may need more registers.
+  const bool takes_twin = plan.group_size() <= kernel.disjoint.resources.max_work_group_size &&
+                          gpu.allocations.are_disjoint(kernel.code->pointers, captures);
+  const loaded_function& function = takes_twin ? kernel.disjoint : kernel.general;
+  void* parameters[] = {&plan.info, captures};
+  const bool is_captured = chosen.is_captured();
+  const bool starts_early = function.architecture >= target::first_architecture_to_start_early && !is_captured;
+  using enum launch_call::manner;
+
+  for (std::size_t z = 0; z < plan.groups[2]; z += grid_limit[2]) {
+    for (std::size_t y = 0; y < plan.groups[1]; y += grid_limit[1]) {
+      for (std::size_t x = 0; x < plan.groups[0]; x += grid_limit[0]) {
+        launch_call call = call_for_part(plan, {x, y, z});
+        call.local_bytes = static_cast<unsigned>(work.launch.local_memory_bytes);
+        call.stream = chosen.handle();
+        call.parameters = parameters;
+        call.how = plan.info.root != nullptr ? cooperative : starts_early ? early : plain;
+        is_captured ? call.start(function.handle) : gpu.launcher.launch(function, call, chosen.follows_wait());
+      }
+    }
+  }
+}
+
+/// A work-group that hands on its result keeps its place for about a microsecond. After two waves of those,
+/// a second launch that gathers the results costs less.
+void launch_reducing(cuda_device& gpu, const operation& work, runtime::launch_plan& plan, const stream& chosen) {
+  constexpr std::size_t items_in_two_waves = 2 * 2048;
+  constexpr std::size_t least_footprint = 64;  // A multiprocessor holds 32 work-groups at most.
+  const std::size_t groups = plan.group_count();
+  const std::size_t units = gpu.facts.max_compute_units;
+  sycl::detail::reduction_scratch& scratch = *work.launch.scratch;
+  scratch.leaves_results =
+      work.launch.kind == sycl::detail::launch_kind::nd_range &&
+      groups * std::max(plan.group_size(), least_footprint) >= units * items_in_two_waves;
+  launch(gpu, work, plan, chosen);
+  if (!scratch.leaves_results) return;
+
+  auto* const left = static_cast<std::byte*>(scratch.partials);
+  scratch = {scratch.counters, left + groups * work.launch.partial_bytes, false, left, groups};
+  runtime::launch_plan gathering = plan;
+  gathering.groups[0] = std::min(groups / (4 * plan.group_size()) + 1, 4 * units);
+  gathering.groups[1] = gathering.groups[2] = 1;
+  gathering.info.timeline = {};
+  launch(gpu, work, gathering, chosen);
+}
+
+}  // namespace
+
+void enqueue_kernel(const operation& work, runtime::launch_plan& plan, cuda_device& gpu, stream& chosen) {
+  gpu.results.before_launch(work, gpu.handle());
+  chosen.prepare(plan.info, *work.launch.kernel);
+  if (work.launch.scratch == nullptr) return launch(gpu, work, plan, chosen);
+  chosen.provide(*work.launch.scratch, plan.group_count(), work.launch.partial_bytes);
+  launch_reducing(gpu, work, plan, chosen);
+}
+
+}  // namespace cohort::cuda

@@ -1,0 +1,49 @@
+// Launches each kernel as its best version, and loads versions when that can hold nothing up.
+#pragma once
+
+#include <shared_mutex>
+
+#include "backends/cuda/launch_call.hpp"
+#include "backends/cuda/specialise/kernel_versions.hpp"
+
+namespace cohort::cuda {
+
+/// One for each GPU. Its members need that GPU's context to be current.
+class specialiser {
+ public:
+  explicit specialiser(cuda_device& gpu) : gpu_(gpu) {}
+
+  /// As kernel_versions::of. They are concluded at exit.
+  std::shared_ptr<kernel_versions> versions_of(const runtime::kernel_record& kernel, const std::string& symbol,
+                                               const loaded_function& general);
+
+  /// `follows_wait` says that all earlier work of the stream has been seen to end.
+  void launch(const loaded_function& general, const launch_call& call, bool follows_wait);
+
+ private:
+  struct wanted_version {
+    std::weak_ptr<kernel_versions> of;
+    kernel_version* version;
+  };
+
+  void start(CUfunction function, const launch_call& call);
+  /// False if the GPU is not idle.
+  bool load_wanted();
+  bool is_gpu_idle();
+  bool is_time_to_try(bool follows_wait);
+  void conclude();
+
+  cuda_device& gpu_;
+  /// Launches share it. So none comes between seeing the GPU idle and loading, to wait for the loader.
+  std::shared_mutex gate_;
+  CUevent idle_probe_ = nullptr;
+
+  std::mutex mutex_;
+  std::vector<std::weak_ptr<kernel_versions>> kernels_;
+  std::vector<wanted_version> wanted_;
+  std::atomic<bool> has_wanted_ = false;
+  std::atomic<std::uint32_t> chances_passed_ = 0;
+  std::atomic<std::uint32_t> chances_to_pass_ = 0;
+};
+
+}  // namespace cohort::cuda
