@@ -111,7 +111,8 @@ cohort_plugin_unit(cohort-plugin gpu gpu/nvptx
   name_symbols.cpp
   note_source_lines.cpp
   protect_float_bits.cpp
-  target.cpp)
+  target.cpp
+  widen_comparisons.cpp)
 cohort_plugin_unit(cohort-plugin entry "${CMAKE_CURRENT_SOURCE_DIR}"
   plugin.cpp
   registry.cpp)

@@ -30,10 +30,17 @@ using at_least_float_t = std::conditional_t<std::is_floating_point_v<T>, T, floa
 
 }  // namespace detail
 
+// Each result is rounded to half, on a GPU too.
+#ifdef __clang__
+#define COHORT_UNFUSED _Pragma("clang fp contract(off)")
+#else
+#define COHORT_UNFUSED
+#endif
+
 // The templates match mixed operands exactly; otherwise converting either side would be equally good.
 #define COHORT_HALF_OPERATOR(op)                                                                  \
   COHORT_ANYWHERE friend constexpr half operator op(half a, half b) {                             \
-    return static_cast<float>(a) op static_cast<float>(b);                                        \
+    COHORT_UNFUSED return static_cast<float>(a) op static_cast<float>(b);                                        \
   }                                                                                               \
   template <detail::builtin_number T>                                                             \
   COHORT_ANYWHERE friend constexpr detail::mixed_with_half_t<T> operator op(half a, T b) {        \
@@ -110,6 +117,7 @@ class half {
 };
 
 #undef COHORT_HALF_OPERATOR
+#undef COHORT_UNFUSED
 
 }  // namespace sycl
 

@@ -204,9 +204,8 @@ class handler {
     operation_.payload = detail::own(payload);
     operation_.payload_bytes = sizeof(Payload);
   }
-  /// Submits the command group, and what must come before and after it.
-  std::shared_ptr<cohort::runtime::command> submit();
-  void submit_without_event();
+  /// Submits the command group, and what must come before and after it. May give null unless it `wants_event`.
+  std::shared_ptr<cohort::runtime::command> submit(bool wants_event = true);
 
   /// Makes the command wait for the buffer, and returns the address of the accessor's first element.
   void* use(const detail::buffer_view& view, access_mode mode, target where);
@@ -215,7 +214,6 @@ class handler {
   void drop_unused_local_memory();
   detail::constant_values& own_constants();
   void pass_constants();
-  void complete_operation();
 
   template <class DataT, int Dimensions, access_mode Mode, target Target, access::placeholder IsPlaceholder>
   detail::region region_of(const accessor<DataT, Dimensions, Mode, Target, IsPlaceholder>& memory) {

@@ -209,7 +209,7 @@ class queue : public detail::handle<queue, std::shared_ptr<cohort::runtime::queu
   void submit_without_event(const CommandGroup& group) const {
     handler h(*state_);
     group(h);
-    h.submit_without_event();
+    h.submit(false);
   }
 
   context query(info::queue::context) const { return get_context(); }

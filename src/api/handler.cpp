@@ -52,14 +52,15 @@ detail::operation fill_of(void* destination, const void* pattern, std::size_t pa
 handler::handler(cohort::runtime::queue& owner) : owner_(&owner) {}
 handler::~handler() = default;
 
-void handler::complete_operation() {
+std::shared_ptr<cohort::runtime::command> handler::submit(bool wants_event) {
   bind_placeholders();
   drop_unused_local_memory();
   pass_constants();
-}
-
-std::shared_ptr<cohort::runtime::command> handler::submit() {
-  complete_operation();
+  if (buffers_.empty() && before_.empty() && after_.empty() && dependencies_.empty() &&
+      owner_->can_submit_directly(operation_)) {
+    cohort::runtime::expect_work_at_exit();
+    return owner_->submit_directly(operation_, wants_event);
+  }
   // A launch that the device refuses must leave everything as it was.
   const auto action = owner_->make_command(std::move(operation_));
   cohort::runtime::expect_work_at_exit();
@@ -73,16 +74,6 @@ std::shared_ptr<cohort::runtime::command> handler::submit() {
     last->profiled = action;
   }
   return last;
-}
-
-void handler::submit_without_event() {
-  if (!buffers_.empty() || !before_.empty() || !after_.empty()) {
-    submit();
-    return;
-  }
-  complete_operation();
-  cohort::runtime::expect_work_at_exit();
-  owner_->submit_without_event(std::move(operation_), dependencies_);
 }
 
 // A launch without work-groups is refused if it has local memory, but SYCL forbids only the use of it.

@@ -7,8 +7,9 @@ namespace cohort::runtime {
 
 std::pair<std::uint64_t, std::uint64_t> device_event::times() { source.refuse("profiling"); }
 
-void executor::start_directly(const sycl::detail::operation&, launch_plan&) {
+std::shared_ptr<device_event> executor::start_directly(const sycl::detail::operation&, launch_plan&, bool) {
   COHORT_ASSERT(false, "an executor that can start directly overrides start_directly");
+  return nullptr;
 }
 
 bool executor::is_drained() {

@@ -151,7 +151,7 @@ TEST_F(Specialise, UsesTheCacheFromTheFirstLaunch) {
   run([&] {
     EXPECT_EQ(versions_among(10), 10U);
     EXPECT_EQ(times_logged("compiling"), 0U);
-    EXPECT_EQ(machine.live_events, 1U) << "nothing is timed";
+    EXPECT_EQ(machine.calls["cuEventRecord"], 0U) << "nothing is timed";
   });
   for (const fs::path& each : {cache_, cache_files().at(0).parent_path(), cache_files().at(0)})
     EXPECT_EQ(fs::status(each).permissions() & ~fs::perms::owner_all, fs::perms::none) << each;

@@ -49,6 +49,9 @@ void check_limits(llvm::Module& module);
 /// Has an atomic name the address space that its operand is known to be in.
 void name_address_spaces(llvm::Module& module);
 
+/// Compares the bytes of words within those words.
+void widen_comparisons(llvm::Module& module);
+
 /// Keeps ptxas from converting a floating-point value whose bits are stored.
 void protect_float_bits(llvm::Module& module);
 

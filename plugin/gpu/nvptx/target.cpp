@@ -26,6 +26,7 @@ constexpr named_pass passes[] = {
     pass<"cohort-nvptx-end-unrolling", end_unrolling>,
     pass<"cohort-nvptx-check-limits", check_limits>,
     pass<"cohort-nvptx-name-address-spaces", name_address_spaces>,
+    pass<"cohort-nvptx-widen-comparisons", widen_comparisons>,
     pass<"cohort-nvptx-protect-float-bits", protect_float_bits>,
     pass<"cohort-nvptx-hide-from-folding", hide_from_folding>,
     pass<"cohort-nvptx-await-predecessor", await_predecessor>,
@@ -82,6 +83,7 @@ constexpr target_pipeline pipeline{
         "cohort-nvptx-end-unrolling,"
         "cohort-nvptx-check-limits,"
         "cohort-nvptx-name-address-spaces,"
+        "cohort-nvptx-widen-comparisons,"
         "cohort-nvptx-protect-float-bits,"
         "cohort-list-launch-values,"
         "cohort-nvptx-hide-from-folding,"

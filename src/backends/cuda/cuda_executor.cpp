@@ -25,6 +25,7 @@ cuda_executor::cuda_executor(cuda_device& gpu, runtime::queue_options options,
   require_own_driver();
   const context_scope scope(gpu.context());
   gpu.stock_streams();
+  gpu.launcher.prepare();
   if (options.profiling) gpu.clock.recent_anchor();
   for (auto& each : streams_) each = std::make_shared<stream>(gpu, errors, options.profiling);
 }
@@ -84,10 +85,14 @@ void cuda_executor::start(std::shared_ptr<runtime::command> ready) {
   });
 }
 
-void cuda_executor::start_directly(const operation& work, runtime::launch_plan& plan) {
+std::shared_ptr<runtime::device_event> cuda_executor::start_directly(const operation& kernel,
+                                                                     runtime::launch_plan& plan, bool wants_event) {
   require_own_driver();
   stream& chosen = *streams_.front();
-  chosen.add_without_event([&](CUstream) { enqueue_kernel(work, plan, gpu_, chosen); });
+  const auto launch = [&](CUstream) { enqueue_kernel(kernel, plan, gpu_, chosen); };
+  if (wants_event) return chosen.add({}, launch);
+  chosen.add_without_event(launch);
+  return nullptr;
 }
 
 std::uintptr_t cuda_executor::native_queue() {

@@ -30,12 +30,16 @@ std::uint64_t measured_from(const gpu_clock::anchor& known, const shared_event& 
 
 }  // namespace
 
-shared_event record_event(CUstream stream, bool is_timed) {
+CUevent new_event(bool is_timed) {
   CUevent made = nullptr;
   check(driver.cuEventCreate(&made, is_timed ? CU_EVENT_DEFAULT : CU_EVENT_DISABLE_TIMING),
         "creating an event");
-  shared_event event(made, [](CUevent dropped) { driver.cuEventDestroy(dropped); });
-  check(driver.cuEventRecord(made, stream), "recording an event");
+  return made;
+}
+
+shared_event record_event(CUstream stream, bool is_timed) {
+  shared_event event(new_event(is_timed), [](CUevent dropped) { driver.cuEventDestroy(dropped); });
+  check(driver.cuEventRecord(event.get(), stream), "recording an event");
   return event;
 }
 

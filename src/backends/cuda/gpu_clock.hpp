@@ -16,6 +16,7 @@ namespace cohort::cuda {
 
 using shared_event = std::shared_ptr<CUevent_st>;
 
+CUevent new_event(bool is_timed);
 /// Puts a new event at the end of the stream.
 shared_event record_event(CUstream stream, bool is_timed);
 

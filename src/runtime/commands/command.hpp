@@ -42,6 +42,9 @@ class command {
  public:
   /// A command that is complete already.
   command() : stage_(stage::settled) {}
+  /// One that its device holds already.
+  command(std::shared_ptr<queue> home, std::shared_ptr<device_event> end)
+      : owner(std::move(home)), stage_(stage::settled), end_(std::move(end)) {}
   command(std::shared_ptr<queue> home, sycl::detail::operation&& action)
       : owner(std::move(home)), work(std::move(action)) {}
 

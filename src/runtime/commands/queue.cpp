@@ -61,17 +61,22 @@ bool queue::is_settled() {
   return unsettled_.size == 0;
 }
 
-// With nothing to wait for on the host and nobody to tell, a device that orders its own work needs no
-// command.
-void queue::submit_without_event(sycl::detail::operation&& action, const command_list& dependencies) {
-  if (action.kind == operation_kind::kernel && options.in_order && dependencies.empty() &&
-      get_executor().can_start_directly() && is_settled()) {
-    launch_plan plan = prepare(action);
-    get_executor().start_directly(action, plan);
-    note_device_work(action);
-  } else {
-    submit(std::move(action), dependencies);
+bool queue::can_submit_directly(const sycl::detail::operation& action) {
+  return action.kind == operation_kind::kernel && options.in_order && !options.profiling &&
+         get_executor().can_start_directly() && is_settled();
+}
+
+std::shared_ptr<command> queue::submit_directly(sycl::detail::operation& kernel, bool wants_event) {
+  launch_plan plan = prepare(kernel);
+  if (plan.work_items == 0) return submit(std::move(kernel), {});
+  std::shared_ptr<device_event> end;
+  try {
+    end = get_executor().start_directly(kernel, plan, wants_event);
+    note_device_work(kernel);
+  } catch (...) {
+    errors->add(std::current_exception());
   }
+  return wants_event ? std::make_shared<command>(shared_from_this(), std::move(end)) : nullptr;
 }
 
 std::shared_ptr<command> queue::submit(sycl::detail::operation&& action, const command_list& dependencies,

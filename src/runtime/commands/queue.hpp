@@ -24,7 +24,10 @@ class queue : public std::enable_shared_from_this<queue> {
   std::shared_ptr<command> make_command(sycl::detail::operation&& action);
   void enqueue(const std::shared_ptr<command>& next, const command_list& dependencies,
                const std::vector<buffer_use>& buffers);
-  void submit_without_event(sycl::detail::operation&& action, const command_list& dependencies);
+  /// With nothing to wait for on the host, a device that orders its own work takes a kernel at once, and the
+  /// graph need not know of it. The result may be null unless it `wants_event`.
+  bool can_submit_directly(const sycl::detail::operation& action);
+  std::shared_ptr<command> submit_directly(sycl::detail::operation& kernel, bool wants_event);
   void wait();
   /// Whether every command has ended.
   bool is_empty() { return is_settled() && backlog_->is_drained(); }

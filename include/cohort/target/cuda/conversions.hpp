@@ -9,8 +9,17 @@
 namespace cohort::target {
 
 struct native_conversions {
+#if COHORT_HAS_RUNTIME
+  // Between these LLVM can do the arithmetic in half precision, where that gives the same result.
+  template <class Real>
+  COHORT_PRIMITIVE static std::uint16_t to_half_bits(Real value) {
+    return __builtin_bit_cast(std::uint16_t, static_cast<_Float16>(value));
+  }
+
+  COHORT_PRIMITIVE static float from_half_bits(std::uint16_t bits) { return __builtin_bit_cast(_Float16, bits); }
+
 // A CUDA compiler also sees this code in its host pass, where PTX is not allowed.
-#if COHORT_CUDA_ARCH != 0
+#elif COHORT_CUDA_ARCH != 0
   COHORT_ASSEMBLY(plain)
   COHORT_PRIMITIVE static std::uint16_t to_half_bits(float value) {
     std::uint16_t bits;

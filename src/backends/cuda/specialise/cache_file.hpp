@@ -3,6 +3,9 @@
 
 #include <unistd.h>
 
+#include <mutex>
+#include <set>
+
 #include "backends/cuda/specialise/records.hpp"
 
 namespace cohort::cuda {
@@ -42,5 +45,16 @@ std::string hash_text(std::string_view bytes);
 /// Nothing if the file is missing, damaged, or not private.
 std::vector<version_record> read_versions(const cache_place& place);
 std::string cache_file_of(const std::string& key, const std::vector<version_record>& versions);
+
+/// Most kernels have no file. One listing of an image's folder spares each of them a question to a disk that
+/// may be far away.
+class cache_listing {
+ public:
+  bool has(const cache_place& place);
+
+ private:
+  std::mutex mutex_;
+  std::set<std::string> names_;  ///< Of the folders that were listed, and their files.
+};
 
 }  // namespace cohort::cuda

@@ -22,6 +22,8 @@ constexpr float least_microseconds_of_a_launch = 5;
 constexpr float least_microseconds_in_all = 1000;
 /// Among launches that follow no wait, this many pass between questions to the driver.
 constexpr std::uint64_t launches_between_looks = 64;
+/// What the driver sets aside for each work-item in any case.
+constexpr std::size_t reserved_private_bytes = 1024;
 
 void log_line(const runtime::kernel_record& kernel, const std::string& line) {
   if (runtime::the_settings().logs_specialisation)
@@ -98,7 +100,7 @@ kernel_versions::~kernel_versions() {
 }
 
 kernel_version* kernel_versions::version_for(launch_facts facts) {
-  if (!std::exchange(has_read_cache_, true)) {
+  if (!std::exchange(has_read_cache_, true) && gpu_.launcher.cached_files.has(job_.place)) {
     for (version_record& each : read_versions(job_.place)) {
       if (each.given != assumptions(each.given.values, each.given.assumed) ||
           each.given.values.size() != facts.size())
@@ -207,7 +209,8 @@ void kernel_versions::load(kernel_version& version) {
     version.module = gpu_.modules.load_copy(kernel_, std::exchange(version.record.code, {}).data());
     const loaded_function loaded = gpu_.load_function(version.module, job_.symbol.c_str(), kernel_);
     // The driver would have to find more memory for every work-item that the GPU can hold.
-    if (loaded.resources.private_memory_bytes > general_.resources.private_memory_bytes && !is_forced()) {
+    if (loaded.resources.private_memory_bytes > general_.resources.private_memory_bytes &&
+        loaded.resources.private_memory_bytes > reserved_private_bytes && !is_forced()) {
       version.record.outcome = verdict::drop;
       version.has_news = true;
       return drop(version, "dropped, since it needs more private memory");

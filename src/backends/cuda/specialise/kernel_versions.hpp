@@ -2,6 +2,7 @@
 // end of the process, move them on: no other thread calls the driver.
 #pragma once
 
+#include <deque>
 #include <mutex>
 
 #include "backends/cuda/module_table.hpp"

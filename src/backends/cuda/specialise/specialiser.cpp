@@ -13,6 +13,11 @@ constexpr std::uint32_t most_chances_to_pass = 256 * chances_after_wait;
 
 }  // namespace
 
+void specialiser::prepare() {
+  if (runtime::the_settings().specialises == runtime::specialisation::off) return;
+  timers_.stock();
+}
+
 std::shared_ptr<kernel_versions> specialiser::versions_of(const runtime::kernel_record& kernel,
                                                           const std::string& symbol,
                                                           const loaded_function& general) {
@@ -50,10 +55,10 @@ void specialiser::launch(const loaded_function& general, const launch_call& call
     if (load_wanted()) chosen = versions->choose(facts, false);
   }
   if (chosen.timed_for == nullptr) return start(chosen.function, call);
-  shared_event begun = record_event(call.stream, true);
+  shared_event begun = timers_.record(call.stream);
   start(chosen.function, call);
   versions->report(*chosen.timed_for,
-                   {std::move(begun), record_event(call.stream, true), chosen.function != general.handle});
+                   {std::move(begun), timers_.record(call.stream), chosen.function != general.handle});
 }
 
 // Asking costs some microseconds, so each refusal doubles the pause.
@@ -64,10 +69,9 @@ bool specialiser::is_time_to_try(bool follows_wait) {
 // The context's event covers the program's own CUDA work too. A load would wait for that, and hold up every
 // launch meanwhile, even one that such work is waiting for.
 bool specialiser::is_gpu_idle() {
-  if (idle_probe_ == nullptr && driver.cuEventCreate(&idle_probe_, CU_EVENT_DISABLE_TIMING) != CUDA_SUCCESS)
-    return false;
-  return driver.cuCtxRecordEvent(gpu_.context(), idle_probe_) == CUDA_SUCCESS &&
-         runtime::spin_briefly_until([this] { return driver.cuEventQuery(idle_probe_) == CUDA_SUCCESS; });
+  const shared_event probe = timers_.take();
+  return driver.cuCtxRecordEvent(gpu_.context(), probe.get()) == CUDA_SUCCESS &&
+         runtime::spin_briefly_until([&] { return driver.cuEventQuery(probe.get()) == CUDA_SUCCESS; });
 }
 
 bool specialiser::load_wanted() {

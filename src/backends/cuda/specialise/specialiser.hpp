@@ -4,7 +4,9 @@
 #include <shared_mutex>
 
 #include "backends/cuda/launch_call.hpp"
+#include "backends/cuda/specialise/cache_file.hpp"
 #include "backends/cuda/specialise/kernel_versions.hpp"
+#include "backends/cuda/specialise/timer_pool.hpp"
 
 namespace cohort::cuda {
 
@@ -13,12 +15,17 @@ class specialiser {
  public:
   explicit specialiser(cuda_device& gpu) : gpu_(gpu) {}
 
+  /// When a queue is made: does what would otherwise delay the first launches.
+  void prepare();
+
   /// As kernel_versions::of. They are concluded at exit.
   std::shared_ptr<kernel_versions> versions_of(const runtime::kernel_record& kernel, const std::string& symbol,
                                                const loaded_function& general);
 
   /// `follows_wait` says that all earlier work of the stream has been seen to end.
   void launch(const loaded_function& general, const launch_call& call, bool follows_wait);
+
+  cache_listing cached_files;
 
  private:
   struct wanted_version {
@@ -36,7 +43,7 @@ class specialiser {
   cuda_device& gpu_;
   /// Launches share it. So none comes between seeing the GPU idle and loading, to wait for the loader.
   std::shared_mutex gate_;
-  CUevent idle_probe_ = nullptr;
+  timer_pool timers_;
 
   std::mutex mutex_;
   std::vector<std::weak_ptr<kernel_versions>> kernels_;

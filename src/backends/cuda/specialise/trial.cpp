@@ -31,10 +31,10 @@ trial::turn trial::next_turn() {
 bool trial::collect() {
   const std::size_t before = ratios.size();
   while (running_.size() >= 2) {
-    const std::optional<float> second = running_[1].microseconds();
-    const std::optional<float> first = second ? running_[0].microseconds() : std::nullopt;
+    const std::optional<float> second = std::next(running_.begin())->microseconds();
+    const std::optional<float> first = second ? running_.front().microseconds() : std::nullopt;
     if (!first || !second) break;
-    const bool version_led = running_[0].is_of_version;
+    const bool version_led = running_.front().is_of_version;
     running_.pop_front();
     if (running_.front().is_of_version == version_led) continue;  // Its partner failed, or is late.
     running_.pop_front();

@@ -2,7 +2,7 @@
 // compared, since a kernel cannot be run once more than it was asked to.
 #pragma once
 
-#include <deque>
+#include <list>
 #include <optional>
 
 #include "backends/cuda/gpu_clock.hpp"
@@ -34,7 +34,7 @@ class trial {
   std::vector<float> ratios;
 
  private:
-  std::deque<timed_launch> running_;
+  std::list<timed_launch> running_;
   std::size_t launches_ = 0;
   bool version_leads_ = false;
 };
