@@ -6,6 +6,9 @@ namespace {
 constexpr std::size_t remembered_launches = 16;
 constexpr std::size_t least_repeats = 2;
 constexpr std::size_t most_values_of_a_fact = 8;
+/// Launches that have nothing in common must not pay for the search for ever.
+constexpr std::size_t launches_in_a_search = 128;
+constexpr std::size_t launches_between_searches = 4096;
 
 fact_set common_facts(launch_facts a, launch_facts b) {
   fact_set common = ~fact_set{0};
@@ -16,6 +19,7 @@ fact_set common_facts(launch_facts a, launch_facts b) {
 }  // namespace
 
 std::optional<assumptions> launch_history::add(launch_facts facts) {
+  if (++fruitless_launches_ % launches_between_searches > launches_in_a_search) return std::nullopt;
   std::size_t repeats = 0;
   std::size_t of_same_size = 0;
   fact_set stable = trusted_;
@@ -36,6 +40,7 @@ std::optional<assumptions> launch_history::add(launch_facts facts) {
 }
 
 assumptions launch_history::propose(launch_facts facts, fact_set chosen) {
+  fruitless_launches_ = 0;
   values_proposed_.resize(facts.size());
   for (std::size_t i = first_grid_fact; i < facts.size(); ++i) {
     if ((chosen >> i & 1) != 0) values_proposed_[i].insert(facts[i]);

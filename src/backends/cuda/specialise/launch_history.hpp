@@ -20,6 +20,7 @@ class launch_history {
 
   std::deque<std::vector<std::uint64_t>> recent_;
   std::vector<std::set<std::uint64_t>> values_proposed_;
+  std::size_t fruitless_launches_ = 0;
   fact_set trusted_ = ~fact_set{0};
 };
 

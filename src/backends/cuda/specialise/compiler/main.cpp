@@ -3,6 +3,7 @@
 //
 // In a process of its own the compiler cannot crash the program or delay its exit. It uses no GPU.
 #include <dlfcn.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -150,6 +151,7 @@ void leave_program() {
     if (each > STDERR_FILENO) close(each);
   }
   setsid();
+  prctl(PR_SET_NAME, "cohort-compile");
   setpriority(PRIO_PROCESS, 0, PRIO_MAX - 1);
   const rlimit no_core{0, 0};
   setrlimit(RLIMIT_CORE, &no_core);
