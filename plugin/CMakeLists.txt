@@ -40,6 +40,7 @@ cohort_plugin_unit(cohort-plugin cpu_work_item cpu
   compile_kernels.cpp
   describe_kernel.cpp
   describe_local_memory.cpp
+  exchange_loops.cpp
   find_spin.cpp
   flatten.cpp
   kernel_record.cpp
@@ -52,9 +53,11 @@ cohort_plugin_unit(cohort-plugin cpu_work_item cpu
   single_steps.cpp
   specialise.cpp
   split_index_checks.cpp
-  take_device_code.cpp)
+  take_device_code.cpp
+  variants.cpp)
 cohort_plugin_unit(cohort-plugin cpu_vector cpu
   convergence.cpp
+  estimate_gain.cpp
   lane_builder.cpp
   linearise.cpp
   schedule.cpp
@@ -62,6 +65,8 @@ cohort_plugin_unit(cohort-plugin cpu_vector cpu
   widen.cpp
   widen_arithmetic.cpp
   widen_collectives.cpp
+  widen_division.cpp
+  widen_math.cpp
   widen_memory.cpp)
 cohort_plugin_unit(cohort-plugin gpu gpu
   add_disjoint_twins.cpp

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Compares Cohort with DPC++ on the CPU: cpu_kernels.cpp, further_kernels.cpp, and the time to compile.
+"""Compares Cohort with DPC++ on the CPU: three files of kernels, and the time to compile.
 
 The contenders run in turns and the least time counts, so that other load disturbs the ratios little.
 A wrong result fails the run; a ratio over its limit does not.
@@ -63,7 +63,8 @@ def compare(given: argparse.Namespace, directory: Path) -> None:
     ]
     if given.library:
         routes.append(cohort_compiler(given.cohort, "library", f"--cxx={given.cxx}", "-DSG_ATTR="))
-    for part, source in {"six": given.source, "four": SOURCES / "further_kernels.cpp"}.items():
+    sources = {"six": given.source, "four": SOURCES / "further_kernels.cpp", "plain": SOURCES / "plain_kernels.cpp"}
+    for part, source in sources.items():
         if given.only in (None, "kernels", part):
             compare_kernels(source, routes, given.icpx, given.rounds, directory)
     if given.only != "compile":
@@ -83,7 +84,7 @@ def main() -> None:
     parser.add_argument("icpx", type=executable, help="the path of DPC++'s icpx")
     parser.add_argument("--library", action="store_true", help="time the library route too, which is slow")
     parser.add_argument(
-        "--only", choices=["kernels", "six", "four", "compile"], help="both files of kernels, one, or compiling"
+        "--only", choices=["kernels", "six", "four", "plain", "compile"], help="all files of kernels, one, or compiling"
     )
     given = parser.parse_args()
     try:

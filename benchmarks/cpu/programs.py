@@ -35,7 +35,8 @@ class Compiler:
     """Files besides the command's own whose change makes a program stale."""
 
     def build(self, source: Path, program: Path) -> None:
-        run([*self.command, "-O2", str(source), "-o", str(program)])
+        parts = map(str, source.parent.glob(f"{source.stem}_part.cpp"))
+        run([*self.command, "-O2", str(source), *parts, "-o", str(program)])
 
     def built(self, source: Path, directory: Path) -> Path:
         """Reuses the program in `directory` if it came from the same text, command and compiler."""

@@ -93,12 +93,12 @@ enum class role {
   innermost_loop,  ///< (): the running_loop, or null.
 
   // On a GPU. The plugin replaces each call.
-  launch_info,  ///< (): the address of the kernel's first parameter.
-  replicate,  ///< (group_code, context, barrier, is_leader): true if every work-item has run that code.
+  launch_info,    ///< (): the address of the kernel's first parameter.
+  replicate,      ///< (group_code, context, barrier, is_leader): true if every work-item has run that code.
   run_own_share,  ///< (task, context): true if it has, which is so within replicated code.
-  lead,         ///< (leader, context): calls the leader of a hierarchical kernel's work-group.
-  task_number,  ///< (task): a number for it, counting from 1.
-  run_task,     ///< (number, context)
+  lead,           ///< (leader, context): calls the leader of a hierarchical kernel's work-group.
+  task_number,    ///< (task): a number for it, counting from 1.
+  run_task,       ///< (number, context)
 
   // The CPU's runtime.
   meeting,            ///< Waits for other work-items. Every collective comes down to one of these.
@@ -106,6 +106,7 @@ enum class role {
   work_group_query,   ///< Answers alike for a whole work-group.
   work_group_memory,  ///< The same, and its answer is the address of local memory.
   refuse,             ///< Ends the launch.
+  external,           ///< A SYCL_EXTERNAL function.
   checks_are_on,      ///< (): the same for the whole process.
 };
 
@@ -117,6 +118,7 @@ enum class marker_kind {
   is_sub_group,
   stays_in_row,
   is_regular,
+  stays_in_range_row,
   begin_work_item,
   first_item,
   lane,
@@ -257,6 +259,11 @@ struct compiled_kernel {
   bool stays_in_row;
   bool is_regular;
   bool needs_avx2;  ///< And the rest of x86-64-v3, which the program was not built for.
+  bool stays_in_range_row;
+  bool is_optional;  ///< The kernel has no collective. If few lanes would be filled, a plain loop is faster.
+  /// One for each function of another file that it calls. It can run only if none is null.
+  std::uint16_t voucher_count;
+  const void* const* vouchers;
 };
 
 namespace scheduler {
@@ -343,6 +350,7 @@ struct kernel_record {
   kernel_demands demands = {};
   std::size_t entry_bytes = 0;
   std::size_t cpu_local_bytes = 0;  ///< Of the work_group_objects that it uses. The plugin sets it.
+  bool never_polls = false;         ///< So it cannot wait for another work-group. The plugin sets it.
 };
 
 /// Each module has its own. Otherwise g++ would have libraries that know nothing of each other share the

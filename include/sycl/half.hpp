@@ -40,7 +40,7 @@ using at_least_float_t = std::conditional_t<std::is_floating_point_v<T>, T, floa
 // The templates match mixed operands exactly; otherwise converting either side would be equally good.
 #define COHORT_HALF_OPERATOR(op)                                                                  \
   COHORT_ANYWHERE friend constexpr half operator op(half a, half b) {                             \
-    COHORT_UNFUSED return static_cast<float>(a) op static_cast<float>(b);                                        \
+    COHORT_UNFUSED return static_cast<float>(a) op static_cast<float>(b);                         \
   }                                                                                               \
   template <detail::builtin_number T>                                                             \
   COHORT_ANYWHERE friend constexpr detail::mixed_with_half_t<T> operator op(half a, T b) {        \

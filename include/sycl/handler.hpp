@@ -204,7 +204,8 @@ class handler {
     operation_.payload = detail::own(payload);
     operation_.payload_bytes = sizeof(Payload);
   }
-  /// Submits the command group, and what must come before and after it. May give null unless it `wants_event`.
+  /// Submits the command group, and what must come before and after it. May give null unless it
+  /// `wants_event`.
   std::shared_ptr<cohort::runtime::command> submit(bool wants_event = true);
 
   /// Makes the command wait for the buffer, and returns the address of the accessor's first element.

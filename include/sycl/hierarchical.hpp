@@ -81,10 +81,11 @@ class private_memory {
 template <int Dimensions>
 template <class Function>
 void group<Dimensions>::parallel_for_work_item(const Function& function) const noexcept {
-  cohort::target::share_out_work_group<Dimensions>(detail::axes_of(local_range_), [&](cohort::target::range_index at) {
-    const auto index = detail::from_axes<id_type>(at.axes);
-    function(detail::factory::make<h_item<Dimensions>>(*this, index, index, local_range_));
-  });
+  cohort::target::share_out_work_group<Dimensions>(
+      detail::axes_of(local_range_), [&](cohort::target::range_index at) {
+        const auto index = detail::from_axes<id_type>(at.axes);
+        function(detail::factory::make<h_item<Dimensions>>(*this, index, index, local_range_));
+      });
 }
 
 template <int Dimensions>

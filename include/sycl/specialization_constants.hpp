@@ -92,7 +92,9 @@ struct constant_table {
   slot slots[capacity];
   std::byte large[large_bytes];
 
-  COHORT_PRIMITIVE static unsigned home_of(std::uint64_t key) { return static_cast<unsigned>(key >> 32) % capacity; }
+  COHORT_PRIMITIVE static unsigned home_of(std::uint64_t key) {
+    return static_cast<unsigned>(key >> 32) % capacity;
+  }
 
   /// The slot that has the key, or else a free one, or else any.
   COHORT_PRIMITIVE unsigned place_of(std::uint64_t key) const {
@@ -147,8 +149,8 @@ class kernel_handler {
     using value_type = detail::constant_t<Id>;
     static_cast<void>(detail::needs<&detail::is_known_constant<Id, true>>{});
     const std::uint64_t key = detail::key_of<Id>();
-    // What is read from a fixed place becomes a constant when the kernel is specialised. Testing both words of
-    // the likeliest slot keeps LLVM from merging their loads with those of the search.
+    // What is read from a fixed place becomes a constant when the kernel is specialised. Testing both words
+    // of the likeliest slot keeps LLVM from merging their loads with those of the search.
     auto [found, bits] = table_->slots[table_->home_of(key)];
     if (found != key) {
       if ((found | bits) == 0) return Id.default_;

@@ -38,8 +38,9 @@ bool takes_address(const llvm::Use& use) {
   const auto* const call = llvm::dyn_cast<llvm::CallBase>(use.getUser());
   if (call == nullptr) return !llvm::isa<llvm::BlockAddress, llvm::GlobalAlias>(use.getUser());
   // These are handed a function only for a pass to find.
-  return !call->isCallee(&use) &&
-         !llvm::is_contained({role::replicate, role::run_own_share, role::lead, role::task_number, role::tracked_lanes}, role_of_callee(*call));
+  return !call->isCallee(&use) && !llvm::is_contained({role::replicate, role::run_own_share, role::lead,
+                                                       role::task_number, role::tracked_lanes},
+                                                      role_of_callee(*call));
 }
 
 bool is_pointed_to(const llvm::Function& function) { return llvm::any_of(function.uses(), takes_address); }

@@ -22,7 +22,7 @@ inline constexpr const char* sub_group_size = "sub-group-size";
 /// The symbol of a kernel that has a disjoint twin, a colon, and the offset of a captured pointer.
 inline constexpr const char* reads = "reads";
 inline constexpr const char* writes = "writes";
-inline constexpr const char* no_twin = "no-twin";      ///< A kernel that has none, for some architecture.
+inline constexpr const char* no_twin = "no-twin";  ///< A kernel that has none, for some architecture.
 /// The symbol of a kernel, a colon, and a packed launch_value that it reads.
 inline constexpr const char* value = "value";
 /// A kernel that the runtime may not compile again, for some architecture.
@@ -41,8 +41,8 @@ inline std::string source_path_for(const std::string& image, const std::string& 
 
 /// The values that help most have the smallest numbers.
 inline std::uint64_t packed(const cohort::target::launch_value& each) {
-  return (static_cast<std::uint64_t>(each.type) << 8 | each.parameter) << 40 | std::uint64_t{each.offset} << 8 |
-         each.bytes;
+  return (static_cast<std::uint64_t>(each.type) << 8 | each.parameter) << 40 |
+         std::uint64_t{each.offset} << 8 | each.bytes;
 }
 inline cohort::target::launch_value unpacked(std::uint64_t bits) {
   return {static_cast<cohort::target::launch_value::kind>(bits >> 48), static_cast<std::uint8_t>(bits >> 40),

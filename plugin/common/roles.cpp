@@ -49,6 +49,7 @@ llvm::StringRef spelling(role value) {
     COHORT_SPELL(work_group_query);
     COHORT_SPELL(work_group_memory);
     COHORT_SPELL(refuse);
+    COHORT_SPELL(external);
     COHORT_SPELL(checks_are_on);
   }
   return {};
@@ -62,6 +63,7 @@ llvm::StringRef spelling(marker_kind value) {
     COHORT_SPELL(is_sub_group);
     COHORT_SPELL(stays_in_row);
     COHORT_SPELL(is_regular);
+    COHORT_SPELL(stays_in_range_row);
     COHORT_SPELL(begin_work_item);
     COHORT_SPELL(first_item);
     COHORT_SPELL(lane);

@@ -1,9 +1,15 @@
-// Gives each kernel with collectives its vector code, by the steps of steps.hpp.
+// Gives kernels their vector code, by the steps of steps.hpp, and keeps the time for that in proportion.
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Verifier.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
+#include <set>
+
+#include "common/shared_name.hpp"
 #include "cpu/kernel_record.hpp"
+#include "cpu/lane_builder.hpp"
 #include "cpu/markers.hpp"
 #include "cpu/passes.hpp"
 
@@ -12,18 +18,30 @@ namespace {
 
 using namespace llvm;
 
-constexpr unsigned usual_sub_group_size = 32;
 constexpr unsigned fewest_lanes = 4;
 constexpr unsigned most_lanes = 64;
 
-/// In instructions. Beyond this a second variant costs seconds to compile, and its gain is small beside the
-/// rest.
-constexpr unsigned largest_with_two_variants = 1500;
+// Sizes are in instructions of one work-item.
+
+/// Beyond this another variant costs seconds to compile, and its gain is small beside the rest.
+constexpr unsigned largest_with_more_variants = 1500;
+/// Up to this, a kernel with no branch or call is one that LLVM vectorises as a plain loop.
+constexpr unsigned largest_simple = 40;
+/// What any variant costs besides its instructions.
+constexpr unsigned effort_to_begin = 100;
+
+cl::opt<unsigned> effort_allowed(
+    "cohort-vector-effort", cl::init(20'000),
+    cl::desc("How many instructions of a file may become vector code that no kernel needs in order to avoid "
+             "fibers. The default is a quarter if the file is also built for a GPU"));
 
 constexpr StringLiteral set_aside_attribute = "cohort-vector-code";
 
-maybe_bailout rule_out(const kernel_record& record, bool has_markers) {
-  const Function& kernel = record.run_on_cpu();
+bool has_gpu_image(const Module& module) {
+  return module.getFunction(COHORT_SHARED_NAME(__cohort_register_image)) != nullptr;
+}
+
+maybe_bailout rule_out(const Function& kernel, bool has_markers) {
   if (kernel.hasOptNone() || !has_markers) return bailout{"it is compiled without optimisation"};
   for (const Attribute::AttrKind each : {Attribute::SanitizeAddress, Attribute::SanitizeHWAddress,
                                          Attribute::SanitizeMemory, Attribute::SanitizeThread}) {
@@ -42,91 +60,148 @@ void set_aside(Function& region) {
   region.addFnAttr(set_aside_attribute);
 }
 
-bool has_rows(Function& flat) {
-  return any_of(calls_of(marker::begin_work_item, flat), [](const CallInst* each) {
-    const auto* const dimensions = dyn_cast<ConstantInt>(each->getArgOperand(0));
-    return dimensions == nullptr || !dimensions->isOne();
-  });
+bool is_simple(const Function& kernel) {
+  const auto needs_more = [](const Instruction& each) {
+    const auto* const call = dyn_cast<CallInst>(&each);
+    if (call == nullptr || marker_of(call) != marker::none) return each.isIntDivRem() || each.isAtomic();
+    const Intrinsic::ID id = call->getIntrinsicID();
+    return id == Intrinsic::not_intrinsic || id == Intrinsic::sqrt || is_library_call(id);
+  };
+  return kernel.size() == 1 && kernel.getInstructionCount() <= largest_simple &&
+         none_of(kernel.front(), needs_more);
 }
 
-/// First the one for any work-group, and then the faster one for regular ones.
-SmallVector<variant, 2> choose_variants(Function& flat, unsigned sub_group_size) {
-  const bool lanes_meet = any_of(instructions(flat), [](const Instruction& each) {
-    return has_members(marker_of(&each)) || marker_of(&each) == marker::active_lanes;
-  });
-  if (lanes_meet) {
-    const unsigned lanes = sub_group_size != 0 ? sub_group_size : usual_sub_group_size;
-    return {{lanes, true, false, false}, {lanes, true, true, true}};
+/// One kernel, and what has become of its variants so far.
+struct kernel_job {
+  explicit kernel_job(GlobalVariable& variable)
+      : record(variable), has_collectives(record.has_collectives()) {}
+
+  void remark() const {
+    if (table == nullptr && !has_collectives) return record.remark("as a plain loop, since " + failure.why);
+    if (table == nullptr) return record.remark(failure);
+    const bool has_gap = made.front().is_regular;
+    std::set<unsigned> lanes;
+    for (const variant& each : made) lanes.insert(each.lanes);
+    const std::string last = std::to_string(made.back().lanes);
+    std::string how = "as vector code, with " + last + " lanes";
+    if (made.front().is_sub_group) {
+      std::string list = join(map_range(lanes, [](unsigned each) { return std::to_string(each); }), ", ");
+      if (lanes.size() > 1) list.replace(list.rfind(", "), 2, " or ");
+      how = "as vector code, with " + list + " lanes, if sub-groups have that size";
+    }
+    const std::string row = std::to_string(made.front().lanes);
+    record.remark(how + (has_gap ? ", if each row of a work-group is a multiple of " + row : ""));
+    if (has_gap) record.remark(bailout{"with rows of any other length, " + failure.why, failure.where});
   }
-  // Tiles of 8 by 8 and of 16 by 16 are the common ones.
-  if (has_rows(flat)) return {{8, false, true, false}, {16, false, true, true}};
-  return {{32, false, false, false}, {32, false, true, true}};
-}
+
+  kernel_record record;
+  bool has_collectives;
+  Function* flat = nullptr;
+  SmallVector<variant> wanted;
+  SmallVector<variant> made;
+  unsigned size = 0;
+  Constant* table = nullptr;
+  bailout failure;
+};
 
 class kernel_compiler {
  public:
   kernel_compiler(const Module& module, PassBuilder& builder, FunctionAnalysisManager& analyses)
-      : has_markers_(has_markers(module)), passes_(builder, analyses), inliner_(passes_) {}
+      : has_markers_(has_markers(module)),
+        passes_(builder, analyses),
+        inliner_(passes_),
+        effort_left_(effort_allowed.getNumOccurrences() == 0 && has_gpu_image(module) ? effort_allowed / 4
+                                                                                      : effort_allowed) {}
 
-  void compile(const kernel_record& record) {
-    if (!record.has_collectives())
-      return record.remark("as a plain loop, since it has no collective in this file");
-    if (const maybe_bailout found = rule_out(record, has_markers_)) return record.remark(*found);
-    Function* const flat = inliner_.copy_of(record.run_on_cpu());
-    if (flat == nullptr) return record.remark(replaceable_kernel());
-
-    Constant* table = nullptr;
-    maybe_bailout first_bailout;
-    variant best{};
-    for (variant& form : choose_variants(*flat, record.sub_group_size())) {
-      if (maybe_bailout found = compile_variant(record, *flat, form, table)) {
-        first_bailout = std::move(found);
-      } else {
-        best = form;
-        if (size_ > largest_with_two_variants && (form.stays_in_row || !has_rows(*flat))) break;
+  /// Each kernel gets its first variant before any gets its second.
+  void compile(std::vector<kernel_job>& jobs) {
+    for (kernel_job& each : jobs) begin(each);
+    for (std::size_t rank = 1;
+         any_of(jobs, [&](const kernel_job& each) { return rank < each.wanted.size(); }); ++rank) {
+      for (kernel_job& each : jobs) {
+        if (rank < each.wanted.size() && is_worth_more(each, each.wanted[rank])) add(each, each.wanted[rank]);
       }
     }
-    if (table == nullptr) return record.remark(first_bailout.value_or(bailout{}));
-    record.set_compiled(table);
-    const std::string lanes = std::to_string(best.lanes);
-    record.remark(
-        "as vector code, with " + lanes + " lanes" +
-        (best.is_sub_group ? ", if sub-groups have that size" : "") +
-        (first_bailout && best.is_regular ? ", if each row of a work-group is a multiple of " + lanes : ""));
-    if (first_bailout && best.is_regular)
-      record.remark(bailout{"with rows of any other length, " + first_bailout->why, first_bailout->where});
+    for (const kernel_job& each : jobs) {
+      if (each.table != nullptr) each.record.set_compiled(each.table);
+      each.record.look_for_polls();
+      each.remark();
+    }
+  }
+
+  void vouch_for(Function& external) {
+    if (!rule_out(external, true)) vouch_for_external(external, inliner_, passes_);
   }
 
  private:
-  /// Puts the variant in front of `table`.
-  maybe_bailout compile_variant(const kernel_record& record, Function& flat, variant& form,
-                                Constant*& table) {
+  void begin(kernel_job& job) {
+    maybe_bailout found = rule_out(job.record.run_on_cpu(), has_markers_);
+    if (!found && !job.has_collectives && effort_left_ <= 0)
+      found = bailout{"its file has much vector code already. Raise -mllvm -cohort-vector-effort"};
+    if (!found && (job.flat = inliner_.copy_of(job.record.run_on_cpu())) == nullptr)
+      found = replaceable_kernel();
+    if (found) {
+      job.failure = std::move(*found);
+      return;
+    }
+    job.wanted = choose_variants(*job.flat, job.record.sub_group_size(), job.has_collectives);
+    add(job, job.wanted.front());
+    if (!job.has_collectives) effort_left_ -= effort_to_begin + (job.table != nullptr ? job.size : 0);
+  }
+
+  bool is_worth_more(const kernel_job& job, const variant& form) {
+    // The regular variant may succeed where the first has failed. Another width will not.
+    if (job.table == nullptr) return form.is_regular;
+    const std::int64_t effort = effort_to_begin + job.size * std::max(1U, form.lanes / 32);
+    if (job.size > largest_with_more_variants || effort > effort_left_) return false;
+    effort_left_ -= effort;
+    return true;
+  }
+
+  void add(kernel_job& job, variant form) {
+    if (maybe_bailout found = compile_variant(job, form)) {
+      form.lanes /= 2;
+      if (found->wants_fewer_lanes) return add(job, form);
+      if (job.table == nullptr) job.failure = std::move(*found);
+    } else {
+      job.made.push_back(form);
+    }
+  }
+
+  /// Puts the variant in front of the job's table.
+  maybe_bailout compile_variant(kernel_job& job, variant& form) {
     if (form.lanes < fewest_lanes || form.lanes > most_lanes || !isPowerOf2_32(form.lanes))
       return bailout{"it asks for a sub-group size of " + std::to_string(form.lanes) +
                      ", and vector code needs 4, 8, 16, 32 or 64"};
     ValueToValueMapTy map;
-    Function* const kernel = CloneFunction(&flat, map);
+    Function* const kernel = CloneFunction(job.flat, map);
     frame_layout frame;
     std::vector<region> regions;
-    const maybe_bailout found = vectorise(*kernel, form, frame, regions);
+    function_list externals;
+    const maybe_bailout found = vectorise(job, *kernel, form, frame, regions, externals);
     passes_.erase(*kernel);
-    if (!found) table = describe_kernel(record.variable(), regions, form, frame, table);
+    if (!found)
+      job.table = describe_kernel(job.record.variable(), regions, form, frame, externals, job.table);
     for (const region& each : regions) {
       if (found || each.function->isDeclaration()) passes_.erase(*each.function);
     }
     return found;
   }
 
-  maybe_bailout vectorise(Function& kernel, variant& form, frame_layout& frame,
-                          std::vector<region>& regions) {
+  maybe_bailout vectorise(kernel_job& job, Function& kernel, variant& form, frame_layout& frame,
+                          std::vector<region>& regions, function_list& externals) {
     specialise(kernel, form, inliner_, passes_);
-    if (maybe_bailout found = check_legality(kernel, inliner_, passes_)) return found;
-    size_ = kernel.getInstructionCount();
+    job.size = kernel.getInstructionCount();
+    if (form.is_optional && calls_of(marker::lane, kernel).empty())
+      return bailout{"its work-items do not differ"};
+    if (form.is_optional && is_simple(kernel)) return bailout{"the compiler can vectorise that"};
+    if (maybe_bailout found = check_legality(kernel, inliner_, passes_, externals)) return found;
     isolate_stops(kernel);
     if (maybe_bailout found = place_private_memory(kernel, form.lanes, frame)) return found;
     if (maybe_bailout found = cut_into_regions(kernel, passes_, regions)) return found;
     for (const region& each : regions) {
-      if (maybe_bailout found = find_spin(*each.function, passes_)) return found;
+      if (maybe_bailout found = find_spin(*each.function, job.record.is_root_synchronised(), passes_))
+        return found;
     }
     if (maybe_bailout found = widen(regions, form, frame, passes_)) return found;
     // Fibers can still run the kernel, so a fault here need not stop the build.
@@ -147,7 +222,7 @@ class kernel_compiler {
   bool has_markers_;
   optimiser passes_;
   flattener inliner_;
-  unsigned size_ = 0;  ///< Of the last variant, as the code of one work-item.
+  std::int64_t effort_left_;
 };
 
 }  // namespace
@@ -155,11 +230,17 @@ class kernel_compiler {
 PreservedAnalyses compile_kernels(Module& module, ModuleAnalysisManager& analyses,
                                   const pipeline_settings& settings) {
   describe_markers(module);
-  if (const auto records =
-          to_vector(make_pointer_range(make_filter_range(module.globals(), kernel_record::is_one)));
-      !records.empty()) {
+  std::vector<kernel_job> jobs;
+  for (GlobalVariable& each : module.globals()) {
+    if (kernel_record::is_one(each)) jobs.emplace_back(each);
+  }
+  const auto externals = to_vector(make_pointer_range(make_filter_range(module, [](const Function& each) {
+    return role_of(each) == role::external && each.hasExternalLinkage() && !each.isDeclaration();
+  })));
+  if (!jobs.empty() || !externals.empty()) {
     kernel_compiler compiler(module, settings.builder, function_analyses(module, analyses));
-    for (GlobalVariable* const each : records) compiler.compile(kernel_record(*each));
+    compiler.compile(jobs);
+    for (Function* const each : externals) compiler.vouch_for(*each);
   }
   remove_markers(module);
   return PreservedAnalyses::none();

@@ -28,7 +28,7 @@ Constant* describe_stop(const region& after, GlobalVariable& owner) {
 }  // namespace
 
 Constant* describe_kernel(GlobalVariable& owner, ArrayRef<region> regions, const variant& form,
-                          const frame_layout& frame, Constant* next) {
+                          const frame_layout& frame, const function_list& externals, Constant* next) {
   assert(!regions.empty() && regions.size() <= target::max_compiled_stops && "each stop has a bit in a word");
   assert(frame.bytes() % target::frame_alignment == 0 && "the vectors' frames follow each other");
   const auto define = [&](Constant* contents) {
@@ -36,6 +36,8 @@ Constant* describe_kernel(GlobalVariable& owner, ArrayRef<region> regions, const
   };
   SmallVector<Constant*> stops;
   for (const region& each : regions) stops.push_back(describe_stop(each, owner));
+  SmallVector<Constant*> vouchers;
+  for (const Function* const each : externals) vouchers.push_back(voucher_for(*each, *owner.getParent()));
   return define(record_builder(owner.getContext(), sizeof(target::compiled_kernel))
                     .pointer(COHORT_FIELD(compiled_kernel, next), next)
                     .pointer(COHORT_FIELD(compiled_kernel, stops), define(ConstantStruct::getAnon(stops)))
@@ -45,6 +47,11 @@ Constant* describe_kernel(GlobalVariable& owner, ArrayRef<region> regions, const
                     .number(COHORT_FIELD(compiled_kernel, stays_in_row), form.stays_in_row)
                     .number(COHORT_FIELD(compiled_kernel, is_regular), form.is_regular)
                     .number(COHORT_FIELD(compiled_kernel, needs_avx2), form.needs_avx2)
+                    .number(COHORT_FIELD(compiled_kernel, stays_in_range_row), form.stays_in_range_row)
+                    .number(COHORT_FIELD(compiled_kernel, is_optional), form.is_optional)
+                    .number(COHORT_FIELD(compiled_kernel, voucher_count), vouchers.size())
+                    .pointer(COHORT_FIELD(compiled_kernel, vouchers),
+                             vouchers.empty() ? nullptr : define(ConstantStruct::getAnon(vouchers)))
                     .finish());
 }
 

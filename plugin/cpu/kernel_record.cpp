@@ -48,6 +48,11 @@ unsigned kernel_record::sub_group_size() const {
                                            *variable_.getParent()));
 }
 
+bool kernel_record::is_root_synchronised() const {
+  return read_number(*variable_.getInitializer(), COHORT_FIELD(kernel_record, demands.root_sync),
+                     *variable_.getParent()) != 0;
+}
+
 void kernel_record::set_compiled(Constant* table) const {
   write_pointer(variable_, COHORT_FIELD(kernel_record, compiled), table);
 }
@@ -65,6 +70,16 @@ void kernel_record::count_local_memory() const {
     }
   }
   if (bytes != 0) write_number(variable_, COHORT_FIELD(kernel_record, cpu_local_bytes), bytes);
+}
+
+void kernel_record::look_for_polls() const {
+  const auto is_poll = [](const Instruction& each) {
+    const auto* const call = dyn_cast<CallBase>(&each);
+    if (call == nullptr) return may_poll(each);
+    return call->isIndirectCall() || role_of_callee(each) == role::external;
+  };
+  if (none_of(reached_, [&](const Function* each) { return any_of(instructions(*each), is_poll); }))
+    write_number(variable_, COHORT_FIELD(kernel_record, never_polls), 1);
 }
 
 bool kernel_record::has_collectives() const {

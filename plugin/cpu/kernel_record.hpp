@@ -17,9 +17,13 @@ class kernel_record {
   llvm::Function& run_on_cpu() const;
   /// Zero if the kernel asks for none.
   unsigned sub_group_size() const;
+  bool is_root_synchronised() const;
   void set_compiled(llvm::Constant* table) const;
   /// Sets `cpu_local_bytes`.
   void count_local_memory() const;
+
+  /// Sets `never_polls`.
+  void look_for_polls() const;
 
   bool has_collectives() const;
 

@@ -18,6 +18,11 @@ struct forms {
   llvm::Value* array = nullptr;   ///< For a type that fits no lane.
 };
 
+inline unsigned register_bits_of(const llvm::TargetTransformInfo& target) {
+  const llvm::TypeSize bits = target.getRegisterBitWidth(llvm::TargetTransformInfo::RGK_FixedWidthVector);
+  return std::max(64U, static_cast<unsigned>(bits.getFixedValue()));
+}
+
 class lane_builder : public llvm::IRBuilder<llvm::TargetFolder> {
  public:
   lane_builder(llvm::BasicBlock& entry, const shape_analysis& analysis,
@@ -32,6 +37,7 @@ class lane_builder : public llvm::IRBuilder<llvm::TargetFolder> {
   llvm::ConstantInt* all_lanes();
   bool has_all_lanes() { return mask == all_lanes(); }
   bool has_mask_registers() const;
+  unsigned register_bits() const { return register_bits_of(target); }
   llvm::Value* mask_as_vector(llvm::Value* bits);
   llvm::Value* mask_from_vector(llvm::Value* conditions);
   llvm::Value* lowest_lane(llvm::Value* bits);
@@ -85,13 +91,23 @@ class lane_builder : public llvm::IRBuilder<llvm::TargetFolder> {
 // Each of these writes the vector code of one instruction.
 
 forms widen_arithmetic(lane_builder& builder, llvm::Instruction& instruction);
+forms widen_division(lane_builder& builder, llvm::Instruction& division);
+/// Null unless libmvec has the function.
+llvm::Value* widen_math(lane_builder& builder, llvm::Instruction& instruction);
 forms widen_load(lane_builder& builder, llvm::LoadInst& load);
 void widen_store(lane_builder& builder, llvm::StoreInst& store);
 forms widen_atomic(lane_builder& builder, llvm::AtomicRMWInst& update);
 forms widen_collective(lane_builder& builder, llvm::CallInst& call);
 
-/// Each active lane's sum of the active lanes up to it. The last lane has the total.
-llvm::Value* running_sums(lane_builder& builder, llvm::Value* values);
+/// Those that would become a call for every lane, active or not.
+bool is_library_call(llvm::Intrinsic::ID id);
+/// Such as "sin", for either type. Empty unless the instruction is a call that libmvec can take.
+llvm::StringRef vector_math_name(const llvm::Instruction& instruction);
+
+/// Whether lanes take elements a few apart, as the same member of consecutive structures.
+bool is_interleaved(shape address, std::int64_t bytes);
+/// Whether one update can stand for those of all lanes.
+bool is_foldable(const llvm::AtomicRMWInst& update, const shape_analysis& shapes);
 
 /// Keeps later passes from copying the loop that this branch closes.
 void leave_loop_alone(llvm::Instruction* back_edge);

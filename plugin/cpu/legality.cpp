@@ -23,24 +23,25 @@ bool is_harmless_intrinsic(const Function& callee) {
 
 /// Those that LLVM's own list may lack.
 bool is_c_math(StringRef name) {
-  static const Regex pattern(
-      "^(__(mul|div)[sdx]c3|lgamma[fl]?_r|(c(abs|arg|proj|sqrt|exp|log|pow|a?(sin|cos|tan)h?)|erfc?|[lt]"
-      "gamma|"
-      "ll?(round|rint)|next(after|toward)|scalbl?n|sincos|[jy][01n])[fl]?)$");
-  return pattern.match(name);
+  static const Regex of_complex(
+      "^(__(mul|div)[sdx]c3|c(abs|arg|proj|sqrt|exp|log|pow|a?(sin|cos|tan)h?)[fl]?)$");
+  static const Regex of_real(
+      "^(lgamma[fl]?_r|(erfc?|[lt]gamma|ll?(round|rint)|next(after|toward)|scalbl?n|sincos|[jy][01n])[fl]?)"
+      "$");
+  return of_complex.match(name) || of_real.match(name);
 }
 
 /// A function of the C library that neither throws, calls back nor waits for another work-item.
 bool is_harmless_declaration(const CallBase& call, const TargetLibraryInfo& library) {
   const Function& callee = *call.getCalledFunction();
   if (callee.isIntrinsic()) return is_harmless_intrinsic(callee);
+  if (callee.doesNotReturn() && callee.doesNotThrow()) return true;  // Such as a failed assertion.
   if (is_contained({role::work_group_query, role::work_group_memory, role::refuse}, role_of(callee)))
     return true;
   if (LibFunc known{}; library.getLibFunc(callee, known))
     return callee.doesNotThrow() && !callee.getName().starts_with("__cxa") && known != LibFunc_qsort;
   return is_c_math(callee.getName()) ||
-         is_contained({"__assert_fail", "abort", "sched_getcpu", "getcpu", "clock_gettime"},
-                      callee.getName());
+         is_contained({"__cohort_is_in_kernel", "sched_getcpu", "getcpu", "clock_gettime"}, callee.getName());
 }
 
 std::string quoted(const Function& function) { return "'" + demangle(function.getName()) + "'"; }
@@ -49,6 +50,15 @@ class legality_checker {
  public:
   legality_checker(const flattener& inliner, const TargetLibraryInfo& library)
       : inliner_(inliner), library_(library) {}
+
+  function_list externals;
+
+  /// For a function of which lanes call the original. Nothing has looked for waits in that.
+  maybe_bailout check_original_of(const Function& copy) {
+    if (any_of(instructions(copy), may_poll))
+      return bailout{"a function that cannot be inlined has an atomic read"};
+    return check(copy, true);
+  }
 
   /// `is_called` means that each lane calls the function in turn.
   maybe_bailout check(const Function& function, bool is_called) {
@@ -70,7 +80,10 @@ class legality_checker {
     const Function* const callee = call.getCalledFunction();
     if (callee == nullptr) return because("it makes an indirect call");
     if (inliner_.is_copy(*callee)) return check(*callee, true);
-    if (inliner_.is_recursive(*callee)) return because(quoted(*callee) + " is recursive");
+    if (inliner_.is_recursive(*callee)) {
+      const maybe_bailout found = check_original_of(*inliner_.finished_copy_of(*callee));
+      return found ? because(quoted(*callee) + " is recursive, and " + found->why) : found;
+    }
     if (!callee->isDeclaration())
       return because("it is too large, or " + quoted(*callee) + " cannot be inlined");
     if (const marker kind = marker_of(*callee); kind != marker::none) {
@@ -82,7 +95,12 @@ class legality_checker {
     if (callee->getName() == "__cxa_allocate_exception" || callee->getName().contains("__throw_"))
       return because("it may throw");
     if (is_harmless_declaration(call, library_)) return {};
-    return because("it calls " + quoted(*callee) + ", which is not defined in this file");
+    if (role_of(*callee) == role::external) {
+      externals.insert(callee);
+      return {};
+    }
+    return because("it calls " + quoted(*callee) +
+                   ", which is neither defined in this file nor SYCL_EXTERNAL");
   }
 
   const flattener& inliner_;
@@ -92,14 +110,34 @@ class legality_checker {
 
 }  // namespace
 
-maybe_bailout check_legality(Function& kernel, const flattener& inliner, optimiser& passes) {
-  if (maybe_bailout found =
-          legality_checker(inliner, passes.get<TargetLibraryAnalysis>(kernel)).check(kernel, false))
-    return found;
+maybe_bailout check_legality(Function& kernel, const flattener& inliner, optimiser& passes,
+                             function_list& externals) {
+  legality_checker checker(inliner, passes.get<TargetLibraryAnalysis>(kernel));
+  if (maybe_bailout found = checker.check(kernel, false)) return found;
+  externals = std::move(checker.externals);
   ReversePostOrderTraversal<const Function*> order(&kernel);
   if (containsIrreducibleCFG<const BasicBlock*>(order, passes.get<LoopAnalysis>(kernel)))
     return bailout{"it jumps into the middle of a loop"};
   return {};
+}
+
+void vouch_for_external(Function& function, flattener& inliner, optimiser& passes) {
+  Function* const copy = inliner.copy_of(function);
+  if (copy == nullptr) return;
+  legality_checker checker(inliner, passes.get<TargetLibraryAnalysis>(*copy));
+  if (checker.check_original_of(*copy) || !checker.externals.empty()) return;
+  auto* const voucher = cast<GlobalVariable>(voucher_for(function, *function.getParent()));
+  voucher->setLinkage(GlobalValue::WeakAnyLinkage);
+  voucher->setInitializer(Constant::getNullValue(voucher->getValueType()));
+  voucher->setVisibility(function.getVisibility());
+}
+
+Constant* voucher_for(const Function& function, Module& module) {
+  const std::string name = function.getName().str() + ".cohort_runs_in_turn";
+  Type* const byte = Type::getInt8Ty(module.getContext());
+  return module.getOrInsertGlobal(name, byte, [&] {
+    return new GlobalVariable(module, byte, true, GlobalValue::ExternalWeakLinkage, nullptr, name);
+  });
 }
 
 }  // namespace cohort::plugin::cpu

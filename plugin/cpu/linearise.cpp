@@ -77,6 +77,14 @@ class lineariser {
     AllocaInst* waiting;
   };
 
+  /// One for each form that the phi has.
+  struct phi_variables {
+    AllocaInst* base = nullptr;
+    AllocaInst* guard = nullptr;
+    AllocaInst* vector = nullptr;
+    AllocaInst* bits = nullptr;
+  };
+
   AllocaInst* variable(Type* type) { return variables_.emplace_back(b_.variable(type)); }
   Value* read(AllocaInst* from) { return b_.CreateLoad(from->getAllocatedType(), from); }
   Value* field(std::size_t offset) { return b_.CreatePtrAdd(state_, b_.getInt64(offset)); }
@@ -172,31 +180,44 @@ class lineariser {
     for (PHINode& phi : to->phis()) {
       Value* const incoming = phi.getIncomingValueForBlock(blocks_.order()[from]);
       if (isa<UndefValue>(incoming)) continue;
-      AllocaInst* const brought = brought_to(phi);
-      if (plan_.shapes.of(&phi).has_base()) {
-        b_.CreateStore(b_.base(incoming), brought);
-      } else if (phi.getType()->isIntegerTy(1)) {
+      const phi_variables brought = brought_to(phi);
+      if (brought.base != nullptr) b_.CreateStore(b_.base(incoming), brought.base);
+      if (brought.guard != nullptr) {
+        Value* const guard = b_.forms_of(incoming).guard;
+        b_.CreateStore(guard != nullptr ? guard : b_.getTrue(), brought.guard);
+      }
+      if (brought.bits != nullptr) {
         Value* const own = b_.CreateAnd(b_.bits(incoming), lanes);
-        b_.CreateStore(joins_others ? b_.CreateOr(own, b_.CreateAnd(read(brought), b_.CreateNot(lanes)))
+        b_.CreateStore(joins_others ? b_.CreateOr(own, b_.CreateAnd(read(brought.bits), b_.CreateNot(lanes)))
                                     : b_.bits(incoming),
-                       brought);
-      } else {
-        b_.CreateStore(joins_others
-                           ? b_.CreateSelect(b_.mask_as_vector(lanes), b_.vector(incoming), read(brought))
-                           : b_.vector(incoming),
-                       brought);
+                       brought.bits);
+      }
+      if (brought.vector != nullptr) {
+        b_.CreateStore(joins_others ? b_.CreateSelect(b_.mask_as_vector(lanes), b_.vector(incoming),
+                                                      read(brought.vector))
+                                    : b_.vector(incoming),
+                       brought.vector);
       }
     }
   }
 
-  AllocaInst* brought_to(PHINode& phi) {
-    AllocaInst*& brought = brought_[&phi];
-    if (brought == nullptr) {
-      Type* const type = phi.getType();
-      brought = variable(plan_.shapes.of(&phi).has_base() ? type
-                         : type->isIntegerTy(1)           ? b_.mask->getType()
-                                                          : b_.wide(type));
-      forget(brought, IRBuilder<>(state_->getParent()->getTerminator()));
+  phi_variables brought_to(PHINode& phi) {
+    const auto [place, is_new] = brought_.try_emplace(&phi);
+    phi_variables& brought = place->second;
+    if (!is_new) return brought;
+    const auto fresh = [&](Type* type) {
+      AllocaInst* const made = variable(type);
+      forget(made, IRBuilder<>(state_->getParent()->getTerminator()));
+      return made;
+    };
+    const shape form = plan_.shapes.of(&phi);
+    if (form.has_base()) brought.base = fresh(phi.getType());
+    if (form.kind == shape::guarded) brought.guard = fresh(b_.getInt1Ty());
+    if (form.kind == shape::linear) return brought;
+    if (phi.getType()->isIntegerTy(1)) {
+      brought.bits = fresh(b_.mask->getType());
+    } else {
+      brought.vector = fresh(b_.wide(phi.getType()));
     }
     return brought;
   }
@@ -209,10 +230,14 @@ class lineariser {
 
   forms widen(Instruction& instruction) {
     if (auto* const phi = dyn_cast<PHINode>(&instruction)) {
-      Value* const value = read(brought_to(*phi));
-      forget(brought_to(*phi), IRBuilder<>(b_.GetInsertBlock()));
-      if (plan_.shapes.of(phi).has_base()) return {value};
-      return phi->getType()->isIntegerTy(1) ? forms{.bits = value} : forms{.vector = value};
+      const auto take = [&](AllocaInst* from) -> Value* {
+        if (from == nullptr) return nullptr;
+        Value* const value = read(from);
+        forget(from, IRBuilder<>(b_.GetInsertBlock()));
+        return value;
+      };
+      const phi_variables brought = brought_to(*phi);
+      return {take(brought.base), take(brought.guard), take(brought.vector), take(brought.bits)};
     }
     if (auto* const load = dyn_cast<LoadInst>(&instruction)) return widen_load(b_, *load);
     if (auto* const update = dyn_cast<AtomicRMWInst>(&instruction)) return widen_atomic(b_, *update);
@@ -319,7 +344,7 @@ class lineariser {
   DebugLoc nowhere_;
   std::vector<guarded_block> guarded_;
   std::vector<AllocaInst*> variables_;
-  DenseMap<PHINode*, AllocaInst*> brought_;
+  DenseMap<PHINode*, phi_variables> brought_;
   PHINode* state_ = nullptr;
   PHINode* frame_ = nullptr;
   Value* first_item_ = nullptr;

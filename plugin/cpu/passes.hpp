@@ -22,7 +22,7 @@ using gpu_code_test = bool (*)(const llvm::CallBase& call);
 /// Gives kernels and SYCL_EXTERNAL functions the code of the CPU's pass, if the file has had one.
 void take_device_code(llvm::Module& host, gpu_code_test is_for_gpu);
 
-/// Before any optimisation: gives each kernel with collectives its vector code.
+/// Before any optimisation: gives kernels their vector code.
 nesting_pass compile_kernels;
 
 /// After inlining: takes the accessors' bounds checks out of an unchecked run.

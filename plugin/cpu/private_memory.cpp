@@ -111,7 +111,7 @@ class element_uses {
 }  // namespace
 
 bool fits_in_lane(const Type* type) {
-  return type->isPointerTy() || type->isFloatTy() || type->isDoubleTy() ||
+  return type->isPointerTy() || type->isFloatTy() || type->isDoubleTy() || type->is16bitFPTy() ||
          (type->isIntegerTy() && type->getIntegerBitWidth() <= 64);
 }
 

@@ -38,10 +38,10 @@ unsigned width_of(const Value& value) {
 
 shape normalised(shape raw, const Value& value) {
   if (raw.kind == shape::unknown) return {};
-  if (raw.kind == shape::varying || (raw.stride != 0 && width_of(value) > 64)) return varying;
+  if (raw.kind == shape::varying || (!raw.is_uniform() && width_of(value) > 64)) return varying;
   raw.stride = SignExtend64(bits_of(raw.stride), std::min(width_of(value), 64U));
   raw.zero_bits = std::min(raw.zero_bits, 64U);
-  return raw.kind == shape::guarded && raw.stride == 0 ? varying : raw;
+  return raw;
 }
 
 const ConstantInt* small_constant(const Value* value) {
@@ -105,6 +105,9 @@ shape shape_analysis::derive(const Instruction& instruction, const slot_shapes& 
   if (all_of(operands, [](shape each) { return each.is_uniform(); })) return of_uniform_operands(instruction);
   if (!instruction.getType()->isIntOrPtrTy() || !all_of(operands, [](shape each) { return each.has_base(); }))
     return varying;
+  const bool is_pure =
+      isa<BinaryOperator, CastInst, GetElementPtrInst>(instruction) && !instruction.isIntDivRem();
+  if (is_pure && all_of(operands, [](shape each) { return each.stride == 0; })) return {shape::guarded};
   return of_linear_operands(instruction);
 }
 
@@ -114,8 +117,7 @@ shape shape_analysis::of_phi(const PHINode& phi) const {
   for (const Value* const each : phi.incoming_values()) {
     if (!isa<UndefValue>(each)) all = join(all, of(each));
   }
-  if (all_of(phi.incoming_values(), IsaPred<UndefValue>)) return uniform();
-  return all.kind == shape::guarded ? varying : all;
+  return all_of(phi.incoming_values(), IsaPred<UndefValue>) ? uniform() : all;
 }
 
 shape shape_analysis::of_call(const CallInst& call, const slot_shapes& slots) const {
@@ -182,8 +184,8 @@ shape shape_analysis::of_linear_operands(const Instruction& instruction) const {
     case Instruction::AShr: return of_right_shift(instruction);
     case Instruction::UDiv:
     case Instruction::URem:
-      if (!b.is_uniform() || lane_bits(a).value_or(65) > b.zero_bits) return varying;
-      return instruction.getOpcode() == Instruction::UDiv ? uniform() : sum(a, b);
+    case Instruction::SDiv:
+    case Instruction::SRem: return of_division(instruction);
     case Instruction::Trunc: return a;
     case Instruction::ZExt:
     case Instruction::SExt: return without_wrap(instruction, width - 1, a);
@@ -193,6 +195,27 @@ shape shape_analysis::of_linear_operands(const Instruction& instruction) const {
     case Instruction::ICmp: return of_comparison(cast<ICmpInst>(instruction));
     default: return varying;
   }
+}
+
+/// Whether all lanes often lie between two multiples of that.
+bool shape_analysis::is_short_beside(shape of_value, std::uint64_t period) const {
+  return of_value.stride >= 0 && of_value.stride <= 16 && bits_of(of_value.stride) * (lanes_ - 1) < period;
+}
+
+shape shape_analysis::of_division(const Instruction& division) const {
+  const shape a = of(division.getOperand(0));
+  const shape b = of(division.getOperand(1));
+  const unsigned opcode = division.getOpcode();
+  if (!b.is_uniform()) return varying;
+  if (lane_bits(a).value_or(65) <= b.zero_bits) {
+    if (opcode == Instruction::UDiv) return uniform();
+    if (opcode == Instruction::URem) return sum(a, b);
+  }
+  const ConstantInt* const constant = small_constant(division.getOperand(1));
+  if (width_of(division) < 32 ||
+      !is_short_beside(a, constant != nullptr ? constant->getZExtValue() : UINT64_MAX))
+    return varying;
+  return {shape::guarded, opcode == Instruction::UDiv || opcode == Instruction::SDiv ? 0 : a.stride};
 }
 
 /// For an operation that keeps lanes evenly spaced, unless the operand's low `usable_bits` overflow.
@@ -245,7 +268,8 @@ shape shape_analysis::of_right_shift(const Instruction& instruction) const {
   const auto count = static_cast<unsigned>(constant->getZExtValue());
   const unsigned zero_bits = a.zero_bits - std::min(a.zero_bits, count);
   if (lane_bits(a).value_or(65) <= count) return uniform(zero_bits);
-  if (static_cast<unsigned>(countr_zero(bits_of(a.stride))) < count) return varying;
+  if (static_cast<unsigned>(countr_zero(bits_of(a.stride))) < count)
+    return count < 32 && is_short_beside(a, std::uint64_t{1} << count) ? shape{shape::guarded} : varying;
   return without_wrap(instruction, width_of(instruction) - 1, {a.kind, a.stride >> count, zero_bits});
 }
 

@@ -14,7 +14,7 @@ struct shape {
   enum kind_type : std::uint8_t {
     unknown,
     linear,   ///< Each active lane holds base + lane * stride, modulo the type's range.
-    guarded,  ///< The same, unless a narrower value wrapped between lanes. A test at run time tells.
+    guarded,  ///< The same, unless something wrapped between lanes. A test at run time tells.
     varying,
   };
 
@@ -55,6 +55,8 @@ class shape_analysis {
   shape of_linear_operands(const llvm::Instruction& instruction) const;
   shape of_address(const llvm::GetElementPtrInst& address) const;
   shape of_bitwise(const llvm::Instruction& instruction) const;
+  shape of_division(const llvm::Instruction& division) const;
+  bool is_short_beside(shape of_value, std::uint64_t period) const;
   shape of_right_shift(const llvm::Instruction& instruction) const;
   shape of_comparison(const llvm::ICmpInst& comparison) const;
   shape without_wrap(const llvm::Instruction& instruction, unsigned usable_bits, shape result) const;

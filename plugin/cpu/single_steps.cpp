@@ -2,6 +2,7 @@
 // "cohort-lanes"="N". "cohort-sub-group" and "cohort-regular" give the rest of the variant.
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/Support/Format.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include "cpu/markers.hpp"
@@ -54,7 +55,8 @@ maybe_bailout specialise_alone(step_input in) {
 }
 
 maybe_bailout check_legality_alone(step_input in) {
-  return check_legality(in.function, in.inliner, in.passes);
+  function_list externals;
+  return check_legality(in.function, in.inliner, in.passes, externals);
 }
 
 maybe_bailout place_private_memory_alone(step_input in) {
@@ -74,7 +76,7 @@ maybe_bailout cut_regions_alone(step_input in) {
   return replace_by_regions(in, regions);
 }
 
-maybe_bailout find_spin_alone(step_input in) { return find_spin(in.function, in.passes); }
+maybe_bailout find_spin_alone(step_input in) { return find_spin(in.function, false, in.passes); }
 
 maybe_bailout print_shapes(step_input in) {
   in.passes.run(optimiser::stage::canonical, in.function);
@@ -97,6 +99,7 @@ maybe_bailout print_shapes(step_input in) {
       }
     }
   }
+  errs() << format("gain: %.1f\n", estimate_gain(in.function, shapes, in.passes).gain);
   return {};
 }
 

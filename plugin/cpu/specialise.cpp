@@ -11,6 +11,7 @@
 
 #include <cohort/abi.hpp>
 
+#include "common/calls.hpp"
 #include "cpu/markers.hpp"
 #include "cpu/steps.hpp"
 
@@ -52,8 +53,12 @@ void forget_errno(Function& kernel, const TargetLibraryInfo& library) {
     Function* const callee = call != nullptr ? call->getCalledFunction() : nullptr;
     if (callee == nullptr || !callee->isDeclaration()) continue;
     inferNonMandatoryLibFuncAttrs(*callee, library);
-    if (callee->getMemoryEffects().getWithoutLoc(IRMemLocation::ErrnoMem).doesNotAccessMemory())
+    if (callee->getMemoryEffects().getWithoutLoc(IRMemLocation::ErrnoMem).doesNotAccessMemory() ||
+        is_contained({"erf", "erff", "erfc", "erfcf"}, callee->getName()))
       call->setDoesNotAccessMemory();
+    if (getIntrinsicForCallSite(*call, &library) == Intrinsic::sqrt)
+      call->setCalledFunction(
+          Intrinsic::getOrInsertDeclaration(kernel.getParent(), Intrinsic::sqrt, call->getType()));
   }
 }
 
@@ -92,10 +97,28 @@ void keep_unfused(Function& kernel) {
   }
 }
 
+/// sincos has no vector form that returns its results in registers.
+void split_sincos(Function& kernel) {
+  for (Instruction& each : make_early_inc_range(instructions(kernel))) {
+    const Function* const callee = callee_of(each);
+    if (callee == nullptr || !callee->isDeclaration() || callee->arg_size() != 3 ||
+        !is_contained({"sincos", "sincosf"}, callee->getName()))
+      continue;
+    IRBuilder<> builder(&each);
+    builder.CreateStore(builder.CreateUnaryIntrinsic(Intrinsic::sin, each.getOperand(0)), each.getOperand(1));
+    builder.CreateStore(builder.CreateUnaryIntrinsic(Intrinsic::cos, each.getOperand(0)), each.getOperand(2));
+    each.eraseFromParent();
+  }
+}
+
+bool has_feature(const Function& kernel, StringRef feature) {
+  return is_contained(split(kernel.getFnAttribute("target-features").getValueAsString(), ','), feature);
+}
+
 /// Returns whether the kernel now needs more than the rest of the program.
 bool allow_avx2(Function& kernel) {
   const std::string features = kernel.getFnAttribute("target-features").getValueAsString().str();
-  const auto names = [&](StringRef feature) { return is_contained(split(features, ','), feature); };
+  const auto names = [&](StringRef feature) { return has_feature(kernel, feature); };
   if (kernel.getParent()->getTargetTriple().getArch() != Triple::x86_64 || names("+avx2") || names("-avx2"))
     return false;
   if (!names("+fma")) keep_unfused(kernel);
@@ -112,6 +135,7 @@ void specialise(Function& kernel, variant& form, flattener& inliner, optimiser& 
     answer(marker::is_sub_group, form.is_sub_group, kernel);
     answer(marker::stays_in_row, form.stays_in_row, kernel);
     answer(marker::is_regular, form.is_regular, kernel);
+    answer(marker::stays_in_range_row, form.stays_in_range_row, kernel);
     answer(marker::begin_work_item, 0, kernel);
     bound(marker::lane, form.lanes, kernel);
     bound(marker::first_item, target::max_work_group_size, kernel);
@@ -119,6 +143,7 @@ void specialise(Function& kernel, variant& form, flattener& inliner, optimiser& 
       bound(marker::ballot, std::uint64_t{1} << form.lanes, kernel);
       bound(marker::active_lanes, std::uint64_t{1} << form.lanes, kernel);
     }
+    if (form.has_vector_math) split_sincos(kernel);
     forget_errno(kernel, passes.get<TargetLibraryAnalysis>(kernel));
     mark_constant_loads(kernel);
     keep_long_loops(kernel);
@@ -129,6 +154,7 @@ void specialise(Function& kernel, variant& form, flattener& inliner, optimiser& 
   mark_constant_loads(kernel);
   look_through(marker::constant, kernel);
   form.needs_avx2 = allow_avx2(kernel);
+  if (form.has_vector_math && has_feature(kernel, "+avx2")) kernel.addFnAttr(vector_math_attribute);
   passes.run(optimiser::stage::canonical, kernel);
 }
 

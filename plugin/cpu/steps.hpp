@@ -2,6 +2,7 @@
 // `widen`, the code is that of one work-item. docs/plugin.md gives the whole picture.
 #pragma once
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/DebugLoc.h>
 #include <llvm/IR/Instruction.h>
 #include <llvm/IR/PassManager.h>
@@ -17,10 +18,13 @@ class PassBuilder;
 
 namespace cohort::plugin::cpu {
 
-/// Why a kernel stays on fibers.
+class shape_analysis;
+
+/// Why a kernel gets no vector code.
 struct bailout {
   std::string why;
   llvm::DebugLoc where = {};
+  bool wants_fewer_lanes = false;
 };
 using maybe_bailout = std::optional<bailout>;
 
@@ -31,11 +35,21 @@ inline bailout replaceable_kernel() {
 /// The form of one compiled_kernel.
 struct variant {
   unsigned lanes;
-  bool is_sub_group;
-  bool stays_in_row;
-  bool is_regular;
+  bool is_sub_group = false;
+  bool stays_in_row = false;
+  bool is_regular = false;
+  bool stays_in_range_row = false;
+  bool is_optional = false;  ///< The kernel has no collective, so a plain loop may be as fast.
+  bool has_vector_math = false;
   bool needs_avx2 = false;
 };
+
+/// The most useful first.
+llvm::SmallVector<variant> choose_variants(llvm::Function& flat, unsigned sub_group_size,
+                                           bool has_collectives);
+
+/// On code that may call libmvec.
+inline constexpr llvm::StringLiteral vector_math_attribute = "cohort-vector-math";
 
 /// LLVM's own passes. Those that would copy a collective, or change which loop it is in, are left out.
 class optimiser {
@@ -70,6 +84,7 @@ class flattener {
   /// Returns whether there was anything to inline.
   bool inline_calls(llvm::Function& function);
 
+  llvm::Function* finished_copy_of(const llvm::Function& original) const { return copies_.lookup(&original); }
   bool is_copy(const llvm::Function& function) const { return is_copy_.contains(&function); }
   bool is_recursive(const llvm::Function& original) const { return is_recursive_.contains(&original); }
 
@@ -77,7 +92,7 @@ class flattener {
   bool inline_call(llvm::CallBase& call);
 
   optimiser& passes_;
-  llvm::DenseMap<llvm::Function*, llvm::Function*> copies_;
+  llvm::DenseMap<const llvm::Function*, llvm::Function*> copies_;
   std::vector<llvm::Function*> callees_first_;
   llvm::SmallPtrSet<const llvm::Function*, 32> is_copy_;
   llvm::SmallPtrSet<const llvm::Function*, 4> is_recursive_;
@@ -89,8 +104,15 @@ bool may_poll(const llvm::Instruction& instruction);
 /// Answers the markers that depend on the variant, and optimises. It sets `form.needs_avx2`.
 void specialise(llvm::Function& kernel, variant& form, flattener& inliner, optimiser& passes);
 
-/// Looks for what lanes in step cannot run.
-maybe_bailout check_legality(llvm::Function& kernel, const flattener& inliner, optimiser& passes);
+/// Looks for what lanes in step cannot run. Lists the functions of other files that it calls.
+using function_list = llvm::SmallSetVector<const llvm::Function*, 4>;
+maybe_bailout check_legality(llvm::Function& kernel, const flattener& inliner, optimiser& passes,
+                             function_list& externals);
+
+/// Defines the symbol that says so, if each lane can call this SYCL_EXTERNAL function in turn.
+void vouch_for_external(llvm::Function& function, flattener& inliner, optimiser& passes);
+/// Null in the linked program unless the function's file has done that.
+llvm::Constant* voucher_for(const llvm::Function& function, llvm::Module& module);
 
 /// Gives each stop a block of its own.
 void isolate_stops(llvm::Function& kernel);
@@ -127,7 +149,13 @@ struct region {
 maybe_bailout cut_into_regions(llvm::Function& kernel, optimiser& passes, std::vector<region>& regions);
 
 /// A work-item that waits in a loop for another would keep it from running.
-maybe_bailout find_spin(llvm::Function& region, optimiser& passes);
+maybe_bailout find_spin(llvm::Function& region, bool is_root_synchronised, optimiser& passes);
+
+struct estimate {
+  double gain;      ///< How many times as fast as a plain loop the vector code might be.
+  bool walks_rows;  ///< Each lane goes along memory of its own, so many push each other's out of the cache.
+};
+estimate estimate_gain(llvm::Function& region, const shape_analysis& shapes, optimiser& passes);
 
 /// Turns each region into a region_function. One that cannot be reached is left empty.
 maybe_bailout widen(llvm::ArrayRef<region> regions, const variant& form, frame_layout& frame,
@@ -135,6 +163,7 @@ maybe_bailout widen(llvm::ArrayRef<region> regions, const variant& form, frame_l
 
 /// The compiled_kernel. `owner` is the kernel's record.
 llvm::Constant* describe_kernel(llvm::GlobalVariable& owner, llvm::ArrayRef<region> regions,
-                                const variant& form, const frame_layout& frame, llvm::Constant* next);
+                                const variant& form, const frame_layout& frame,
+                                const function_list& externals, llvm::Constant* next);
 
 }  // namespace cohort::plugin::cpu

@@ -13,6 +13,9 @@ namespace {
 
 using namespace llvm;
 
+constexpr double least_gain = 1.3;
+constexpr unsigned most_rows = 16;
+
 /// Returns whether it is news.
 bool note_ways_out(const region_plan& from, std::deque<region_plan>& plans) {
   const schedule& blocks = from.shapes.blocks();
@@ -76,6 +79,12 @@ maybe_bailout widen(ArrayRef<region> regions, const variant& form, frame_layout&
     if (maybe_bailout found = prove_convergence(plan.shapes, plan.under_cuda_rules, plan.unproved))
       return found;
     if (maybe_bailout found = find_wide_phi(*each.function, plan.shapes)) return found;
+    if (form.is_optional) {
+      const estimate expected = estimate_gain(*each.function, plan.shapes, passes);
+      const bool is_too_wide = expected.walks_rows && form.lanes > most_rows;
+      if (expected.gain < least_gain) return bailout{"vector code would gain little"};
+      if (is_too_wide) return bailout{.why = "its lanes would crowd the cache", .wants_fewer_lanes = true};
+    }
     place_slots(*each.function, form.lanes, frame, slots);
   }
   frame.take(0, Align(target::frame_alignment));

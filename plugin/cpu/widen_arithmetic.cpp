@@ -94,14 +94,6 @@ Value* as_mask(lane_builder& b, Instruction& instruction) {
   return b.CreateOr(b.CreateAnd(chosen, operand(1)), b.CreateAnd(b.CreateNot(chosen), operand(2)));
 }
 
-/// Those that would become a call for every lane, active or not.
-bool is_library_call(Intrinsic::ID id) {
-  using namespace Intrinsic;
-  return is_contained({sin,   cos, tan,  asin,  acos, atan, atan2, sinh,   cosh,    tanh,  exp,   exp2,
-                       exp10, log, log2, log10, pow,  powi, ldexp, lround, llround, lrint, llrint},
-                      id);
-}
-
 Value* widen_intrinsic(lane_builder& b, IntrinsicInst& call) {
   const Intrinsic::ID id = call.getIntrinsicID();
   if (!isTriviallyVectorizable(id) || is_library_call(id)) return nullptr;
@@ -160,16 +152,13 @@ Value* in_32_bits(lane_builder& b, Instruction& instruction) {
 Value* as_vector(lane_builder& b, Instruction& instruction) {
   const auto fits = [](const Value* each) { return fits_in_lane(each->getType()); };
   if (!fits(&instruction) || !all_of(instruction.operand_values(), fits)) return nullptr;
+  if (Value* const result = widen_math(b, instruction)) return result;
   if (Value* const narrow = in_32_bits(b, instruction)) return narrow;
   if (auto* const call = dyn_cast<IntrinsicInst>(&instruction)) return widen_intrinsic(b, *call);
   if (!isa<BinaryOperator, UnaryOperator, CastInst, CmpInst, SelectInst, FreezeInst, GetElementPtrInst>(
           instruction) ||
       instruction.getOpcode() == Instruction::FRem)
     return nullptr;
-  if (instruction.isIntDivRem()) {
-    const auto* const divisor = dyn_cast<ConstantInt>(instruction.getOperand(1));
-    if (divisor == nullptr || divisor->isMinusOne()) return nullptr;  // An inactive lane must not trap.
-  }
   const auto* const select = dyn_cast<SelectInst>(&instruction);
   if (select != nullptr && is_uniform(b, select->getCondition()))
     return b.CreateSelect(b.base(instruction.getOperand(0)), b.vector(instruction.getOperand(1)),
@@ -185,12 +174,21 @@ Value* as_vector(lane_builder& b, Instruction& instruction) {
 
 }  // namespace
 
+bool is_library_call(Intrinsic::ID id) {
+  using namespace Intrinsic;
+  return is_contained({sin,   cos, tan,  asin,  acos, atan, atan2, sinh,   cosh,    tanh,  exp,   exp2,
+                       exp10, log, log2, log10, pow,  powi, ldexp, lround, llround, lrint, llrint},
+                      id);
+}
+
 forms widen_arithmetic(lane_builder& b, Instruction& instruction) {
   const shape form = b.shapes.of(&instruction);
   const auto base = [&](Value* each) { return b.base(each); };
   if (form.is_uniform() &&
       all_of(instruction.operand_values(), [&](Value* each) { return is_uniform(b, each); }))
     return {b.copy(instruction, base)};
+  if (instruction.isIntDivRem() && form.kind != shape::linear && fits_in_lane(instruction.getType()))
+    return widen_division(b, instruction);
   forms made;
   if (form.has_base()) made.base = copy_for_base(b, instruction, base);
   if (form.kind == shape::linear) return made;
@@ -202,7 +200,9 @@ forms widen_arithmetic(lane_builder& b, Instruction& instruction) {
       !all_of(instruction.operand_values(), [&](Value* each) { return isa<Constant>(b.base(each)); }))
     return made;
   made.vector = as_vector(b, instruction);
-  return made.vector != nullptr ? made : b.in_turn(instruction);
+  if (made.vector != nullptr) return made;
+  const forms in_turn = b.in_turn(instruction);
+  return {made.base, made.guard, in_turn.vector, nullptr, in_turn.array};
 }
 
 }  // namespace cohort::plugin::cpu

@@ -61,6 +61,13 @@ class folder {
     return permute(b_, values, values, [](unsigned lane) { return lane == 0 ? 0 : lane - 1; });
   }
 
+  /// An exclusive scan of integers that starts with `first`.
+  Value* fold_onto(Value* first, Value* present) const {
+    Value* const before = permute(b_, fold(fold_kind::inclusive, present, b_.lanes), b_.splat(identity()),
+                                  [&](unsigned lane) { return lane == 0 ? b_.lanes : lane - 1; });
+    return combine(b_.splat(first), before);
+  }
+
   Value* total(Value* present) const {
     if (!type_->isIntegerTy())
       return b_.CreateExtractElement(fold(fold_kind::total, present, b_.lanes), std::uint64_t{0});
@@ -129,6 +136,20 @@ class folder {
   operation op_;
   bool is_signed_;
 };
+
+std::optional<operation> operation_of(const AtomicRMWInst& update) {
+  switch (update.getOperation()) {
+    case AtomicRMWInst::Add: return operation::plus;
+    case AtomicRMWInst::And: return operation::bit_and;
+    case AtomicRMWInst::Or: return operation::bit_or;
+    case AtomicRMWInst::Xor: return operation::bit_xor;
+    case AtomicRMWInst::Min:
+    case AtomicRMWInst::UMin: return operation::minimum;
+    case AtomicRMWInst::Max:
+    case AtomicRMWInst::UMax: return operation::maximum;
+    default: return std::nullopt;
+  }
+}
 
 /// The size of the chunks, if each lane names the aligned run that holds it.
 unsigned chunk_size(const lane_builder& b, Value* members) {
@@ -262,8 +283,21 @@ void call_resolver(lane_builder& b, CallInst& call) {
 
 }  // namespace
 
-Value* running_sums(lane_builder& b, Value* values) {
-  return folder(b, values, operation::plus, false).fold(fold_kind::inclusive, b.mask, b.lanes);
+bool is_foldable(const AtomicRMWInst& update, const shape_analysis& shapes) {
+  return operation_of(update) && !update.isVolatile() && fits_in_lane(update.getType()) &&
+         shapes.of(update.getPointerOperand()).is_uniform();
+}
+
+/// Lanes that update one integer do so at once, with the results that they would get in turn.
+forms widen_atomic(lane_builder& b, AtomicRMWInst& update) {
+  const std::optional<operation> op = operation_of(update);
+  if (!op || !is_foldable(update, b.shapes)) return b.in_turn(update);
+  Value* const amount = update.getValOperand();
+  const folder amounts(b, b.vector(amount), *op,
+                       is_contained({AtomicRMWInst::Min, AtomicRMWInst::Max}, update.getOperation()));
+  Value* const total = amounts.total(b.mask);
+  Value* const old = b.copy(update, [&](Value* each) { return each == amount ? total : b.base(each); });
+  return {.vector = amounts.fold_onto(old, b.mask)};
 }
 
 forms widen_collective(lane_builder& b, CallInst& call) {

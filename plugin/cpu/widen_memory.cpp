@@ -1,4 +1,4 @@
-// Loads, stores and atomics. Only the addresses of active lanes are touched.
+// Loads and stores. Only the addresses of active lanes are written, and only their pages are read.
 #include <llvm/Analysis/VectorUtils.h>
 
 #include "cpu/lane_builder.hpp"
@@ -30,9 +30,25 @@ class access {
   /// Returns the vector that a load gives.
   Value* write() {
     const shape form = b_.shapes.of(address_);
-    if (!form.has_base() || form.stride != bytes_) return scattered();
     const forms address = b_.forms_of(address_);
+    if (form.kind == shape::guarded && form.stride == 0 && is_load()) {
+      const auto broadcast = [&] {
+        return b_.splat(b_.copy(instruction_, [&](Value*) { return address.base; }));
+      };
+      return b_.choose(b_.CreateFreeze(address.guard), broadcast, [&] { return in_turn(); });
+    }
+    const bool has_gaps = is_interleaved(form, bytes_) && (is_load() || can_mask());
+    if (!form.has_base() || (form.stride != bytes_ && !has_gaps)) return scattered();
     Value* is_side_by_side = address.guard != nullptr ? b_.CreateFreeze(address.guard) : b_.getTrue();
+    if (has_gaps) {
+      const auto spacing = static_cast<unsigned>(form.stride / bytes_);
+      return b_.choose(
+          b_.CreateAnd(is_whole(), is_side_by_side),
+          [&] {
+            return is_load() ? load_spaced(address.base, spacing) : store_spaced(address.base, spacing);
+          },
+          [&] { return scattered(); });
+    }
     if (!can_mask()) is_side_by_side = b_.CreateAnd(is_whole(), is_side_by_side);
     return b_.choose(is_side_by_side, [&] { return side_by_side(address.base); }, [&] { return in_turn(); });
   }
@@ -65,6 +81,29 @@ class access {
                       : b_.CreateMaskedStore(stored(), first, alignment_, active));
   }
 
+  /// In two halves, so as to read nothing before the first lane's element or after the last's.
+  Value* load_spaced(Value* first, unsigned spacing) const {
+    const unsigned half = b_.lanes / 2 * spacing;
+    const unsigned overlap = spacing - 1;
+    const auto load = [&](unsigned start) {
+      return tagged(b_.CreateAlignedLoad(FixedVectorType::get(type_, half),
+                                         b_.CreateConstGEP1_32(type_, first, start), alignment_));
+    };
+    SmallVector<int, 64> places;
+    for (unsigned at = 0; at < 2 * half; at += spacing)
+      places.push_back(static_cast<int>(at < half ? at : at + overlap));
+    Value* const low = load(0);
+    return b_.CreateShuffleVector(low, load(half - overlap), places);
+  }
+
+  Value* store_spaced(Value* first, unsigned spacing) const {
+    SmallVector<Constant*> is_written;
+    for (unsigned at = 0; at < b_.lanes * spacing; ++at) is_written.push_back(b_.getInt1(at % spacing == 0));
+    return tagged(
+        b_.CreateMaskedStore(b_.CreateShuffleVector(stored(), createReplicatedMask(spacing, b_.lanes)), first,
+                             alignment_, ConstantVector::get(is_written)));
+  }
+
   Value* scattered() const {
     VectorType* const type = b_.wide(type_);
     const auto addresses = [&] { return b_.vector(address_); };
@@ -88,6 +127,11 @@ class access {
 
 }  // namespace
 
+bool is_interleaved(shape address, std::int64_t bytes) {
+  return address.has_base() && address.stride > bytes && address.stride % bytes == 0 &&
+         address.stride <= std::min<std::int64_t>(32, 8 * bytes);
+}
+
 forms widen_load(lane_builder& b, LoadInst& load) {
   if (b.shapes.of(&load).is_uniform()) return widen_arithmetic(b, load);
   access each(b, load);
@@ -108,18 +152,6 @@ void widen_store(lane_builder& b, StoreInst& store) {
   } else {
     each.write();
   }
-}
-
-/// Lanes that add to one counter do so at once, with the results that they would get in turn.
-forms widen_atomic(lane_builder& b, AtomicRMWInst& update) {
-  Value* const amount = update.getValOperand();
-  if (update.getOperation() != AtomicRMWInst::Add || update.isVolatile() || !fits_in_lane(update.getType()) ||
-      !b.shapes.of(update.getPointerOperand()).is_uniform())
-    return b.in_turn(update);
-  Value* const sums = running_sums(b, b.vector(amount));
-  Value* const total = b.CreateExtractElement(sums, b.lanes - 1);
-  Value* const old = b.copy(update, [&](Value* each) { return each == amount ? total : b.base(each); });
-  return {.vector = b.CreateAdd(b.splat(old), b.CreateSub(sums, b.vector(amount)))};
 }
 
 }  // namespace cohort::plugin::cpu

@@ -135,7 +135,8 @@ llvm::Constant* list_values(llvm::GlobalVariable& record, const std::string& ker
   return define_constant(*record.getParent(), llvm::ConstantStruct::getAnon(list), "cohort.values", &record);
 }
 
-llvm::Constant* list_sources(llvm::Module& module, llvm::StringRef image_path, llvm::StringRef architectures) {
+llvm::Constant* list_sources(llvm::Module& module, llvm::StringRef image_path,
+                             llvm::StringRef architectures) {
   std::vector<llvm::Constant*> list;
   for (const llvm::StringRef architecture : llvm::split(architectures, ',')) {
     const auto file =
@@ -145,13 +146,14 @@ llvm::Constant* list_sources(llvm::Module& module, llvm::StringRef image_path, l
     llvm::SmallVector<std::uint8_t> deflated;
     llvm::compression::zlib::compress(text, deflated, llvm::compression::zlib::BestSpeedCompression);
     const std::string digest = llvm::toHex(llvm::BLAKE3::hash<16>(text), true);
-    list.push_back(record_builder(module.getContext(), sizeof(target::image_source))
-                       .pointer(COHORT_FIELD(image_source, architecture), add_text(module, architecture))
-                       .pointer(COHORT_FIELD(image_source, digest), add_text(module, digest))
-                       .pointer(COHORT_FIELD(image_source, deflated), add_text(module, llvm::toStringRef(deflated)))
-                       .number(COHORT_FIELD(image_source, deflated_bytes), deflated.size())
-                       .number(COHORT_FIELD(image_source, text_bytes), text.size())
-                       .finish());
+    list.push_back(
+        record_builder(module.getContext(), sizeof(target::image_source))
+            .pointer(COHORT_FIELD(image_source, architecture), add_text(module, architecture))
+            .pointer(COHORT_FIELD(image_source, digest), add_text(module, digest))
+            .pointer(COHORT_FIELD(image_source, deflated), add_text(module, llvm::toStringRef(deflated)))
+            .number(COHORT_FIELD(image_source, deflated_bytes), deflated.size())
+            .number(COHORT_FIELD(image_source, text_bytes), text.size())
+            .finish());
   }
   return add_list(module, list);
 }

@@ -1,7 +1,7 @@
-// In a hierarchical kernel that is not replicated, one thread leads, and the others run the tasks that it posts
-// (target/hierarchy.hpp). A task refers to the leader's variables, which a GPU keeps where no other thread
-// can reach. So all that leads to a task is inlined into the leader, whose variables then move to local
-// memory.
+// In a hierarchical kernel that is not replicated, one thread leads, and the others run the tasks that it
+// posts (target/hierarchy.hpp). A task refers to the leader's variables, which a GPU keeps where no other
+// thread can reach. So all that leads to a task is inlined into the leader, whose variables then move to
+// local memory.
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/Dominators.h>

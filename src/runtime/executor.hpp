@@ -57,10 +57,11 @@ class executor {
   virtual bool is_drained();
 
   /// A short cut for a kernel of an in-order queue that waits for nothing. If the first says so, the second
-  /// puts it behind all earlier commands, and drain() covers it. It gives an event if asked to, and may throw.
+  /// puts it behind all earlier commands, and drain() covers it. It gives an event if asked to, and may
+  /// throw.
   virtual bool can_start_directly() const { return false; }
-  virtual std::shared_ptr<device_event> start_directly(const sycl::detail::operation& kernel, launch_plan& plan,
-                                                       bool wants_event);
+  virtual std::shared_ptr<device_event> start_directly(const sycl::detail::operation& kernel,
+                                                       launch_plan& plan, bool wants_event);
 
   /// Whether start() takes a native_command, whose task gives work to native_queue(). If not, that runs as a
   /// host task.

@@ -10,12 +10,12 @@ namespace {
 using cohort::cpu::group_queue;
 
 struct queued_launch {
-  queued_launch(std::size_t groups, std::uint32_t workers, bool root_sync) {
+  queued_launch(std::size_t groups, std::uint32_t workers, bool root_sync, bool in_any_order = true) {
     kernel.demands.root_sync = root_sync;
     run.kernel = &kernel;
     run.plan.groups[0] = groups;
     run.plan.groups[1] = run.plan.groups[2] = 1;
-    run.workers = workers;
+    run.share_among(workers, in_any_order);
     for (std::uint32_t index = 0; index < workers; ++index) queues.emplace_back(run, index);
   }
 
@@ -38,6 +38,23 @@ TEST(GroupQueue, GivesEachWorkGroupToOneWorker) {
       }
       EXPECT_EQ(taken, std::vector<int>(groups, 1)) << groups << " groups, root_sync " << root_sync;
     }
+  }
+}
+
+TEST(GroupQueue, GivesAWorkerTheSameWorkGroupsWhoeverComesFirst) {
+  queued_launch launch(6, 3, false);
+  for (const auto& [worker, group] : {std::pair{2U, 2U}, {0, 0}, {2, 5}, {1, 1}, {2, 3}}) {
+    ASSERT_TRUE(launch.queues[worker].has_next());
+    EXPECT_EQ(launch.queues[worker].take(), group);
+  }
+}
+
+TEST(GroupQueue, StartsWorkGroupsThatMayWaitInOrder) {
+  queued_launch launch(6, 3, false, false);
+  for (std::size_t group = 0; group < 6; ++group) {
+    group_queue& taker = launch.queues[2 - group / 3];
+    ASSERT_TRUE(taker.has_next());
+    EXPECT_EQ(taker.take(), group);
   }
 }
 

@@ -8,7 +8,7 @@ import unittest
 from pathlib import Path
 
 SKIPPED = 77
-KERNELS = 38
+KERNELS = 39
 DRIVER, CLANG, CUDA = sys.argv[1:4]
 
 
@@ -42,6 +42,10 @@ class GeneratedCode(unittest.TestCase):
                     self.assertNotRegex(code, r"\.local\b|\bcall\b", f"{name} on {architecture}")
         frames = re.findall(r"(\d+) bytes stack frame, (\d+) bytes spill stores", self.assembler_report)
         self.assertEqual(frames, [("0", "0")] * (KERNELS + 1))  # And the one callee.
+
+    def test_a_loop_of_root_reductions_leaves_room_for_every_work_item(self) -> None:
+        [registers] = re.findall(r"for sycl_root_sums_.*?Used (\d+) registers", self.assembler_report, re.DOTALL)
+        self.assertLessEqual(int(registers), 32)
 
     def test_integers_use_the_hardware_reduction_where_there_is_one(self) -> None:
         for tag, instruction in (("int_sum", "redux.sync.add.s32"), ("sparse_int_maximum", "redux.sync.max.s32")):
@@ -93,7 +97,7 @@ class GeneratedCode(unittest.TestCase):
         abi = (include / "cohort/abi.hpp").read_text()
         headers = "".join(each.read_text() for each in include.rglob("*.hpp"))
         for enumeration, macro, not_given in (
-            ("role", "(?:MEMBER_)?ROLE", {"none"}),
+            ("role", "(?:MEMBER_)?ROLE", {"none", "external"}),
             ("marker_kind", "MARKER", {"none", "frame", "save", "restore", "leave"}),
             ("assembly_role", "ASSEMBLY", {"none"}),
         ):

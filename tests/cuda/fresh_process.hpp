@@ -28,8 +28,8 @@ void apart(const Body& body) {
 }
 
 inline int run_each_in_fresh_process(int argc, char** argv) {
-  for (const char* const name : {"COHORT_DEVICE", "COHORT_CHECK", "COHORT_SEED", "COHORT_GPU_STACK", "COHORT_SPECIALISE",
-                                 "CUDA_VISIBLE_DEVICES", "ONEAPI_DEVICE_SELECTOR"})
+  for (const char* const name : {"COHORT_DEVICE", "COHORT_CHECK", "COHORT_SEED", "COHORT_GPU_STACK",
+                                 "COHORT_SPECIALISE", "CUDA_VISIBLE_DEVICES", "ONEAPI_DEVICE_SELECTOR"})
     unsetenv(name);
   setenv("COHORT_CACHE", "/dev/null", 1);
   testing::InitGoogleTest(&argc, argv);

@@ -244,7 +244,8 @@ TEST(Events, OfItsOwnBackEndStayWithTheDeviceAmongOthers) {
   sycl::queue other_gpu_queue = queue_on("GPU 0");
   sycl::queue foreign = queue_on("beta");
   unsigned values[2] = {1, 2};
-  auto* const seen = sycl::malloc_shared<unsigned>(2, gpu);  // The host waits before a copy to pageable memory.
+  auto* const seen =
+      sycl::malloc_shared<unsigned>(2, gpu);  // The host waits before a copy to pageable memory.
   const std::vector<sycl::event> both{other_gpu_queue.fill(&values[0], 5U, 1),
                                       foreign.single_task(step{&values[1], &values[1], 1, 0})};
   gpu.copy(values, seen, 2, both).wait_and_throw();

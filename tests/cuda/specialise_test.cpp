@@ -30,17 +30,21 @@ struct arguments {
 /// Whether it ran as a version.
 template <wish Wish = wish::none>
 bool launch(arguments given = {}) {
-  test::queue().parallel_for(
-      sycl::nd_range<1>(given.groups * given.group_size, given.group_size),
-      [count = given.count, round = given.round, out = reinterpret_cast<int*>(given.address)](sycl::nd_item<1> at) {
+  test::queue().parallel_for(sycl::nd_range<1>(given.groups * given.group_size, given.group_size),
+                             [count = given.count, round = given.round,
+                              out = reinterpret_cast<int*>(given.address)](sycl::nd_item<1> at) {
 #ifdef __NVPTX__
-        if constexpr (Wish == wish::fail) asm volatile("membar.cta; // stand-in: fail");
-        if constexpr (Wish == wish::crash) asm volatile("membar.cta; // stand-in: crash");
-        if constexpr (Wish == wish::dawdle) asm volatile("membar.cta; // stand-in: dawdle");
-        if constexpr (Wish == wish::unrounded) asm volatile("{ .reg .f32 x; mul.f32 x, x, x; }");
+                               if constexpr (Wish == wish::fail)
+                                 asm volatile("membar.cta; // stand-in: fail");
+                               if constexpr (Wish == wish::crash)
+                                 asm volatile("membar.cta; // stand-in: crash");
+                               if constexpr (Wish == wish::dawdle)
+                                 asm volatile("membar.cta; // stand-in: dawdle");
+                               if constexpr (Wish == wish::unrounded)
+                                 asm volatile("{ .reg .f32 x; mul.f32 x, x, x; }");
 #endif
-        out[at.get_global_id(0) % static_cast<std::size_t>(count)] = round;
-      });
+                               out[at.get_global_id(0) % static_cast<std::size_t>(count)] = round;
+                             });
   return machine.launches.back().is_version;
 }
 
@@ -103,7 +107,8 @@ class Specialise : public testing::Test {
     std::vector<fs::path> files;
     std::error_code ignored;
     for (const auto& each : fs::recursive_directory_iterator(cache_, ignored)) {
-      if (each.is_regular_file(ignored) && each.path().extension() == ".cohort-versions") files.push_back(each);
+      if (each.is_regular_file(ignored) && each.path().extension() == ".cohort-versions")
+        files.push_back(each);
     }
     return files;
   }
@@ -141,7 +146,8 @@ TEST_F(Specialise, DropsAVersionThatIsNoFaster) {
     run([&] {
       launch_until_logged("dropped, at", given);
       EXPECT_EQ(versions_among(50, given), 0U);
-      EXPECT_LE(std::ranges::count_if(machine.launches, &stand_in::launch::is_version), nanoseconds > 400'000 ? 2 : 5);
+      EXPECT_LE(std::ranges::count_if(machine.launches, &stand_in::launch::is_version),
+                nanoseconds > 400'000 ? 2 : 5);
     });
   }
 }
@@ -172,7 +178,8 @@ TEST_F(Specialise, PassesOverADamagedOrSharedCacheAndMendsIt) {
     run([] { EXPECT_FALSE(launch()); });
   };
   expect_unused([&] { fs::permissions(file, fs::perms::group_write, fs::perm_options::add); });
-  for (const std::uintmax_t at : {std::uintmax_t{0}, std::uintmax_t{7}, std::uintmax_t{30}, size / 2, size - 1}) {
+  for (const std::uintmax_t at :
+       {std::uintmax_t{0}, std::uintmax_t{7}, std::uintmax_t{30}, size / 2, size - 1}) {
     expect_unused([&] { fs::resize_file(file, at); });
     expect_unused([&] { std::fstream(file).seekp(static_cast<std::streamoff>(at)).put('\x9D'); });
   }
@@ -199,7 +206,9 @@ TEST_F(Specialise, ManyRanksShareOneCache) {
     EXPECT_EQ(status, 0);
   }
   const auto has_all = [] {
-    return versions_among(1, {.count = 1}) + versions_among(1, {.count = 2}) + versions_among(1, {.count = 3}) == 3;
+    return versions_among(1, {.count = 1}) + versions_among(1, {.count = 2}) +
+               versions_among(1, {.count = 3}) ==
+           3;
   };
   EXPECT_TRUE(eventually([&] { return test::status_of_child([&] { return has_all() ? 0 : 1; }) == 0; }));
   EXPECT_EQ(cache_files().size(), 1U);

@@ -40,6 +40,19 @@ TEST(Twin, ForgetsWhatIsFreed) {
   EXPECT_FALSE(takes_twin(from, to));
 }
 
+TEST(Twin, LeavesAHugeLaunchToTheCopyWithFewerRegisters) {
+  stand_in::the_machine().twin_registers = 40;
+  const int* const from = sycl::malloc_device<int>(100, test::queue());
+  int* const to = sycl::malloc_device<int>(100, test::queue());
+  for (const std::size_t items : {1U << 12, 1U << 30}) {
+    test::queue().parallel_for(sycl::nd_range<1>{items, 256}, [=, count = 0](sycl::nd_item<1>) {
+      for (int i = 0; i < count; ++i) to[i] = from[i] + 1;
+    });
+    EXPECT_EQ(stand_in::the_machine().launches.back().symbol.ends_with(cohort::target::disjoint_suffix),
+              items == 1U << 12);
+  }
+}
+
 TEST(Twin, IsLeftUnusedOnRequest) {
   setenv("COHORT_SPECIALISE", "0", 1);
   EXPECT_FALSE(

@@ -259,6 +259,24 @@ TEST(VectorCode, LanesThatShareACounterGetTicketsOfTheirOwn) {
   EXPECT_EQ(owners, std::vector<int>(199, 1));
 }
 
+TEST(VectorCode, AWorkGroupMayHoldALockAcrossBarriers) {
+  constexpr size_t groups = 40;
+  const device_array<int> lock(1);
+  const device_array<uint32_t> sums(64);
+  queue().parallel_for(
+      sycl::nd_range<1>{groups * 64, 64}, [lock = lock.data(), sums = sums.data()](sycl::nd_item<1> item) {
+        const sycl::atomic_ref<int, sycl::memory_order::acq_rel, sycl::memory_scope::device> held(*lock);
+        if (item.get_group().leader()) {
+          for (int found = 0; !held.compare_exchange_strong(found, 1);) found = 0;
+        }
+        sycl::group_barrier(item.get_group(), sycl::memory_scope::device);
+        ++sums[item.get_local_id(0)];
+        sycl::group_barrier(item.get_group(), sycl::memory_scope::device);
+        if (item.get_group().leader()) held.store(0);
+      });
+  EXPECT_EQ(sums.read(), std::vector<uint32_t>(64, groups));
+}
+
 TEST(VectorCode, WhatReturnedWorkItemsWroteComesBeforeTheBarrier) {
   if (is_checked() || on_cuda())
     GTEST_SKIP() << "SYCL leaves it undefined, and only the unchecked CPU promises it";

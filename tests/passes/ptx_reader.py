@@ -11,6 +11,7 @@ def capture_bytes(ptx: str) -> dict[str, int]:
 def stores_of(ptx: str, symbol: str, captures: bytes) -> dict[int, int]:
     """Each word that the kernel stores, by its address."""
     code = ptx[ptx.index(f".entry {symbol}(") :]
+    code = re.sub(r"griddepcontrol.wait;.*?bra.uni[^;]*;", "", code, count=1, flags=re.DOTALL)  # A branch never taken.
     known = {f"{symbol}_param_1": 0}
     stored = {}
 

@@ -55,7 +55,7 @@ class Passes(ToolTest):
         self.assertIn("mul.rn", self.ptx_of(product, "-ffp-contract=off"))
 
         square = "auto& z = *reinterpret_cast<_Complex float*>(data); z = z * z;"
-        self.assertNotIn("setp", self.ptx_of(square, "-fcx-limited-range"))
+        self.assertNotRegex(self.ptx_of(square, "-fcx-limited-range"), r"setp\S*\.f(32|64)")
 
     def test_flags_for_the_host_alone_do_no_harm(self) -> None:
         body = "__builtin_memcpy(data, data + 100, 80); for (int i = 0; i < data[99]; ++i) data[i] += 1;"

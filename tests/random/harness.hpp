@@ -31,6 +31,10 @@ inline word summary(word u, word s, word x, word y, word z, const word (&array)[
          19 * array[4];
 }
 
+inline word leaves_below(word depth) {
+  return depth == 0 ? 1 : leaves_below(depth - 1) + leaves_below(depth - 1);
+}
+
 template <sycl::memory_scope Scope>
 using atomic = sycl::atomic_ref<word, sycl::memory_order::relaxed, Scope>;
 
@@ -64,9 +68,26 @@ struct work_item {
   void fill_tile(word value) const { local[local_id()] = value; }
   word& mailbox(word owner) const { return local[group_size() + owner]; }
 
+  word byte_member(word index) const {
+    return reinterpret_cast<const unsigned char*>(inputs)[4 * global_id() + index % 4];
+  }
+  word word_member(word index) const { return inputs[2 * local_id() + index % 2]; }
+  static word recursion(word depth) { return leaves_below(depth % 5); }
+  static word through_half(word value) {
+    return static_cast<word>(sycl::half(static_cast<float>(value % 500)) * sycl::half(3) + sycl::half(1));
+  }
+  word wide_quotient(word value) const {
+    return static_cast<word>(((std::uint64_t{global_id()} << value % 2 * 33) + 5) / (value % 77 + 1));
+  }
+
   void scatter(word plane, word value) const { own_cell(plane) = value; }
   void own_atomic(word plane, word value) { absorb(global_atomic(own_cell(plane)).fetch_xor(value)); }
   void atomic_add(word index, word value) const { global_atomic(sums()[index % counters]).fetch_add(value); }
+  void retry_add(word index, word value) const {
+    const global_atomic sum(sums()[index % counters]);
+    for (word old = sum.load(); !sum.compare_exchange_weak(old, old + value);) {
+    }
+  }
   void atomic_max(word index, word value) const {
     global_atomic(sums()[counters + index % counters]).fetch_max(value);
   }
@@ -119,14 +140,14 @@ bool leaves(std::span<const word> expected, const Launch& launch) {
   return true;
 }
 
-template <int Dimensions, word (&Kernel)(work_item<Dimensions>&, word, word, word)>
+template <int Dimensions, int Width, word (&Kernel)(work_item<Dimensions>&, word, word, word)>
 bool check(word seed, sycl::range<Dimensions> groups, sycl::range<Dimensions> local_range, word stride,
            std::span<const word> expected) {
   return leaves(expected, [&](const word* inputs, word* memory) {
     queue().submit([&](sycl::handler& handler) {
       const sycl::local_accessor<word> local(2 * local_range.size(), handler);
       const sycl::nd_range<Dimensions> shape{groups * local_range, local_range};
-      handler.parallel_for(shape, [=](sycl::nd_item<Dimensions> self) {
+      handler.parallel_for(shape, [=](sycl::nd_item<Dimensions> self) [[sycl::reqd_sub_group_size(Width)]] {
         work_item<Dimensions> at{self, inputs, memory, &local[0], stride, seed};
         at.absorb(Kernel(at, scramble(seed + at.group_id()),
                          scramble(at.sub_group_id() + 7 * at.group_id() + 1), scramble(at.global_id() + 1)));

@@ -68,7 +68,8 @@ class Generator:
         self.dice = random.Random(seed)
         self.local_range = self.dice.choice(LOCAL_RANGES)
         self.largest_chunk = math.gcd(math.prod(self.local_range), width)
-        self.has_tangles = self.chance(0.6)
+        self.has_collectives = self.chance(0.8)
+        self.has_tangles = self.has_collectives and self.chance(0.6)
         # A computed mask, or an atomic's result in a loop, keeps a kernel on fibers. Most should do without.
         self.is_opaque = self.chance(0.25)
         self.statements_left = self.dice.randint(12, 30)
@@ -121,7 +122,10 @@ class Generator:
             if place.in_tile:
                 sources += ["tile", "tile"]
             return k.Load(self.dice.choice(sources), part())
-        if roll < 0.52:
+        if roll < 0.5 and level == VARYING:
+            function: Any = self.dice.choice("byte_member word_member recursion through_half wide_quotient".split())
+            return k.Apply(function, self.expression(place, self.dice.choice((0, 0, VARYING)), depth - 1))
+        if roll < 0.57:
             return k.Choice(k.Below(part(), 2), part(), part())
         operator: Any = self.dice.choice("+ + - * ^ ^ & | >> << / %".split())
         return k.Binary(operator, part(), part())
@@ -164,11 +168,11 @@ class Generator:
 
     def statement(self, place: Place) -> k.Statement:
         self.statements_left -= 1
-        makers: list[Callable[[Place], k.Statement | None]] = [self.assign, self.store, *4 * [self.collective]]
-        makers += 3 * [self.jump_if]
+        makers: list[Callable[[Place], k.Statement | None]] = [self.assign, self.store, *3 * [self.jump_if]]
+        makers += 4 * [self.collective] if self.has_collectives else 2 * [self.assign, self.store]
         if self.statements_left > 0 and place.depth < 5:
-            makers += [*3 * [self.branch, self.loop, self.partition], self.call, self.call]
-            makers += [self.switch, self.tile, self.guarded]
+            makers += [*3 * [self.branch, self.loop], self.call, self.call, self.switch, self.guarded]
+            makers += [*3 * [self.partition], self.tile] * self.has_collectives
         while (made := self.dice.choice(makers)(place)) is None:
             pass
         return made
@@ -185,8 +189,9 @@ class Generator:
 
     def store(self, place: Place) -> k.Statement:
         can_read = self.is_opaque or place.loops == 0
-        target: Any = self.dice.choice("array array scatter atomic_add atomic_max".split() + ["own_atomic"] * can_read)
-        return k.Store(target, self.expression(place, VARYING, 1), self.expression(place, VARYING, 1))
+        targets = "array array scatter atomic_add retry_add atomic_max".split() + ["own_atomic"] * can_read
+        target: Any = self.dice.choice(targets)
+        return k.Store(target, self.expression(place, self.dice.choice((0, VARYING)), 1), self.expression(place, VARYING, 1))
 
     def collective(self, place: Place) -> k.Statement | None:
         choices = [(name, level) for level, name in enumerate(place.groups) if level >= place.level]

@@ -30,6 +30,8 @@ def expression(node: k.Expression) -> str:
             return f"array[{expression(index)} % {k.ARRAY_SIZE}]"
         case k.Load(source, index):
             return f"at.{source}({expression(index)})"
+        case k.Apply(name, argument):
+            return f"at.{name}({expression(argument)})"
         case k.TangleDigest():
             return f"digest_of(lanes_of({k.NEW_TANGLE}))"
         case k.GroupFact(group, what):
@@ -130,7 +132,7 @@ def kernel(node: k.Kernel, width: int) -> Iterator[str]:
     yield from textwrap.wrap(listed(expected_memory(node, width)), 2000)
     yield "};"
     shape = f"{{{listed(node.group_range)}}}, {{{listed(node.local_range)}}}"
-    check = f"check<{dimensions}, kernel>({node.seed}U, {shape}, {node.scatter_stride}, expected)"
+    check = f"check<{dimensions}, {width}, kernel>({node.seed}U, {shape}, {node.scatter_stride}, expected)"
     yield f"bool run() {{ return {check}; }}"
     yield "}"
 

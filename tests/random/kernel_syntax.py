@@ -61,6 +61,14 @@ class Load:
 
 
 @dataclass
+class Apply:
+    """A function of harness.hpp that vector code has a way of its own for."""
+
+    function: Literal["byte_member", "word_member", "recursion", "through_half", "wide_quotient"]
+    argument: Expression
+
+
+@dataclass
 class TangleDigest:
     """Depends on every lane of a tangle that is formed within the expression."""
 
@@ -71,7 +79,7 @@ class GroupFact:
     what: Literal["get_local_linear_id", "get_local_linear_range", "get_group_linear_id"]
 
 
-Expression = Constant | Variable | Position | Binary | Below | Choice | Load | TangleDigest | GroupFact
+Expression = Constant | Variable | Position | Binary | Below | Choice | Load | Apply | TangleDigest | GroupFact
 
 # Statements
 
@@ -90,7 +98,7 @@ class Assign:
 class Store:
     """`scatter` and `own_atomic` use a cell that no other work-item does; the counters are shared."""
 
-    target: Literal["array", "scatter", "own_atomic", "atomic_add", "atomic_max"]
+    target: Literal["array", "scatter", "own_atomic", "atomic_add", "retry_add", "atomic_max"]
     index: Expression
     value: Expression
 

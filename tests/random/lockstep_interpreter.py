@@ -145,6 +145,8 @@ class WorkGroup:
                 return self.evaluate(then, yes) | self.evaluate(otherwise, no)
             case k.Load(source, index):
                 return {item: self.load(source, item, at) for item, at in self.evaluate(index, items).items()}
+            case k.Apply(name, argument):
+                return {item: self.apply(name, item, each) for item, each in self.evaluate(argument, items).items()}
             case k.TangleDigest():
                 masks = [(each, sum(1 << item % self.width for item in each)) for each in self.tangles(items)]
                 return {item: fold_64(mask) for members, mask in masks for item in members}
@@ -164,6 +166,16 @@ class WorkGroup:
         if source == "input":
             return scramble(index % k.INPUT_SIZE + 99)
         return self.frame.arrays[item][index % k.ARRAY_SIZE] if source == "array" else self.tile[index % len(self.all)]
+
+    def apply(self, function: str, item: int, argument: int) -> int:
+        own_id = self.global_id(item)
+        return {
+            "byte_member": self.load("input", item, own_id) >> 8 * (argument % 4) & 0xFF,
+            "word_member": self.load("input", item, 2 * item + argument % 2),
+            "recursion": 2 ** (argument % 5),
+            "through_half": argument % 500 * 3 + 1,
+            "wide_quotient": ((own_id << argument % 2 * 33) + 5) // (argument % 77 + 1) % WORD,
+        }[function]
 
     @staticmethod
     def fact(what: str, item: int, own: Membership) -> int:
@@ -233,7 +245,7 @@ class WorkGroup:
         elif target == "own_atomic":
             self.absorb({item: memory.cells[cell]})
             memory.cells[cell] ^= value
-        elif target == "atomic_add":
+        elif target in ("atomic_add", "retry_add"):
             memory.sums[index % k.COUNTERS] = (memory.sums[index % k.COUNTERS] + value) % WORD
         else:
             memory.maxima[index % k.COUNTERS] = max(memory.maxima[index % k.COUNTERS], value)

@@ -36,7 +36,8 @@ TEST(Hierarchical, GroupSeesWhatOneWorkItemWrote) {
         int chosen = -1;
         for (int round = 0; round < in[0] % 5 + 1; ++round) {
           group.parallel_for_work_item([&](sycl::h_item<1> at) {
-            if (at.get_local_id(0) == items - 1 - static_cast<std::size_t>(round)) chosen += in[at.get_local_id(0)];
+            if (at.get_local_id(0) == items - 1 - static_cast<std::size_t>(round))
+              chosen += in[at.get_local_id(0)];
           });
           const int seen = chosen;
           chosen = seen % 17;
@@ -104,8 +105,9 @@ TEST(Hierarchical, WorkItemsWriteThroughAPointerThatTheGroupChose) {
         group.parallel_for_work_item([=](sycl::h_item<1> at) {
           if (at.get_local_id(0) == 40) *target = in[40];
         });
-        group.parallel_for_work_item(
-            [&](sycl::h_item<1> at) { out[at.get_local_id(0)] = pair.first + 10 * pair.second + 1000 * third; });
+        group.parallel_for_work_item([&](sycl::h_item<1> at) {
+          out[at.get_local_id(0)] = pair.first + 10 * pair.second + 1000 * third;
+        });
       },
       [](const int* in, int* out) {
         std::fill_n(out, items, in[1] % 2 == 0 ? 3001 + 10 * in[40] : 21 + 1000 * in[40]);
@@ -117,7 +119,8 @@ TEST(Hierarchical, GroupRunsAtomicsAndSerialLoopsOnce) {
       [](sycl::group<1> group, const int* in, int* out) {
         int running[items];
         const int before =
-            sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::device>(out[0]).fetch_add(3);
+            sycl::atomic_ref<int, sycl::memory_order::relaxed, sycl::memory_scope::device>(out[0]).fetch_add(
+                3);
         for (std::size_t i = 0; i < items; ++i) running[i] = in[i] + (i == 0 ? before : running[i - 1]);
         group.parallel_for_work_item(
             [&](sycl::h_item<1> at) { out[at.get_local_id(0)] += running[at.get_local_id(0)]; });

@@ -30,7 +30,8 @@ struct mixer {
     for (std::size_t i = 0; i < 4; ++i) four[i] = from.start[4 * index + i];
     for (std::uint32_t turn = 0; turn < turns; ++turn) {
       for (std::uint32_t& each : four)
-        each = static_cast<std::uint32_t>((each + std::int64_t{small} * from.step) / divisor) * 2654435761U + turn;
+        each = static_cast<std::uint32_t>((each + std::int64_t{small} * from.step) / divisor) * 2654435761U +
+               turn;
     }
     for (std::size_t i = 0; i < 4; ++i) to[4 * index + i] = four[is_reversed ? 3 - i : i];
   }
@@ -40,7 +41,8 @@ TEST(RepeatedLaunch, FollowsEveryChangeOfItsArguments) {
   constexpr std::size_t most_items = 512;
   constexpr std::size_t size = 4 * most_items + 4;
   std::mt19937 random(15);
-  std::vector<std::uint32_t> expected[2] = {std::vector<std::uint32_t>(size), std::vector<std::uint32_t>(size)};
+  std::vector<std::uint32_t> expected[2] = {std::vector<std::uint32_t>(size),
+                                            std::vector<std::uint32_t>(size)};
   std::ranges::generate(expected[0], std::ref(random));
   const test::device_array first(expected[0]), second(expected[1]);
   std::uint32_t* const arrays[] = {first.data(), second.data()};
@@ -79,8 +81,9 @@ TEST(RepeatedLaunch, ApproximatesAConstantAsItDoesAnyValue) {
     test::queue().single_task([whole, loaded = in_memory.data(), out = results.data()] {
       const auto approximate = [](float x, float* to) {
         namespace native = sycl::native;
-        const float all[functions] = {native::exp2(x / 8), native::log2(x),      native::sin(x), native::rsqrt(x),
-                                      native::sqrt(x),     native::divide(5.F, x), sycl::exp(x / 8), sycl::rsqrt(x)};
+        const float all[functions] = {native::exp2(x / 8), native::log2(x), native::sin(x),
+                                      native::rsqrt(x),    native::sqrt(x), native::divide(5.F, x),
+                                      sycl::exp(x / 8),    sycl::rsqrt(x)};
         std::copy_n(all, functions, to);
       };
       approximate(static_cast<float>(whole), out);
@@ -95,16 +98,18 @@ TEST(RepeatedLaunch, SeesAllThatTheLastOneWrote) {
   const std::size_t size = test::on_cpu() ? 1 << 10 : 1 << 18;
   const int rounds = test::on_cpu() ? 40 : 4000;
   const test::device_array<int> first(size), second(size), wrong(1);
-  sycl::queue other(test::queue().get_context(), test::queue().get_device(), sycl::property::queue::in_order{});
+  sycl::queue other(test::queue().get_context(), test::queue().get_device(),
+                    sycl::property::queue::in_order{});
   int* from = first.data();
   int* to = second.data();
   std::vector<sycl::event> after;
   for (int round = 0; round < rounds; ++round) {
     sycl::queue& q = round / 5 % 2 == 0 ? test::queue() : other;
-    const sycl::event done = q.parallel_for(sycl::range(size), after, [=, wrong = wrong.data()](std::size_t i) {
-      to[i] = round + 1;
-      if (from[i] != round || from[size - 1 - i] != round) *wrong = round + 1;
-    });
+    const sycl::event done =
+        q.parallel_for(sycl::range(size), after, [=, wrong = wrong.data()](std::size_t i) {
+          to[i] = round + 1;
+          if (from[i] != round || from[size - 1 - i] != round) *wrong = round + 1;
+        });
     after.assign(round % 5 == 4 ? 1 : 0, done);
     std::swap(from, to);
   }

@@ -57,6 +57,13 @@ class VectorCode(ToolTest):
     def test_a_build_that_forbids_avx2(self) -> None:
         self.expect_same_as_on_fibers(self.build("-O1", "-mno-avx2"))
 
+    def test_a_function_of_another_file_is_called_by_lanes_unless_it_waits(self) -> None:
+        caller, callee = (PROGRAMS / f"external_{name}.cpp" for name in ("caller", "callee"))
+        built = self.cohort(*REMARKS, "-O2", caller, callee, "-o", "both")
+        self.succeeds(built)
+        self.assertEqual(built.stderr.count("runs as vector code"), 2, built.stderr)
+        self.assertEqual(self.succeeds(run(self.scratch / "both")), "vector code: right\nfibers: right\n")
+
     def test_a_remark_has_the_whole_path_from_a_neighbouring_directory(self) -> None:
         source = self.scratch / "sources" / SOURCE.name
         source.parent.mkdir()
@@ -66,8 +73,8 @@ class VectorCode(ToolTest):
 
     def test_an_unoptimised_build_says_why_it_has_fibers(self) -> None:
         remarks = remarks_by_line(self.cohort(*REMARKS, "-O0", "-c", SOURCE).stderr)
-        for line, text in expected_remarks().items():
-            self.assertIn(text if "plain loop" in text else "compiled without optimisation", remarks[line])
+        for line in expected_remarks():
+            self.assertIn("compiled without optimisation", remarks[line])
 
 
 if __name__ == "__main__":

@@ -45,9 +45,15 @@ COHORT_IN_KERNEL T scan_dense(Team team, T value, Op op, std::uint32_t count) {
 // that a lane has folded, and the neighbouring block's total is in its highest present lane. So no rank is
 // ever turned into a lane, and a round is one bit search and one shuffle, whatever the mask.
 
+/// Other teams seldom take these forms, and must not pay for them in registers.
+template <lane_team Team>
+COHORT_IN_KERNEL std::uint32_t lane_in_tree() {
+  return std::is_same_v<Team, lane_set> ? target::hoistable_lane_id() : target::lane_id();
+}
+
 template <lane_team Team, class T, class Op>
 COHORT_COLLECTIVE T reduce_sparse(Team team, lane_mask present, T value, Op op) {
-  const std::uint32_t lane = target::lane_id();
+  const std::uint32_t lane = lane_in_tree<Team>();
   for (std::uint32_t half = 1; half < target::sub_group_width(); half *= 2) {
     const lane_mask neighbours = present & block_around(lane ^ half, half);
     const T other = read_lane(team, value, half == 1 ? lane ^ 1 : target::highest_lane(neighbours));
@@ -58,7 +64,7 @@ COHORT_COLLECTIVE T reduce_sparse(Team team, lane_mask present, T value, Op op) 
 
 template <lane_team Team, class T, class Op>
 COHORT_COLLECTIVE T scan_sparse(Team team, lane_mask present, T value, Op op) {
-  const std::uint32_t lane = target::lane_id();
+  const std::uint32_t lane = lane_in_tree<Team>();
   for (std::uint32_t half = 1; half < target::sub_group_width(); half *= 2) {
     const lane_mask neighbours = present & target::lanes_below() & block_around(lane ^ half, half);
     const T earlier = read_lane(team, value, half == 1 ? lane ^ 1 : target::highest_lane(neighbours));

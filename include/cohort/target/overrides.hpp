@@ -48,6 +48,16 @@ COHORT_PRIMITIVE lane_mask lanes_below() {
   }
 }
 
+/// What is computed from this may leave a loop, and then takes up registers throughout it.
+template <class Native = native_steps>
+COHORT_PRIMITIVE std::uint32_t hoistable_lane_id() {
+  if constexpr (requires { Native::hoistable_lane_id(); }) {
+    return Native::hoistable_lane_id();
+  } else {
+    return lane_id();
+  }
+}
+
 /// Any value if there is none.
 template <class Native = native_steps>
 COHORT_PRIMITIVE std::uint32_t highest_lane(lane_mask lanes) {

@@ -71,7 +71,8 @@ class foldable_values {
     if (const auto* const store = llvm::dyn_cast<llvm::StoreInst>(&each))
       return known(store->getValueOperand());
     if (llvm::isa<llvm::PHINode, llvm::SelectInst>(each))
-      return llvm::any_of(llvm::drop_begin(each.operands(), llvm::isa<llvm::SelectInst>(each) ? 1 : 0), known);
+      return llvm::any_of(llvm::drop_begin(each.operands(), llvm::isa<llvm::SelectInst>(each) ? 1 : 0),
+                          known);
 
     const auto* const call = llvm::dyn_cast<llvm::CallInst>(&each);
     if (call != nullptr && !call->isInlineAsm() && !llvm::isa<llvm::IntrinsicInst>(call)) return true;
@@ -107,8 +108,8 @@ class foldable_values {
 
 void hide(llvm::Use& operand, Value& zero) {
   llvm::IRBuilder<> builder(llvm::cast<Instruction>(operand.getUser()));
-  llvm::Type* const bits = builder.getIntNTy(
-      static_cast<unsigned>(operand->getType()->getPrimitiveSizeInBits().getFixedValue()));
+  llvm::Type* const bits =
+      builder.getIntNTy(static_cast<unsigned>(operand->getType()->getPrimitiveSizeInBits().getFixedValue()));
   Value* const same =
       builder.CreateXor(builder.CreateBitCast(operand, bits), builder.CreateZExtOrTrunc(&zero, bits));
   operand.set(builder.CreateBitCast(same, operand->getType()));

@@ -21,8 +21,8 @@ part_of_word part_in(llvm::Value* narrow) {
   if (!match(narrow, m_Trunc(m_LShr(m_Value(found.word), m_ConstantInt(found.shift)))) &&
       !match(narrow, m_Trunc(m_Value(found.word))))
     return {};
-  const bool fits = found.word->getType()->isIntegerTy(32) &&
-                    found.shift + narrow->getType()->getIntegerBitWidth() <= 32;
+  const bool fits =
+      found.word->getType()->isIntegerTy(32) && found.shift + narrow->getType()->getIntegerBitWidth() <= 32;
   return fits ? found : part_of_word{};
 }
 
@@ -34,7 +34,8 @@ llvm::Value* widened(llvm::ICmpInst& comparison) {
   const part_of_word left = part_in(comparison.getOperand(0));
   part_of_word right = part_in(comparison.getOperand(1));
   if (const auto* const constant = llvm::dyn_cast<llvm::ConstantInt>(comparison.getOperand(1)))
-    right = {builder.getInt32(static_cast<std::uint32_t>(constant->getZExtValue() << left.shift)), left.shift};
+    right = {builder.getInt32(static_cast<std::uint32_t>(constant->getZExtValue() << left.shift)),
+             left.shift};
   if (left.word == nullptr || right.word == nullptr) return nullptr;
 
   const unsigned bits = narrow->getIntegerBitWidth();

@@ -83,7 +83,10 @@ loaded_function cuda_device::load_function(CUmodule module, const char* symbol, 
   check(driver.cuFuncSetAttribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
                                   static_cast<int>(facts.local_mem_size - static_bytes)),
         "raising a kernel's local memory limit");
-  return {function, {ask(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK), static_bytes, private_bytes}, static_cast<int>(ask(CU_FUNC_ATTRIBUTE_PTX_VERSION))};
+  return {function,
+          {ask(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK), static_bytes, private_bytes},
+          static_cast<int>(ask(CU_FUNC_ATTRIBUTE_PTX_VERSION)),
+          ask(CU_FUNC_ATTRIBUTE_NUM_REGS)};
 }
 
 const loaded_kernel& cuda_device::load(kernel_record& kernel) {

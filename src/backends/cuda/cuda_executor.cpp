@@ -59,8 +59,8 @@ void cuda_executor::enqueue(runtime::command& ready) {
 /// The driver returns from a copy to pageable memory only when that has ended.
 bool cuda_executor::would_block(const runtime::command& ready) {
   if (ready.work.kind != operation_kind::copy) return false;
-  const bool is_brief = ready.work.rows.empty() && ready.work.bytes <= briefly_copied_bytes && ready.after.empty() &&
-                        choose_stream(ready).is_idle();
+  const bool is_brief = ready.work.rows.empty() && ready.work.bytes <= briefly_copied_bytes &&
+                        ready.after.empty() && choose_stream(ready).is_idle();
   return !is_brief && copies_to_pageable_memory(ready.work, gpu_);
 }
 
@@ -86,7 +86,8 @@ void cuda_executor::start(std::shared_ptr<runtime::command> ready) {
 }
 
 std::shared_ptr<runtime::device_event> cuda_executor::start_directly(const operation& kernel,
-                                                                     runtime::launch_plan& plan, bool wants_event) {
+                                                                     runtime::launch_plan& plan,
+                                                                     bool wants_event) {
   require_own_driver();
   stream& chosen = *streams_.front();
   const auto launch = [&](CUstream) { enqueue_kernel(kernel, plan, gpu_, chosen); };

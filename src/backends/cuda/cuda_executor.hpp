@@ -18,7 +18,9 @@ class cuda_executor final : public runtime::executor {
     return event.source.platform == gpu_.platform;
   }
   bool can_start_directly() const override { return true; }
-  std::shared_ptr<runtime::device_event> start_directly(const sycl::detail::operation& kernel, runtime::launch_plan& plan, bool wants_event) override;
+  std::shared_ptr<runtime::device_event> start_directly(const sycl::detail::operation& kernel,
+                                                        runtime::launch_plan& plan,
+                                                        bool wants_event) override;
   void drain() override;
   bool is_drained() override;
   bool takes_native_commands() const override { return true; }

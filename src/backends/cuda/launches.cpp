@@ -33,6 +33,19 @@ launch_call call_for_part(runtime::launch_plan& plan, const std::size_t (&first)
   return call;
 }
 
+/// The twin may need more registers. A launch of many waves hides latency by the number of its resident
+/// work-items, and would lose more by having fewer than it gained.
+bool can_afford_twin(const cuda_device& gpu, const loaded_kernel& kernel, const runtime::launch_plan& plan) {
+  constexpr std::size_t items_in_many_waves = 16 * 2048;
+  // Registers come in eights, and 32 for each work-item fill a multiprocessor.
+  const auto footprint = [](const loaded_function& each) {
+    return std::max<std::size_t>(4, (each.registers + 7) / 8);
+  };
+  return plan.group_size() <= kernel.disjoint.resources.max_work_group_size &&
+         (footprint(kernel.disjoint) <= footprint(kernel.general) ||
+          plan.group_count() * plan.group_size() < items_in_many_waves * gpu.facts.max_compute_units);
+}
+
 /// Work-groups wait for each other only under use_root_sync, where they are few. So a launch that is too
 /// large for one grid can run as several, one after another.
 void launch(cuda_device& gpu, const operation& work, runtime::launch_plan& plan, const stream& chosen) {
@@ -43,13 +56,13 @@ void launch(cuda_device& gpu, const operation& work, runtime::launch_plan& plan,
     moved = rearranged(captures, moves);
     captures = moved.data();
   }
-  // The twin may need more registers.
-  const bool takes_twin = plan.group_size() <= kernel.disjoint.resources.max_work_group_size &&
-                          gpu.allocations.are_disjoint(kernel.code->pointers, captures);
+  const bool takes_twin =
+      can_afford_twin(gpu, kernel, plan) && gpu.allocations.are_disjoint(kernel.code->pointers, captures);
   const loaded_function& function = takes_twin ? kernel.disjoint : kernel.general;
   void* parameters[] = {&plan.info, captures};
   const bool is_captured = chosen.is_captured();
-  const bool starts_early = function.architecture >= target::first_architecture_to_start_early && !is_captured;
+  const bool starts_early =
+      function.architecture >= target::first_architecture_to_start_early && !is_captured;
   using enum launch_call::manner;
 
   for (std::size_t z = 0; z < plan.groups[2]; z += grid_limit[2]) {
@@ -60,7 +73,8 @@ void launch(cuda_device& gpu, const operation& work, runtime::launch_plan& plan,
         call.stream = chosen.handle();
         call.parameters = parameters;
         call.how = plan.info.root != nullptr ? cooperative : starts_early ? early : plain;
-        is_captured ? call.start(function.handle) : gpu.launcher.launch(function, call, chosen.follows_wait());
+        is_captured ? call.start(function.handle)
+                    : gpu.launcher.launch(function, call, chosen.follows_wait());
       }
     }
   }
@@ -68,7 +82,8 @@ void launch(cuda_device& gpu, const operation& work, runtime::launch_plan& plan,
 
 /// A work-group that hands on its result keeps its place for about a microsecond. After two waves of those,
 /// a second launch that gathers the results costs less.
-void launch_reducing(cuda_device& gpu, const operation& work, runtime::launch_plan& plan, const stream& chosen) {
+void launch_reducing(cuda_device& gpu, const operation& work, runtime::launch_plan& plan,
+                     const stream& chosen) {
   constexpr std::size_t items_in_two_waves = 2 * 2048;
   constexpr std::size_t least_footprint = 64;  // A multiprocessor holds 32 work-groups at most.
   const std::size_t groups = plan.group_count();

@@ -22,7 +22,8 @@ inline target::kernel_code* cuda_code_of(const runtime::kernel_record& kernel) {
 struct loaded_function {
   CUfunction handle = nullptr;
   runtime::kernel_resources resources{};
-  int architecture = 0;                       ///< Of the PTX that it was made from.
+  int architecture = 0;  ///< Of the PTX that it was made from.
+  std::size_t registers = 0;
   std::shared_ptr<kernel_versions> versions{};  ///< Null unless it may be specialised.
 };
 

@@ -73,7 +73,8 @@ void postpone_start(const command& ready, std::function<void(bool)> start) {
 void start_postponed(const std::function<bool(const command&)>& is_wanted) {
   for (auto& all = process_wide<postponed_starts>(); all.is_watched;) {
     std::unique_lock<std::mutex> lock(all.mutex);
-    const auto found = std::ranges::find_if(all.list, [&](const auto& each) { return is_wanted(*each.ready); });
+    const auto found =
+        std::ranges::find_if(all.list, [&](const auto& each) { return is_wanted(*each.ready); });
     if (found == all.list.end()) return;
     const std::function<void(bool)> start = std::move(found->start);
     all.list.erase(found);

@@ -59,6 +59,7 @@ struct machine {
   std::vector<gpu> gpus{1};
   std::map<std::string, int> failures;  ///< The CUresult of each function that is to fail.
   std::size_t first_parameter_bytes = 0;
+  int twin_registers = 0;                ///< Other kernels have none.
   std::byte* next_allocation = nullptr;  ///< Unless null, allocations follow each other from here.
 
   /// In nanoseconds. Unless it is zero, it is the host's time, and waiting for a GPU advances it.

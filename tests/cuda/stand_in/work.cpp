@@ -85,9 +85,10 @@ CUresult start(CUfunction function, std::array<unsigned, 3> grid, std::array<uns
   print_captures(function->symbol, parameters);
   machine& host = the_machine();
   const auto* const first = static_cast<const std::byte*>(parameters[0]);
-  host.launches.push_back({current_ordinal, grid, block,
-                           std::vector(first, first + host.first_parameter_bytes),
-                           occupy(stream, function->module->is_version ? host.version_nanoseconds : host.kernel_nanoseconds), function->symbol, function->module->is_version});
+  host.launches.push_back(
+      {current_ordinal, grid, block, std::vector(first, first + host.first_parameter_bytes),
+       occupy(stream, function->module->is_version ? host.version_nanoseconds : host.kernel_nanoseconds),
+       function->symbol, function->module->is_version});
   return CUDA_SUCCESS;
 }
 
@@ -144,8 +145,10 @@ CUresult cuLinkDestroy(CUlinkState state) {
   return CUDA_SUCCESS;
 }
 
-CUresult cuFuncGetAttribute(int* value, CUfunction_attribute which, CUfunction) {
+CUresult cuFuncGetAttribute(int* value, CUfunction_attribute which, CUfunction function) {
   STAND_IN_CALL(true);
+  if (which == CU_FUNC_ATTRIBUTE_NUM_REGS)
+    return answer(value, function->symbol.ends_with("_disjoint") ? the_machine().twin_registers : 0);
   if (which == CU_FUNC_ATTRIBUTE_PTX_VERSION) return answer(value, the_machine().loaded_architecture);
   return answer(value, which == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ? 1024 : 0);
 }
@@ -155,7 +158,8 @@ CUresult cuFuncSetAttribute(CUfunction, CUfunction_attribute, int) {
   return CUDA_SUCCESS;
 }
 
-CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, CUfunction function, int threads, std::size_t) {
+CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, CUfunction function, int threads,
+                                                     std::size_t) {
   STAND_IN_CALL(true);
   if (function->module->is_version && the_machine().versions_take_more_registers) threads *= 2;
   return answer(blocks, std::min(32, static_cast<int>(gpu::threads_per_multiprocessor) / threads));
@@ -170,8 +174,9 @@ CUresult cuLaunchKernel(CUfunction function, unsigned x, unsigned y, unsigned z,
 
 CUresult cuLaunchKernelEx(const CUlaunchConfig* shape, CUfunction function, void** parameters, void**) {
   STAND_IN_CALL(true);
-  const CUresult result = start(function, {shape->gridDimX, shape->gridDimY, shape->gridDimZ},
-                                {shape->blockDimX, shape->blockDimY, shape->blockDimZ}, shape->hStream, parameters);
+  const CUresult result =
+      start(function, {shape->gridDimX, shape->gridDimY, shape->gridDimZ},
+            {shape->blockDimX, shape->blockDimY, shape->blockDimZ}, shape->hStream, parameters);
   if (result != CUDA_SUCCESS || shape->numAttrs == 0) return result;
   launch& made = the_machine().launches.back();
   made.is_cooperative = shape->attrs->id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE;
@@ -181,7 +186,8 @@ CUresult cuLaunchKernelEx(const CUlaunchConfig* shape, CUfunction function, void
 
 CUresult cuStreamIsCapturing(CUstream, CUstreamCaptureStatus* status) {
   STAND_IN_CALL(false);
-  return answer(status, the_machine().is_capturing ? CU_STREAM_CAPTURE_STATUS_ACTIVE : CU_STREAM_CAPTURE_STATUS_NONE);
+  return answer(status,
+                the_machine().is_capturing ? CU_STREAM_CAPTURE_STATUS_ACTIVE : CU_STREAM_CAPTURE_STATUS_NONE);
 }
 
 extern "C" CUresult cuCtxRecordEvent(CUcontext, CUevent event) {

@@ -5,6 +5,8 @@ declare ptr @scratch() "cohort-role"="work_group_query"
 declare void @refuse() "cohort-role"="refuse"
 declare double @tgamma(double) nounwind
 declare void @elsewhere()
+declare void @on_device() "cohort-role"="external"
+declare void @failed_assertion() noreturn nounwind
 declare ptr @__cxa_allocate_exception(i64)
 
 define void @legal() #0 {
@@ -12,10 +14,12 @@ define void @legal() #0 {
   call ptr @scratch()
   call double @tgamma(double 2.0)
   call void @refuse()
+  call void @on_device()
+  call void @failed_assertion()
   ret void
 }
 
-; CHECK: hidden bails out: it calls 'elsewhere', which is not defined in this file
+; CHECK: hidden bails out: it calls 'elsewhere', which is neither defined in this file nor SYCL_EXTERNAL
 define void @hidden() #0 {
   call void @elsewhere()
   ret void

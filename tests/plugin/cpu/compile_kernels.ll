@@ -3,21 +3,21 @@
 ; RUN: FileCheck %s --check-prefix=REMARK < %t
 
 %demands = type { i32, [3 x i64], i64, i8 }
-%record = type { ptr, ptr, ptr, ptr, ptr, %demands, i64 }
+%record = type { ptr, ptr, ptr, ptr, ptr, %demands, i64, i64, i8 }
 
 ; CHECK: @voting = global %record { ptr null, ptr @votes, ptr [[REGULAR:@cohort.compiled[.0-9]*]],
 ; REMARK: runs as vector code, with 8 lanes, if sub-groups have that size
 @voting = global %record { ptr null, ptr @votes, ptr null, ptr null, ptr null,
-                           %demands { i32 8, [3 x i64] zeroinitializer, i64 0, i8 0 }, i64 8 } #0
+                           %demands { i32 8, [3 x i64] zeroinitializer, i64 0, i8 0 }, i64 8, i64 0, i8 0 } #0
 
 ; CHECK: @odd = global %record { ptr null, ptr @votes, ptr null,
 ; REMARK: runs on fibers: it asks for a sub-group size of 3
 @odd = global %record { ptr null, ptr @votes, ptr null, ptr null, ptr null,
-                        %demands { i32 3, [3 x i64] zeroinitializer, i64 0, i8 0 }, i64 8 } #0
+                        %demands { i32 3, [3 x i64] zeroinitializer, i64 0, i8 0 }, i64 8, i64 0, i8 0 } #0
 
-; CHECK: @plain = global %record { ptr null, ptr @stores, ptr null,
+; CHECK: @plain = global %record { ptr null, ptr @stores, ptr null, {{.*}}, i8 1 }
 ; REMARK: runs as a plain loop
-@plain = global %record { ptr null, ptr @stores, ptr null, ptr null, ptr null, %demands zeroinitializer, i64 8 } #0
+@plain = global %record { ptr null, ptr @stores, ptr null, ptr null, ptr null, %demands zeroinitializer, i64 8, i64 0, i8 0 } #0
 
 ; A kernel may have no code for the CPU.
 ; CHECK: @elsewhere = global %record zeroinitializer

@@ -51,9 +51,12 @@ float fold_in_every_way(Group g, float x) {
 
 void run_vector_code(sycl::queue& q, float* out) {
   run(q, out, [=](item it) {  // as a plain loop
+    out[it.get_global_id(0)] += 2;
+  });
+  run(q, out, [=](item it) {  // as vector code, with 32 lanes
     out[id_of(it)] = rough(it);
   });
-  run(q, out, [=](item it) {  // as vector code, with 32 lanes, if sub-groups have that size
+  run(q, out, [=](item it) {  // as vector code, with 8, 16, 32 or 64 lanes, if sub-groups have that size
     const auto lanes = it.get_sub_group();
     float sum = fold_in_every_way(oneapi::chunked_partition<4>(lanes), rough(it));
     if (id_of(it) % 11 == 3) return;
@@ -64,7 +67,7 @@ void run_vector_code(sycl::queue& q, float* out) {
   run(q, out, [=](item it) [[sycl::reqd_sub_group_size(8)]] {  // as vector code, with 8 lanes
     out[id_of(it)] = sycl::shift_group_left(it.get_sub_group(), rough(it));
   });
-  run(q, out, [=](item it) {  // as vector code, with 32 lanes, if sub-groups have that size
+  run(q, out, [=](item it) {  // as vector code, with 8, 16, 32 or 64 lanes, if sub-groups have that size
     const auto from = [&](float x, int mask) {
       return sycl::permute_group_by_xor(it.get_sub_group(), x, mask);
     };
@@ -72,7 +75,7 @@ void run_vector_code(sycl::queue& q, float* out) {
     for (int turn = id_of(it) / 2 % 3; turn != 0; --turn) x += from(x, 1) / 3;
     out[id_of(it)] = from(x, 2);
   });
-  run(q, out, [=](item it) {  // as vector code, with 32 lanes, if sub-groups have that size
+  run(q, out, [=](item it) {  // as vector code, with 8, 16, 32 or 64 lanes, if sub-groups have that size
     float x = rough(it);
     for (std::size_t round = 0; round < it.get_group_range(0); ++round) {
       for (int turn = id_of(it) / 2 % 3; turn != 0; --turn)
@@ -83,21 +86,21 @@ void run_vector_code(sycl::queue& q, float* out) {
   run(q, out, [=](item it) {  // as vector code, with 32 lanes
     const long double wide = rough(it) / 3.L;
     sycl::group_barrier(it.get_group());
-    out[id_of(it)] = static_cast<float>(wide + from_a_table(id_of(it))) + sycl::sin(rough(it));
+    out[id_of(it)] = static_cast<float>(wide + from_a_table(id_of(it))) + sycl::cbrt(rough(it));
   });
   run(q, out, [=](item it) {  // as vector code, with 32 lanes
     const float x = rough(it);
     const std::complex<float> z = std::exp(std::complex<float>(x / 100, x)) / std::complex<float>(1, x);
     const std::complex<double> w = sycl::reduce_over_group(it.get_group(), z, sycl::plus<>());
-    out[id_of(it)] = static_cast<float>(std::abs(w * std::sqrt(w)) + std::tgamma(std::erfc(x / 100)) +
+    out[id_of(it)] = static_cast<float>(std::abs(w * std::sqrt(w)) + std::tgamma(std::log1p(x / 100)) +
                                         static_cast<double>(std::lround(std::nextafter(x, 0.F))));
+  });
+  run(q, out, [=](item it) {  // as vector code, with 32 lanes
+    out[id_of(it)] = static_cast<float>(sycl::group_broadcast(it.get_group(), fibonacci(id_of(it) % 9)));
   });
 }
 
 void run_fibers(sycl::queue& q, float* out) {
-  run(q, out, [=](item it) {  // on fibers: '(anonymous namespace)::fibonacci(int)' is recursive
-    out[id_of(it)] = static_cast<float>(sycl::group_broadcast(it.get_group(), fibonacci(id_of(it) % 9)));
-  });
   run(q, out, [=](item it) {  // on fibers: it makes an indirect call (next line)
     out[id_of(it)] = static_cast<float>(sycl::group_broadcast(it.get_group(), chosen(id_of(it))));
   });

@@ -29,8 +29,8 @@ COHORT_PRIMITIVE constexpr int native_store_order(memory_order order) {
 
 /// Any atomic read may be a spin on a work-item that shares this thread, which then has to get its turn.
 COHORT_PRIMITIVE void allow_progress(const void* address, std::size_t bytes, memory_scope scope) {
-  COHORT_IF_VECTOR_CODE return;  // The plugin leaves a kernel that may spin to fibers.
-  if (worker.atomics_until_yield-- == 0) [[unlikely]]
+  COHORT_IF_VECTOR_CODE return;  // The plugin leaves a kernel that may wait to fibers.
+  if (worker.atomics_until_yield-- == 0 && scheduler::is_time_to_yield()) [[unlikely]]
     wait(scheduler::yield(address, bytes, scope));
 }
 
@@ -96,5 +96,16 @@ COHORT_PRIMITIVE T atomic_fetch(T* address, T operand, memory_order order, memor
     return __atomic_fetch_xor(address, operand, native_order(order));
   }
 }
+
+#if defined(COHORT_WITH_PLUGIN) && !defined(COHORT_WITH_RACES)
+/// As one instruction, which vector code can make once for all lanes.
+template <operation Kind, class T>
+  requires(std::is_integral_v<T> && (Kind == operation::minimum || Kind == operation::maximum))
+COHORT_PRIMITIVE T atomic_fetch(T* address, T operand, memory_order order, memory_scope scope) {
+  before_atomic_read(address, scope);
+  return Kind == operation::minimum ? __atomic_fetch_min(address, operand, native_order(order))
+                                    : __atomic_fetch_max(address, operand, native_order(order));
+}
+#endif
 
 }  // namespace cohort::target

@@ -10,6 +10,11 @@
 #include <cohort/target/cpu/waiting.hpp>
 #include <cohort/target/cpu/work_group.hpp>
 
+#if defined(COHORT_WITH_PLUGIN) && !defined(SYCL_EXTERNAL)
+// Unlike COHORT_ROLE, this spelling may follow `extern` or `inline`.
+#define SYCL_EXTERNAL __attribute__((annotate(COHORT_ROLE_ANNOTATION, ::cohort::target::role::external)))
+#endif
+
 namespace cohort::target {
 
 COHORT_PRIMITIVE std::byte* local_memory() { return worker.local_memory; }
@@ -68,7 +73,7 @@ COHORT_PRIMITIVE bool walk_rows(std::size_t (&index)[3], std::size_t row_size, s
 template <int Dimensions, class Body>
 COHORT_PRIMITIVE void for_each_work_item(const Body& body) {
   COHORT_IF_VECTOR_CODE {
-    marker::begin_work_item(Dimensions);
+    marker::begin_work_item(Dimensions, 0);
     return body(this_position(Dimensions));
   }
   for (bool by_handoff = false;; by_handoff = is_in_handoff()) {
@@ -83,7 +88,7 @@ COHORT_PRIMITIVE void for_each_work_item(const Body& body) {
 template <int Dimensions, class Body>
 COHORT_PRIMITIVE void for_each_index(const Body& body) {
   COHORT_IF_VECTOR_CODE {
-    marker::begin_work_item(1);  // Its work-groups are runs of linear ids.
+    marker::begin_work_item(1, Dimensions);  // Its work-groups are runs of linear ids.
     return body(this_range_index(Dimensions));
   }
   const std::size_t (&extent)[3] = this_launch().extent;

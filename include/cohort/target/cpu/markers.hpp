@@ -1,6 +1,6 @@
 // CPU: what the library and the plugin say to each other about vector code.
 //
-// The plugin compiles a kernel with collectives twice: for fibers, and as vector code in which the lanes run
+// The plugin compiles a kernel twice: for fibers, and as vector code in which the lanes run
 // in step. Nothing defines these functions. The plugin replaces each call.
 #pragma once
 
@@ -19,6 +19,12 @@ inline constexpr bool may_be_vector_code = true;
 inline constexpr bool may_be_vector_code = false;
 #endif
 
+#if defined(__x86_64__) && defined(__GLIBC__) && (__GLIBC__ > 2 || __GLIBC_MINOR__ >= 35)
+inline constexpr bool has_libmvec = true;
+#else
+inline constexpr bool has_libmvec = false;
+#endif
+
 // Constants of the code that is being made.
 
 COHORT_MARKER(is_vector_code) bool is_vector_code() noexcept;
@@ -29,10 +35,13 @@ COHORT_MARKER(is_sub_group) bool is_sub_group() noexcept;
 COHORT_MARKER(stays_in_row) bool stays_in_row() noexcept;
 /// Also, every row is whole vectors, and the launch has no offset.
 COHORT_MARKER(is_regular) bool is_regular() noexcept;
+/// No vector reaches from one row of a plain range into the next.
+COHORT_MARKER(stays_in_range_row) bool stays_in_range_row() noexcept;
 
 // Where the caller is.
 
-COHORT_MARKER(begin_work_item) void begin_work_item(int dimensions) noexcept;
+COHORT_MARKER(begin_work_item)
+void begin_work_item(int group_dimensions, int range_dimensions, bool with_libmvec = has_libmvec) noexcept;
 /// The local linear id of the vector's first lane.
 COHORT_MARKER(first_item) std::uint32_t first_item() noexcept;
 COHORT_MARKER(lane) std::uint32_t lane() noexcept;

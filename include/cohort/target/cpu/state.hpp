@@ -104,7 +104,8 @@ COHORT_PRIMITIVE std::uint32_t in_whole_vectors([[maybe_unused]] std::uint32_t c
 COHORT_PRIMITIVE std::uint32_t local_linear_id() {
   COHORT_IF_VECTOR_CODE {
     const std::uint32_t first = marker::first_item();
-    const bool may_follow_short_row = marker::stays_in_row() && !marker::is_regular();
+    const bool may_follow_short_row =
+        (marker::stays_in_row() && !marker::is_regular()) || marker::stays_in_range_row();
     return (may_follow_short_row ? first : in_whole_vectors(first)) + marker::lane();
   }
   return static_cast<std::uint32_t>(worker.item);

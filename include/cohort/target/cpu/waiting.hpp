@@ -25,6 +25,8 @@ COHORT_ROLE(meeting) context_switch meet_work_group(resolver resolve, void* requ
 COHORT_ROLE(meeting) context_switch meet_root(stop_kind kind);
 /// Waits until no other lane can still get to `worker.site`, and tells which did.
 COHORT_ROLE(converge) context_switch converge(lane_mask* lanes);
+/// Asked after many atomic reads.
+bool is_time_to_yield();
 /// Lets other work-items run, before an atomic read of `bytes` at `address`. A fence has no bytes.
 context_switch yield(const void* address, std::size_t bytes, memory_scope scope);
 /// Ends the work-item, and waits until there is another for its fiber to start.

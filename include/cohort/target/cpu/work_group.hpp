@@ -59,7 +59,18 @@ COHORT_PRIMITIVE position this_position(int dimensions = 3) {
 
 /// The caller's index in a plain range, whose work-groups are runs of linear ids.
 COHORT_PRIMITIVE range_index this_range_index(int dimensions = 3) {
-  const std::size_t linear = worker.group_id[0] * worker.local_size[0] + local_linear_id();
+  const std::size_t group_start = worker.group_id[0] * worker.local_size[0];
+  COHORT_IF_VECTOR_CODE {
+    if (marker::stays_in_range_row()) {
+      const std::size_t first = group_start + marker::first_item();
+      const std::size_t (&extent)[3] = this_launch().extent;
+      range_index index = dimensions == 2 ? range_index{{first % extent[0], first / extent[0], 0}}
+                                          : delinearize(first, extent);
+      index.axes[0] += marker::lane();
+      return index;
+    }
+  }
+  const std::size_t linear = group_start + local_linear_id();
   return dimensions == 1 ? range_index{{linear, 0, 0}} : delinearize(linear, this_launch().extent);
 }
 

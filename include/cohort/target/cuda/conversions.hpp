@@ -16,7 +16,9 @@ struct native_conversions {
     return __builtin_bit_cast(std::uint16_t, static_cast<_Float16>(value));
   }
 
-  COHORT_PRIMITIVE static float from_half_bits(std::uint16_t bits) { return __builtin_bit_cast(_Float16, bits); }
+  COHORT_PRIMITIVE static float from_half_bits(std::uint16_t bits) {
+    return __builtin_bit_cast(_Float16, bits);
+  }
 
 // A CUDA compiler also sees this code in its host pass, where PTX is not allowed.
 #elif COHORT_CUDA_ARCH != 0

@@ -52,8 +52,8 @@ COHORT_PRIMITIVE void run_in_all_threads(const Task& own_share) {
 template <int Dimensions, class Body>
 COHORT_PRIMITIVE void share_out(range_index extent, const Body& body) {
   run_in_all_threads([extent, body] {
-    walk_box<Dimensions>(place_in_block(), {{COHORT_BLOCK_SIZE(x), COHORT_BLOCK_SIZE(y), COHORT_BLOCK_SIZE(z)}},
-                         extent, body);
+    walk_box<Dimensions>(place_in_block(),
+                         {{COHORT_BLOCK_SIZE(x), COHORT_BLOCK_SIZE(y), COHORT_BLOCK_SIZE(z)}}, extent, body);
   });
 }
 

@@ -23,7 +23,13 @@ COHORT_PRIMITIVE constexpr std::uint32_t sub_group_width() { return 32; }
 
 COHORT_ANYWHERE constexpr std::uint32_t mask_width() { return COHORT_CUDA_ARCH != 0 ? 32 : 64; }
 
-COHORT_PRIMITIVE std::uint32_t lane_id() { return COHORT_LANE_REGISTER(laneid); }
+COHORT_ASSEMBLY(plain)
+COHORT_PRIMITIVE std::uint32_t lane_id() {
+  std::uint32_t lane;
+  asm("mov.u32 %0, %%laneid;" : "=r"(lane));
+  __builtin_assume(lane < 32);
+  return lane;
+}
 
 COHORT_PRIMITIVE lane_mask active_lanes() {
   lane_mask lanes;

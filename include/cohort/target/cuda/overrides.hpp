@@ -19,6 +19,7 @@ struct native_steps {
   }
 #endif
 
+  COHORT_PRIMITIVE static std::uint32_t hoistable_lane_id() { return COHORT_LANE_REGISTER(laneid); }
   COHORT_PRIMITIVE static lane_mask lanes_below() { return COHORT_LANE_REGISTER(lanemask_lt); }
 
   COHORT_ASSEMBLY(plain)

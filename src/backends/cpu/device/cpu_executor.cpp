@@ -17,6 +17,9 @@ namespace {
 using runtime::command;
 using sycl::detail::operation_kind;
 
+/// Of the cheapest kernel, these take about as long as it does to bring in another worker.
+constexpr std::size_t items_worth_a_worker = 4096;
+
 class kernel_job final : public job {
  public:
   kernel_job(std::shared_ptr<command> launch, std::uint32_t threads) : command_(std::move(launch)) {
@@ -26,12 +29,16 @@ class kernel_job final : public job {
     if (run_.seed) threads = 1;  // No seed could replay the timing of several.
     workers = static_cast<std::uint32_t>(std::min<std::size_t>(threads, command_->plan.group_count()));
     needs_every_worker = request.kernel->demands.root_sync;
+    kind = request.kernel;
+    if (!needs_every_worker)
+      workers_at_first = static_cast<std::uint32_t>(
+          std::clamp<std::size_t>(command_->plan.work_items / items_worth_a_worker, 1, workers));
     run_.kernel = request.kernel;
     run_.entry = command_->work.payload.get();
     run_.plan = command_->plan;
     run_.compiled = choose_vector_code(*request.kernel, run_.plan);
     run_.local_memory_bytes = request.local_memory_bytes;
-    run_.workers = workers;
+    run_.share_among(workers, request.kernel->never_polls);
     run_.slot_bound = runner.location_range(sycl::khr::execution_locations::core_slot);
     run_.lane_bound = runner.location_range(sycl::khr::execution_locations::core_lane);
   }

@@ -88,9 +88,17 @@ context_switch converge(lane_mask* lanes) {
   return fibers.suspend();
 }
 
-context_switch yield(const void* address, std::size_t bytes, memory_scope scope) {
+bool is_time_to_yield() {
   worker.atomics_until_yield = atomics_between_yields;
-  if (cpu::this_dispatcher == nullptr) return {};  // Host code may use atomic_ref too.
+  if (cpu::this_dispatcher == nullptr) return false;  // Host code may use atomic_ref too.
+  if (is_checked() || cpu::running.launch->seed || worker.loop != loop_state::running) return true;
+  // If other work-items of a plain loop made some of those reads, this one may not be waiting.
+  static constinit thread_local std::pair<std::size_t, item_index> last_reader;
+  const std::pair reader(cpu::running.group->linear_id, worker.item);
+  return std::exchange(last_reader, reader) == reader;
+}
+
+context_switch yield(const void* address, std::size_t bytes, memory_scope scope) {
   return is_checked() ? yield_watched(address, bytes, scope) : yield_now(address, bytes, scope, nullptr);
 }
 

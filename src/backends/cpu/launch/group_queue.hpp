@@ -8,12 +8,13 @@
 
 namespace cohort::cpu {
 
-/// Workers claim runs of work-groups as they go. But under use_root_sync all must be resident at once, so
-/// each worker has a fixed share.
+/// Runs of work-groups are dealt to the workers in turn, and so to the same cores in every launch of one
+/// size. A worker that has finished its own takes others'. Those of a kernel that polls start in order. And
+/// under use_root_sync all must be resident at once, so each worker has a fixed share.
 class group_queue {
  public:
   group_queue(kernel_run& launch, std::uint32_t worker_index)
-      : launch_(launch), total_(launch.plan.group_count()) {
+      : launch_(launch), total_(launch.plan.group_count()), owner_(worker_index % launch.claims.size()) {
     if (launch.has_root_sync()) {
       next_ = total_ * worker_index / launch.workers;
       end_ = total_ * (worker_index + 1) / launch.workers;
@@ -33,13 +34,22 @@ class group_queue {
     if (launch_.has_root_sync() || launch_.has_failed) return false;
     // Short runs balance the load; long ones keep the counter and the memory of a cheap kernel apart.
     const std::size_t run = std::clamp<std::size_t>(total_ / (std::size_t{32} * launch_.workers), 1, 256);
-    next_ = std::min(total_, launch_.next_group.fetch_add(run, std::memory_order_relaxed));
-    end_ = std::min(total_, next_ + run);
-    return next_ != end_;
+    const std::size_t owners = launch_.claims.size();
+    for (; owners_seen_ < owners; ++owners_seen_, owner_ = (owner_ + 1) % owners) {
+      std::atomic<std::size_t>& claimed = launch_.claims[owner_].runs;
+      const auto start_of = [&](std::size_t turn) { return (turn * owners + owner_) * run; };
+      if (start_of(claimed.load(std::memory_order_relaxed)) >= total_) continue;
+      next_ = std::min(total_, start_of(claimed.fetch_add(1, std::memory_order_relaxed)));
+      end_ = std::min(total_, next_ + run);
+      if (next_ != end_) return true;
+    }
+    return false;
   }
 
   kernel_run& launch_;
   const std::size_t total_;
+  std::size_t owner_;  ///< Of the runs that it takes.
+  std::size_t owners_seen_ = 0;
   std::size_t next_ = 0;
   std::size_t end_ = 0;
 };

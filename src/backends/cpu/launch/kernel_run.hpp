@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <exception>
+#include <vector>
 
 #include "backends/cpu/check/monitor.hpp"
 #include "runtime/device.hpp"
@@ -39,13 +40,22 @@ struct kernel_run {
   check::findings found;
   std::unique_ptr<check::launch_monitor> monitor;  ///< Null unless the run is checked.
 
-  /// The first work-group that no group_queue has claimed.
-  alignas(64) std::atomic<std::size_t> next_group = 0;
+  /// For each worker, or for all as one, how many of its runs of work-groups have been claimed.
+  struct alignas(64) claim_count {
+    std::atomic<std::size_t> runs = 0;
+  };
+  std::vector<claim_count> claims;
   alignas(64) root_counters root;
 
   /// The first failure stops the launch.
   alignas(64) std::atomic<bool> has_failed = false;
   std::exception_ptr failure;
+
+  /// A work-group may be waiting for an earlier one, unless `in_any_order`.
+  void share_among(std::uint32_t count, bool in_any_order) {
+    workers = count;
+    claims = std::vector<claim_count>(in_any_order ? count : 1);
+  }
 
   bool has_root_sync() const { return kernel->demands.root_sync; }
 

@@ -96,7 +96,7 @@ void vector_runner::take_turns() {
 
 inline void vector_runner::admit(vector_group& group) {
   group.admit(launch_, queue_.take());
-  layout_.start(group.vectors, group.size);
+  layout_.start(group.vectors, group.linear_id, group.size);
   group.stops_reached = at_start;
   group.waits_at_root = false;
 }

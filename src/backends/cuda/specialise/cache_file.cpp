@@ -32,7 +32,7 @@ bool file_descriptor::write_all(std::string_view bytes) const {
 }
 
 bool file_descriptor::is_private() const {
-  struct stat status {};
+  struct stat status{};
   return fstat(number_, &status) == 0 && status.st_uid == geteuid() &&
          (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
 }

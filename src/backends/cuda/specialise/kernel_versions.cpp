@@ -67,13 +67,13 @@ std::shared_ptr<kernel_versions> kernel_versions::of(cuda_device& gpu, const run
 
   compiler_job job;
   job.symbol = symbol;
-  const std::string_view suffix = std::string_view(source->architecture).substr(std::strlen(source->architecture) - 1);
+  const std::string_view suffix =
+      std::string_view(source->architecture).substr(std::strlen(source->architecture) - 1);
   job.architecture = "sm_" + std::to_string(gpu.architecture());
   if (suffix == "a" || suffix == "f") job.architecture += suffix;
   for (const target::launch_value* each = code.values; each->bytes != 0; ++each) job.values.push_back(*each);
 
-  if (is_forced())
-    return std::make_shared<kernel_versions>(gpu, kernel, general, *source, std::move(job));
+  if (is_forced()) return std::make_shared<kernel_versions>(gpu, kernel, general, *source, std::move(job));
   const std::string of_image = encoded(cache_format) + encoded(driver.version) + encoded(gpu.facts.name) +
                                job.architecture + source->digest;
   job.place.key = of_image + encoded(symbol) + encoded(job.values);
@@ -85,11 +85,7 @@ std::shared_ptr<kernel_versions> kernel_versions::of(cuda_device& gpu, const run
 kernel_versions::kernel_versions(cuda_device& gpu, const runtime::kernel_record& kernel,
                                  const loaded_function& general, const target::image_source& source,
                                  compiler_job job)
-    : gpu_(gpu),
-      kernel_(kernel),
-      general_(general),
-      source_(source),
-      job_(std::move(job)) {}
+    : gpu_(gpu), kernel_(kernel), general_(general), source_(source), job_(std::move(job)) {}
 
 kernel_versions::~kernel_versions() {
   if (driver.is_of_parent) return;
@@ -143,7 +139,8 @@ kernel_versions::choice kernel_versions::choose(launch_facts facts, bool follows
   const std::size_t groups = facts[first_grid_fact] * facts[first_grid_fact + 1] * facts[first_grid_fact + 2];
   if (version->too_many_from <= groups && groups <= version->too_many_to) return {general_.handle};
   if (version->now == stage::kept) return {version->function};
-  const trial::turn turn = version->now == stage::on_trial ? version->measurements.next_turn() : trial::turn::general;
+  const trial::turn turn =
+      version->now == stage::on_trial ? version->measurements.next_turn() : trial::turn::general;
   return {turn == trial::turn::timed_version ? version->function : general_.handle,
           turn == trial::turn::general ? nullptr : version};
 }

@@ -109,7 +109,8 @@ class decoder {
         mapped = next<typename T::mapped_type>();
       }
     } else if constexpr (requires { value.size(); }) {
-      for (auto count = next<std::size_t>(); count != 0; --count) value.push_back(next<typename T::value_type>());
+      for (auto count = next<std::size_t>(); count != 0; --count)
+        value.push_back(next<typename T::value_type>());
     } else {
       std::apply([&]<class... Field>(Field&... field) { ((field = next<Field>()), ...); }, fields_of(value));
     }
@@ -117,7 +118,9 @@ class decoder {
   }
 
  private:
-  std::string_view take(std::size_t count) { return std::exchange(left_, left_.substr(count)).substr(0, count); }
+  std::string_view take(std::size_t count) {
+    return std::exchange(left_, left_.substr(count)).substr(0, count);
+  }
 
   std::string_view left_;
 };

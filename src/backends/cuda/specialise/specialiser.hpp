@@ -19,8 +19,8 @@ class specialiser {
   void prepare();
 
   /// As kernel_versions::of. They are concluded at exit.
-  std::shared_ptr<kernel_versions> versions_of(const runtime::kernel_record& kernel, const std::string& symbol,
-                                               const loaded_function& general);
+  std::shared_ptr<kernel_versions> versions_of(const runtime::kernel_record& kernel,
+                                               const std::string& symbol, const loaded_function& general);
 
   /// `follows_wait` says that all earlier work of the stream has been seen to end.
   void launch(const loaded_function& general, const launch_call& call, bool follows_wait);

@@ -144,7 +144,8 @@ class cuda_tools final : public toolchain {
     const std::string text = contents_of(ptx.file);
     if (is_relocatable || text.find(".entry") == std::string::npos) return;
     std::ofstream source(path);
-    source << "// " << (settings_.has_debug_info ? "-lineinfo " : "") << join(for_ptxas_, " ") << '\n' << text;
+    source << "// " << (settings_.has_debug_info ? "-lineinfo " : "") << join(for_ptxas_, " ") << '\n'
+           << text;
     if (!source.flush()) throw usage_error("cannot write " + path + ". Free some room there");
   }
 

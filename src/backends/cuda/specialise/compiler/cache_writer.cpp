@@ -26,7 +26,9 @@ void merge(version_record& known, version_record news) {
 }
 
 /// The user may have named a folder that holds other things too.
-bool is_of_cache(const fs::path& path) { return path.extension() == cache_extension || path.stem().extension() == cache_extension; }
+bool is_of_cache(const fs::path& path) {
+  return path.extension() == cache_extension || path.stem().extension() == cache_extension;
+}
 
 }  // namespace
 
@@ -67,7 +69,7 @@ void trim_cache(const std::string& root, std::uintmax_t most_bytes) {
   for (const fs::directory_entry& folder : fs::directory_iterator(root, ignored)) {
     if (!is_of_cache(folder.path()) || folder.is_symlink(ignored)) continue;
     for (const fs::directory_entry& each : fs::directory_iterator(folder, ignored)) {
-      struct stat status {};
+      struct stat status{};
       if (!is_of_cache(each.path()) || lstat(each.path().c_str(), &status) != 0) continue;
       // With its folder, a small file takes some blocks.
       files.push_back({std::max(status.st_atime, status.st_mtime),

@@ -105,7 +105,8 @@ void send(const compiler_reply& reply) {
 }
 
 void conclude(const compiler_job& job, const compiler_reply& reply) {
-  store_version(job.place, {job.version.given, reply.code.empty() ? verdict::drop : verdict::open, {}, reply.code});
+  store_version(job.place,
+                {job.version.given, reply.code.empty() ? verdict::drop : verdict::open, {}, reply.code});
   send(reply);
 }
 

@@ -96,10 +96,12 @@ class kernel_writer {
       const int width = (*each)[1] == "s" ? 16 : (*each)[1] == "d" ? 64 : 32;
       if (std::optional<std::uint64_t> bits = known_bits(parameter, offset, bytes)) {
         const std::size_t spare = 64 - 8 * bytes;
-        if (parts[1] == "s") bits = static_cast<std::uint64_t>(static_cast<std::int64_t>(*bits << spare) >> spare);
+        if (parts[1] == "s")
+          bits = static_cast<std::uint64_t>(static_cast<std::int64_t>(*bits << spare) >> spare);
         out += "\tmov.b" + std::to_string(width) + ' ' + name + ", " +
                std::to_string(*bits & UINT64_MAX >> (64 - width)) + "U;\n";
-      } else if (const std::uint64_t alignment = known_alignment(parameter, offset); alignment > 1 && bytes == 8) {
+      } else if (const std::uint64_t alignment = known_alignment(parameter, offset);
+                 alignment > 1 && bytes == 8) {
         out.append("\tand.b64 ").append(name).append(", ").append(name);
         out += ", -" + std::to_string(alignment) + ";\n";
       }
@@ -117,7 +119,8 @@ class kernel_writer {
   }
 
   /// The back end may have split or merged the loads that the plugin saw, so this goes byte by byte.
-  std::optional<std::uint64_t> known_bits(std::size_t parameter, std::size_t offset, std::size_t bytes) const {
+  std::optional<std::uint64_t> known_bits(std::size_t parameter, std::size_t offset,
+                                          std::size_t bytes) const {
     std::uint64_t bits = 0;
     unsigned missing = (1U << bytes) - 1;
     for_each_assumed(parameter, [&](const target::launch_value& value, std::uint64_t fact) {
