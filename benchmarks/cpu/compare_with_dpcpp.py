@@ -19,7 +19,7 @@ KERNEL_LIMITS = "The plugin route's limits are 1 in the mean and 2 for a kernel;
 
 
 def dpcpp(icpx: Path, name: str, *options: str) -> Compiler:
-    return Compiler(name, [str(icpx), "-fsycl", f"-Wl,-rpath,{icpx.parent.parent / 'lib'}", *options])
+    return Compiler(name, [str(icpx), "-fsycl", "-fp-model=precise", f"-Wl,-rpath,{icpx.parent.parent / 'lib'}", *options])
 
 
 def compare_kernels(source: Path, routes: list[Compiler], icpx: Path, rounds: int, directory: Path) -> None:

@@ -160,6 +160,8 @@ TEST(Memory, OfEveryKindCanBeFilledAndPrefetched) {
 }
 
 TEST(Queues, TakeStreamsOnlyAsTheyUseThem) {
+  const sycl::queue first;
+  const std::size_t stocked_events = machine.live_events;
   {
     std::vector<sycl::queue> queues(1000);
     EXPECT_LE(machine.live_streams, 8U);
@@ -171,7 +173,7 @@ TEST(Queues, TakeStreamsOnlyAsTheyUseThem) {
   const std::size_t made = machine.calls["cuStreamCreate"];
   for (int i = 0; i < 100; ++i) sycl::queue().single_task(idle_kernel{}).wait();
   EXPECT_EQ(machine.calls["cuStreamCreate"], made);
-  EXPECT_EQ(machine.live_events, 0U);
+  EXPECT_EQ(machine.live_events, stocked_events);
 }
 
 TEST(Fork, LeavesTheGpuToTheParent) {

@@ -48,11 +48,20 @@ COHORT_ANYWHERE constexpr float portable_from_half_bits(std::uint16_t bits) {
   return __builtin_bit_cast(float, sign | ((magnitude << 13) + (rebias << 23)));
 }
 
+template <class Native>
+COHORT_ANYWHERE bool has_half_here() {
+  if constexpr (requires { Native::has_half_here(); }) {
+    return Native::has_half_here();
+  } else {
+    return true;
+  }
+}
+
 // RealT is float or double.
 template <class RealT, class Native = native_conversions>
 COHORT_ANYWHERE constexpr std::uint16_t to_half_bits(RealT value) {
   if constexpr (requires { Native::to_half_bits(value); }) {
-    if (!__builtin_is_constant_evaluated()) return Native::to_half_bits(value);
+    if (!__builtin_is_constant_evaluated() && has_half_here<Native>()) return Native::to_half_bits(value);
   }
   return portable_to_half_bits(value);
 }
@@ -60,7 +69,7 @@ COHORT_ANYWHERE constexpr std::uint16_t to_half_bits(RealT value) {
 template <class Native = native_conversions>
 COHORT_ANYWHERE constexpr float from_half_bits(std::uint16_t bits) {
   if constexpr (requires { Native::from_half_bits(bits); }) {
-    if (!__builtin_is_constant_evaluated()) return Native::from_half_bits(bits);
+    if (!__builtin_is_constant_evaluated() && has_half_here<Native>()) return Native::from_half_bits(bits);
   }
   return portable_from_half_bits(bits);
 }
