@@ -138,8 +138,8 @@ class kernel_compiler {
     maybe_bailout found = rule_out(job.record.run_on_cpu(), has_markers_);
     if (!found && !job.has_collectives && effort_left_ <= 0)
       found = bailout{"its file has much vector code already. Raise -mllvm -cohort-vector-effort"};
-    if (!found && (job.flat = inliner_.copy_of(job.record.run_on_cpu())) == nullptr)
-      found = replaceable_kernel();
+    if (!found) job.flat = inliner_.copy_of(job.record.run_on_cpu());
+    if (!found && job.flat == nullptr) found = replaceable_kernel();
     if (found) {
       job.failure = std::move(*found);
       return;

@@ -86,7 +86,7 @@ class Specialise : public testing::Test {
   void run(const Body& body) const {
     test::apart([&] {
       ASSERT_NE(std::freopen(log_path_.c_str(), "w", stderr), nullptr);
-      std::setbuf(stderr, nullptr);
+      std::setvbuf(stderr, nullptr, _IONBF, 0);
       body();
     });
   }

@@ -169,7 +169,10 @@ class Generator:
     def statement(self, place: Place) -> k.Statement:
         self.statements_left -= 1
         makers: list[Callable[[Place], k.Statement | None]] = [self.assign, self.store, *3 * [self.jump_if]]
-        makers += 4 * [self.collective] if self.has_collectives else 2 * [self.assign, self.store]
+        if self.has_collectives:
+            makers += 4 * [self.collective]
+        else:
+            makers += 2 * [self.assign, self.store]
         if self.statements_left > 0 and place.depth < 5:
             makers += [*3 * [self.branch, self.loop], self.call, self.call, self.switch, self.guarded]
             makers += [*3 * [self.partition], self.tile] * self.has_collectives

@@ -172,7 +172,7 @@ class WorkGroup:
         return {
             "byte_member": self.load("input", item, own_id) >> 8 * (argument % 4) & 0xFF,
             "word_member": self.load("input", item, 2 * item + argument % 2),
-            "recursion": 2 ** (argument % 5),
+            "recursion": 1 << argument % 5,
             "through_half": argument % 500 * 3 + 1,
             "wide_quotient": ((own_id << argument % 2 * 33) + 5) // (argument % 77 + 1) % WORD,
         }[function]

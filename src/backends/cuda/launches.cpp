@@ -33,14 +33,11 @@ launch_call call_for_part(runtime::launch_plan& plan, const std::size_t (&first)
   return call;
 }
 
-/// The twin may need more registers. A launch of many waves hides latency by the number of its resident
-/// work-items, and would lose more by having fewer than it gained.
+/// The twin spends registers and instructions on starting its loads early. A launch of many waves has enough
+/// work-items to hide their latency, and would only pay.
 bool can_afford_twin(const cuda_device& gpu, const loaded_kernel& kernel, const runtime::launch_plan& plan) {
   constexpr std::size_t items_in_many_waves = 16 * 2048;
-  // Registers come in eights, and 32 for each work-item fill a multiprocessor.
-  const auto footprint = [](const loaded_function& each) {
-    return std::max<std::size_t>(4, (each.registers + 7) / 8);
-  };
+  const auto footprint = [](const loaded_function& each) { return (each.registers + 7) / 8; };
   return plan.group_size() <= kernel.disjoint.resources.max_work_group_size &&
          (footprint(kernel.disjoint) <= footprint(kernel.general) ||
           plan.group_count() * plan.group_size() < items_in_many_waves * gpu.facts.max_compute_units);

@@ -64,14 +64,14 @@ void worker_pool::start_missing_threads() {
   }
 }
 
-void worker_pool::submit(std::shared_ptr<job> next) {
+void worker_pool::submit(const std::shared_ptr<job>& next) {
   COHORT_ASSERT(next->workers != 0 && next->workers <= size_, "a job asks for workers that the pool has");
   next->has_index_.resize(next->workers);
   const std::lock_guard lock(mutex_);
   start_missing_threads();
   std::uint8_t& eager_runs = habit_of(*next).eager_runs;
-  const bool is_eager = next->workers_at_first >= next->workers || (eager_runs != 0 && eager_runs-- != 0);
-  invite(next, is_eager ? next->workers : next->workers_at_first);
+  invite(next, eager_runs != 0 ? next->workers : std::min(next->workers_at_first, next->workers));
+  if (eager_runs != 0 && next->workers_at_first < next->workers) --eager_runs;
 }
 
 worker_pool::habit& worker_pool::habit_of(const job& of_kind) {

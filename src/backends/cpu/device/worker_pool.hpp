@@ -51,7 +51,7 @@ class worker_pool {
   std::uint32_t size() const { return size_; }
   /// Both throw if the system refuses the threads.
   void start_threads();
-  void submit(std::shared_ptr<job> next);
+  void submit(const std::shared_ptr<job>& next);
 
  private:
   /// Of a kind of job. One long run may be chance, but each in a row earns twice the trust.

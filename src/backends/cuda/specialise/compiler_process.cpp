@@ -73,7 +73,7 @@ int spawn_orphan(spawn_request& request) {
   const outside_signals_blocked for_go_between;
   const pid_t go_between = __clone(spawn, stack.data() + stack.size(), CLONE_VM | CLONE_VFORK, &request);
   if (go_between < 0) return errno;
-  TEMP_FAILURE_RETRY(waitpid(go_between, nullptr, __WCLONE));
+  TEMP_FAILURE_RETRY(waitpid(go_between, nullptr, static_cast<int>(__WCLONE)));
   return request.result;
 }
 

@@ -100,7 +100,7 @@ class decoder {
   T next() {
     T value{};
     if constexpr (std::is_trivially_copyable_v<T>) {
-      std::memcpy(&value, take(sizeof value).data(), sizeof value);
+      take(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
     } else if constexpr (std::is_same_v<T, std::string>) {
       value = take(next<std::size_t>());
     } else if constexpr (requires { typename T::mapped_type; }) {

@@ -79,7 +79,8 @@ void trim_cache(const std::string& root, std::uintmax_t most_bytes) {
   std::ranges::sort(files, std::greater{}, &entry::used);
   std::uintmax_t kept = 0;
   for (const entry& each : files) {
-    if ((kept += each.bytes) <= most_bytes) continue;
+    kept += each.bytes;
+    if (kept <= most_bytes) continue;
     unlink(each.path.c_str());
     rmdir(each.path.parent_path().c_str());
   }
