@@ -63,6 +63,8 @@ wait_finder::effects wait_finder::effects_of(const Instruction& instruction) {
 }
 
 wait_finder::effects wait_finder::effects_of(const llvm::Function& function) {
+  // It ends the launch, as does the call of std::terminate that clang puts in a noexcept function.
+  if (function.doesNotReturn()) return {false, false};
   if (function.isDeclaration()) return {may_wait_elsewhere(function), false};
   // A recursive call finds this first answer, which errs on the safe side.
   const auto [entry, is_new] = known_.try_emplace(&function, effects{true, true});
@@ -77,7 +79,7 @@ bool wait_finder::may_wait_elsewhere(const llvm::Function& declaration) const {
   if (declaration.isIntrinsic()) return declaration.isTargetIntrinsic() && declaration.isConvergent();
   if (origin_of(declaration) == origin::cohort) return role_of(declaration) == role::meeting;
   llvm::LibFunc standard{};
-  return !declaration.doesNotReturn() && role_of(declaration) != role::launch_info &&
+  return role_of(declaration) != role::launch_info &&
          (is_external(declaration) || !c_library_.getLibFunc(declaration, standard));
 }
 

@@ -54,10 +54,13 @@ void add_kernels(sycl::queue& q, int* ints, float* floats, wide* wides) {
   add_all_collectives(q, ints);
   add_all_collectives(q, floats);
   add_all_collectives(q, wides);
-  add<class root_sums>(q, floats, [rounds = *ints](item1 i, float x) {
-    for (int round = 0; round < rounds; ++round)
-      x = sycl::reduce_over_group(i.ext_oneapi_get_root_group(), x, sycl::plus<>{});
-    return x;
+  add<class root_sums>(q, floats, [rounds = static_cast<unsigned>(*ints)](item1 i, float) {
+    float total = 0;
+    for (unsigned round = 0; round < rounds; ++round) {
+      const float own = total < 0 ? total : static_cast<float>(round % 4);
+      total = sycl::reduce_over_group(i.ext_oneapi_get_root_group(), own, sycl::plus<>{});
+    }
+    return total;
   });
   add<class int_sum>(
       q, ints, [](item1 i, int x) { return sycl::reduce_over_group(i.get_sub_group(), x, sycl::plus<>{}); });

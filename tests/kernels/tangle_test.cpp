@@ -4,6 +4,7 @@
 // iteration. Run serially on the host, it gives each lane's list of ways. On the device the same call forms a
 // tangle, which must hold just the lanes of the sub-group that list the same way.
 #include <array>
+#include <cohort/warp.hpp>
 
 #include "per_item.hpp"
 
@@ -98,6 +99,28 @@ TEST(ExactTangle, KeepsIdenticalArmsApartAndRejoinsThem) {
     }
     at(5);
   });
+}
+
+inline std::uint32_t doubled(std::uint32_t value) { return 2 * value; }
+std::uint32_t doubled_or_terminate(std::uint32_t value) noexcept { return doubled(value); }
+
+std::uint32_t count_survivors(sycl::sub_group lanes) {
+  for (std::uint32_t turn = 0; turn < 2; ++turn) {
+    if (lanes.get_local_linear_id() % 5 == turn + 1) return 0;
+    static_cast<void>(cohort::warp::match_any_sync(cohort::warp::full_mask, turn));
+  }
+  return static_cast<std::uint32_t>(exp::entangle(lanes).get_local_linear_range());
+}
+
+TEST(ExactTangle, DoesNotHoldUpALaneThatReturnsThroughANoexceptFunction) {
+  const std::uint32_t width = sub_group_size();
+  const auto seen = per_item<std::uint32_t>(one_group(width), [](sycl::nd_item<1> item, std::uint32_t& out) {
+    out = doubled_or_terminate(count_survivors(item.get_sub_group()));
+  });
+  const auto survives = [](std::uint32_t lane) { return lane % 5 != 1 && lane % 5 != 2; };
+  const auto survivors = static_cast<std::uint32_t>(std::popcount(lanes_where(width, survives)));
+  for (std::uint32_t lane = 0; lane < width; ++lane)
+    EXPECT_EQ(seen[lane], survives(lane) ? 2 * survivors : 0);
 }
 
 TEST(ExactTangle, TellsIterationsApart) {
