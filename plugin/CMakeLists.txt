@@ -58,6 +58,7 @@ cohort_plugin_unit(cohort-plugin cpu_work_item cpu
 cohort_plugin_unit(cohort-plugin cpu_vector cpu
   convergence.cpp
   estimate_gain.cpp
+  external_calls.cpp
   lane_builder.cpp
   linearise.cpp
   schedule.cpp
@@ -82,6 +83,7 @@ cohort_plugin_unit(cohort-plugin gpu gpu
   indirect_calls.cpp
   inline_library.cpp
   isolate_kernels.cpp
+  large_copies.cpp
   link_across_files.cpp
   linking.cpp
   list_launch_values.cpp

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "common/shared_name.hpp"
+#include "cpu/external_calls.hpp"
 #include "cpu/kernel_record.hpp"
 #include "cpu/lane_builder.hpp"
 #include "cpu/markers.hpp"
@@ -130,7 +131,7 @@ class kernel_compiler {
   }
 
   void vouch_for(Function& external) {
-    if (!rule_out(external, true)) vouch_for_external(external, inliner_, passes_);
+    if (!rule_out(external, true)) export_to_vector_code(external, inliner_, passes_);
   }
 
  private:
@@ -213,6 +214,9 @@ class kernel_compiler {
       return bailout{"Cohort's plugin went wrong, so please report this: " + fault};
     for (const region& each : regions) {
       if (each.function->isDeclaration()) continue;
+      // So captures are loaded once for all vectors. The kernel object comes from `new`.
+      each.function->addDereferenceableParamAttr(0, job.record.entry_bytes());
+      each.function->addParamAttr(0, Attribute::getWithAlignment(kernel.getContext(), Align(alignof(void*))));
       passes_.run(optimiser::stage::after_widening, *each.function);
       set_aside(*each.function);
     }

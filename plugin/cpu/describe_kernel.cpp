@@ -6,6 +6,7 @@
 #include <cohort/abi.hpp>
 
 #include "common/records.hpp"
+#include "cpu/external_calls.hpp"
 #include "cpu/steps.hpp"
 
 namespace cohort::plugin::cpu {

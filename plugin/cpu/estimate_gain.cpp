@@ -6,6 +6,7 @@
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicInst.h>
 
+#include "cpu/external_calls.hpp"
 #include "cpu/lane_builder.hpp"
 #include "cpu/markers.hpp"
 #include "cpu/steps.hpp"
@@ -161,6 +162,8 @@ class estimator {
       return lanes_ * (isa<LoadInst>(each) ? cost_of_gather : cost_of_scatter) *
              (walks_own_row(each) ? 2 : 1);
     }
+    // Without that form, vector code is hardly slower than a plain loop.
+    if (may_have_vector_form(each)) return in_turn / 4;
     if (!fits_in_lane(each.getType()) || (own == cost_of_call && vector_math_name(each).empty()))
       return in_turn;
     return std::max(own, 0.5) *

@@ -48,6 +48,11 @@ unsigned kernel_record::sub_group_size() const {
                                            *variable_.getParent()));
 }
 
+std::uint64_t kernel_record::entry_bytes() const {
+  return read_number(*variable_.getInitializer(), COHORT_FIELD(kernel_record, entry_bytes),
+                     *variable_.getParent());
+}
+
 bool kernel_record::is_root_synchronised() const {
   return read_number(*variable_.getInitializer(), COHORT_FIELD(kernel_record, demands.root_sync),
                      *variable_.getParent()) != 0;

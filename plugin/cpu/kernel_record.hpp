@@ -18,6 +18,7 @@ class kernel_record {
   /// Zero if the kernel asks for none.
   unsigned sub_group_size() const;
   bool is_root_synchronised() const;
+  std::uint64_t entry_bytes() const;
   void set_compiled(llvm::Constant* table) const;
   /// Sets `cpu_local_bytes`.
   void count_local_memory() const;

@@ -121,23 +121,11 @@ maybe_bailout check_legality(Function& kernel, const flattener& inliner, optimis
   return {};
 }
 
-void vouch_for_external(Function& function, flattener& inliner, optimiser& passes) {
-  Function* const copy = inliner.copy_of(function);
-  if (copy == nullptr) return;
+bool can_run_in_turn(Function& external, flattener& inliner, optimiser& passes) {
+  Function* const copy = inliner.copy_of(external);
+  if (copy == nullptr) return false;
   legality_checker checker(inliner, passes.get<TargetLibraryAnalysis>(*copy));
-  if (checker.check_original_of(*copy) || !checker.externals.empty()) return;
-  auto* const voucher = cast<GlobalVariable>(voucher_for(function, *function.getParent()));
-  voucher->setLinkage(GlobalValue::WeakAnyLinkage);
-  voucher->setInitializer(Constant::getNullValue(voucher->getValueType()));
-  voucher->setVisibility(function.getVisibility());
-}
-
-Constant* voucher_for(const Function& function, Module& module) {
-  const std::string name = function.getName().str() + ".cohort_runs_in_turn";
-  Type* const byte = Type::getInt8Ty(module.getContext());
-  return module.getOrInsertGlobal(name, byte, [&] {
-    return new GlobalVariable(module, byte, true, GlobalValue::ExternalWeakLinkage, nullptr, name);
-  });
+  return !checker.check_original_of(*copy) && checker.externals.empty();
 }
 
 }  // namespace cohort::plugin::cpu

@@ -111,10 +111,6 @@ void split_sincos(Function& kernel) {
   }
 }
 
-bool has_feature(const Function& kernel, StringRef feature) {
-  return is_contained(split(kernel.getFnAttribute("target-features").getValueAsString(), ','), feature);
-}
-
 /// Returns whether the kernel now needs more than the rest of the program.
 bool allow_avx2(Function& kernel) {
   const std::string features = kernel.getFnAttribute("target-features").getValueAsString().str();
@@ -128,6 +124,10 @@ bool allow_avx2(Function& kernel) {
 }
 
 }  // namespace
+
+bool has_feature(const Function& function, StringRef feature) {
+  return is_contained(split(function.getFnAttribute("target-features").getValueAsString(), ','), feature);
+}
 
 void specialise(Function& kernel, variant& form, flattener& inliner, optimiser& passes) {
   do {

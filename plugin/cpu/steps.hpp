@@ -101,6 +101,9 @@ class flattener {
 /// An atomic or volatile read, a fence or assembly: what a work-item may wait for another with.
 bool may_poll(const llvm::Instruction& instruction);
 
+/// Such as "+avx2".
+bool has_feature(const llvm::Function& function, llvm::StringRef feature);
+
 /// Answers the markers that depend on the variant, and optimises. It sets `form.needs_avx2`.
 void specialise(llvm::Function& kernel, variant& form, flattener& inliner, optimiser& passes);
 
@@ -109,10 +112,8 @@ using function_list = llvm::SmallSetVector<const llvm::Function*, 4>;
 maybe_bailout check_legality(llvm::Function& kernel, const flattener& inliner, optimiser& passes,
                              function_list& externals);
 
-/// Defines the symbol that says so, if each lane can call this SYCL_EXTERNAL function in turn.
-void vouch_for_external(llvm::Function& function, flattener& inliner, optimiser& passes);
-/// Null in the linked program unless the function's file has done that.
-llvm::Constant* voucher_for(const llvm::Function& function, llvm::Module& module);
+/// Whether each lane of another file's vector code can call this SYCL_EXTERNAL function in turn.
+bool can_run_in_turn(llvm::Function& external, flattener& inliner, optimiser& passes);
 
 /// Gives each stop a block of its own.
 void isolate_stops(llvm::Function& kernel);

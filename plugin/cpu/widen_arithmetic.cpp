@@ -4,6 +4,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Support/KnownBits.h>
 
+#include "cpu/external_calls.hpp"
 #include "cpu/lane_builder.hpp"
 #include "cpu/steps.hpp"
 
@@ -189,6 +190,8 @@ forms widen_arithmetic(lane_builder& b, Instruction& instruction) {
     return {b.copy(instruction, base)};
   if (instruction.isIntDivRem() && form.kind != shape::linear && fits_in_lane(instruction.getType()))
     return widen_division(b, instruction);
+  if (may_have_vector_form(instruction))
+    return {.vector = widen_external_call(b, cast<CallInst>(instruction))};
   forms made;
   if (form.has_base()) made.base = copy_for_base(b, instruction, base);
   if (form.kind == shape::linear) return made;

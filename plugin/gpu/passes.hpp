@@ -77,6 +77,9 @@ void inline_library(llvm::Module& module);
 
 // After inlining.
 
+/// Reads a captured structure in place of a copy of it that nothing writes.
+void read_captures_in_place(llvm::Module& module);
+
 /// Tells each collective what can be proved about the work-items that come to it.
 void answer_proof_queries(llvm::Module& module, const target_info& gpu);
 
@@ -92,6 +95,9 @@ void unroll_strided_loops(llvm::Module& module);
 void align_private_arrays(llvm::Module& module);
 
 // After optimisation.
+
+/// Copies and clears large objects a word at a time.
+void widen_large_copies(llvm::Module& module);
 
 /// Fixes every rounding, and notes which kernels the runtime may compile again, and what they read.
 void list_launch_values(llvm::Module& module, const target_info& gpu);

@@ -38,7 +38,7 @@ cohort_test_on(kernels_plugin_O0 cuda)
 cohort_test_on(kernels_plugin_O2 cuda sim:amd sim:intel sim:nvidia)
 
 cohort_test_program(accuracy_test ROUTE plugin LEVEL O2 SOURCES accuracy_test.cpp)
-cohort_test_on(accuracy_test cpu cuda)
+cohort_test_on(accuracy_test cpu fibers cuda)
 
 cohort_add_checked_test(NAME kernels_plugin_O2.checked COMMAND kernels_plugin_O2 --gtest_brief=1
   SUB_GROUP_SIZES 4 DEVICES sim:amd SEEDS 2 PROPERTIES TIMEOUT 600)

@@ -13,6 +13,7 @@ using wide = long double;
 using sycl::half;
 
 constexpr std::size_t random_samples = 6000;
+constexpr std::size_t group_size = 64;
 constexpr wide pi = std::numbers::pi_v<wide>;
 constexpr wide not_a_number = std::numeric_limits<wide>::quiet_NaN();
 
@@ -248,13 +249,20 @@ void sweep() {
   for_each_function<T>([&](auto...) { ++functions; });
   const test::device_array<operands<T>> on_device(given);
   const test::device_array<T> results(functions * count);
-  test::queue().parallel_for(count, [count, in = on_device.data(), out = results.data()](std::size_t i) {
-    T* next = out + i;
-    for_each_function<T>([&](const char*, bound, auto value, auto) {
-      *next = value(in[i].x, in[i].y, in[i].z, in[i].n);
-      next += count;
-    });
-  });
+  const sycl::nd_range<1> shape{(count + group_size - 1) / group_size * group_size, group_size};
+  test::queue().parallel_for(shape,
+                             [count, in = on_device.data(), out = results.data()](sycl::nd_item<1> item) {
+                               // So the CPU runs vector code, with its own maths, unless COHORT_FIBERS is
+                               // set.
+                               sycl::group_barrier(item.get_group());
+                               const std::size_t i = item.get_global_id(0);
+                               if (i >= count) return;
+                               T* next = out + i;
+                               for_each_function<T>([&](const char*, bound, auto value, auto) {
+                                 *next = value(in[i].x, in[i].y, in[i].z, in[i].n);
+                                 next += count;
+                               });
+                             });
 
   const std::vector<T> seen = results.read();
   const T* row = seen.data();

@@ -268,6 +268,22 @@ TEST(DeviceCode, LargeCapture) {
   expect_same_as_host([table, letter = 'x'](int i) { return table[i * 7] + letter; });
 }
 
+using odd_table = std::array<int, 67>;
+[[gnu::noinline]] long element_of(const odd_table& table, int i) { return table[i % 67]; }
+long from_copy(odd_table table, int i) { return element_of(table, i); }
+long from_changed_copy(odd_table table, int i) {
+  table[i % 67] = -i;
+  odd_table zeros{};
+  zeros[i % 5] = 3;
+  return element_of(table, 2 * i) + element_of(table, 66) + element_of(zeros, 3 * i) + element_of(zeros, 66);
+}
+
+TEST(DeviceCode, LargeCapturePassedByValue) {
+  odd_table table{};
+  std::iota(table.begin(), table.end(), 17);
+  expect_same_as_host([table](int i) { return from_changed_copy(table, i) + 1000 * from_copy(table, i); });
+}
+
 TEST(DeviceCode, Printf) {
   testing::internal::CaptureStdout();
   queue().single_task([seven = 7] {

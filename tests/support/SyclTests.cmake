@@ -28,13 +28,16 @@ function(cohort_test_program name)
 endfunction()
 
 # cohort_test_on(program device...), where a device is a COHORT_DEVICE value, a number for the CPU at that
-# sub-group size, or `specialised` for a GPU that compiles each launch anew. With no GPU, the runs on one show as skipped.
+# sub-group size, `fibers` for the CPU with no vector code, or `specialised` for a GPU that compiles each launch anew.
+# With no GPU, the runs on one show as skipped.
 function(cohort_test_on program)
   foreach(device IN LISTS ARGN)
     set(environment "COHORT_DEVICE=${device}")
     if(device MATCHES "^[0-9]+$")
       set(environment "COHORT_DEVICE=cpu;COHORT_SUB_GROUP_SIZE=${device}")
       set(device "cpu${device}")
+    elseif(device STREQUAL "fibers")
+      set(environment "COHORT_DEVICE=cpu;COHORT_FIBERS=1")
     elseif(device STREQUAL "specialised")
       set(environment "COHORT_DEVICE=cuda;COHORT_SPECIALISE=force")
     endif()

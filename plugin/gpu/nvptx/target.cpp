@@ -74,6 +74,7 @@ constexpr target_pipeline pipeline{
         // Drops what those answers rule out.
         "function(sccp,simplifycfg,early-cse,instcombine<no-verify-fixpoint>,adce,simplifycfg,loop-simplify),"
         "cohort-hoist-memory-order,"
+        "cohort-read-captures-in-place,"
         "cohort-align-private-arrays,"
         "cohort-add-disjoint-twins,"
         "function(loop-mssa(licm)),"
@@ -81,6 +82,7 @@ constexpr target_pipeline pipeline{
         "cohort-nvptx-allow-unrolling",
     .at_end =
         "cohort-nvptx-end-unrolling,"
+        "cohort-widen-large-copies,"
         "cohort-nvptx-check-limits,"
         "cohort-nvptx-name-address-spaces,"
         "cohort-nvptx-widen-comparisons,"
