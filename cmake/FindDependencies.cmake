@@ -75,3 +75,15 @@ else()
   message(STATUS "Cohort: CUDA is off. To turn it on, install the CUDA toolkit and set CUDA_HOME, with "
                  "COHORT_ENABLE_CUDA=ON")
 endif()
+
+find_path(COHORT_OPENCL_INCLUDE_DIR CL/cl_ext.h)
+if(COHORT_OPENCL_INCLUDE_DIR)
+  # Headers from before 2022 lack Intel's unified shared memory.
+  file(STRINGS "${COHORT_OPENCL_INCLUDE_DIR}/CL/cl_ext.h" recent REGEX "CL_DEVICE_IP_VERSION_INTEL")
+endif()
+if(COHORT_OPENCL_INCLUDE_DIR AND recent)
+  message(STATUS "Cohort: OpenCL is on, with the headers in ${COHORT_OPENCL_INCLUDE_DIR}")
+else()
+  set(COHORT_OPENCL_INCLUDE_DIR "")
+  message(STATUS "Cohort: OpenCL is off. To turn it on, install opencl-c-headers, of 2022 or later")
+endif()

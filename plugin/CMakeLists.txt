@@ -22,11 +22,13 @@ cohort_plugin_unit(cohort-plugin every_target common
   annotations.cpp
   apply_kernel_attributes.cpp
   calls.cpp
+  exchange_loops.cpp
   hidden_parameters.cpp
   name_variable_keys.cpp
   origin.cpp
   records.cpp
   roles.cpp
+  spins.cpp
   work_group_objects.cpp)
 cohort_plugin_unit(cohort-plugin every_target tangles
   clang_blocks.cpp
@@ -40,8 +42,6 @@ cohort_plugin_unit(cohort-plugin cpu_work_item cpu
   compile_kernels.cpp
   describe_kernel.cpp
   describe_local_memory.cpp
-  exchange_loops.cpp
-  find_spin.cpp
   flatten.cpp
   kernel_record.cpp
   legality.cpp
@@ -120,6 +120,23 @@ cohort_plugin_unit(cohort-plugin gpu gpu/nvptx
   protect_float_bits.cpp
   target.cpp
   widen_comparisons.cpp)
+cohort_plugin_unit(cohort-plugin spirv gpu/spirv
+  address_spaces.cpp
+  answer_questions.cpp
+  built_ins.cpp
+  choose_form.cpp
+  legalise_integers.cpp
+  lower_atomics.cpp
+  lower_printf.cpp
+  map_library_calls.cpp
+  prepare_for_inlining.cpp
+  report_faults.cpp
+  simplify_for_back_end.cpp
+  take_turns.cpp
+  target.cpp
+  translate.cpp
+  widen_atomics.cpp
+  write_image.cpp)
 cohort_plugin_unit(cohort-plugin entry "${CMAKE_CURRENT_SOURCE_DIR}"
   plugin.cpp
   registry.cpp)

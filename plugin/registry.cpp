@@ -8,12 +8,13 @@
 #include "cpu/passes.hpp"
 #include "gpu/nvptx/target.hpp"
 #include "gpu/passes.hpp"
+#include "gpu/spirv/target.hpp"
 #include "tangles/passes.hpp"
 
 namespace cohort::plugin {
 namespace {
 
-constexpr const gpu::target_info* gpu_targets[] = {&gpu::nvptx::nvidia};
+constexpr const gpu::target_info* gpu_targets[] = {&gpu::nvptx::nvidia, &gpu::spirv::opencl};
 
 constexpr target_pipeline host_pipeline{
     .at_start =
@@ -93,7 +94,7 @@ constexpr named_pass shared_passes[] = {
     pass<"cohort-relax-plain-assembly", gpu::relax_plain_assembly>,
     pass<"cohort-inline-library", gpu::inline_library>,
     pass<"cohort-read-captures-in-place", gpu::read_captures_in_place>,
-    pass<"cohort-widen-large-copies", gpu::widen_large_copies>,
+    pass<"cohort-widen-large-copies", on_gpu<gpu::widen_large_copies>>,
     pass<"cohort-answer-proof-queries", on_gpu<gpu::answer_proof_queries>>,
     pass<"cohort-hoist-memory-order", on_gpu<gpu::hoist_memory_order>>,
     pass<"cohort-add-disjoint-twins", on_gpu<gpu::add_disjoint_twins>>,

@@ -3,7 +3,8 @@
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
-product_packages=(g++ cmake ninja-build libboost-context-dev libhwloc-dev libcli11-dev nlohmann-json3-dev zlib1g-dev)
+product_packages=(g++ cmake ninja-build libboost-context-dev libhwloc-dev libcli11-dev nlohmann-json3-dev zlib1g-dev
+  opencl-c-headers)
 plugin_packages=(clang-22 clang-tools-22 libclang-22-dev llvm-22-dev llvm-22-tools)
 mpi_packages=(libopenmpi-dev openmpi-bin)
 test_packages=(git libgtest-dev python3)

@@ -44,8 +44,8 @@ target_compile_definitions(cohort_runtime_settings INTERFACE COHORT_IN_RUNTIME)
 target_compile_options(cohort_runtime_settings INTERFACE -fno-semantic-interposition -fvisibility-inlines-hidden)
 
 add_library(cohort_objects OBJECT backends/cpu/launch/worker_state.cpp runtime/process/module_lifetime.cpp)
-foreach(part api backends/cpu backends/cpu/check backends/cpu/check/races backends/cuda runtime support
-             timeline/format timeline/record)
+foreach(part api backends/cpu backends/cpu/check backends/cpu/check/races backends/cuda backends/opencl
+             runtime support timeline/format timeline/record)
   add_subdirectory(${part})
 endforeach()
 target_link_libraries(cohort_objects PRIVATE cohort_runtime_settings)

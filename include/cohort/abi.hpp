@@ -33,7 +33,8 @@
 #define COHORT_MEMBER_ROLE(name) COHORT_ANNOTATE(annotate_type, COHORT_ROLE_ANNOTATION, role::name)
 /// Before the declaration of a marker of the CPU's vector code.
 #define COHORT_MARKER(name) COHORT_ANNOTATE(annotate, COHORT_MARKER_ANNOTATION, marker_kind::name)
-/// Before a function. It holds for all the assembly in that function's own body.
+/// Before a function. It holds for all the assembly in that function's own body, or if it has none, for its
+/// calls.
 #define COHORT_ASSEMBLY(name) COHORT_ANNOTATE(annotate, COHORT_ASSEMBLY_ANNOTATION, assembly_role::name)
 
 // clang emits no annotation for a variable of another file. So these two go by their symbols.
@@ -100,6 +101,16 @@ enum class role {
   task_number,    ///< (task): a number for it, counting from 1.
   run_task,       ///< (number, context)
 
+  // In SPIR-V. target/spirv/ has the parameters of each.
+  stop,            ///< Waits for other work-items. Every collective comes down to this.
+  at_once,         ///< One form of a stop.
+  take_turn,       ///< The other.
+  is_flat,         ///< (): whether the runtime launches each work-group as one row.
+  is_on_cpu,       ///< (): the kernel is compiled once for each answer.
+  lane_query,      ///< Its answer is right only in a flat launch.
+  group_query,     ///< Answers alike for a whole work-group.
+  require_aspect,  ///< (name): the kernel is refused on a device that lacks it.
+
   // The CPU's runtime.
   meeting,            ///< Waits for other work-items. Every collective comes down to one of these.
   converge,           ///< Tells which lanes are together, and waits for none that could be waiting.
@@ -164,7 +175,8 @@ enum class assembly_role {
 /// The tags of images. Each module has its own copy of the text, so compare that and not the address.
 namespace image_format {
 inline constexpr const char* cuda_fatbin = "cuda-fatbin";
-}
+inline constexpr const char* spirv_units = "spirv-units";
+}  // namespace image_format
 
 /// A device_global that an image uses.
 struct image_variable {
@@ -217,6 +229,72 @@ struct running_loop {
 
 /// Not zero on a thread that is running a kernel on the CPU. SYCL_EXTERNAL functions ask it.
 extern "C" int __cohort_is_in_kernel();
+
+// SPIR-V
+
+/// Begins the symbol of each function that the driver supplies, until the plugin takes it off. A program may
+/// have a function of its own with the rest of that symbol.
+#define COHORT_SPIRV_PREFIX "__cohort_spirv."
+
+namespace spirv {
+
+enum class stop_kind : std::uint32_t {
+  // Of the work-group.
+  barrier,
+  roll_call,
+  any,
+  // Of lanes.
+  ballot,
+  shuffle,
+  lane_barrier,
+  converge,
+  // Only the plugin makes these.
+  yield,
+  end
+};
+
+/// What a work-item does after all have met.
+enum class verdict : std::uint32_t { wait, go_on, leave };
+
+/// Where a work-item leaves word that it has failed. It is in the host's memory.
+struct fault_report {
+  const void* kernel;
+  std::uint64_t message;  ///< The key of one in the image, or one of the two below.
+};
+inline constexpr std::uint64_t no_fault = 0;
+inline constexpr std::uint64_t root_sync_missing = 1;
+
+/// A kernel's first parameter starts with this.
+struct fault_channel {
+  fault_report* report;
+  const void* kernel;
+};
+
+/// The ids of specialization constants. The addresses of a unit's slots follow.
+inline constexpr std::uint32_t lanes_constant = 0;
+inline constexpr std::uint32_t first_slot_constant = 1;
+
+/// An image is a run of facts: each a word with its kind, a word with its size, and its bytes, padded to a
+/// word. A *unit* is a kernel or a SYCL_EXTERNAL function, with a module of its own.
+enum class fact : std::uint32_t {
+  unit = 1,  ///< Its symbol. The facts up to the next are about it.
+  code,
+  refusal,  ///< In place of the code. It follows "it".
+  only_for_cpu,
+  only_for_gpu,
+  aspect,   ///< The name of one that it needs.
+  needs,    ///< The symbol of a unit that it calls.
+  slot,     ///< The name of an image_variable.
+  message,  ///< Its key, and its text.
+  is_flat,
+  has_fast_math,
+  meets_work_group,  ///< So all of a work-group must call it.
+  meets_lanes,       ///< So lanes must call it in step.
+  parts_work_group,  ///< It calls another unit where some work-items may not.
+  parts_lanes,       ///< It calls one where lanes may be out of step.
+};
+
+}  // namespace spirv
 
 // The CPU's vector code
 //

@@ -6,7 +6,7 @@
 
 namespace sycl {
 
-/// A simulated GPU has its vendor's back end. No other device has one of the last three.
+/// A simulated GPU has its vendor's back end. No other device has one of the last two.
 enum class backend { ext_cohort_cpu, ext_oneapi_cuda, opencl, ext_oneapi_level_zero, ext_oneapi_hip };
 
 /// Prints the enumerator's name, as DPC++ does.

@@ -13,6 +13,10 @@
 // What cuda.h calls CUstream and CUcontext point to. A CUstream is also a cudaStream_t.
 struct CUstream_st;
 struct CUctx_st;
+// Likewise for cl_command_queue, cl_device_id and cl_context.
+struct _cl_command_queue;
+struct _cl_device_id;
+struct _cl_context;
 
 namespace sycl {
 
@@ -46,6 +50,18 @@ struct native_objects {
   static address type_of(const buffer<T, Dimensions, AllocatorT>&);
 };
 
+template <>
+struct native_objects<backend::opencl> {
+  static constexpr native_api api{backend::opencl, "OpenCL", "opencl"};
+  using address = void*;  ///< A buffer is in USM, and has no cl_mem.
+
+  static _cl_command_queue* type_of(const queue&);
+  static _cl_device_id* type_of(const device&);
+  static _cl_context* type_of(const context&);
+  template <class T, int Dimensions, class AllocatorT>
+  static address type_of(const buffer<T, Dimensions, AllocatorT>&);
+};
+
 template <backend Backend, class T>
 using native_t = decltype(native_objects<Backend>::type_of(std::declval<const T&>()));
 
@@ -74,7 +90,7 @@ struct backend_traits {
 template <backend Backend, class T>
 using backend_return_t = detail::native_t<Backend, T>;
 
-/// A queue that has given out its stream uses no other from then on.
+/// A queue that has given out its stream uses no other from then on. The caller releases OpenCL's objects.
 template <backend Backend, class T>
 auto get_native(const T& object) {
   return detail::from_handle<backend_return_t<Backend, T>>(

@@ -33,6 +33,7 @@ inline constexpr const char* withholds = "withholds";  ///< The file's functions
 using names_by_kind = std::map<std::string, std::set<std::string>>;
 
 inline std::string path_for(const std::string& image) { return image + ".manifest"; }
+inline std::string image_of(const std::string& path) { return path.substr(0, path.rfind('.')); }
 
 /// Where a toolchain leaves the text that the runtime can compile again, if it has any.
 inline std::string source_path_for(const std::string& image, const std::string& architecture) {

@@ -44,6 +44,14 @@ llvm::StringRef spelling(role value) {
     COHORT_SPELL(lead);
     COHORT_SPELL(task_number);
     COHORT_SPELL(run_task);
+    COHORT_SPELL(stop);
+    COHORT_SPELL(at_once);
+    COHORT_SPELL(take_turn);
+    COHORT_SPELL(is_flat);
+    COHORT_SPELL(is_on_cpu);
+    COHORT_SPELL(lane_query);
+    COHORT_SPELL(group_query);
+    COHORT_SPELL(require_aspect);
     COHORT_SPELL(meeting);
     COHORT_SPELL(converge);
     COHORT_SPELL(work_group_query);
@@ -144,7 +152,10 @@ void read_roles(llvm::Module& module) {
     set_marker_kind(*llvm::cast<llvm::Function>(each.subject), argument_of<marker_kind>(each));
   // Nothing has been inlined yet, so a function's assembly is what its own source has.
   for (const annotation& each : take_annotations(module, COHORT_ASSEMBLY_ANNOTATION)) {
-    for (llvm::Instruction& instruction : llvm::instructions(llvm::cast<llvm::Function>(each.subject))) {
+    auto& function = *llvm::cast<llvm::Function>(each.subject);
+    if (function.isDeclaration())
+      function.addFnAttr(assembly_attribute, spelling(argument_of<assembly_role>(each)));
+    for (llvm::Instruction& instruction : llvm::instructions(function)) {
       if (llvm::CallInst* const assembly = as_assembly(instruction))
         set_assembly_role(*assembly, argument_of<assembly_role>(each));
     }
@@ -175,6 +186,19 @@ marker_kind marker_kind_of(const llvm::Function& function) {
   return read_attribute<marker_kind>(function.getFnAttribute(marker_attribute));
 }
 
+marker_kind marker_kind_of(const llvm::Instruction& call) {
+  const auto* const direct = llvm::dyn_cast<llvm::CallBase>(&call);
+  const llvm::Function* const callee = direct != nullptr ? direct->getCalledFunction() : nullptr;
+  return callee != nullptr ? marker_kind_of(*callee) : marker_kind::none;
+}
+
+bool is_of_lanes(const llvm::Instruction& call) {
+  using enum marker_kind;
+  return llvm::is_contained({lane_barrier, ballot, shuffle, fold, meet_lanes, active_lanes},
+                            marker_kind_of(call)) ||
+         role_of_callee(call) == role::stop;
+}
+
 void set_marker_kind(llvm::Function& function, marker_kind kind) {
   function.addFnAttr(marker_attribute, spelling(kind));
 }
@@ -182,10 +206,12 @@ void set_marker_kind(llvm::Function& function, marker_kind kind) {
 llvm::StringRef name_of(marker_kind kind) { return spelling(kind); }
 
 assembly_role assembly_role_of(const llvm::Instruction& instruction) {
-  const llvm::CallInst* const assembly = as_assembly(instruction);
-  return assembly != nullptr ? read_attribute<assembly_role>(assembly->getFnAttr(assembly_attribute))
-                             : assembly_role::none;
+  const auto* const call = llvm::dyn_cast<llvm::CallInst>(&instruction);
+  return call != nullptr ? read_attribute<assembly_role>(call->getFnAttr(assembly_attribute))
+                         : assembly_role::none;
 }
+
+bool has_assembly_role(const llvm::Function& function) { return function.hasFnAttribute(assembly_attribute); }
 
 void set_assembly_role(llvm::CallInst& assembly, assembly_role given) {
   assert(assembly.isInlineAsm());

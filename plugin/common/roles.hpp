@@ -34,13 +34,19 @@ llvm::Function* function_with(role wanted, llvm::Module& module);
 // "cohort-marker"
 
 target::marker_kind marker_kind_of(const llvm::Function& function);
+/// `none` unless it is a direct call.
+target::marker_kind marker_kind_of(const llvm::Instruction& call);
+/// Whether it is a collective of lanes, or asks which are together.
+bool is_of_lanes(const llvm::Instruction& call);
 void set_marker_kind(llvm::Function& function, target::marker_kind kind);
 llvm::StringRef name_of(target::marker_kind kind);
 
 // "cohort-assembly", on the call
 
-/// `none` for a program's own assembly, and for what is not assembly.
+/// `none` for a program's own assembly, and for a call of a function that has no such role.
 assembly_role assembly_role_of(const llvm::Instruction& instruction);
+/// Whether it is a declaration whose calls have one.
+bool has_assembly_role(const llvm::Function& function);
 void set_assembly_role(llvm::CallInst& assembly, assembly_role given);
 llvm::SmallVector<llvm::CallInst*> calls_with(llvm::Function& function, llvm::ArrayRef<assembly_role> roles);
 

@@ -4,6 +4,7 @@
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Support/Regex.h>
@@ -118,6 +119,15 @@ maybe_bailout check_legality(Function& kernel, const flattener& inliner, optimis
   ReversePostOrderTraversal<const Function*> order(&kernel);
   if (containsIrreducibleCFG<const BasicBlock*>(order, passes.get<LoopAnalysis>(kernel)))
     return bailout{"it jumps into the middle of a loop"};
+  return {};
+}
+
+maybe_bailout find_spin(Function& region, bool is_root_synchronised, optimiser& passes) {
+  for (const Loop* const loop : passes.get<LoopAnalysis>(region).getLoopsInPreorder()) {
+    if (const Instruction* const poll =
+            find_wait(*loop, passes.get<DominatorTreeAnalysis>(region), is_root_synchronised))
+      return bailout{"a loop may be waiting for another work-item", poll->getDebugLoc()};
+  }
   return {};
 }
 

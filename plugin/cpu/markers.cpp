@@ -37,9 +37,8 @@ void describe(Function& function, marker kind) {
 }  // namespace
 
 marker marker_of(const Value* value) {
-  const auto* const call = dyn_cast<CallBase>(value);
-  const Function* const callee = call != nullptr ? call->getCalledFunction() : nullptr;
-  return callee != nullptr ? marker_of(*callee) : marker::none;
+  const auto* const call = dyn_cast<Instruction>(value);
+  return call != nullptr ? marker_kind_of(*call) : marker::none;
 }
 
 std::vector<CallInst*> calls_of(marker kind, Function& in) {

@@ -11,6 +11,8 @@
 #include <string>
 #include <vector>
 
+#include "common/spins.hpp"
+
 namespace llvm {
 class CallBase;
 class PassBuilder;
@@ -97,9 +99,6 @@ class flattener {
   llvm::SmallPtrSet<const llvm::Function*, 32> is_copy_;
   llvm::SmallPtrSet<const llvm::Function*, 4> is_recursive_;
 };
-
-/// An atomic or volatile read, a fence or assembly: what a work-item may wait for another with.
-bool may_poll(const llvm::Instruction& instruction);
 
 /// Such as "+avx2".
 bool has_feature(const llvm::Function& function, llvm::StringRef feature);

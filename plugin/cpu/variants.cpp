@@ -19,12 +19,6 @@ unsigned declared_by(Function& flat, unsigned argument) {
   return greatest;
 }
 
-bool lanes_meet(const Function& flat) {
-  return any_of(instructions(flat), [](const Instruction& each) {
-    return has_members(marker_of(&each)) || marker_of(&each) == marker::active_lanes;
-  });
-}
-
 SmallVector<variant> forms_for(Function& flat, unsigned sub_group_size, bool has_collectives) {
   const bool has_rows = declared_by(flat, 0) > 1;
   if (!has_collectives) {
@@ -35,7 +29,7 @@ SmallVector<variant> forms_for(Function& flat, unsigned sub_group_size, bool has
              .is_optional = true}};
   }
   const auto regular = [](variant form) { return form.stays_in_row = form.is_regular = true, form; };
-  if (!lanes_meet(flat)) {
+  if (none_of(instructions(flat), is_of_lanes)) {
     // Tiles of 8 by 8 and of 16 by 16 are the common ones.
     if (has_rows) return {{.lanes = 8, .stays_in_row = true}, regular({.lanes = 16})};
     return {{.lanes = 32}, regular({.lanes = 32})};

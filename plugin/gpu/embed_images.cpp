@@ -41,14 +41,18 @@ llvm::Constant* add_list(llvm::Module& module, std::vector<llvm::Constant*> elem
 
 /// An image goes by one symbol for each function that it defines. So the host's own linker finds the images
 /// that a kernel needs, in archives and shared libraries too, and names a function that none defines.
-std::string symbol_for(const std::string& function) { return function + ".sycl_external_gpu_code"; }
+std::string symbol_for(const std::string& function, std::string format) {
+  llvm::replace(format, '-', '_');
+  return function + ".sycl_external_gpu_code." + format;
+}
 
-llvm::Constant* list_needed_images(llvm::Module& module, const std::set<std::string>& functions) {
+llvm::Constant* list_needed_images(llvm::Module& module, const std::set<std::string>& functions,
+                                   const std::string& format) {
   std::vector<llvm::Constant*> images;
   images.reserve(functions.size());
   for (const std::string& function : functions)
     images.push_back(
-        module.getOrInsertGlobal(symbol_for(function), llvm::Type::getInt8Ty(module.getContext())));
+        module.getOrInsertGlobal(symbol_for(function, format), llvm::Type::getInt8Ty(module.getContext())));
   return add_list(module, images);
 }
 
@@ -206,16 +210,17 @@ void embed_image(llvm::Module& module, llvm::StringRef image_path, llvm::StringR
                              ". Let cohort++ build the image");
   }
 
+  const std::string& format = *names[manifest::format].begin();
   llvm::GlobalVariable* const bytes = define_constant(
       module, llvm::ConstantDataArray::getString(context, (*file)->getBuffer(), false), "cohort.data");
   bytes->setSection(*names[manifest::section].begin());
   llvm::Constant* const fields =
       record_builder(context, sizeof(target::image))
-          .pointer(COHORT_FIELD(image, format), add_text(module, *names[manifest::format].begin()))
+          .pointer(COHORT_FIELD(image, format), add_text(module, format))
           .pointer(COHORT_FIELD(image, data), bytes)
           .number(COHORT_FIELD(image, size), (*file)->getBufferSize())
           .pointer(COHORT_FIELD(image, architectures), add_text(module, architectures))
-          .pointer(COHORT_FIELD(image, needed), list_needed_images(module, names[manifest::needs]))
+          .pointer(COHORT_FIELD(image, needed), list_needed_images(module, names[manifest::needs], format))
           .pointer(COHORT_FIELD(image, variables), list_variables(module, names[manifest::slot]))
           .number(COHORT_FIELD(image, has_unbounded_stack), names.contains(manifest::unbounded) ? 1 : 0)
           .pointer(COHORT_FIELD(image, sources), list_sources(module, image_path, architectures))
@@ -223,7 +228,7 @@ void embed_image(llvm::Module& module, llvm::StringRef image_path, llvm::StringR
   llvm::GlobalVariable* const image = define_constant(module, fields, "cohort.image");
   image->setLinkage(llvm::GlobalValue::InternalLinkage);
   for (const std::string& function : names[manifest::defines])
-    llvm::GlobalAlias::create(llvm::GlobalValue::WeakAnyLinkage, symbol_for(function), image);
+    llvm::GlobalAlias::create(llvm::GlobalValue::WeakAnyLinkage, symbol_for(function, format), image);
   // So the first image of each target, which has the kernels, gets them all.
   for (const annotation& each :
        take_annotations(module, paired_code::annotation_for(*names[manifest::target].begin())))

@@ -4,6 +4,7 @@
 #include <llvm/Transforms/Utils/Local.h>
 
 #include "common/calls.hpp"
+#include "common/roles.hpp"
 #include "gpu/linking.hpp"
 #include "gpu/passes.hpp"
 
@@ -26,9 +27,12 @@ void isolate_kernels(llvm::Module& module, const target_info& gpu) {
     object.setComdat(nullptr);
     object.setSection("");
     const auto* const function = llvm::dyn_cast<llvm::Function>(&object);
-    const bool is_kernel = function != nullptr && function->hasKernelCallingConv();
-    if (is_kernel) object.setLinkage(llvm::GlobalValue::ExternalLinkage);
-    if (is_kernel || object.isDeclaration() || object.hasAppendingLinkage()) continue;
+    // A late pass writes the calls of these two.
+    const bool is_kept =
+        function != nullptr && (function->hasKernelCallingConv() ||
+                                llvm::is_contained({role::at_once, role::take_turn}, role_of(*function)));
+    if (is_kept) object.setLinkage(llvm::GlobalValue::ExternalLinkage);
+    if (is_kept || object.isDeclaration() || object.hasAppendingLinkage()) continue;
     object.setVisibility(llvm::GlobalValue::DefaultVisibility);
     // A kernel and the functions that it is linked with see one copy of the collectives' local memory.
     if (is_linked && object.getAddressSpace() == gpu.local_space && object.hasLinkOnceLinkage()) continue;

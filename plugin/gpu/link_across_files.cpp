@@ -89,6 +89,8 @@ void mark_external_functions(llvm::Module& module) {
   }
 }
 
+std::string image_path() { return manifest::image_of(manifest_path); }
+
 bool is_slot(const llvm::GlobalVariable& variable) { return variable.getName().starts_with(slot_prefix); }
 
 void redirect_device_globals(llvm::Module& module, const target_info& gpu) {

@@ -97,10 +97,13 @@ void align_private_arrays(llvm::Module& module);
 // After optimisation.
 
 /// Copies and clears large objects a word at a time.
-void widen_large_copies(llvm::Module& module);
+void widen_large_copies(llvm::Module& module, const target_info& gpu);
 
 /// Fixes every rounding, and notes which kernels the runtime may compile again, and what they read.
 void list_launch_values(llvm::Module& module, const target_info& gpu);
+
+/// Where the driver wants the image, for a target that writes its own. Empty under opt.
+std::string image_path();
 
 /// Appends to the image's manifest. Symbols must still have the host's names.
 void write_manifest(llvm::Module& module, const target_info& gpu);

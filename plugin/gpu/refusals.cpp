@@ -50,14 +50,18 @@ std::string function_of(const Instruction& instruction) {
 /// Searches breadth first, so that each report shows a shortest chain of calls.
 class reach_checker {
  public:
-  reach_checker(const llvm::Module& module, const refusal_rules& rules) : rules_(rules) {
-    for (const Function& function : module) {
-      if (function.hasKernelCallingConv() || is_external(function)) reach(function, nullptr);
-    }
+  reach_checker(llvm::ArrayRef<Function*> entries, const refusal_rules& rules) : rules_(rules) {
+    for (const Function* const each : entries) reach(*each, nullptr);
     for (; !pending_.empty(); pending_.pop_front()) check(*pending_.front());
   }
 
-  bool found_problems() const { return !reported_.empty(); }
+  struct breach {
+    std::string problem;
+    const Instruction* culprit;
+    const Instruction* marked;  ///< At the user's last line.
+    std::string chain;
+  };
+  std::vector<breach> breaches;
 
  private:
   void reach(const Function& function, const Instruction* from) {
@@ -102,12 +106,10 @@ class reach_checker {
     const Instruction& marked = own == chain.end() ? culprit : **own;
     if (!reported_.insert(place_of(marked)).second) return;
 
-    std::string message = "a GPU cannot run " + function_of(culprit) + ": it " + problem +
-                          " (or build with --gpu=none). The kernel gets there through:";
+    std::string steps;
     for (const Instruction* const step : llvm::reverse(chain))
-      message += "\n    " + place_of(*step) + ": in " + function_of(*step);
-    const llvm::DebugLoc caret = own == chain.end() ? culprit.getDebugLoc().get() : users_line_of(marked);
-    culprit.getContext().diagnose(llvm::DiagnosticInfoUnsupported(*marked.getFunction(), message, caret));
+      steps += "\n    " + place_of(*step) + ": in " + function_of(*step);
+    breaches.push_back({problem, &culprit, &marked, steps});
   }
 
   const refusal_rules& rules_;
@@ -117,7 +119,40 @@ class reach_checker {
   llvm::StringSet<> reported_;
 };
 
+llvm::DebugLoc caret_for(const Instruction& marked) {
+  const llvm::DILocation* const own = users_line_of(marked);
+  return own != nullptr ? own : marked.getDebugLoc().get();
+}
+
+std::string with_place(const std::string& problem, const Instruction& culprit) {
+  return culprit.getDebugLoc() ? problem + " (" + place_of(culprit) + ")" : problem;
+}
+
+void give_refusal(Function& entry, const std::string& why) {
+  entry.getContext().diagnose(llvm::DiagnosticInfoGeneric(
+      "through OpenCL, a " + llvm::Twine(entry.hasKernelCallingConv() ? "kernel" : "SYCL_EXTERNAL function") +
+          " will be refused: it " + why,
+      llvm::DS_Warning));
+  entry.addFnAttr(refusal_attribute, why);
+  llvm::SmallVector<std::pair<unsigned, llvm::MDNode*>> notes;
+  entry.getAllMetadata(notes);
+  entry.dropAllReferences();
+  for (const auto& [kind, note] : notes) entry.addMetadata(kind, *note);
+  llvm::BasicBlock* const body = llvm::BasicBlock::Create(entry.getContext(), "", &entry);
+  new llvm::UnreachableInst(entry.getContext(), body);
+}
+
 }  // namespace
+
+std::vector<Function*> entries_of(llvm::Module& module) {
+  std::vector<Function*> entries;
+  for (Function& each : module) {
+    if (!each.isDeclaration() && (each.hasKernelCallingConv() || is_external(each)) &&
+        !each.hasFnAttribute(refusal_attribute))
+      entries.push_back(&each);
+  }
+  return entries;
+}
 
 std::string quoted_name(const llvm::Value& value) { return "'" + llvm::demangle(value.getName()) + "'"; }
 
@@ -131,7 +166,32 @@ void discard_code(llvm::Module& module) {
 }
 
 void refuse(llvm::Module& module, const refusal_rules& rules) {
-  if (reach_checker(module, rules).found_problems()) discard_code(module);
+  const reach_checker checker(entries_of(module), rules);
+  for (const auto& [problem, culprit, marked, chain] : checker.breaches) {
+    const std::string message = "a GPU cannot run " + function_of(*culprit) + ": it " + problem +
+                                " (or build with --gpu=none). The kernel gets there through:" + chain;
+    module.getContext().diagnose(
+        llvm::DiagnosticInfoUnsupported(*marked->getFunction(), message, caret_for(*marked)));
+  }
+  if (!checker.breaches.empty()) discard_code(module);
+}
+
+void refuse_at_launch(llvm::Module& module, const refusal_rules& rules) {
+  if (reach_checker(entries_of(module), rules).breaches.empty()) return;
+  // One may call another, so all are judged before any is emptied.
+  std::vector<std::pair<Function*, std::string>> refused;
+  for (Function* const entry : entries_of(module)) {
+    const reach_checker checker(entry, rules);
+    if (!checker.breaches.empty())
+      refused.emplace_back(entry,
+                           with_place(checker.breaches.front().problem, *checker.breaches.front().marked));
+  }
+  for (const auto& [entry, why] : refused) give_refusal(*entry, why);
+  drop_unreached(module);
+}
+
+void refuse_at_launch(Instruction& culprit, const std::string& problem) {
+  give_refusal(*culprit.getFunction(), with_place(problem, *nearest_with_line(&culprit)));
 }
 
 }  // namespace cohort::plugin::gpu

@@ -81,12 +81,12 @@ std::string problem_with_global(const llvm::GlobalValue& global, const target_in
   return global.isDeclaration() ? problem_with_declaration(llvm::cast<Function>(global), gpu) : "";
 }
 
-std::string problem_with_indirect_call(const llvm::CallBase& call) {
+std::string problem_with_indirect_call(const llvm::CallBase& call, const target_info& gpu) {
   if (is_virtual(call)) return "calls a virtual function. Call it by its class, or use a template";
   const std::string remedy = ". Pass a lambda or a functor, or take the function's address in the kernel";
   if (calls_captured_pointer(call))
     return "calls a captured pointer, which can only be to a function of the host's" + remedy;
-  if (llvm::any_of(*call.getModule(), is_external)) return {};
+  if (gpu.links_pointers && llvm::any_of(*call.getModule(), is_external)) return {};
   return "calls through a pointer, but no kernel takes the address of a function of that type" + remedy;
 }
 
@@ -101,7 +101,7 @@ std::string problem_with_instruction(const Instruction& instruction, const targe
       (is_over_a_word(&instruction) || llvm::any_of(instruction.operand_values(), is_over_a_word)))
     return too_wide_for_atomic;
   const auto* const call = llvm::dyn_cast<llvm::CallBase>(&instruction);
-  if (call != nullptr && call->isIndirectCall()) return problem_with_indirect_call(*call);
+  if (call != nullptr && call->isIndirectCall()) return problem_with_indirect_call(*call, gpu);
   if (call == nullptr || !call->isInlineAsm()) return {};
   if (gpu.is_in_own_language(*llvm::cast<llvm::InlineAsm>(call->getCalledOperand()))) return {};
   return "has assembly that is not " + gpu.assembly_language.str() +
@@ -111,8 +111,10 @@ std::string problem_with_instruction(const Instruction& instruction, const targe
 }  // namespace
 
 void reject_unsupported(llvm::Module& module, const target_info& gpu) {
-  refuse(module, {[&](const Instruction& each) { return problem_with_instruction(each, gpu); },
-                  [&](const llvm::GlobalValue& each) { return problem_with_global(each, gpu); }});
+  const auto for_instruction = [&](const Instruction& each) { return problem_with_instruction(each, gpu); };
+  const auto for_global = [&](const llvm::GlobalValue& each) { return problem_with_global(each, gpu); };
+  const refusal_rules rules{for_instruction, for_global};
+  gpu.refuses_at_launch ? refuse_at_launch(module, rules) : refuse(module, rules);
 }
 
 }  // namespace cohort::plugin::gpu

@@ -79,7 +79,7 @@ class replica {
       return true;
     const Function* const callee = call.getCalledFunction();
     return callee != nullptr && callee->isDeclaration() && call.doesNotAccessMemory() &&
-           !is_external(*callee) && (!gpu_.provides(*callee) || gpu_.is_uniform(callee->getIntrinsicID()));
+           !is_external(*callee) && (!gpu_.provides(*callee) || gpu_.is_uniform(call));
   }
 
   std::optional<unsigned> access_of(const Instruction& each) const {

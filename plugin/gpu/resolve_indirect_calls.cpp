@@ -44,7 +44,7 @@ void resolve_indirect_calls(llvm::Module& module, const target_info& gpu) {
     }
   }
   // Images that are linked together may hand each other the real addresses of their functions.
-  const bool is_linked = llvm::any_of(module, is_external);
+  const bool is_linked = gpu.links_pointers && llvm::any_of(module, is_external);
   for (CallBase* const call : calls) {
     bool has_candidate = false;
     for (Function* const candidate : candidates) {

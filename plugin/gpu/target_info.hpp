@@ -10,6 +10,7 @@
 #include "common/named_pass.hpp"
 
 namespace llvm {
+class CallBase;
 class GlobalVariable;
 class InlineAsm;
 class Instruction;
@@ -32,11 +33,21 @@ struct target_info {
   unsigned local_space;
   unsigned constant_space;
 
+  // These two are for a target that asks whether a sub-group can be short.
   unsigned sub_group_size;
   /// The number of work-items, as an i32.
   llvm::Value* (*work_group_size)(llvm::IRBuilderBase& builder);
-  /// Whether one of the target's own intrinsics gives all of a work-group the same answer.
-  bool (*is_uniform)(llvm::Intrinsic::ID id);
+  /// Whether a call of one of the target's own functions gives all of a work-group the same answer, if they
+  /// pass the same arguments.
+  bool (*is_uniform)(const llvm::CallBase& call);
+  /// Whether it is worth assuming that no plain load races with a store, so that all get the same value.
+  bool trusts_loads;
+  /// Below this the back end copies an object in the widest words by itself.
+  std::uint64_t least_bytes_copied_in_loop;
+  /// Whether what it cannot run is a warning and an error of that kernel's launch, and so spares the file.
+  bool refuses_at_launch;
+  /// Whether images that are linked together can call through each other's pointers.
+  bool links_pointers;
 
   /// Whether it is one of the target's own intrinsics, or a function that its driver has.
   bool (*provides)(const llvm::Function& declaration);
@@ -49,7 +60,7 @@ struct target_info {
   llvm::StringRef assembly_language;
   bool (*is_in_own_language)(const llvm::InlineAsm& assembly);
   bool (*may_exit)(const llvm::InlineAsm& assembly);
-  /// Of assembly with the role `atomic`.
+  /// Of assembly with the role `atomic`, if it has any.
   bool (*acquires)(const llvm::Instruction& atomic);
 
   /// Lets a kernel hand the address of its first parameter to another image, with no copy in each work-item.

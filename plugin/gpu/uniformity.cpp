@@ -14,7 +14,7 @@ namespace {
 using llvm::BasicBlock;
 using llvm::Instruction;
 
-/// Nothing else is trusted: a kernel that races to read a flag may see it differently in each warp.
+/// A kernel that races to read a flag may see it differently in each warp.
 bool never_changes(const llvm::Value* address) {
   const llvm::Value* const object = llvm::getUnderlyingObject(address);
   if (const auto* const parameter = llvm::dyn_cast<llvm::Argument>(object))
@@ -26,14 +26,14 @@ bool never_changes(const llvm::Value* address) {
 /// Whether equal operands give every work-item of the work-group an equal result.
 bool follows_from_operands(const Instruction& instruction, const target_info& gpu) {
   if (const auto* const load = llvm::dyn_cast<llvm::LoadInst>(&instruction))
-    return never_changes(load->getPointerOperand());
+    return never_changes(load->getPointerOperand()) || (gpu.trusts_loads && load->isSimple());
   if (const auto* const intrinsic = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction)) {
     const llvm::Function& callee = *intrinsic->getCalledFunction();
     if (!callee.isTargetIntrinsic()) return callee.doesNotAccessMemory();
-    return gpu.is_uniform(intrinsic->getIntrinsicID());
   }
-  if (llvm::isa<llvm::CallBase>(instruction))
-    return llvm::is_contained({assembly_role::all_come, assembly_role::in_step, assembly_role::none_short},
+  if (const auto* const call = llvm::dyn_cast<llvm::CallBase>(&instruction))
+    return gpu.is_uniform(*call) ||
+           llvm::is_contained({assembly_role::all_come, assembly_role::in_step, assembly_role::none_short},
                               assembly_role_of(instruction));
   return !instruction.mayReadFromMemory() && !llvm::isa<llvm::AllocaInst>(instruction);
 }
@@ -51,7 +51,7 @@ bool may_end_work_item(const Instruction& instruction, const target_info& gpu) {
 }
 
 /// Whether it can show the caller what another work-item has written meanwhile.
-bool may_poll(const Instruction& instruction) {
+bool may_see_news(const Instruction& instruction) {
   if (instruction.use_empty() || is_known_to_avoid_memory(instruction)) return false;
   return instruction.isAtomic() || instruction.isVolatile() ||
          (llvm::isa<llvm::CallBase>(instruction) && instruction.mayReadFromMemory());
@@ -61,6 +61,9 @@ bool may_poll(const Instruction& instruction) {
 
 uniformity::uniformity(llvm::Function& kernel, const target_info& gpu)
     : gpu_(gpu), dominators_(kernel), loops_(dominators_) {
+  // Of another file's function, only the last argument is known: the launch's facts.
+  if (!kernel.hasKernelCallingConv() && !kernel.arg_empty())
+    divergent_.insert_range(llvm::make_pointer_range(llvm::drop_end(kernel.args())));
   for (const BasicBlock& block : kernel) {
     if (llvm::none_of(block, [&](const Instruction& each) { return may_end_work_item(each, gpu); })) continue;
     partial_.insert(&block);
@@ -70,7 +73,7 @@ uniformity::uniformity(llvm::Function& kernel, const target_info& gpu)
   while (spread_once(kernel, post_dominators)) {
   }
   may_spin_ = llvm::any_of(partial_, [&](const BasicBlock* block) {
-    return loops_.getLoopFor(block) != nullptr && llvm::any_of(*block, may_poll);
+    return loops_.getLoopFor(block) != nullptr && llvm::any_of(*block, may_see_news);
   });
 }
 

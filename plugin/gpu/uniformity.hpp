@@ -22,6 +22,8 @@ class uniformity {
 
   bool contains(const llvm::BasicBlock& block) const { return !partial_.contains(&block); }
 
+  bool may_part_at(const llvm::BasicBlock& fork) const { return divergent_.contains(fork.getTerminator()); }
+
   /// Whether some work-items may be in a loop that waits for what others will write.
   bool may_spin() const { return may_spin_; }
 

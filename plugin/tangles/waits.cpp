@@ -77,7 +77,9 @@ wait_finder::effects wait_finder::effects_of(const llvm::Function& function) {
 
 bool wait_finder::may_wait_elsewhere(const llvm::Function& declaration) const {
   if (declaration.isIntrinsic()) return declaration.isTargetIntrinsic() && declaration.isConvergent();
-  if (origin_of(declaration) == origin::cohort) return role_of(declaration) == role::meeting;
+  if (origin_of(declaration) == origin::cohort)
+    return llvm::is_contained({role::meeting, role::stop}, role_of(declaration));
+  if (declaration.getName().starts_with(COHORT_SPIRV_PREFIX)) return false;
   llvm::LibFunc standard{};
   return role_of(declaration) != role::launch_info &&
          (is_external(declaration) || !c_library_.getLibFunc(declaration, standard));

@@ -36,12 +36,13 @@ device device::query(info::device::parent_device) const {
 }
 
 bool device::query(info::device::preferred_interop_user_sync) const {
-  throw exception(errc::invalid,
-                  "preferred_interop_user_sync is only for OpenCL devices, and Cohort has none");
+  if (!facts().profile.empty()) return facts().preferred_interop_user_sync;
+  throw exception(errc::invalid, "preferred_interop_user_sync is only for OpenCL devices");
 }
 
 std::string device::query(info::device::profile) const {
-  throw exception(errc::invalid, "only OpenCL devices have a profile, and Cohort has none. Ask for aspects");
+  if (!facts().profile.empty()) return facts().profile;
+  throw exception(errc::invalid, "only OpenCL devices have a profile. Ask for aspects");
 }
 
 void device::throw_indivisible() {

@@ -28,7 +28,10 @@ std::uintptr_t native_queue_of(native_api wanted, runtime::queue& owner) {
 }  // namespace
 
 std::uintptr_t detail::native_handle(native_api wanted, const queue& q) {
-  return native_queue_of(wanted, *handle_access::state(q));
+  runtime::queue& owner = *handle_access::state(q);
+  const std::uintptr_t native = native_queue_of(wanted, owner);
+  owner.target.retain_native_queue(native);
+  return native;
 }
 
 std::uintptr_t detail::native_handle(native_api wanted, const device& target) {
@@ -38,7 +41,11 @@ std::uintptr_t detail::native_handle(native_api wanted, const device& target) {
 std::uintptr_t detail::native_handle(native_api wanted, const context& owner) {
   const runtime::context& scope = *handle_access::state(owner);
   runtime::device& first = require_backend(wanted, *scope.devices.front());
-  if (scope.devices.size() == 1) return first.native_context();
+  // The devices of one OpenCL driver share theirs.
+  if (scope.devices.size() == 1 || wanted.id == backend::opencl) {
+    first.retain_native_context(first.native_context());
+    return first.native_context();
+  }
   // A rank's default context holds every GPU, but its queues are on its own.
   if (runtime::device* const own = runtime::gpu_of_this_rank(); own != nullptr && scope.has(*own))
     return own->native_context();

@@ -45,8 +45,7 @@ bool platform::has(aspect wanted) const {
 std::vector<platform> platform::get_platforms() {
   std::vector<platform> platforms;
   for (const device& each : device::get_devices()) {
-    if (platforms.empty() || platforms.back() != each.get_platform())
-      platforms.push_back(each.get_platform());
+    if (std::ranges::count(platforms, each.get_platform()) == 0) platforms.push_back(each.get_platform());
   }
   return platforms;
 }

@@ -9,6 +9,7 @@ target_sources(cohort_objects PRIVATE
   kernel_text.cpp
   launch_check.cpp
   modules.cpp
+  scratch_pool.cpp
   settings.cpp
   commands/access_order.cpp
   commands/buffer_history.cpp

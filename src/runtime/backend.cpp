@@ -51,7 +51,7 @@ const device_search& backend::devices() {
   for (std::size_t index = 0; index < found_.devices.size(); ++index) {
     device* const each = found_.devices[index];
     if (each == nullptr) continue;
-    each->platform = &platform;
+    if (each->platform == nullptr) each->platform = &platform;
     if (each->selector.empty()) each->selector = text(description.name, ':', index);
     require_facts(*each);
     if (each->default_sub_group_size == 0)

@@ -1,6 +1,7 @@
 #include "runtime/device.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "runtime/kernel_text.hpp"
 #include "support/text.hpp"
@@ -48,6 +49,16 @@ void device::divide_range(launch_plan& plan, std::size_t max_group_size) const {
   plan.local[0] = std::min({max_group_size, facts.max_work_item_axes[0], plan.work_items});
   plan.groups[0] = (plan.work_items - 1) / plan.local[0] + 1;
   plan.local[1] = plan.local[2] = plan.groups[1] = plan.groups[2] = 1;
+}
+
+void device::divide_into_tiles(launch_plan& plan, std::size_t max_group_size) const {
+  const std::size_t (&extent)[3] = plan.info.extent;
+  std::size_t room = std::bit_floor(std::min<std::size_t>(max_group_size, 256));
+  for (int axis = 0; axis < 3; ++axis) {
+    plan.local[axis] = std::min(std::bit_ceil(std::min(extent[axis], room)), facts.max_work_item_axes[axis]);
+    plan.groups[axis] = (extent[axis] - 1) / plan.local[axis] + 1;
+    room /= plan.local[axis];
+  }
 }
 
 std::size_t device::resident_groups(kernel_record&, std::size_t, std::size_t) {

@@ -52,7 +52,7 @@ struct clock_reading {
   std::uint64_t device_minus_host;  ///< Modulo 2^64.
 };
 
-/// The state behind sycl::platform. Each back end has one.
+/// The state behind sycl::platform. Each back end has one, and may make more: a context spans only one.
 struct platform {
   sycl::backend backend;
   std::string name;
@@ -129,6 +129,9 @@ class device {
   /// For get_native: the driver's handles, as numbers.
   virtual std::uintptr_t native_device();
   virtual std::uintptr_t native_context();
+  /// For a driver whose handles the caller of get_native must release.
+  virtual void retain_native_context(std::uintptr_t /*context*/) {}
+  virtual void retain_native_queue(std::uintptr_t /*queue*/) {}
 
   /// How many work-groups' cores a timeline can show at work.
   virtual std::uint32_t core_count() const { return facts.max_compute_units; }
@@ -137,6 +140,8 @@ class device {
   virtual std::vector<std::string> topology() const { return {}; }
 
   bool is_gpu() const { return facts.device_type == sycl::info::device_type::gpu; }
+  /// A GPU's divide_range: work-groups in the range's own shape, which may reach past it along each axis.
+  void divide_into_tiles(launch_plan& plan, std::size_t max_group_size) const;
   /// Repeats `pattern`, which is the host's, through copy_now.
   void fill_now(void* destination, const void* pattern, std::size_t pattern_bytes, std::size_t bytes);
   /// Throws errc::feature_not_supported.
@@ -155,7 +160,7 @@ class device {
   /// Once another device has been let into its memory, that one's kernels may be using any allocation.
   std::atomic<bool> has_had_peers = false;
 
-  // These are filled in after find_devices, the last two unless the back end has done so.
+  // These are filled in after find_devices, unless the back end has done so.
   const runtime::platform* platform = nullptr;
   std::string selector;                      ///< Its COHORT_DEVICE value.
   std::uint32_t default_sub_group_size = 0;  ///< The first of `facts.sub_group_sizes`.

@@ -1,8 +1,6 @@
 #include "runtime/device_globals.hpp"
 
 #include <atomic>
-#include <map>
-#include <mutex>
 #include <sycl/detail/device_global_fwd.hpp>
 
 #include "runtime/modules.hpp"
@@ -49,6 +47,37 @@ const device_global* device_global_holding(const void* address) {
   if (next == table.by_start.begin()) return nullptr;
   const auto& [start, found] = *std::prev(next);
   return reinterpret_cast<std::uintptr_t>(address) - start < found.bytes ? &found : nullptr;
+}
+
+device_global_copies::device_global_copies(device& owner) : owner_(owner) {
+  when_module_closes([this](const module_span& closing) {
+    const std::lock_guard lock(mutex_);
+    std::erase_if(copies_, [&](const auto& copy) {
+      if (!closing.holds(copy.first)) return false;
+      owner_.release(sycl::usm::alloc::device, copy.second);
+      return true;
+    });
+  });
+}
+
+void* device_global_copies::address_for(const void* address) {
+  const device_global* const variable = device_global_holding(address);
+  if (variable == nullptr) return const_cast<void*>(address);
+  const std::lock_guard lock(mutex_);
+  auto copy = copies_.find(variable->on_host);
+  if (copy == copies_.end()) {
+    void* const memory = owner_.allocate(sycl::usm::alloc::device, variable->bytes);
+    if (memory == nullptr) {
+      throw error(sycl::errc::memory_allocation, owner_.facts.name, " has no room for a device_global of ",
+                  variable->bytes, " bytes. Free some memory, or make it smaller");
+    }
+    const std::vector<std::byte>& initial = variable->initial_value;
+    owner_.zero_now(memory, variable->bytes);
+    if (!initial.empty()) owner_.copy_now(memory, initial.data(), initial.size());
+    copy = copies_.emplace(variable->on_host, static_cast<std::byte*>(memory)).first;
+  }
+  return copy->second +
+         (static_cast<const std::byte*>(address) - static_cast<const std::byte*>(variable->on_host));
 }
 
 }  // namespace cohort::runtime

@@ -1,6 +1,6 @@
 #include "runtime/images.hpp"
 
-#include <cohort/abi.hpp>
+#include <algorithm>
 #include <map>
 #include <set>
 
@@ -29,6 +29,17 @@ std::optional<std::string> architectures_of_images(const char* format) {
   const auto found = table.architectures_by_format.find(std::string_view(format));
   if (found == table.architectures_by_format.end()) return std::nullopt;
   return found->second.text;
+}
+
+std::vector<const target::image*> closure_of(const target::image* image) {
+  std::vector<const target::image*> images{image};
+  for (std::size_t i = 0; i < images.size(); ++i) {
+    for (const target::image* const* needed = images[i]->needed; needed != nullptr && *needed != nullptr;
+         ++needed) {
+      if (std::ranges::find(images, *needed) == images.end()) images.push_back(*needed);
+    }
+  }
+  return images;
 }
 
 extern "C" void __cohort_register_image(const target::image* image) {

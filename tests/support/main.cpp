@@ -13,7 +13,8 @@ int main(int argc, char** argv) {
   // A forked child would have none of the runtime's threads.
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   const char* const chosen = std::getenv("COHORT_DEVICE");
-  if (chosen != nullptr && std::string_view(chosen).starts_with("cuda")) {
+  const std::string_view name = chosen != nullptr ? chosen : "";
+  if (name.starts_with("cuda") || name.starts_with("opencl")) {
     try {
       std::printf("On %s\n", sycl::device().get_info<sycl::info::device::name>().c_str());
     } catch (const sycl::exception& missing) {

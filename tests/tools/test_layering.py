@@ -15,7 +15,7 @@ from support import ROOT, main
 AREAS = {
     "include": [
         ["cohort/abi.hpp", "cohort/detail/*"],
-        ["cohort/target/common/*.hpp"],
+        ["cohort/target/common/**"],
         ["cohort/target/{each}/**"],
         ["cohort/target/*"],
         ["cohort/collectives/*"],

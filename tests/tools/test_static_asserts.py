@@ -18,7 +18,7 @@ OUT_OF_SCOPE = [
     "sycl::unsampled_image<1> plain(nullptr);",
     "sycl::sampler how(sycl::addressing_mode::clamp, sycl::filtering_mode::linear);",
     "sycl::accessor<float, 2, sycl::access_mode::read, sycl::target::image> texture;",
-    "sycl::get_native<sycl::backend::opencl>(sycl::queue());",
+    "sycl::get_native<sycl::backend::ext_oneapi_level_zero>(sycl::queue());",
     "sycl::make_queue<sycl::backend::opencl>(0, sycl::context());",
 ]
 

@@ -19,6 +19,7 @@ add_executable(cohort++
   toolchains/nvidia/nvidia_toolchain.cpp
   toolchains/nvidia/source_lines.cpp
   toolchains/nvidia/toolkit.cpp
+  toolchains/spirv/spirv_toolchain.cpp
   toolchains/toolchains.cpp)
 add_executable(Cohort::cohort++ ALIAS cohort++)
 cohort_unity_build(cohort++)

@@ -70,6 +70,7 @@ arguments gpu_pass::command_for(const std::string& architecture, const pass_flag
   append(command, of_toolchain.defaults);
   // Asking for remarks, though none match, keeps source lines for the plugin's errors.
   command.emplace_back("-Rpass=^$");
+  append(command, {"-isystem", tools_.include_directory / "cohort/target/common/wrappers"});
   append(command, shared_);
   append(command, given_.for_gpu);
   if (flushes_subnormals(given_.for_gpu))

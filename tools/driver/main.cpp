@@ -204,7 +204,7 @@ int main(int argc, char** argv) {
     const installation tools = find_installation();
     const options given =
         parse_options(without_cmakes_compiler(argv[0], {argv + 1, argv + argc}), tools.started_as);
-    gpu_targets toolchains = find_toolchains(given, tools);
+    gpu_targets toolchains = find_toolchains(given);
     if (given.wants_help) {
       std::fputs(help_text().c_str(), stdout);
     } else if (given.wants_version || (given.verbose && !given.has_inputs && !given.asks_compiler)) {

@@ -14,6 +14,12 @@ std::string of_every_kind(const char* toolchain_kind::* field) {
   return join(values, " or ");
 }
 
+bool optimises(const arguments& flags) {
+  const auto last = std::find_if(flags.rbegin(), flags.rend(),
+                                 [](const std::string& each) { return each.starts_with("-O"); });
+  return last != flags.rend() && *last != "-O0";
+}
+
 class target_chooser {
  public:
   target_chooser(gpu_targets& targets, const options& given, const installation& tools)
@@ -86,8 +92,8 @@ class target_chooser {
 
   static bool runs_on_cpu(const foreign_target& target) {
     return !target.is_architecture &&
-           (is_acpps_cpu(target) || is_one_of(target.name, {"spir64", "native_cpu", "x86_64"}) ||
-            starts_with_one_of(target.name, {"spir64-", "spir64_x86_64"}));
+           (is_acpps_cpu(target) || is_one_of(target.name, {"native_cpu", "x86_64"}) ||
+            target.name.starts_with("spir64_x86_64"));
   }
 
   static void add(gpu_target& target, const std::string& architecture) {
@@ -122,9 +128,9 @@ class target_chooser {
 
 }  // namespace
 
-gpu_targets find_toolchains(const options& given, const installation& tools) {
+gpu_targets find_toolchains(const options& given) {
   const toolchain_settings settings{.options = given.for_toolchains,
-                                    .include_directory = tools.include_directory,
+                                    .optimises = optimises(given.for_gpu),
                                     .has_debug_info = given.has_debug_info,
                                     .is_long_double_double = given.is_long_double_double,
                                     .verbose = given.verbose};

@@ -19,7 +19,7 @@ struct gpu_target {
 using gpu_targets = std::vector<gpu_target>;
 
 /// One for each kind of toolchain, with no architectures yet.
-gpu_targets find_toolchains(const options& given, const installation& tools);
+gpu_targets find_toolchains(const options& given);
 
 /// Those of `candidates` that the command asks for, each with some architecture.
 gpu_targets choose_targets(gpu_targets candidates, const options& given, const installation& tools);

@@ -1,4 +1,5 @@
-// Optional part: the two levels of a hierarchical kernel.
+// Optional part: `meet_leader()`, a barrier that one work-item may reach from other code than the rest. With
+// it and the plugin, the two levels of a hierarchical kernel run on several work-items.
 //
 // `for_each_work_group(kernel, body)` calls `body(kernel, position)` once for each work-group; `body` has no
 // captures. Within that, `share_out(extent, body)` calls `body(index)` for each index of a box, and returns
@@ -9,7 +10,7 @@
 #include <cohort/target/launch.hpp>
 
 #if __has_include(COHORT_TARGET_PART(hierarchy.hpp))
-#include COHORT_TARGET_PART(hierarchy.hpp)
+#include <cohort/target/led_hierarchy.hpp>
 #else
 namespace cohort::target {
 

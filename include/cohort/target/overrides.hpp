@@ -151,6 +151,19 @@ COHORT_PRIMITIVE std::uint32_t pin_here(std::uint32_t value) {
   }
 }
 
+/// Runs `action()` while the caller holds the lock, which is zero when it is free.
+template <class Action, class Native = native_steps>
+COHORT_IN_KERNEL void with_lock(std::uint32_t* lock, memory_scope scope, const Action& action) {
+  if constexpr (requires { Native::with_lock(lock, scope, action); }) {
+    Native::with_lock(lock, scope, action);
+  } else {
+    while (atomic_exchange(lock, 1U, memory_order::acquire, scope) != 0) {
+    }
+    action();
+    atomic_exchange(lock, 0U, memory_order::release, scope);
+  }
+}
+
 /// Returns `body(arguments...)`, run for one work-item at a time where lanes in step could not make progress.
 /// It must not ask which work-item that is.
 template <class Native = native_steps, class Body, class... Arguments>

@@ -143,7 +143,7 @@ class reduction_tree {
     if (lanes == team.sub_group_size()) {
       node.sum[mine].put(sum);
     } else {
-      with_lock(&node.lock[mine], memory_scope::work_group, [&] {
+      cohort::target::with_lock(&node.lock[mine], memory_scope::work_group, [&] {
         node.sum[mine].put(add(node.lanes_in[mine], lanes) == 0 ? sum
                                                                 : combiner_.merge(node.sum[mine].get(), sum));
       });

@@ -34,16 +34,6 @@ struct partial<T, true> {
   }
 };
 
-/// Holds `*lock`, which is otherwise zero, around `action()`.
-template <class Action>
-void with_lock(std::uint32_t* lock, cohort::target::memory_scope scope, const Action& action) {
-  using cohort::target::memory_order;
-  while (cohort::target::atomic_exchange(lock, 1U, memory_order::acquire, scope) != 0) {
-  }
-  action();
-  cohort::target::atomic_exchange(lock, 0U, memory_order::release, scope);
-}
-
 /// `Count` elements at `target`: one, or a span of them if Dimensions is 1.
 template <class T, class Op, int Dimensions, std::size_t Count, bool HasIdentity>
 struct reduction_variable {
@@ -119,7 +109,7 @@ struct reduction_variable {
       cohort::detail::atomic_fetch<kind>(target + i, value, cohort::target::memory_order::relaxed,
                                          memory_scope::device);
     } else {
-      with_lock(locks + i % reduction_scratch::locks, memory_scope::device, [&] {
+      cohort::target::with_lock(locks + i % reduction_scratch::locks, memory_scope::device, [&] {
         Op copy = op;
         cohort::target::copy_value(target[i], cohort::detail::combine(copy, target[i], value));
       });

@@ -93,6 +93,13 @@ struct device_facts {
   std::uint32_t memory_clock_rate;  ///< In MHz.
   std::uint32_t memory_bus_width;   ///< In bits.
   std::uint64_t max_mem_bandwidth;  ///< In bytes a second.
+  // What it lacks of IEEE 754 and of the memory model.
+  std::vector<info::fp_config> half_lacks, single_lacks, double_lacks;
+  bool lacks_system_scope;
+  // Only an OpenCL device has these.
+  std::string profile;
+  std::vector<std::string> extensions;
+  bool preferred_interop_user_sync;
 };
 
 /// A sub-buffer that a device uses must start at a multiple of this.
@@ -107,13 +114,26 @@ struct common_fact {
 
 using all_orders = common_fact<std::vector<memory_order>, memory_order::relaxed, memory_order::acquire,
                                memory_order::release, memory_order::acq_rel, memory_order::seq_cst>;
-using all_scopes = common_fact<std::vector<memory_scope>, memory_scope::work_item, memory_scope::sub_group,
-                               memory_scope::work_group, memory_scope::device, memory_scope::system>;
-template <auto... More>
-using ieee_arithmetic =
-    common_fact<std::vector<info::fp_config>, info::fp_config::denorm, info::fp_config::inf_nan,
-                info::fp_config::round_to_nearest, info::fp_config::round_to_zero,
-                info::fp_config::round_to_inf, info::fp_config::fma, More...>;
+
+struct all_scopes {
+  using return_type = std::vector<memory_scope>;
+  static return_type read(const device_facts& facts) {
+    using enum memory_scope;
+    return facts.lacks_system_scope ? return_type{work_item, sub_group, work_group, device}
+                                    : return_type{work_item, sub_group, work_group, device, system};
+  }
+};
+
+template <std::vector<info::fp_config> device_facts::* Lacks, auto... More>
+struct ieee_arithmetic {
+  using return_type = std::vector<info::fp_config>;
+  static return_type read(const device_facts& facts) {
+    using enum info::fp_config;
+    return_type has{denorm, inf_nan, round_to_nearest, round_to_zero, round_to_inf, fma, More...};
+    for (const info::fp_config each : facts.*Lacks) std::erase(has, each);
+    return has;
+  }
+};
 
 template <class T>
 struct vector_width {
@@ -184,9 +204,11 @@ struct atomic_fence_order_capabilities : detail::all_orders {};
 struct atomic_fence_scope_capabilities : detail::all_scopes {};
 struct atomic_memory_order_capabilities : detail::all_orders {};
 struct atomic_memory_scope_capabilities : detail::all_scopes {};
-struct half_fp_config : detail::ieee_arithmetic<> {};
-struct single_fp_config : detail::ieee_arithmetic<fp_config::correctly_rounded_divide_sqrt> {};
-struct double_fp_config : detail::ieee_arithmetic<> {};
+struct half_fp_config : detail::ieee_arithmetic<&detail::device_facts::half_lacks> {};
+struct single_fp_config
+    : detail::ieee_arithmetic<&detail::device_facts::single_lacks, fp_config::correctly_rounded_divide_sqrt> {
+};
+struct double_fp_config : detail::ieee_arithmetic<&detail::device_facts::double_lacks> {};
 
 struct address_bits : detail::common_fact<std::uint32_t, 8 * sizeof(void*)> {};
 struct execution_capabilities
@@ -203,7 +225,9 @@ struct max_work_item_dimensions : detail::common_fact<std::uint32_t, 3U> {};
 struct mem_base_addr_align : detail::common_fact<std::uint32_t, 8 * detail::sub_buffer_alignment> {};
 struct queue_profiling : detail::common_fact<bool, true> {};
 
-// What no Cohort device has: images, an online compiler, built-in kernels, OpenCL's extensions, sub-devices.
+struct extensions : detail::device_fact<std::vector<std::string>, &detail::device_facts::extensions> {};
+
+// What no Cohort device has: images, an online compiler, built-in kernels, sub-devices.
 struct image_support : detail::common_fact<bool> {};
 struct image2d_max_height : detail::common_fact<std::size_t> {};
 struct image2d_max_width : detail::common_fact<std::size_t> {};
@@ -216,7 +240,6 @@ struct max_write_image_args : detail::common_fact<std::uint32_t> {};
 struct max_samplers : detail::common_fact<std::uint32_t> {};
 struct built_in_kernel_ids : detail::common_fact<std::vector<kernel_id>> {};
 struct built_in_kernels : detail::common_fact<std::vector<std::string>> {};
-struct extensions : detail::common_fact<std::vector<std::string>> {};
 struct partition_affinity_domains : detail::common_fact<std::vector<partition_affinity_domain>> {};
 struct partition_max_sub_devices : detail::common_fact<std::uint32_t> {};
 struct partition_properties : detail::common_fact<std::vector<partition_property>> {};
@@ -236,7 +259,7 @@ struct printf_buffer_size {
   using return_type = std::size_t;
 };
 
-// These throw errc::invalid: a Cohort device is neither a sub-device nor OpenCL's.
+// These throw errc::invalid: no device is a sub-device, and the other two are only for OpenCL's.
 struct parent_device {
   using return_type = sycl::device;
 };

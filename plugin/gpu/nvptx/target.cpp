@@ -108,13 +108,13 @@ llvm::Value* block_size(llvm::IRBuilderBase& builder) {
   return size;
 }
 
-bool is_same_in_block(llvm::Intrinsic::ID id) {
+bool is_same_in_block(const llvm::CallBase& call) {
   using namespace llvm::Intrinsic;
   return llvm::is_contained(
       {nvvm_read_ptx_sreg_ntid_x, nvvm_read_ptx_sreg_ntid_y, nvvm_read_ptx_sreg_ntid_z,
        nvvm_read_ptx_sreg_ctaid_x, nvvm_read_ptx_sreg_ctaid_y, nvvm_read_ptx_sreg_ctaid_z,
        nvvm_read_ptx_sreg_nctaid_x, nvvm_read_ptx_sreg_nctaid_y, nvvm_read_ptx_sreg_nctaid_z},
-      id);
+      call.getIntrinsicID());
 }
 
 bool is_provided(const llvm::Function& declaration) {
@@ -157,6 +157,10 @@ constinit const target_info nvidia{
     .sub_group_size = 32,
     .work_group_size = block_size,
     .is_uniform = is_same_in_block,
+    .trusts_loads = false,
+    .least_bytes_copied_in_loop = 128,
+    .refuses_at_launch = false,
+    .links_pointers = true,
     .provides = is_provided,
     .library_prefix = "__nv_",
     .printf_symbol = printf_of_driver,

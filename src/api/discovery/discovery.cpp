@@ -134,7 +134,11 @@ std::string why_filter_leaves_nothing(const device_choice& choice) {
 std::vector<device*> visible_devices() {
   const device_choice& choice = the_device_choice();
   std::vector<device*> devices = survey_accelerators().usable;
-  if (choice.allows(*choice.host, 0)) devices.push_back(choice.host->devices().devices.front());
+  // Among equals the first is chosen, and no other way to the CPU is better than Cohort's own.
+  const auto first_cpu = std::ranges::stable_partition(devices, [](const device* each) {
+                           return each->facts.device_type != sycl::info::device_type::cpu;
+                         }).begin();
+  if (choice.allows(*choice.host, 0)) devices.insert(first_cpu, choice.host->devices().devices.front());
   if (!devices.empty()) return devices;
   const std::vector<backend*> allowed = allowed_accelerators();
   throw error(sycl::errc::runtime, choice.variables, ": ",
@@ -180,7 +184,10 @@ std::string why_no_gpu() {
   // A back end whose devices are in use, and are no GPUs, explains nothing.
   std::vector<backend*> suspects = allowed_accelerators();
   for (const device* const used : survey_accelerators().usable)
-    std::erase_if(suspects, [&](const backend* each) { return &each->platform == used->platform; });
+    std::erase_if(suspects, [&](const backend* each) {
+      return each->platform.image_format == used->platform->image_format &&
+             each->platform.backend == used->platform->backend;
+    });
   if (!suspects.empty()) return why_none_of(suspects);
   return text(choice.variables, " hides every GPU. Unset it, or use ", simulation);
 }

@@ -27,6 +27,8 @@ if(COHORT_CUDA_ROOT)
 
   # The runtime holds this program as data.
   add_library(cohort_compile_parts OBJECT
+    ../../support/cache.cpp
+    ../../support/file_descriptor.cpp
     specialise/cache_file.cpp
     specialise/compiler/cache_writer.cpp
     specialise/compiler/rewrite_ptx.cpp)

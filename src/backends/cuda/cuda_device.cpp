@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <bit>
 
 #include "backends/cuda/cuda_executor.hpp"
 #include "backends/cuda/load_failure.hpp"
@@ -141,16 +140,6 @@ std::size_t cuda_device::resident_groups_of(CUfunction function, std::size_t gro
 runtime::share_limits cuda_device::share_limits_of(runtime::kernel_record& kernel) {
   constexpr std::size_t items = target::work_items_per_gpu_share;
   return {items, resident_groups(kernel, items, 0)};
-}
-
-void cuda_device::divide_range(runtime::launch_plan& plan, std::size_t max_group_size) const {
-  const std::size_t (&extent)[3] = plan.info.extent;
-  std::size_t room = std::bit_floor(std::min<std::size_t>(max_group_size, 256));
-  for (int axis = 0; axis < 3; ++axis) {
-    plan.local[axis] = std::min(std::bit_ceil(std::min(extent[axis], room)), facts.max_work_item_axes[axis]);
-    plan.groups[axis] = (extent[axis] - 1) / plan.local[axis] + 1;
-    room /= plan.local[axis];
-  }
 }
 
 std::unique_ptr<runtime::executor> cuda_device::make_executor(

@@ -15,7 +15,8 @@
 #include "backends/cuda/pattern_filler.hpp"
 #include "backends/cuda/result_pages.hpp"
 #include "backends/cuda/specialise/specialiser.hpp"
-#include "runtime/device.hpp"
+#include "runtime/device_globals.hpp"
+#include "runtime/scratch_pool.hpp"
 
 namespace cohort::cuda {
 
@@ -39,7 +40,9 @@ class cuda_device final : public runtime::device {
   }
   std::size_t resident_groups(runtime::kernel_record& kernel, std::size_t group_size,
                               std::size_t local_bytes) override;
-  void divide_range(runtime::launch_plan& plan, std::size_t max_group_size) const override;
+  void divide_range(runtime::launch_plan& plan, std::size_t max_group_size) const override {
+    divide_into_tiles(plan, max_group_size);
+  }
   runtime::share_limits share_limits_of(runtime::kernel_record& kernel) override;
   void map_hierarchical_groups(runtime::launch_plan&) const override {}
   std::size_t hierarchical_group_size() const override { return 128; }
@@ -75,20 +78,14 @@ class cuda_device final : public runtime::device {
   void* borrow(spare kind);
   void give_back(spare kind, void* memory);
 
-  /// The same for reductions. The first half of a block is counters, which are zero between launches.
-  struct scratch_block {
-    std::byte* start = nullptr;
-    std::size_t half_bytes = 0;
-  };
-  scratch_block borrow_scratch(std::size_t half_bytes);
-  void give_back(scratch_block block);
-
   std::uint32_t attribute(CUdevice_attribute which) const;
   int architecture() const;
   CUdevice handle() const { return handle_; }
 
   allocation_map allocations;
   module_table modules{*this};
+  runtime::device_global_copies globals{*this};
+  runtime::scratch_pool scratch{*this};
   gpu_clock clock;
   pattern_filler filler;
   result_pages results;
@@ -113,7 +110,6 @@ class cuda_device final : public runtime::device {
 
   std::mutex mutex_;
   std::multimap<spare, void*> spares_;
-  std::multimap<std::size_t, std::byte*> spare_scratch_;
 
   // Managed memory takes room only once it is touched, so the driver's count of free bytes is not enough.
   struct promise {

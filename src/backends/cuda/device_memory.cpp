@@ -1,6 +1,5 @@
 // A GPU's allocations, and the memory that its streams pass on to each other.
 #include <algorithm>
-#include <bit>
 #include <cohort/target/cuda/root_state.hpp>
 
 #include "backends/cuda/cuda_device.hpp"
@@ -138,30 +137,6 @@ void* cuda_device::borrow(spare kind) {
 void cuda_device::give_back(spare kind, void* memory) {
   const std::lock_guard lock(mutex_);
   spares_.emplace(kind, memory);
-}
-
-cuda_device::scratch_block cuda_device::borrow_scratch(std::size_t half_bytes) {
-  std::unique_lock lock(mutex_);
-  if (const auto found = spare_scratch_.lower_bound(half_bytes); found != spare_scratch_.end()) {
-    const auto node = spare_scratch_.extract(found);
-    return {node.mapped(), node.key()};
-  }
-  lock.unlock();
-  constexpr std::size_t least_half_bytes = 64 << 10;
-  half_bytes = std::bit_ceil(std::max(half_bytes, least_half_bytes));
-  void* const memory = allocate(sycl::usm::alloc::device, 2 * half_bytes);
-  if (memory == nullptr) {
-    throw support::error(
-        sycl::errc::memory_allocation, facts.name, " lacks ", 2 * half_bytes,
-        " bytes for a reduction's partial results. Use fewer work-groups, or free some memory");
-  }
-  zero_now(memory, half_bytes);
-  return {static_cast<std::byte*>(memory), half_bytes};
-}
-
-void cuda_device::give_back(scratch_block block) {
-  const std::lock_guard lock(mutex_);
-  spare_scratch_.emplace(block.half_bytes, block.start);
 }
 
 void cuda_device::copy_now(void* destination, const void* source, std::size_t bytes) {

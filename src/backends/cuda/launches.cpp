@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "backends/cuda/captures.hpp"
+#include "runtime/captures.hpp"
 
 namespace cohort::cuda {
 namespace {
@@ -50,7 +50,7 @@ void launch(cuda_device& gpu, const operation& work, runtime::launch_plan& plan,
   void* captures = work.payload.get();
   std::vector<std::byte> moved;
   if (const target::capture_move* const moves = kernel.code->captures) {
-    moved = rearranged(captures, moves);
+    moved = runtime::rearranged(captures, moves);
     captures = moved.data();
   }
   const bool takes_twin =
@@ -107,7 +107,7 @@ void enqueue_kernel(const operation& work, runtime::launch_plan& plan, cuda_devi
   gpu.results.before_launch(work, gpu.handle());
   chosen.prepare(plan.info, *work.launch.kernel);
   if (work.launch.scratch == nullptr) return launch(gpu, work, plan, chosen);
-  chosen.provide(*work.launch.scratch, plan.group_count(), work.launch.partial_bytes);
+  chosen.scratch.provide(work.launch, plan.group_count());
   launch_reducing(gpu, work, plan, chosen);
 }
 

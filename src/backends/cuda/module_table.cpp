@@ -7,24 +7,12 @@
 #include "backends/cuda/cuda_device.hpp"
 #include "backends/cuda/gpus.hpp"
 #include "backends/cuda/load_failure.hpp"
-#include "runtime/device_globals.hpp"
+#include "runtime/images.hpp"
 #include "runtime/kernel_text.hpp"
 #include "support/text.hpp"
 
 namespace cohort::cuda {
 namespace {
-
-/// The image first, then those that it needs, directly or not.
-std::vector<const target::image*> closure_of(const target::image* image) {
-  std::vector<const target::image*> images{image};
-  for (std::size_t i = 0; i < images.size(); ++i) {
-    for (const target::image* const* needed = images[i]->needed; needed != nullptr && *needed != nullptr;
-         ++needed) {
-      if (std::ranges::find(images, *needed) == images.end()) images.push_back(*needed);
-    }
-  }
-  return images;
-}
 
 CUmodule load_linked(const std::vector<const target::image*>& images) {
   char log[4096] = "";
@@ -53,7 +41,7 @@ CUmodule load_linked(const std::vector<const target::image*>& images) {
 }  // namespace
 
 bool has_unbounded_stack(const target::image& image) {
-  return std::ranges::any_of(closure_of(&image), &target::image::has_unbounded_stack);
+  return std::ranges::any_of(runtime::closure_of(&image), &target::image::has_unbounded_stack);
 }
 
 module_table::module_table(cuda_device& gpu) : gpu_(gpu) {
@@ -61,18 +49,13 @@ module_table::module_table(cuda_device& gpu) : gpu_(gpu) {
 }
 
 void module_table::forget(const runtime::module_span& closing) {
-  const std::scoped_lock lock(modules_mutex_, copies_mutex_);
-  if (kernels_.empty() && modules_.empty() && copies_.empty()) return;
+  const std::lock_guard lock(modules_mutex_);
+  if (kernels_.empty() && modules_.empty()) return;
   const context_scope scope(gpu_.context());
   std::erase_if(kernels_, [&](const auto& loaded) { return closing.holds(loaded.first); });
   std::erase_if(modules_, [&](const auto& loaded) {
     if (!closing.holds(loaded.first)) return false;
     driver.cuModuleUnload(loaded.second);
-    return true;
-  });
-  std::erase_if(copies_, [&](const auto& copy) {
-    if (!closing.holds(copy.first)) return false;
-    gpu_.release(sycl::usm::alloc::device, reinterpret_cast<void*>(copy.second));
     return true;
   });
 }
@@ -93,7 +76,7 @@ CUmodule module_table::module_of(const runtime::kernel_record& kernel) {
   const std::lock_guard lock(modules_mutex_);
   if (const auto found = modules_.find(code->image); found != modules_.end()) return found->second;
 
-  const std::vector<const target::image*> images = closure_of(code->image);
+  const std::vector<const target::image*> images = runtime::closure_of(code->image);
   const auto built_for = [&](const target::image* image) {
     return text(image == images.front() ? "it" : "a SYCL_EXTERNAL function that its file calls",
                 " was built for ", image->architectures);
@@ -125,29 +108,9 @@ void module_table::point_to_variables(CUmodule module, const target::image& imag
     const CUresult result = driver.cuModuleGetGlobal(&slot, nullptr, module, each->slot);
     if (result == CUDA_ERROR_NOT_FOUND) continue;  // No code that was kept uses it.
     check(result, "finding a device_global");
-    const CUdeviceptr copy = address_for(each->on_host);
-    gpu_.copy_now(reinterpret_cast<void*>(slot), &copy, sizeof copy);
+    const void* const copy = gpu_.globals.address_for(each->on_host);
+    gpu_.copy_now(reinterpret_cast<void*>(slot), static_cast<const void*>(&copy), sizeof copy);
   }
-}
-
-CUdeviceptr module_table::address_for(const void* address) {
-  const runtime::device_global* const variable = runtime::device_global_holding(address);
-  if (variable == nullptr) return device_address(address);
-  const std::lock_guard lock(copies_mutex_);
-  CUdeviceptr& copy = copies_[variable->on_host];
-  if (copy == 0) {
-    void* const memory = gpu_.allocate(sycl::usm::alloc::device, variable->bytes);
-    if (memory == nullptr) {
-      throw support::error(sycl::errc::memory_allocation, gpu_.facts.name,
-                           " has no room for a device_global of ", variable->bytes,
-                           " bytes. Free some memory, or make it smaller");
-    }
-    const std::vector<std::byte>& initial = variable->initial_value;
-    gpu_.zero_now(memory, variable->bytes);
-    if (!initial.empty()) gpu_.copy_now(memory, initial.data(), initial.size());
-    copy = device_address(memory);
-  }
-  return copy + (device_address(address) - device_address(variable->on_host));
 }
 
 }  // namespace cohort::cuda

@@ -1,4 +1,4 @@
-// The program's images on one GPU, and that GPU's copy of each device_global.
+// The program's images on one GPU.
 #pragma once
 
 #include <map>
@@ -50,9 +50,6 @@ class module_table {
   /// The result lasts as long as the kernel's record.
   loaded_kernel* keep(const runtime::kernel_record& kernel, const loaded_kernel& loaded);
 
-  /// An address within a device_global stands for the same place in this GPU's copy. Any other is itself.
-  CUdeviceptr address_for(const void* address);
-
  private:
   CUmodule with_variables(CUmodule loaded, const std::vector<const target::image*>& images);
   void point_to_variables(CUmodule module, const target::image& image);
@@ -62,8 +59,6 @@ class module_table {
   std::mutex modules_mutex_;
   std::map<const target::image*, CUmodule> modules_;
   std::multimap<const runtime::kernel_record*, loaded_kernel> kernels_;
-  std::mutex copies_mutex_;
-  std::map<const void*, CUdeviceptr> copies_;
 };
 
 /// Of the image, or of any that it is linked with.

@@ -25,7 +25,8 @@ sycl::exception describe(const target::fault_report& fault) {
 }  // namespace
 
 stream::stream(cuda_device& gpu, std::shared_ptr<runtime::error_log> errors, bool profiling)
-    : gpu_(gpu),
+    : scratch(gpu.scratch),
+      gpu_(gpu),
       context_(gpu.context()),
       errors_(std::move(errors)),
       profiling_(profiling),
@@ -34,12 +35,14 @@ stream::stream(cuda_device& gpu, std::shared_ptr<runtime::error_log> errors, boo
 }
 
 stream::~stream() {
-  if (driver.is_of_parent) return;
+  if (driver.is_of_parent) {
+    scratch.abandon();
+    return;
+  }
   synchronize();
   if (is_open()) gpu_.give_back_stream(handle_);
   gpu_.give_back(cuda_device::spare::fault_report, fault_);
   if (root_memory_ != nullptr) gpu_.give_back(cuda_device::spare::root_memory, root_memory_);
-  for (const cuda_device::scratch_block& block : scratch_) gpu_.give_back(block);
 }
 
 CUstream stream::take_handle() {
@@ -105,15 +108,6 @@ void stream::prepare(target::launch_info& info, const runtime::kernel_record& ke
   info.root_scratch = root_memory_ + sizeof(target::root_counters);
   check(driver.cuMemsetD32Async(device_address(info.root), 0, sizeof(target::root_counters) / 4, handle_),
         "clearing the root barrier");
-}
-
-void stream::provide(sycl::detail::reduction_scratch& scratch, std::size_t groups,
-                     std::size_t partial_bytes) {
-  const std::size_t needed = std::max(scratch.counter_bytes(groups), 2 * groups * partial_bytes);
-  if (scratch_.empty() || scratch_.back().half_bytes < needed)
-    scratch_.push_back(gpu_.borrow_scratch(needed));
-  const auto [start, half_bytes] = scratch_.back();
-  scratch = {reinterpret_cast<std::uint32_t*>(start), start + half_bytes};
 }
 
 CUstream stream::share() {

@@ -61,7 +61,6 @@ class stream : public std::enable_shared_from_this<stream> {
 
   /// Inside add(): lets a kernel report a fault, and gives a root-synchronised one zeroed counters.
   void prepare(target::launch_info& info, const runtime::kernel_record& kernel);
-  void provide(sycl::detail::reduction_scratch& scratch, std::size_t groups, std::size_t partial_bytes);
 
   /// For the program's own CUDA work, of which the stream then knows nothing.
   CUstream share();
@@ -72,6 +71,8 @@ class stream : public std::enable_shared_from_this<stream> {
   /// Whether the program is recording the stream as a CUDA graph.
   bool is_captured() const;
   CUstream handle() const { return handle_; }
+
+  runtime::scratch_loan scratch;  ///< For use inside add().
 
  private:
   friend stream_event;
@@ -97,8 +98,6 @@ class stream : public std::enable_shared_from_this<stream> {
   std::atomic<CUstream> handle_ = nullptr;
   target::fault_report* fault_;
   std::byte* root_memory_ = nullptr;
-  /// Each is larger than the one before, which a kernel may still be using.
-  std::vector<cuda_device::scratch_block> scratch_;
 
   std::atomic<bool> is_shared_ = false;
   std::atomic<std::uint64_t> ended_ = 0;

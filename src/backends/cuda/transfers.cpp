@@ -98,8 +98,8 @@ void enqueue_transfer(const operation& work, cuda_device& gpu, CUstream handle) 
     work.kind == operation_kind::fill ? fill_rows(work, gpu, rows, handle) : copy_rows(rows, handle);
   if (work.bytes == 0) return;
   if (work.kind == operation_kind::copy) {
-    check(driver.cuMemcpyAsync(gpu.modules.address_for(work.destination),
-                               gpu.modules.address_for(work.source), work.bytes, handle),
+    check(driver.cuMemcpyAsync(device_address(gpu.globals.address_for(work.destination)),
+                               device_address(gpu.globals.address_for(work.source)), work.bytes, handle),
           "a copy");
   }
   if (work.kind == operation_kind::fill)

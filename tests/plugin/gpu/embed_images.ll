@@ -25,7 +25,7 @@
 ; CHECK-NEXT: c"pvc\00"
 ; CHECK: [[IMAGE:@cohort.image.[0-9]+]] = internal constant {{.*}}, ptr null, ptr null, i8 1
 ; CHECK: [[SECOND]] = private global {{.*}} { ptr @cohort.code, ptr [[IMAGE]], ptr @{{.*}}, ptr null, ptr null, ptr null, i64 0, ptr null, ptr null }
-; CHECK: @exported.sycl_external_gpu_code = weak alias {{.*}} @cohort.image
+; CHECK: @exported.sycl_external_gpu_code.{{.*}} = weak alias {{.*}} @cohort.image
 ; CHECK: call void @__cohort_register_image(ptr @cohort.image)
 ; CHECK: call void @__cohort_register_image(ptr [[IMAGE]])
 

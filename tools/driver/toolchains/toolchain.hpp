@@ -18,7 +18,7 @@ struct toolchain_option {
 /// What a toolchain has to know about the command.
 struct toolchain_settings {
   std::vector<toolchain_option> options;  ///< Those of every toolchain, in order.
-  std::filesystem::path include_directory;
+  bool optimises;
   bool has_debug_info;
   bool is_long_double_double;
   bool verbose;

@@ -25,7 +25,7 @@
 #elif !defined(__SYCL_DEVICE_ONLY__) && defined(__linux__)
 #define COHORT_TARGET_FOLDER cohort/target/cpu
 #else
-#error "Cohort has no target for this compiler pass. It has Linux CPUs and NVIDIA GPUs; CONTRIBUTING.md tells how to add one"
+#error "Cohort has no target for this compiler pass. It has Linux CPUs, NVIDIA GPUs and SPIR-V; CONTRIBUTING.md tells how to add one"
 #endif
 #endif
 

@@ -4,24 +4,18 @@
 #include <cstdint>
 
 #include <cohort/abi.hpp>
+#include <cohort/target/common/half_instructions.hpp>
 #include <cohort/target/cuda/registers.hpp>
 
 namespace cohort::target {
 
-struct native_conversions {
 #if COHORT_HAS_RUNTIME
-  // Between these LLVM can do the arithmetic in half precision, where that gives the same result.
-  template <class Real>
-  COHORT_PRIMITIVE static std::uint16_t to_half_bits(Real value) {
-    return __builtin_bit_cast(std::uint16_t, static_cast<_Float16>(value));
-  }
-
-  COHORT_PRIMITIVE static float from_half_bits(std::uint16_t bits) {
-    return __builtin_bit_cast(_Float16, bits);
-  }
-
+struct native_conversions : half_instructions {
+#else
+struct native_conversions {
+#endif
 // A CUDA compiler also sees this code in its host pass, where PTX is not allowed.
-#elif COHORT_CUDA_ARCH != 0
+#if !COHORT_HAS_RUNTIME && COHORT_CUDA_ARCH != 0
   COHORT_ASSEMBLY(plain)
   COHORT_PRIMITIVE static std::uint16_t to_half_bits(float value) {
     std::uint16_t bits;

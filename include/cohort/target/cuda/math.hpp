@@ -4,7 +4,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include <cohort/target/cuda/complex.hpp>
+#include <cohort/target/common/c_complex.hpp>
 
 extern "C" {
 float __nv_rsqrtf(float);

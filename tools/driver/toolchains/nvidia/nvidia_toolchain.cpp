@@ -103,8 +103,7 @@ class cuda_tools final : public toolchain {
             "-mllvm", "-unroll-partial-threshold=250", "-mllvm", "-inline-threshold=2500",
             // Libraries take __CUDA_ARCH__ to mean that CUDA's keywords exist.
             "-U__CUDA_ARCH__", "-D__SYCL_CUDA_ARCH__=" + std::to_string(10 * number),
-            "-DCOHORT_PTX_VERSION=" + ptx, "-isystem",
-            settings_.include_directory / "cohort/target/cuda/wrappers"});
+            "-DCOHORT_PTX_VERSION=" + ptx});
     // These would pack small integers into a word, which a GPU must take apart to compute with.
     flags.overrides = {"-fno-vectorize", "-fno-slp-vectorize"};
     // ptxas cannot parse a .file directive that names the directory apart.

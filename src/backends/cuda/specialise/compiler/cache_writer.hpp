@@ -9,7 +9,4 @@ namespace cohort::cuda {
 /// written is left as it is.
 void store_version(const cache_place& place, version_record version);
 
-/// Removes the files that were used longest ago, until the rest are within the limit.
-void trim_cache(const std::string& root, std::uintmax_t most_bytes);
-
 }  // namespace cohort::cuda

@@ -21,7 +21,6 @@
 namespace cohort::cuda {
 namespace {
 
-constexpr std::uintmax_t most_cache_bytes = 256 << 20;
 constexpr rlim_t most_seconds_for_a_job = 60;
 
 /// The PTX compiler API, as the driver's own compiler exports it. Each function gives 0 if it succeeds.
@@ -140,7 +139,7 @@ void run(const job_batch& batch) {
     }
   }
   close(STDOUT_FILENO);
-  if (!texts.empty()) trim_cache(batch.jobs.front().place.root, most_cache_bytes);
+  if (!texts.empty()) trim_cache(batch.jobs.front().place.root);
 }
 
 /// It may outlive the program, and must hold none of its pipes or files, or its terminal.
@@ -166,7 +165,7 @@ void leave_program() {
 int main() try {
   using namespace cohort::cuda;
   leave_program();
-  const file_descriptor input(dup(STDIN_FILENO));
+  const cohort::file_descriptor input(dup(STDIN_FILENO));
   const auto size = static_cast<std::size_t>(lseek(input.get(), 0, SEEK_END));
   lseek(input.get(), 0, SEEK_SET);
   run(decoder(input.read_up_to(size)).next<job_batch>());

@@ -1,12 +1,11 @@
 // A kernel object as the GPU's code expects it.
 #pragma once
 
+#include <cohort/abi.hpp>
 #include <cstring>
 #include <vector>
 
-#include "runtime/device.hpp"
-
-namespace cohort::cuda {
+namespace cohort::runtime {
 
 /// For a kernel whose captures the two compiler passes laid out differently.
 inline std::vector<std::byte> rearranged(const void* on_host, const target::capture_move* moves) {
@@ -18,4 +17,4 @@ inline std::vector<std::byte> rearranged(const void* on_host, const target::capt
   return on_gpu;
 }
 
-}  // namespace cohort::cuda
+}  // namespace cohort::runtime

@@ -1,13 +1,11 @@
-#include "cpu/exchange_loops.hpp"
+#include "common/exchange_loops.hpp"
 
 #include <llvm/Analysis/InstructionSimplify.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 
-#include "cpu/markers.hpp"
-
-namespace cohort::plugin::cpu {
+namespace cohort::plugin {
 namespace {
 
 using namespace llvm;
@@ -158,4 +156,4 @@ bool probes_for_slot(const Loop& loop, ArrayRef<Instruction*> polls, const Domin
                                      [&](const Instruction& each) { return may_empty_slot(each, taking); });
 }
 
-}  // namespace cohort::plugin::cpu
+}  // namespace cohort::plugin

@@ -3,7 +3,7 @@
 
 #include <llvm/Analysis/LoopInfo.h>
 
-namespace cohort::plugin::cpu {
+namespace cohort::plugin {
 
 /// It turns again only if an exchange failed that expected what had just been read. So another has succeeded
 /// meanwhile, and of lanes in step one always does.
@@ -17,4 +17,4 @@ bool probes_for_slot(const llvm::Loop& loop, llvm::ArrayRef<llvm::Instruction*> 
 /// It replaces one constant with another, and the loop ends when it has. So its success ends no other wait.
 bool takes_lock(const llvm::Loop& loop, llvm::AtomicCmpXchgInst& exchange);
 
-}  // namespace cohort::plugin::cpu
+}  // namespace cohort::plugin

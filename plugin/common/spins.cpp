@@ -1,17 +1,18 @@
 // Lanes in step cannot wait for each other, nor one vector for the next. So a loop that polls must be shown
 // to end without help from its own work-group: it counts, or its end does not depend on what it polls, or it
 // retries a compare-exchange, or nothing up to the next barrier could write what it waits for.
+#include "common/spins.hpp"
+
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
-#include "cpu/exchange_loops.hpp"
-#include "cpu/markers.hpp"
-#include "cpu/steps.hpp"
+#include "common/exchange_loops.hpp"
+#include "common/roles.hpp"
 
-namespace cohort::plugin::cpu {
+namespace cohort::plugin {
 namespace {
 
 using namespace llvm;
@@ -78,7 +79,7 @@ class exit_slice {
   }
 
   void add_causes_of(Instruction& each) {
-    const bool is_collective = has_members(marker_of(&each)) || marker_of(&each) == marker::active_lanes;
+    const bool is_collective = is_of_lanes(each);
     if (may_poll(each)) {
       polls.push_back(&each);
     } else if (!is_collective && each.mayReadFromMemory()) {
@@ -139,9 +140,9 @@ bool waits_for_other_work_group(const Loop& loop, ArrayRef<Instruction*> polls) 
     }
     if (auto* const exchange = dyn_cast<AtomicCmpXchgInst>(&each))
       return polls.size() == 1 && polls.front() == exchange && takes_lock(loop, *exchange);
-    const marker kind = marker_of(&each);
+    const target::marker_kind kind = marker_kind_of(each);
     return isa<LoadInst, FenceInst, AssumeInst, NoAliasScopeDeclInst>(each) || !each.mayWriteToMemory() ||
-           (kind != marker::none && kind != marker::in_turn);
+           (kind != target::marker_kind::none && kind != target::marker_kind::in_turn);
   });
 }
 
@@ -160,20 +161,17 @@ bool ends_by_itself(const Loop& loop, const DominatorTree& dominators, bool is_r
 bool may_poll(const Instruction& instruction) {
   const auto* const call = dyn_cast<CallBase>(&instruction);
   if (isa<FenceInst>(instruction) || (call != nullptr && call->isInlineAsm())) return true;
-  return !instruction.use_empty() &&
-         (instruction.isAtomic() || instruction.isVolatile() || marker_of(&instruction) == marker::in_turn);
+  return !instruction.use_empty() && (instruction.isAtomic() || instruction.isVolatile() ||
+                                      marker_kind_of(instruction) == target::marker_kind::in_turn);
 }
 
-maybe_bailout find_spin(Function& region, bool is_root_synchronised, optimiser& passes) {
-  for (const Loop* const loop : passes.get<LoopAnalysis>(region).getLoopsInPreorder()) {
-    for (const BasicBlock* const block : loop->blocks()) {
-      const auto poll = find_if(*block, may_poll);
-      if (poll == block->end()) continue;
-      if (ends_by_itself(*loop, passes.get<DominatorTreeAnalysis>(region), is_root_synchronised)) break;
-      return bailout{"a loop may be waiting for another work-item", poll->getDebugLoc()};
-    }
+const Instruction* find_wait(const Loop& loop, const DominatorTree& dominators, bool is_root_synchronised) {
+  for (const BasicBlock* const block : loop.blocks()) {
+    const auto poll = find_if(*block, may_poll);
+    if (poll != block->end())
+      return ends_by_itself(loop, dominators, is_root_synchronised) ? nullptr : &*poll;
   }
-  return {};
+  return nullptr;
 }
 
-}  // namespace cohort::plugin::cpu
+}  // namespace cohort::plugin

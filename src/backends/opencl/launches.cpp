@@ -1,0 +1,40 @@
+#include "backends/opencl/launches.hpp"
+
+#include <algorithm>
+
+#include "runtime/captures.hpp"
+
+namespace cohort::opencl {
+
+void enqueue_kernel(const sycl::detail::operation& work, const runtime::launch_plan& plan,
+                    failure_watch& watch, command_end& end) {
+  const runtime::kernel_record& record = *work.launch.kernel;
+  const built_kernel& kernel = watch.device.kernels.load(record);
+  target::spirv::launch launch{{watch.report, &kernel},  plan.info,           {},
+                               record.demands.root_sync, watch.device.bounds, nullptr};
+  std::size_t local[3];
+  std::size_t global[3];
+  for (int axis = 0; axis < 3; ++axis) {
+    launch.local_size[axis] = static_cast<std::uint32_t>(plan.local[axis]);
+    local[axis] = !kernel.is_flat ? plan.local[axis] : axis == 0 ? plan.group_size() : 1;
+    global[axis] = plan.groups[axis] * local[axis];
+  }
+  std::span captures(static_cast<const std::byte*>(work.payload.get()), record.entry_bytes);
+  std::vector<std::byte> moved;
+  if (kernel.captures != nullptr) captures = moved = runtime::rearranged(captures.data(), kernel.captures);
+
+  const char* const doing = "launching a kernel";
+  cl_kernel handle = kernel.handle.get();
+  const std::lock_guard lock(kernel.arguments_mutex);
+  check(loader.clSetKernelArg(handle, 0, sizeof launch, &launch), doing);
+  check(loader.clSetKernelArg(handle, 1, captures.size(), captures.data()), doing);
+  check(loader.clSetKernelArg(handle, 2, std::max<std::size_t>(work.launch.local_memory_bytes, 1), nullptr),
+        doing);
+  check(end.try_step([&](auto... events) {
+    return loader.clEnqueueNDRangeKernel(end.queue, handle, work.launch.dimensions, nullptr, global, local,
+                                         events...);
+  }),
+        doing);
+}
+
+}  // namespace cohort::opencl
