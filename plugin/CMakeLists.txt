@@ -132,6 +132,7 @@ cohort_plugin_unit(cohort-plugin spirv gpu/spirv
   prepare_for_inlining.cpp
   report_faults.cpp
   simplify_for_back_end.cpp
+  split_aggregates.cpp
   take_turns.cpp
   target.cpp
   translate.cpp

@@ -94,7 +94,7 @@ constexpr named_pass shared_passes[] = {
     pass<"cohort-relax-plain-assembly", gpu::relax_plain_assembly>,
     pass<"cohort-inline-library", gpu::inline_library>,
     pass<"cohort-read-captures-in-place", gpu::read_captures_in_place>,
-    pass<"cohort-widen-large-copies", on_gpu<gpu::widen_large_copies>>,
+    pass<"cohort-widen-large-copies", gpu::widen_large_copies>,
     pass<"cohort-answer-proof-queries", on_gpu<gpu::answer_proof_queries>>,
     pass<"cohort-hoist-memory-order", on_gpu<gpu::hoist_memory_order>>,
     pass<"cohort-add-disjoint-twins", on_gpu<gpu::add_disjoint_twins>>,

@@ -15,6 +15,8 @@
 namespace cohort::plugin::gpu {
 namespace {
 
+/// Below this the back end writes each move out, as wide as it can be.
+constexpr std::uint64_t least_bytes_in_a_loop = 128;
 constexpr std::uint64_t widest_move = 16;
 
 /// Moves whole words in a loop, and leaves the operation the rest.
@@ -27,7 +29,7 @@ void move_in_words(llvm::MemIntrinsic& operation, std::uint64_t bytes) {
     alignment = std::min(alignment, std::max(copy->getSourceAlign().valueOrOne(),
                                              llvm::getKnownAlignment(copy->getRawSource(), layout)));
   }
-  const std::uint64_t word_bytes = std::min({alignment.value(), widest_move, llvm::bit_floor(bytes)});
+  const std::uint64_t word_bytes = std::min(alignment.value(), widest_move);
   if (word_bytes < 4) return;
 
   llvm::IRBuilder<> builder(&operation);
@@ -125,15 +127,14 @@ void read_captures_in_place(llvm::Module& module) {
   }
 }
 
-void widen_large_copies(llvm::Module& module, const target_info& gpu) {
+void widen_large_copies(llvm::Module& module) {
   for (llvm::Function& function : module) {
     std::vector<std::pair<llvm::MemIntrinsic*, std::uint64_t>> large;
     for (llvm::Instruction& each : llvm::instructions(function)) {
       auto* const operation = llvm::dyn_cast<llvm::MemIntrinsic>(&each);
       if (operation == nullptr || operation->isVolatile() || llvm::isa<llvm::MemMoveInst>(each)) continue;
       const auto* const bytes = llvm::dyn_cast<llvm::ConstantInt>(operation->getLength());
-      if (bytes != nullptr && bytes->getZExtValue() >= gpu.least_bytes_copied_in_loop &&
-          bytes->getValue().isIntN(31))
+      if (bytes != nullptr && bytes->getZExtValue() >= least_bytes_in_a_loop && bytes->getValue().isIntN(31))
         large.emplace_back(operation, bytes->getZExtValue());
     }
     for (const auto& [operation, bytes] : large) move_in_words(*operation, bytes);

@@ -97,7 +97,7 @@ void align_private_arrays(llvm::Module& module);
 // After optimisation.
 
 /// Copies and clears large objects a word at a time.
-void widen_large_copies(llvm::Module& module, const target_info& gpu);
+void widen_large_copies(llvm::Module& module);
 
 /// Fixes every rounding, and notes which kernels the runtime may compile again, and what they read.
 void list_launch_values(llvm::Module& module, const target_info& gpu);

@@ -42,8 +42,6 @@ struct target_info {
   bool (*is_uniform)(const llvm::CallBase& call);
   /// Whether it is worth assuming that no plain load races with a store, so that all get the same value.
   bool trusts_loads;
-  /// Below this the back end copies an object in the widest words by itself.
-  std::uint64_t least_bytes_copied_in_loop;
   /// Whether what it cannot run is a warning and an error of that kernel's launch, and so spares the file.
   bool refuses_at_launch;
   /// Whether images that are linked together can call through each other's pointers.

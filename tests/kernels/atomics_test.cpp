@@ -144,7 +144,7 @@ void check_relay(sycl::nd_range<1> shape, Properties properties) {
 TEST(Progress, ASpinLetsItsWorkGroupRun) { check_relay(one_group(70), exp::empty_properties_t{}); }
 
 TEST(Progress, ASpinLetsARootSynchronisedLaunchRun) {
-  check_relay(sycl::nd_range<1>{60, 5}, exp::properties{exp::use_root_sync});
+  check_relay(sycl::nd_range<1>{5 * resident_groups(12), 5}, exp::properties{exp::use_root_sync});
 }
 
 TEST(Progress, ASpinLetsAConvergingLaneGoOn) {

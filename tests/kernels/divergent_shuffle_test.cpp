@@ -95,6 +95,7 @@ TEST_F(DivergentShuffle, IsNotJoinedByLanesAtALaterOne) {
 }
 
 TEST_F(DivergentShuffle, MeetsOneInTheOtherArm) {
+  if (on_opencl()) GTEST_SKIP() << "SYCL leaves it undefined, and lanes that run in step cannot do it";
 #ifndef COHORT_WITH_PLUGIN
   if (is_checked()) GTEST_SKIP() << "the second arm gets the conspicuous value";
 #endif
@@ -144,7 +145,7 @@ TEST_F(DivergentShuffle, GoesBeforeTheNextTurnOfAnOuterLoop) {
 }
 
 TEST_F(DivergentShuffle, DoesNotLeaveBehindLanesThatAreStuckOnTheirWay) {
-  if (on_cuda()) GTEST_SKIP() << "a GPU reports no deadlock";
+  if (!on_cpu()) GTEST_SKIP() << "only the CPU reports a deadlock";
   expect_error(sycl::errc::kernel, {"deadlock: ", "lanes 0-1 of sub-group 0 wait"}, [] {
     per_item<std::uint32_t>(one_group(4), [](sycl::nd_item<1> item, std::uint32_t& own) {
       if (item.get_local_id(0) < 2) sycl::group_barrier(item.get_sub_group());

@@ -54,12 +54,12 @@ unsigned missed_writes(std::size_t groups, std::size_t items, unsigned rounds, s
 
 TEST(RootBarrier, PublishesEveryWrite) {
   for (const std::size_t groups : {1UL, 2UL, 37UL, 700UL})
-    EXPECT_EQ(missed_writes(groups, 700 / groups + 3, 5), 0U);
+    EXPECT_EQ(missed_writes(resident_groups(groups), 700 / groups + 3, 5), 0U);
 }
 
 TEST(RootBarrier, LosesNoWriteInALongRunAtTheLimit) {
   if (!runs_at_the_limit()) GTEST_SKIP() << "it runs at sub-group size 32";
-  EXPECT_GE(limit_for(256), 256U);
+  EXPECT_GE(limit_for(256), resident_groups(256));
   EXPECT_EQ(missed_writes(limit_for(256), 256, on_cuda() ? 100'000 : 2), 0U);
   EXPECT_EQ(missed_writes(limit_for(1), 1, 1), 0U);
 }
@@ -73,7 +73,8 @@ TEST(RootLimit, FallsWithLocalMemoryAndIsExact) {
     const std::size_t limit = limit_for(256, kib * 1024);
     // It stays only while something else, such as registers, allows no more groups than fit in memory.
     const bool all_still_fit = on_cuda() && before / cores * kib * 1024 <= local_bytes;
-    EXPECT_TRUE(all_still_fit ? limit == before : limit < before) << limit << " at " << kib << " KiB";
+    EXPECT_TRUE(all_still_fit || on_opencl() ? limit == before : limit < before)
+        << limit << " at " << kib << " KiB";
     before = limit;
     if (on_cuda() || (runs_at_the_limit() && kib == 128)) {
       EXPECT_EQ(missed_writes(limit, 256, 1, kib * 1024), 0U);
@@ -94,13 +95,14 @@ TEST(RootLimit, HasThreeSpellingsThatWorkBeforeAnyLaunch) {
   const std::size_t for_any_size = kernel.ext_oneapi_get_info<queries::max_num_work_group_sync>(queue());
   EXPECT_TRUE(for_any_size >= 1 && for_any_size <= limit);
   const device_array<int> count(1);
-  exp::nd_launch<named>(queue(), exp::launch_config{sycl::nd_range<1>{96, 32}, root_sync},
+  exp::nd_launch<named>(queue(),
+                        exp::launch_config{sycl::nd_range<1>{32 * resident_groups(3), 32}, root_sync},
                         [out = count.data()](item1) {
                           const auto root = exp::this_kernel::get_root_group<1>();
                           if (const int all = sycl::reduce_over_group(root, 1, sycl::plus<>{}); root.leader())
                             *out = all;
                         });
-  EXPECT_EQ(count.read()[0], 96);
+  EXPECT_EQ(count.read()[0], 32 * resident_groups(3));
 }
 
 TEST(RootGroup, KnowsItsPlaceInTwoDimensions) {
@@ -147,7 +149,8 @@ TEST(RootCollectives, KeepOrderAndGoOnWithoutReturnedItems) {
                sycl::any_of_group(root, i == 4),
                sycl::all_of_group(root, i != 4)};
       };
-      const auto seen = per_item<results>(sycl::nd_range<1>{groups * items, items}, body, root_sync);
+      const auto seen =
+          per_item<results>(sycl::nd_range<1>{resident_groups(groups) * items, items}, body, root_sync);
       affine running{1, 0};
       for (std::uint32_t i = 0; i < seen.size(); ++i) {
         if (returns(i)) continue;
@@ -162,6 +165,7 @@ TEST(RootCollectives, KeepOrderAndGoOnWithoutReturnedItems) {
 }
 
 TEST(RootCollectives, GiveTheSameBitsEveryTime) {
+  if (on_opencl()) GTEST_SKIP() << keeps_one_group;
   const auto body = [](item1 item, float& own) {
     own = sycl::reduce_over_group(item.ext_oneapi_get_root_group(),
                                   1.F / static_cast<float>(item.get_global_id(0) + 1), sycl::plus<>{});
@@ -240,6 +244,7 @@ TEST(RootCollectives, GiveEveryGroupTheSameBitsAtEverySize) {
 }
 
 TEST(SplitBarrier, LetsAGroupWorkBeforeOthersArrive) {
+  if (on_opencl()) GTEST_SKIP() << keeps_one_group;
   const device_array<int> shared(1 + 80);
   const auto body = [at = shared.data()](item1 item, int& own) {
     const auto root = item.ext_oneapi_get_root_group();
@@ -268,7 +273,7 @@ TEST(ResidentLaunch, TakesAsManyGroupsAsFitOrAreWanted) {
     });
     return groups.read()[0];
   };
-  EXPECT_EQ(launch(300), 3U);
+  EXPECT_EQ(launch(300), resident_groups(3));
   if (!runs_at_the_limit()) return;
   EXPECT_EQ(launch(SIZE_MAX), (exp::get_kernel_info<resident, queries::max_num_work_groups>(queue(), 128)));
 }
@@ -278,10 +283,11 @@ TEST(RootBarrier, IsReportedWithoutUseRootSync) {
     per_item<int>(sycl::nd_range<1>{1 << 20, 64},
                   [](item1 item, int&) { sycl::group_barrier(item.ext_oneapi_get_root_group()); });
   });
-  EXPECT_EQ(missed_writes(3, 8, 2), 0U);
+  EXPECT_EQ(missed_writes(resident_groups(3), 8, 2), 0U);
 }
 
 TEST(RootBarrier, NamesTheGroupThatLeft) {
+  if (on_opencl()) GTEST_SKIP() << keeps_one_group;
   const auto body = [](item1 item, int&) {
     sycl::group_barrier(item.ext_oneapi_get_root_group());
     if (item.get_group(0) != 1) sycl::group_barrier(item.ext_oneapi_get_root_group());
@@ -290,10 +296,11 @@ TEST(RootBarrier, NamesTheGroupThatLeft) {
     expect_error(sycl::errc::kernel, {"work-group 1 returned", "number 2"},
                  [&] { per_item<int>(sycl::nd_range<1>{groups * 8, 8}, body, root_sync); });
   }
-  EXPECT_EQ(missed_writes(3, 8, 2), 0U);
+  EXPECT_EQ(missed_writes(resident_groups(3), 8, 2), 0U);
 }
 
 TEST(RootCollectives, NameTheGroupThatLeft) {
+  if (on_opencl()) GTEST_SKIP() << keeps_one_group;
   for (const std::size_t groups : {3UL, on_cuda() ? 900UL : 5UL}) {
     // Whole groups differ here, so a GPU's compiler still proves that all of a group come.
     const auto body = [](item1 item, float& own) {
@@ -308,6 +315,7 @@ TEST(RootCollectives, NameTheGroupThatLeft) {
 }
 
 TEST(RootBarrier, ServesTwoQueuesAtOnce) {
+  if (on_opencl()) GTEST_SKIP() << keeps_one_group;
   sycl::queue other(queue().get_device(), rethrow_first);
   for (const std::size_t groups : {std::size_t{6}, on_cuda() ? limit_for(64) : 11}) {
     const device_array<unsigned> slots(4 * groups * 64);

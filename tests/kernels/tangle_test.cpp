@@ -304,6 +304,7 @@ void descend(Probe at, uint32_t node) {
 }
 
 TEST(ExactTangle, FollowsRecursion) {
+  if (on_opencl()) GTEST_SKIP() << refuses_recursion;
 #ifndef __OPTIMIZE__
   if (on_cuda()) GTEST_SKIP() << "unoptimised frames outgrow the stack that the driver allows for recursion";
 #endif

@@ -15,18 +15,18 @@ using std::uint32_t;
 using std::uint64_t;
 
 bool is_vector_code() {
-#ifndef __NVPTX__
+#ifdef COHORT_IF_VECTOR_CODE
   COHORT_IF_VECTOR_CODE return true;
 #endif
   return false;
 }
 
 bool expects_vector_code() {
-#if defined(__x86_64__) && !defined(__NVPTX__)
+#if defined(__x86_64__) && defined(COHORT_IF_VECTOR_CODE)
   if (!__builtin_cpu_supports("x86-64-v3")) return false;
 #endif
 #ifdef __OPTIMIZE__
-  return !on_cuda() && !is_checked() && std::getenv("COHORT_SEED") == nullptr &&
+  return on_cpu() && !is_checked() && std::getenv("COHORT_SEED") == nullptr &&
          std::getenv("COHORT_FIBERS") == nullptr && sub_group_size() == 32;
 #else
   return false;

@@ -163,7 +163,7 @@ TEST(PerCore, AccumulatesEveryUpdate) {
 TEST(PerCore, LeasesScratchToOneGroupAtATime) {
   using tally = std::array<unsigned, 40>;
   // With use_root_sync, more groups are resident than there are slots, on the CPU too.
-  constexpr unsigned groups = 400;
+  const unsigned groups = resident_groups(400);
   cohort::per_core<tally> scratch(queue());
   queue().parallel_for(sycl::nd_range<1>{groups * 40, 40}, exp::properties{exp::use_root_sync},
                        [view = scratch.view()](item1 item) {

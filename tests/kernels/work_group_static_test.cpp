@@ -75,8 +75,8 @@ TEST(WorkGroupStatic, OutlastsARootBarrier) {
       sycl::group_barrier(root);
     }
   };
-  const auto seen =
-      per_item<std::size_t>(sycl::nd_range<1>{24 * 8, 8}, body, exp::properties{exp::use_root_sync});
+  const auto seen = per_item<std::size_t>(sycl::nd_range<1>{resident_groups(24) * 8, 8}, body,
+                                          exp::properties{exp::use_root_sync});
   for (std::size_t i = 0; i < seen.size(); ++i) ASSERT_EQ(seen[i], 3 * (i ^ 7));
 }
 

@@ -299,6 +299,7 @@ TEST(DeviceCode, Printf) {
 
 // In a child process, because a GPU's stack is small, and an overflow would end the other tests too.
 TEST(DeviceCodeDeathTest, Recursion) {
+  if (test::on_opencl()) GTEST_SKIP() << test::refuses_recursion;
   const auto recurse = [] {
     expect_same_as_host([](int i) { return fibonacci(i % 5); });
     std::exit(testing::Test::HasFailure() ? 1 : 0);

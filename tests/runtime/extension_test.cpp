@@ -140,13 +140,17 @@ TEST(Architecture, OfAKernelIsItsDevices) {
 
 TEST(HardwareFacts, AreGivenOnlyWithTheirAspects) {
   const sycl::device device = test::queue().get_device();
-  const std::uint64_t free_bytes = device.get_info<intel_info::free_memory>();
-  EXPECT_GT(free_bytes, 0U);
-  EXPECT_LE(free_bytes, device.get_info<sycl::info::device::global_mem_size>());
+  const auto free_bytes = [&] { return device.get_info<intel_info::free_memory>(); };
+  if (test::on_opencl()) {
+    test::expect_error(errc::feature_not_supported, {"aspect::ext_intel_free_memory"}, free_bytes);
+  } else {
+    EXPECT_GT(free_bytes(), 0U);
+    EXPECT_LE(free_bytes(), device.get_info<sycl::info::device::global_mem_size>());
+  }
   test::expect_error(errc::feature_not_supported, {"aspect::ext_intel_gpu_slices"},
                      [&] { device.get_info<intel_info::gpu_slices>(); });
-  ASSERT_EQ(device.has(sycl::aspect::ext_intel_device_info_uuid), test::on_cuda());
-  if (test::on_cuda()) {
+  ASSERT_EQ(device.has(sycl::aspect::ext_intel_device_info_uuid), !test::on_cpu());
+  if (!test::on_cpu()) {
     EXPECT_NE(device.get_info<intel_info::uuid>(), (std::array<unsigned char, 16>{}));
   } else {
     test::expect_error(errc::feature_not_supported, {"uuid"}, [&] { device.get_info<intel_info::uuid>(); });
@@ -167,8 +171,9 @@ TEST(Backend, OfASimulatedGpuIsItsVendors) {
       {0x10de, "ext_oneapi_cuda"}, {0x1002, "ext_oneapi_hip"}, {0x8086, "ext_oneapi_level_zero"}};
   std::ostringstream printed;
   printed << device.get_backend();
-  EXPECT_EQ(printed.str(), device.is_gpu() ? of_gpus.at(device.get_info<sycl::info::device::vendor_id>())
-                                           : "ext_cohort_cpu");
+  EXPECT_EQ(printed.str(), test::on_opencl() ? "opencl"
+                           : device.is_gpu() ? of_gpus.at(device.get_info<sycl::info::device::vendor_id>())
+                                             : "ext_cohort_cpu");
 }
 
 TEST(AddressSpaces, AreCastWithAndWithoutATest) {

@@ -41,7 +41,7 @@ TEST(KernelQuery, ResidentLimitIsExact) {
   const std::size_t local_bytes = sycl::device().get_info<sycl::info::device::local_mem_size>();
   const std::size_t limit = limit_at(128, 0);
   ASSERT_GT(limit, 0U);
-  EXPECT_LT(limit_at(128, local_bytes / 2), limit);
+  EXPECT_TRUE(test::on_opencl() ? limit == 1 : limit_at(128, local_bytes / 2) < limit) << limit;
   EXPECT_EQ(limit_at(128, local_bytes + 1), 0U);
   EXPECT_EQ(limit_at(1 << 20, 0), 0U);
   test::expect_error(sycl::errc::invalid, {"at least 1"}, [&] { limit_at(0, 0); });

@@ -193,6 +193,7 @@ int depth_reached(int levels) {
 }
 
 TEST(Launch, RecursionGoesBeyondTheDriversOwnStack) {
+  if (test::on_opencl()) GTEST_SKIP() << test::refuses_recursion;
   const device_array<int> depth(1, 128);
   queue().single_task([value = depth.data()] { *value = depth_reached(*value); });
   EXPECT_EQ(depth.read().front(), 128);

@@ -44,7 +44,8 @@ void add(sycl::queue& q, sycl::buffer<int>& values, int amount) {
 /// Unlike test::on_cuda, it makes no queue.
 bool has_main_opened_gpu() {
   const char* const chosen = std::getenv("COHORT_DEVICE");
-  return chosen != nullptr && std::string_view(chosen).starts_with("cuda");
+  return chosen != nullptr &&
+         (std::string_view(chosen).starts_with("cuda") || std::string_view(chosen).starts_with("opencl"));
 }
 
 /// Whether `body` passes in a forked child, which then exits as a program does.
@@ -79,7 +80,7 @@ TEST(Fork, AChildThatOnlyExitsLeavesPendingWorkAndErrorsToItsParent) {
 class ForkOnCpu : public testing::Test {
  protected:
   void SetUp() override {
-    if (test::on_cuda()) GTEST_SKIP() << "a forked child cannot use its parent's GPU";
+    if (!test::on_cpu()) GTEST_SKIP() << "a forked child cannot use its parent's driver";
   }
   sycl::queue q{test::rethrow_first, sycl::property::queue::in_order{}};
   const test::device_array<int> value{1};
@@ -303,7 +304,7 @@ TEST(ThreadStateDeathTest, TheRoundingOfTheFirstQueuesMakerIsNotInherited) {
 }
 
 TEST(ThreadState, ASignalThatTheProgramBlocksLaterWaitsForIt) {
-  if (test::on_cuda()) GTEST_SKIP() << "the driver has threads of its own";
+  if (!test::on_cpu()) GTEST_SKIP() << "the driver has threads of its own";
   const auto is_blocked_in_task = [] {
     sigset_t blocked;
     host_task(test::queue(), [&] { pthread_sigmask(SIG_SETMASK, nullptr, &blocked); }).wait();

@@ -28,6 +28,15 @@ inline sycl::queue& queue() {
 inline bool on_cpu() { return queue().get_device().has(sycl::aspect::host_debuggable); }
 inline bool on_cuda() { return queue().get_backend() == sycl::backend::ext_oneapi_cuda && !on_cpu(); }
 
+inline bool on_opencl() { return queue().get_backend() == sycl::backend::opencl && !on_cpu(); }
+
+/// For a launch under use_root_sync.
+inline std::uint32_t resident_groups(std::size_t wanted) {
+  return on_opencl() ? 1 : static_cast<std::uint32_t>(wanted);
+}
+inline constexpr const char* refuses_recursion = "OpenCL has no recursion, and such a kernel is refused";
+inline constexpr const char* keeps_one_group = "OpenCL keeps only one work-group resident";
+
 /// The CPU runs more sizes than it lists.
 inline bool has_sub_group_size(std::size_t size) {
   if (queue().get_backend() == sycl::backend::ext_cohort_cpu) return std::has_single_bit(size) && size <= 64;

@@ -158,7 +158,6 @@ constinit const target_info nvidia{
     .work_group_size = block_size,
     .is_uniform = is_same_in_block,
     .trusts_loads = false,
-    .least_bytes_copied_in_loop = 128,
     .refuses_at_launch = false,
     .links_pointers = true,
     .provides = is_provided,

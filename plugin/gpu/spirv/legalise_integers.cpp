@@ -1,7 +1,6 @@
 // Bit-fields, __int128 and LLVM's own optimiser give integers that SPIR-V lacks. Each of up to 128 bits
 // becomes two words of 64, whose bits beyond its width are zero.
 #include <llvm/ADT/PostOrderIterator.h>
-#include <llvm/Analysis/InstSimplifyFolder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
@@ -56,8 +55,7 @@ Value* in_simple_terms(Instruction& each) {
 
 class integer_splitter {
  public:
-  explicit integer_splitter(Function& unit)
-      : unit_(unit), b_(unit.getContext(), InstSimplifyFolder(unit.getDataLayout())) {}
+  explicit integer_splitter(Function& unit) : unit_(unit), b_(unit.getContext()) {}
 
   /// Returns an instruction that it cannot split, or null.
   Instruction* run() {
@@ -242,7 +240,7 @@ class integer_splitter {
   }
 
   Function& unit_;
-  IRBuilder<InstSimplifyFolder> b_;
+  IRBuilder<> b_;
   DenseMap<const Value*, words> split_;
 };
 

@@ -2,7 +2,7 @@
 // it calls is inlined, and it gets a module of its own.
 #pragma once
 
-#include <llvm/IR/Instructions.h>
+#include <llvm/IR/IRBuilder.h>
 
 #include <cohort/abi.hpp>
 
@@ -45,6 +45,8 @@ void prepare_for_inlining(llvm::Module& module);
 
 /// A work-item cannot trap. It leaves word for the host, and returns.
 void report_faults(llvm::Module& module);
+/// Reads the member of the unit's fault_channel at that offset.
+llvm::Value* read_fault_channel(llvm::IRBuilderBase& builder, std::size_t offset);
 bool is_fault(const llvm::Function& declaration);
 /// Takes the arguments of __assert_fail, but the first is the whole message.
 inline constexpr llvm::StringLiteral fail_symbol = "cohort.spirv.fail";
@@ -65,6 +67,9 @@ void lower_printf(llvm::Module& module);
 
 /// Fixes every rounding, and maps LLVM's maths to OpenCL's.
 void map_intrinsics(llvm::Module& module);
+
+/// Leaves no structure or array in a register.
+void split_aggregates(llvm::Module& module);
 
 /// Leaves only integers of 1, 8, 16, 32 and 64 bits.
 void legalise_integers(llvm::Module& module);

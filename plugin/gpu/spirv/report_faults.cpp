@@ -48,24 +48,30 @@ void report(CallInst& fault) {
   changeToUnreachable(&fault);
   block->getTerminator()->eraseFromParent();
   IRBuilder<> builder(block);
-  const auto field = [&](Value* start, std::size_t offset) {
-    return builder.CreateInBoundsPtrAdd(start, builder.getInt64(offset));
+  Value* const report = builder.CreateIntToPtr(read_fault_channel(builder, offsetof(fault_channel, report)),
+                                               builder.getPtrTy());
+  const auto store = [&](Value* word, std::size_t offset) {
+    builder.CreateStore(word, builder.CreateInBoundsPtrAdd(report, builder.getInt64(offset)));
   };
-  Value* const channel =
-      unit.getArg(unit.hasKernelCallingConv() ? 0 : static_cast<unsigned>(unit.arg_size() - 1));
-  Value* const to = builder.CreateLoad(builder.getPtrTy(), field(channel, offsetof(fault_channel, report)));
-  builder.CreateStore(
-      builder.CreateLoad(builder.getInt64Ty(), field(channel, offsetof(fault_channel, kernel))),
-      field(to, offsetof(fault_report, kernel)));
-  builder.CreateStore(builder.getInt64(key), field(to, offsetof(fault_report, message)));
+  store(read_fault_channel(builder, offsetof(fault_channel, kernel)), offsetof(fault_report, kernel));
+  store(builder.getInt64(key), offsetof(fault_report, message));
   unit.getReturnType()->isVoidTy() ? builder.CreateRetVoid()
                                    : builder.CreateRet(Constant::getNullValue(unit.getReturnType()));
   unit.removeFnAttr(Attribute::NoReturn);
   unit.setMemoryEffects(MemoryEffects::unknown());
-  cast<Argument>(channel)->removeAttr(Attribute::ReadNone);
 }
 
 }  // namespace
+
+Value* read_fault_channel(IRBuilderBase& builder, std::size_t offset) {
+  Function& unit = *builder.GetInsertBlock()->getParent();
+  Argument* const channel =
+      unit.getArg(unit.hasKernelCallingConv() ? 0 : static_cast<unsigned>(unit.arg_size() - 1));
+  for (const Attribute::AttrKind kind : {Attribute::ReadNone, Attribute::WriteOnly})
+    channel->removeAttr(kind);
+  return builder.CreateAlignedLoad(builder.getInt64Ty(),
+                                   builder.CreateInBoundsPtrAdd(channel, builder.getInt64(offset)), Align(8));
+}
 
 bool is_fault(const Function& declaration) {
   const StringRef name = declaration.getName();

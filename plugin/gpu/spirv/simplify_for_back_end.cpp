@@ -39,11 +39,23 @@ Type* as_numbers(Type* type, Align alignment, const DataLayout& layout) {
   return ArrayType::get(element, bytes / layout.getTypeAllocSize(element));
 }
 
+/// A narrow atomic works on the whole word around it.
+constexpr Align word_alignment = Align::Constant<4>();
+
+Type* as_whole_words(Type* type, Align alignment, const DataLayout& layout) {
+  const std::uint64_t bytes = layout.getTypeAllocSize(type);
+  if (!isAligned(word_alignment, bytes))
+    type = ArrayType::get(Type::getInt8Ty(type->getContext()), alignTo(bytes, word_alignment));
+  return as_numbers(type, alignment, layout);
+}
+
 void flatten(GlobalVariable& variable) {
   const DataLayout& layout = variable.getDataLayout();
-  if (!variable.hasInitializer() || variable.getInitializer()->needsRelocation()) return;
-  variable.setAlignment(layout.getPreferredAlign(&variable));
-  auto* const type = cast<ArrayType>(as_numbers(variable.getValueType(), *variable.getAlign(), layout));
+  if (!variable.hasInitializer() || variable.getAddressSpace() == constant_space ||
+      variable.getInitializer()->needsRelocation())
+    return;
+  variable.setAlignment(std::max(layout.getPreferredAlign(&variable), word_alignment));
+  auto* const type = cast<ArrayType>(as_whole_words(variable.getValueType(), *variable.getAlign(), layout));
   if (isa<UndefValue>(variable.getInitializer())) return variable.replaceInitializer(UndefValue::get(type));
   std::vector<Constant*> elements;
   for (std::uint64_t i = 0; i < type->getNumElements(); ++i) {
@@ -148,6 +160,8 @@ Value* for_slot(IRBuilder<>& b, const GlobalVariable& slot, SetVector<const Glob
       b.getPtrTy());
 }
 
+/// A memcpy stays. Intel's runtime for CPUs loses track of a pointer that is copied in pieces, and drops
+/// stores through it.
 void simplify(Function& unit) {
   const DataLayout& layout = unit.getDataLayout();
   const TargetTransformInfo any_target(layout);
@@ -156,8 +170,6 @@ void simplify(Function& unit) {
       StringRef name;
       getConstantStringInfo(each->getOperand(0), name);
       add_fact(unit, fact::aspect, name);
-    } else if (auto* const copy = dyn_cast<MemCpyInst>(each)) {
-      expandMemCpyAsLoop(copy, any_target);
     } else if (auto* const move = dyn_cast<MemMoveInst>(each)) {
       expandMemMoveAsLoop(move, any_target);
     } else if (auto* const fill = dyn_cast<MemSetInst>(each)) {
@@ -176,7 +188,8 @@ void simplify(Function& unit) {
     if (auto* const variable = dyn_cast<AllocaInst>(each)) {
       Type* const bytes = ArrayType::get(variable->getAllocatedType(),
                                          cast<ConstantInt>(variable->getArraySize())->getZExtValue());
-      variable->setAllocatedType(as_numbers(bytes, variable->getAlign(), layout));
+      variable->setAlignment(std::max(variable->getAlign(), word_alignment));
+      variable->setAllocatedType(as_whole_words(bytes, variable->getAlign(), layout));
       variable->setOperand(0, b.getInt32(1));
       variable->moveBefore(unit.getEntryBlock().begin());
     } else if (auto* const step = dyn_cast<GetElementPtrInst>(each)) {

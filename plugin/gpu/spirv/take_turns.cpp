@@ -64,7 +64,13 @@ class turn_loop {
       *each = b_.CreateAlloca(b_.getInt32Ty());
     if (!unit.getReturnType()->isVoidTy()) result_ = b_.CreateAlloca(unit.getReturnType());
     for (AllocaInst* const each : {kind_, members_, source_, place_, call_, word_, round_}) set(each, 0U);
-    set(next_, start_place);
+    // A driver that knew where a work-item goes next would jump there, past the head of the loop or the place
+    // where all meet. It cannot know that this is zero.
+    Value* const zero =
+        b_.CreateZExt(b_.CreateIsNull(read_fault_channel(b_, offsetof(target::spirv::fault_channel, kernel))),
+                      b_.getInt32Ty());
+    const auto hidden = [&](Value* value) { return b_.CreateXor(value, zero); };
+    b_.CreateStore(hidden(b_.getInt32(start_place)), next_);
 
     BasicBlock* const resume = new_block();
     BasicBlock* const leave = new_block();
@@ -76,10 +82,10 @@ class turn_loop {
 
     b_.SetInsertPoint(meet_);
     b_.SetCurrentDebugLocation(nowhere_);
-    turn_ = b_.CreateCall(&take_turn, {get(kind_), get(members_), get(source_), get(place_), get(call_),
-                                       b_.getInt1(stops_for_lanes), word_, round_});
+    turn_ = b_.CreateCall(&take_turn, {hidden(get(kind_)), get(members_), get(source_), get(place_),
+                                       get(call_), b_.getInt1(stops_for_lanes), word_, round_});
     const auto is = [&](verdict which) { return b_.CreateICmpEQ(turn_, number(which)); };
-    b_.CreateStore(b_.CreateSelect(is(verdict::go_on), get(place_), b_.getInt32(0)), next_);
+    b_.CreateStore(hidden(b_.CreateSelect(is(verdict::go_on), get(place_), b_.getInt32(0))), next_);
     b_.CreateCondBr(is(verdict::leave), leave, resume);
     b_.SetInsertPoint(leave);
     result_ != nullptr ? b_.CreateRet(get(result_)) : b_.CreateRetVoid();
@@ -178,7 +184,8 @@ void give_form(Function& unit, Function& at_once, Function& take_turn) {
   }
   if (!cuts.empty()) {
     add_fact(unit, fact::meets_work_group);
-    turn_loop loop(unit, take_turn, chosen.level == form::turns_at_every_stop);
+    turn_loop loop(unit, take_turn,
+                   chosen.level == form::turns_at_every_stop && has_fact(unit, fact::meets_lanes));
     for (Instruction* const each : cuts) loop.cut_at(*each);
     loop.finish();
   }

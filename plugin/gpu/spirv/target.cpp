@@ -23,6 +23,7 @@ constexpr named_pass passes[] = {
     pass<"cohort-spirv-split-by-device", split_by_device>,
     pass<"cohort-spirv-lower-printf", lower_printf>,
     pass<"cohort-spirv-map-intrinsics", map_intrinsics>,
+    pass<"cohort-spirv-split-aggregates", split_aggregates>,
     pass<"cohort-spirv-legalise-integers", legalise_integers>,
     pass<"cohort-spirv-simplify-for-back-end", simplify_for_back_end>,
     pass<"cohort-spirv-restore-address-spaces", restore_address_spaces>,
@@ -66,18 +67,19 @@ constexpr target_pipeline pipeline{
         "cohort-answer-proof-queries," COHORT_TIDY "cohort-spirv-choose-layouts," COHORT_TIDY
         "cohort-read-captures-in-place",
     .at_end =
-        "function(lower-switch,unreachableblockelim,loop-simplify),"
+        "cohort-spirv-split-aggregates,"
+        "function(instsimplify,lower-switch,unreachableblockelim,loop-simplify),"
         "cohort-spirv-take-turns,"
         "globaldce,"
         "cohort-write-manifest,"
         "cohort-spirv-split-by-device," COHORT_TIDY
         "cohort-spirv-lower-printf,"
-        "cohort-widen-large-copies,"
-        "function(lower-switch,scalarizer<load-store>,lower-constant-intrinsics,dce),"
+        "cohort-spirv-split-aggregates,"
+        "function(instsimplify,lower-switch,scalarizer<load-store>,lower-constant-intrinsics,dce),"
         "cohort-spirv-map-intrinsics,"
         "cohort-spirv-legalise-integers,"
         "cohort-spirv-simplify-for-back-end,"
-        "function(unreachableblockelim,fix-irreducible,early-cse,dce),"
+        "function(unreachableblockelim,early-cse,dce,fix-irreducible),"
         "globaldce,"
         "cohort-spirv-restore-address-spaces,"
         "cohort-spirv-lower-atomics,"
@@ -130,7 +132,6 @@ constinit const target_info opencl{
     .work_group_size = nullptr,
     .is_uniform = is_same_in_group,
     .trusts_loads = true,  // Or most loops with a barrier would take turns.
-    .least_bytes_copied_in_loop = 4,
     .refuses_at_launch = true,
     .links_pointers = false,
     .provides = is_provided,

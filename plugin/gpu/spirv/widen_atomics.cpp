@@ -20,7 +20,10 @@ class word_around {
     word_ = is_narrow ? b_.getInt32Ty() : bits_;
     Value* const before =
         is_narrow ? b_.CreateAnd(b_.CreatePtrToInt(address, b_.getInt64Ty()), 3) : b_.getInt64(0);
-    address_ = b_.CreatePtrAdd(address, b_.CreateNeg(before));
+    // LLVM would take a step out of a small variable for a step of zero.
+    address_ = is_narrow ? b_.CreateIntrinsic(address->getType(), Intrinsic::ptrmask,
+                                              {address, b_.getInt64(~std::uint64_t{3})})
+                         : address;
     shift_ = b_.CreateTrunc(b_.CreateShl(before, 3), word_);
   }
 

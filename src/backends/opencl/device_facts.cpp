@@ -14,7 +14,6 @@ namespace {
 
 using target::spirv_device;
 
-constexpr std::uint32_t usual_sub_group_size = 16;
 constexpr std::uint32_t most_lanes = 32;
 constexpr std::uint32_t fewest_lanes = 8;
 
@@ -73,28 +72,29 @@ void opencl_device::read_limits() {
   facts.global_mem_cache_size = info<cl_ulong>(CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
   facts.global_mem_cache_line_size = info<cl_uint>(CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE);
   facts.local_mem_type = is_gpu() ? sycl::info::local_mem_type::local : sycl::info::local_mem_type::global;
-  facts.local_mem_size = info<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE);
+  facts.local_mem_size = info<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE) - local_padding();
   facts.vector_bytes =
       is_gpu() ? 0 : info<cl_uint>(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT) * cl_uint{sizeof(float)};
   facts.max_parameter_size = info<std::size_t>(CL_DEVICE_MAX_PARAMETER_SIZE) - own_parameter_bytes;
   facts.profiling_timer_resolution = info<std::size_t>(CL_DEVICE_PROFILING_TIMER_RESOLUTION);
   facts.error_correction_support = info<cl_bool>(CL_DEVICE_ERROR_CORRECTION_SUPPORT) != 0;
 
-  facts.sub_group_sizes =
+  lane_counts_ =
       ask_list<std::size_t>(loader.clGetDeviceInfo, handle, cl_device_info{CL_DEVICE_SUB_GROUP_SIZES_INTEL});
-  std::erase_if(facts.sub_group_sizes,
-                [](std::size_t each) { return each < fewest_lanes || each > most_lanes; });
-  for (const std::uint32_t each :
-       {usual_sub_group_size, runtime::the_settings().sub_group_size.value_or(0)}) {
-    if (runs_sub_groups_of(each)) default_sub_group_size = each;
-  }
+  std::erase_if(lane_counts_, [](std::size_t each) { return each < fewest_lanes || each > most_lanes; });
+  std::ranges::sort(lane_counts_);
+  // Programs take the largest that is listed for the one that a kernel gets.
+  facts.sub_group_sizes = lane_counts_;
+  if (const std::uint32_t chosen = runtime::the_settings().sub_group_size.value_or(0);
+      runs_sub_groups_of(chosen))
+    std::erase_if(facts.sub_group_sizes, [chosen](std::size_t each) { return each > chosen; });
+  default_sub_group_size = static_cast<std::uint32_t>(facts.sub_group_sizes.back());
 
   // Any work-group may be launched as one row.
   const auto axes = info<std::array<std::size_t, 3>>(CL_DEVICE_MAX_WORK_ITEM_SIZES);
   facts.max_work_group_size = std::min(
       {info<std::size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE), axes[0], std::size_t{target::max_work_group_size}});
-  facts.max_num_sub_groups =
-      static_cast<std::uint32_t>(facts.max_work_group_size / facts.sub_group_sizes.at(0));
+  facts.max_num_sub_groups = static_cast<std::uint32_t>(facts.max_work_group_size / lane_counts_.front());
   facts.max_work_group_range_size = PTRDIFF_MAX;
   for (std::size_t axis = 0; axis < 3; ++axis) {
     facts.max_work_item_axes[axis] = std::min(axes[axis], facts.max_work_group_size);

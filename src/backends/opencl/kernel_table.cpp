@@ -60,8 +60,10 @@ std::vector<void*> slots_of(const unit& part, opencl_device& device) {
 }
 
 program_source source_of(const std::vector<unit>& units, std::uint32_t lanes, opencl_device& device) {
-  program_source source{
-      {}, "", std::ranges::none_of(units, [](const unit& each) { return each.has(fact::slot); })};
+  const auto any_has = [&](fact kind) {
+    return std::ranges::any_of(units, [&](const unit& each) { return each.has(kind); });
+  };
+  program_source source{{}, "", any_has(fact::meets_lanes), !any_has(fact::slot)};
   for (const unit& each : units)
     source.modules.push_back(with_constants(each.all(fact::code).front(), lanes, slots_of(each, device)));
   if (std::ranges::all_of(units, [](const unit& each) { return each.has(fact::has_fast_math); })) {

@@ -28,7 +28,9 @@ void enqueue_kernel(const sycl::detail::operation& work, const runtime::launch_p
   const std::lock_guard lock(kernel.arguments_mutex);
   check(loader.clSetKernelArg(handle, 0, sizeof launch, &launch), doing);
   check(loader.clSetKernelArg(handle, 1, captures.size(), captures.data()), doing);
-  check(loader.clSetKernelArg(handle, 2, std::max<std::size_t>(work.launch.local_memory_bytes, 1), nullptr),
+  check(loader.clSetKernelArg(
+            handle, 2,
+            std::max<std::size_t>(work.launch.local_memory_bytes + watch.device.local_padding(), 1), nullptr),
         doing);
   check(end.try_step([&](auto... events) {
     return loader.clEnqueueNDRangeKernel(end.queue, handle, work.launch.dimensions, nullptr, global, local,

@@ -1,6 +1,7 @@
 // One OpenCL device: its facts, its memory and its built kernels.
 #pragma once
 
+#include <algorithm>
 #include <cohort/target/spirv/devices.hpp>
 #include <mutex>
 
@@ -41,6 +42,9 @@ class opencl_device final : public runtime::device {
   runtime::kernel_resources resources_of(runtime::kernel_record& kernel) override {
     return kernels.load(kernel).resources;
   }
+  bool runs_sub_groups_of(std::size_t size) const override {
+    return std::ranges::count(lane_counts_, size) != 0;
+  }
   void divide_range(runtime::launch_plan& plan, std::size_t max_group_size) const override;
   /// OpenCL promises no more.
   std::size_t resident_groups(runtime::kernel_record&, std::size_t, std::size_t) override { return 1; }
@@ -65,6 +69,8 @@ class opencl_device final : public runtime::device {
     return ask<T>(loader.clGetDeviceInfo, handle, which);
   }
   bool is_integrated() const { return info<cl_bool>(CL_DEVICE_HOST_UNIFIED_MEMORY) != 0; }
+  /// What a kernel may skip of its local memory, to align it.
+  std::size_t local_padding() const { return is_gpu() ? 0 : target::max_local_alignment; }
   bool has(std::string_view aspect) const;
   owned<cl_command_queue> new_queue(cl_command_queue_properties wanted);
 
@@ -80,6 +86,7 @@ class opencl_device final : public runtime::device {
   void read_aspects();
   void read_hardware_facts();
 
+  std::vector<std::size_t> lane_counts_;
   std::once_flag has_copy_queue_;
   owned<cl_command_queue> copy_queue_;
 };

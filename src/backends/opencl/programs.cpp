@@ -26,9 +26,15 @@ class program_builder {
   }
 
   owned<cl_program> from_modules() const {
-    if (source_.modules.size() > 1) return linked();
-    owned<cl_program> program = read(source_.modules.front());
-    check_step(build(program.get()), program.get());
+    owned<cl_program> program = source_.modules.size() > 1 ? linked() : read(source_.modules.front());
+    if (source_.modules.size() == 1) check_step(build(program.get()), program.get());
+    // Intel's runtime for CPUs would abort the process at the first collective.
+    if (source_.needs_lanes && log_of(program.get()).find("was not vectorized") != std::string::npos) {
+      throw support::error(
+          sycl::errc::kernel_not_supported, "kernel ", kernel_name_, " cannot run on ", device_.facts.name,
+          ": the driver could not make vector code of it, which its sub-groups need. Simplify its "
+          "loops, or choose COHORT_DEVICE=cpu");
+    }
     return program;
   }
 
@@ -77,12 +83,14 @@ class program_builder {
     return whole;
   }
 
+  std::string log_of(cl_program program) const {
+    return ask_text(loader.clGetProgramBuildInfo, program, device_.handle,
+                    cl_program_build_info{CL_PROGRAM_BUILD_LOG});
+  }
+
   void check_step(cl_int result, cl_program program) const {
     if (result == CL_SUCCESS) return;
-    const std::string log = program == nullptr
-                                ? ""
-                                : ask_text(loader.clGetProgramBuildInfo, program, device_.handle,
-                                           cl_program_build_info{CL_PROGRAM_BUILD_LOG});
+    const std::string log = program == nullptr ? "" : log_of(program);
     throw support::error(sycl::errc::build, "kernel ", kernel_name_, ": the driver of ", device_.facts.name,
                          " (", device_.facts.driver_version, ") could not build it: ", error_text(result),
                          ". Try a newer driver, or report this to Cohort",

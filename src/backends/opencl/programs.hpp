@@ -10,7 +10,8 @@ class opencl_device;
 struct program_source {
   std::vector<std::string> modules;
   std::string options;
-  bool lasts;  ///< It holds no address, so a later run can use it.
+  bool needs_lanes;  ///< Its sub-groups must really run in step.
+  bool lasts;        ///< It holds no address, so a later run can use it.
 };
 
 /// Throws errc::build, with the driver's log.

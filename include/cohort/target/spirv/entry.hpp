@@ -34,6 +34,8 @@ using local_address = __attribute__((address_space(3))) std::byte*;
 template <class Entry>
 [[clang::sycl_kernel_entry_point(gpu_kernel<Entry>)]] void gpu_entry(spirv::launch launch, Entry entry,
                                                                      local_address local) {
+  // Only Intel's runtime for CPUs gives less alignment than is asked of it. The back end adds room for this.
+  local += -reinterpret_cast<std::uintptr_t>(local) % max_local_alignment;
   launch.local_memory = (std::byte*)local;  // Only a C cast changes the address space.
   entry();
 }

@@ -49,7 +49,9 @@ COHORT_PRIMITIVE std::uint32_t source_lane(std::uint32_t operand, std::uint32_t 
     case shuffle_mode::index: return (own & ~last_rank) | (operand & last_rank);
     case shuffle_mode::up: return operand <= (own & last_rank) ? own - operand : own;
     case shuffle_mode::down: return operand <= (~own & last_rank) ? own + operand : own;
-    default: return (own ^ operand) <= (own | last_rank) ? own ^ operand : own;
+    default:
+      operand &= sub_group_width() - 1;
+      return (own ^ operand) <= (own | last_rank) ? own ^ operand : own;
   }
 }
 

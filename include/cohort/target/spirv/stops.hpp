@@ -13,8 +13,8 @@ namespace cohort::target::spirv {
 
 /// `word` is a vote, or the value for a shuffle from the lane `source`.
 COHORT_ROLE(at_once)
-[[clang::sycl_external]] inline std::uint32_t
-    at_once(stop_kind kind, std::uint32_t members, std::uint32_t word, std::uint32_t source) {
+[[clang::sycl_external]] inline std::uint32_t at_once(stop_kind kind, std::uint32_t members,
+                                                      std::uint32_t word, std::uint32_t source) {
   switch (kind) {
     case stop_kind::ballot: return lanes_where(word != 0) & members;
     case stop_kind::shuffle: return word_of_lane(word, source);
@@ -75,47 +75,48 @@ inline bool meet_lanes(const waiting& own, std::uint32_t& word) {
   return true;
 }
 
-/// A round has one word, for the work-items that are present and the sub-groups that have a vote.
-struct round_counts {
-  static constexpr std::uint32_t one_voting = 1 << 11;
-  static constexpr std::uint32_t some_busy = 1U << 31;  ///< Not all are at a barrier or have returned.
-
-  std::uint32_t of_round[3];  ///< One is being read, one filled, and one cleared.
+/// What the work-items of a work-group tell each other in one round.
+struct round_news {
+  std::uint32_t some_present;
+  std::uint32_t some_busy;  ///< Not all are at a barrier or have returned.
+  std::uint32_t answer;     ///< Of a roll call or a vote.
 };
 
 /// All work-items call, equally often. `round` starts at zero.
 COHORT_ROLE(take_turn)
-[[clang::sycl_external]] inline verdict
-    take_turn(stop_kind kind, std::uint32_t members, std::uint32_t source, std::uint32_t place,
-              std::uint32_t call, bool stops_for_lanes, std::uint32_t& word, std::uint32_t& round) {
-  auto& counts = local_variable<round_counts>().of_round;
-  const bool is_first = (local_id(0) | local_id(1) | local_id(2)) == 0;
+[[clang::sycl_external]] inline verdict take_turn(stop_kind kind, std::uint32_t members, std::uint32_t source,
+                                                  std::uint32_t place, std::uint32_t call,
+                                                  bool stops_for_lanes, std::uint32_t& word,
+                                                  std::uint32_t& round) {
+  // One is being read, one filled, and one cleared.
+  auto& rounds = local_variable<round_news[3]>();
+  const auto clear = [](round_news& news) {
+    if ((local_id(0) | local_id(1) | local_id(2)) != 0) return;
+    news.some_present = 0;
+    news.some_busy = 0;
+    news.answer = 0;
+  };
   if (round == 0) {
-    if (is_first) counts[0] = 0;
+    clear(rounds[0]);
     meet_work_group();
   }
-  const bool is_busy =
-      stops_for_lanes && lanes_where(kind >= stop_kind::ballot && kind != stop_kind::end) != 0;
-  const std::uint32_t of_lanes =
-      count_bits(lanes_where(kind != stop_kind::end)) +
-      (lanes_where(kind == stop_kind::any && word != 0) != 0 ? round_counts::one_voting : 0);
-  const bool has_met = stops_for_lanes && meet_lanes({kind, members, source, place, call}, word);
-
-  std::uint32_t& count = counts[round % 3];
+  round_news& news = rounds[round % 3];
   round = round % 3 + 1;
-  if (is_first) counts[round % 3] = 0;
-  if (lane() == 0) {
-    is_busy
-        ? __scoped_atomic_fetch_or(&count, round_counts::some_busy, __ATOMIC_RELAXED, __MEMORY_SCOPE_WRKGRP)
-        : __scoped_atomic_fetch_add(&count, of_lanes, __ATOMIC_RELAXED, __MEMORY_SCOPE_WRKGRP);
-  }
+  clear(rounds[round % 3]);
+
+  // All that store to a word store the same.
+  if (kind != stop_kind::end) news.some_present = 1;
+  if (kind >= stop_kind::ballot && kind != stop_kind::end) news.some_busy = 1;
+  if (kind == stop_kind::any && word != 0) news.answer = 1;
+  if (kind == stop_kind::roll_call)
+    __scoped_atomic_fetch_add(&news.answer, 1, __ATOMIC_RELAXED, __MEMORY_SCOPE_WRKGRP);
+  const bool has_met =
+      stops_for_lanes ? meet_lanes({kind, members, source, place, call}, word) : kind == stop_kind::yield;
   meet_work_group();
 
-  const std::uint32_t all = count;
-  if (all == 0) return verdict::leave;
-  if (all >= round_counts::some_busy || kind == stop_kind::end)
-    return has_met ? verdict::go_on : verdict::wait;
-  word = kind == stop_kind::any ? all / round_counts::one_voting : all % round_counts::one_voting;
+  if (news.some_present == 0) return verdict::leave;
+  if (news.some_busy != 0 || kind == stop_kind::end) return has_met ? verdict::go_on : verdict::wait;
+  word = news.answer;
   return verdict::go_on;
 }
 
