@@ -124,6 +124,7 @@ cohort_plugin_unit(cohort-plugin spirv gpu/spirv
   address_spaces.cpp
   answer_questions.cpp
   built_ins.cpp
+  carry_values.cpp
   choose_form.cpp
   legalise_integers.cpp
   lower_atomics.cpp

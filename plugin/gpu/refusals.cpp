@@ -82,9 +82,13 @@ class reach_checker {
 
   std::string follow(const llvm::Constant& constant, const Instruction& from) {
     if (const auto* const global = llvm::dyn_cast<llvm::GlobalValue>(&constant)) {
+      if (followed_.contains(global)) return {};
       if (std::string problem = rules_.for_global(*global); !problem.empty()) return problem;
-      if (const auto* const function = llvm::dyn_cast<Function>(global)) reach(*function, &from);
-      if (llvm::isa<Function>(global) || !followed_.insert(global).second) return {};
+      followed_.insert(global);
+      if (const auto* const function = llvm::dyn_cast<Function>(global)) {
+        reach(*function, &from);
+        return {};
+      }
     }
     for (const llvm::Value* const part : constant.operand_values()) {
       const auto* const inner = llvm::dyn_cast<llvm::Constant>(part);

@@ -32,7 +32,11 @@ inline word summary(word u, word s, word x, word y, word z, const word (&array)[
 }
 
 inline word leaves_below(word depth) {
+#ifdef __SPIRV__
+  return word{1} << depth;  // A kernel that recurses would be refused.
+#else
   return depth == 0 ? 1 : leaves_below(depth - 1) + leaves_below(depth - 1);
+#endif
 }
 
 template <sycl::memory_scope Scope>

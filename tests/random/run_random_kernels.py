@@ -40,6 +40,8 @@ WAYS = {
     "gpu-general": Way(("-O2",), {"COHORT_DEVICE": "cuda", "COHORT_SPECIALISE": "0"}),
     "gpu-specialised": Way(("-O2",), {"COHORT_DEVICE": "cuda", "COHORT_SPECIALISE": "force"}),
     "gpu-O0": Way(("-O0",), {"COHORT_DEVICE": "cuda"}),
+    "opencl": Way(("-O2",), {"COHORT_DEVICE": "opencl", "COHORT_CACHE": os.devnull}),
+    "opencl-O0": Way(("-O0",), {"COHORT_DEVICE": "opencl", "COHORT_CACHE": os.devnull}),
 }
 
 
@@ -71,6 +73,8 @@ def parse_arguments() -> argparse.Namespace:
         parser.error(f"{given.driver} does not exist. Build Cohort, or name its cohort++ with --driver")
     if given.width != 32 and any(way.startswith("gpu") for way in given.ways):
         parser.error("a GPU's sub-groups have 32 lanes. Leave it out of --ways")
+    if given.width not in (8, 16, 32) and any(way.startswith("opencl") for way in given.ways):
+        parser.error("OpenCL's sub-groups have 8, 16 or 32 lanes. Leave it out of --ways")
     return given
 
 
@@ -92,9 +96,11 @@ def has_gpu() -> bool:
 
 
 def build(given: argparse.Namespace, source: Path, flags: tuple[str, ...], outcome: Outcome) -> Path | None:
-    wants_gpu = any(name.startswith("gpu") and WAYS[name].flags == flags for name in given.ways)
+    targets = {"cuda": given.gpu, "opencl": "spirv"}
+    devices = {WAYS[name].variables["COHORT_DEVICE"] for name in given.ways if WAYS[name].flags == flags}
+    gpus = ",".join(target for device, target in targets.items() if device in devices)
     output = source.with_name(source.stem + flags[-1])
-    command = [given.driver, f"--gpu={given.gpu if wants_gpu else 'none'}", *flags, *given.flag, f"-I{HERE}", "-s"]
+    command = [given.driver, f"--gpu={gpus or 'none'}", *flags, *given.flag, f"-I{HERE}", "-s"]
     command += ["-fverify-intermediate-code", "-fno-crash-diagnostics"]  # Those take minutes to write.
     remarks = ["-Rpass=cohort", "-Rpass-missed=cohort"] if flags == WAYS["default"].flags else []
     status, log = run([*command, *remarks, source, "-o", output], {})
@@ -117,7 +123,7 @@ def run_batch(given: argparse.Namespace, directory: Path, seeds: range) -> Outco
         status, log = run([built], variables, SECONDS_FOR_A_RUN)
         right = re.compile(r"(?m)^seed \d+: right\n")
         outcome.right[name] += len(right.findall(log))
-        if status == SKIPPED and name.startswith("gpu"):
+        if status == SKIPPED and name.startswith(("gpu", "opencl")):
             outcome.skipped[name] += len(seeds)
         elif status != 0 or outcome.right[name] != len(seeds):
             outcome.failures.append(f"{source.name}, {name}, exit status {status}:\n{right.sub('', log)[-4000:]}")
@@ -149,7 +155,7 @@ def main() -> int:
 
     for name in WAYS:
         if name in total.skipped:
-            print(f"{name}: skipped, for want of a GPU")
+            print(f"{name}: skipped, for want of a device")
         elif name in given.ways:
             print(f"{name}: {total.right[name]} of {given.count} right")
     for path, count in total.paths.most_common():

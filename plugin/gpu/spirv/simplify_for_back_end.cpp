@@ -207,6 +207,14 @@ void simplify(Function& unit) {
     each->replaceAllUsesWith(simpler);
     each->eraseFromParent();
   }
+  // A driver that makes vector code computes with these in lanes that are switched off, and may then drop the
+  // kernel.
+  for (Instruction& each : instructions(unit)) {
+    for (Use& operand : each.operands()) {
+      if (isa<UndefValue>(operand) && !operand->getType()->isAggregateType())
+        operand = Constant::getNullValue(operand->getType());
+    }
+  }
   for (Argument& each : unit.args()) {
     if (!each.hasByValAttr()) continue;
     Type* const numbers = as_numbers(each.getParamByValType(), each.getParamAlign().valueOrOne(), layout);

@@ -8,16 +8,15 @@
 // Every way through the loop passes take_turn, which has the unit's only barriers. No work-item leaves before
 // all have returned.
 #include <llvm/ADT/PostOrderIterator.h>
-#include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/Cloning.h>
-#include <llvm/Transforms/Utils/SSAUpdater.h>
 
 #include "common/calls.hpp"
 #include "common/roles.hpp"
 #include "gpu/refusals.hpp"
+#include "gpu/spirv/carry_values.hpp"
 #include "gpu/spirv/choose_form.hpp"
 #include "gpu/spirv/passes.hpp"
 
@@ -31,21 +30,6 @@ void inline_now(CallInst& call) {
   call.setCallingConv(call.getCalledFunction()->getCallingConv());
   InlineFunctionInfo unused;
   InlineFunction(call, unused, false, nullptr, false);
-}
-
-/// A value that outlives a stop now goes round the loop.
-void carry_round(Function& unit) {
-  const DominatorTree dominators(unit);
-  for (Instruction* const value : to_vector(make_pointer_range(instructions(unit)))) {
-    const auto undominated = to_vector(make_pointer_range(
-        make_filter_range(value->uses(), [&](const Use& use) { return !dominators.dominates(value, use); })));
-    if (undominated.empty()) continue;
-    SSAUpdater updater;
-    updater.Initialize(value->getType(), "");
-    updater.AddAvailableValue(&unit.getEntryBlock(), UndefValue::get(value->getType()));
-    updater.AddAvailableValue(value->getParent(), value);
-    for (Use* const use : undominated) updater.RewriteUse(*use);
-  }
 }
 
 class turn_loop {
@@ -95,9 +79,8 @@ class turn_loop {
   void cut_at(Instruction& point) {
     BasicBlock* const before = point.getParent();
     BasicBlock* const after = before->splitBasicBlock(&point);
-    before->getTerminator()->setSuccessor(0, meet_);
-    const unsigned place = dispatch_->getNumCases() + start_place;
-    dispatch_->addCase(b_.getInt32(place), after);
+    resumptions_.push_back(after);
+    const auto place = static_cast<unsigned>(start_place + resumptions_.size());
     b_.SetInsertPoint(before->getTerminator());
     set(place_, place);
     auto* const stop = dyn_cast<CallInst>(&point);
@@ -113,6 +96,11 @@ class turn_loop {
   }
 
   void finish() {
+    carry_values(unit_, resumptions_);
+    for (BasicBlock* const each : resumptions_) {
+      each->getSinglePredecessor()->getTerminator()->setSuccessor(0, meet_);
+      dispatch_->addCase(b_.getInt32(dispatch_->getNumCases() + start_place), each);
+    }
     for (Instruction* const each : returns_) {
       b_.SetInsertPoint(each);
       if (result_ != nullptr) b_.CreateStore(each->getOperand(0), result_);
@@ -129,7 +117,6 @@ class turn_loop {
         each.setMetadata(LLVMContext::MD_noalias, nullptr);
       }
     }
-    carry_round(unit_);
     inline_now(*turn_);
   }
 
@@ -145,6 +132,7 @@ class turn_loop {
   IRBuilder<> b_;
   DebugLoc nowhere_;
   std::vector<Instruction*> returns_;
+  std::vector<BasicBlock*> resumptions_;
   BasicBlock* meet_ = nullptr;
   SwitchInst* dispatch_ = nullptr;
   CallInst* turn_ = nullptr;
