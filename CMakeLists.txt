@@ -13,6 +13,8 @@ option(COHORT_TEST_GPU_AT_O0 "Give the -O0 kernel tests GPU code even if COHORT_
 option(COHORT_PACKAGE "Configure CPack" ${PROJECT_IS_TOP_LEVEL})
 option(COHORT_UNITY_BUILD "Compile the sources of a folder as one file" ON)
 option(COHORT_WERROR "Treat warnings as errors" OFF)
+option(COHORT_TEST_OPENCL_IN_FULL "Also run the kernel tests through OpenCL at -O0 and at every sub-group size" OFF)
+set(COHORT_TEST_OPENCL "" CACHE PATH "A conda prefix with intel-opencl-rt, in place of the machine's own drivers")
 set(COHORT_TEST_GPU sm_90 CACHE STRING "The architecture that tests, examples and benchmarks are built for")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

@@ -3,7 +3,9 @@ if(COHORT_CLANG)
   add_subdirectory(oneapi)
 endif()
 
-add_executable(cohort-info cohort_info.cpp)
+add_executable(cohort-info cohort_info.cpp self_test/run_checks.cpp)
+target_include_directories(cohort-info PRIVATE .)
+add_subdirectory(self_test)
 
 add_executable(cohort-timeline
   timeline/json.cpp

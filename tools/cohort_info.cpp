@@ -5,12 +5,15 @@
 #include <deque>
 #include <iomanip>
 #include <iostream>
+#include <optional>
+#include <span>
 #include <sycl/device.hpp>
 #include <utility>
 
 #include "api/discovery/device_choice.hpp"
 #include "api/discovery/discovery.hpp"
 #include "runtime/kernel_text.hpp"
+#include "self_test/run_checks.hpp"
 #include "support/rank.hpp"
 #include "support/text.hpp"
 
@@ -38,17 +41,22 @@ void describe(cohort::runtime::device& device) {
   print("sub-group sizes", cohort::comma_list(facts.sub_group_sizes), " (default ",
         device.default_sub_group_size, ')');
   for (const auto& [label, value] : device.further_limits()) print(label.c_str(), value);
-  print("location ranges", "sub_device ", device.location_range(sub_device), ", device_core ",
-        device.location_range(device_core), ", core_slot ", device.location_range(core_slot), ", core_lane ",
-        device.location_range(core_lane), " (depth ", facts.execution_location_depth, ')');
-  print("clock step", device.read_clock().step, " ns");
+  if (facts.execution_location_depth != 0)
+    print("location ranges", "sub_device ", device.location_range(sub_device), ", device_core ",
+          device.location_range(device_core), ", core_slot ", device.location_range(core_slot),
+          ", core_lane ", device.location_range(core_lane), " (depth ", facts.execution_location_depth, ')');
+  try {
+    print("clock step", device.read_clock().step, " ns");
+  } catch (const sycl::exception& refusal) {
+    if (refusal.code() != sycl::errc::feature_not_supported) throw;
+  }
   const char* label = "topology";
   for (const std::string& line : device.topology()) print(std::exchange(label, ""), line);
   std::cout << '\n';
 }
 
-/// A program sees only the devices that it has code for. This one runs no kernel, so it claims all that
-/// Cohort supports.
+/// A program sees only the devices that it has code for. This one runs no kernel itself, so it claims all
+/// that Cohort supports.
 void claim_code_for_every_device() {
   static std::deque<cohort::target::image> images;
   for (const cohort::runtime::backend* const each : cohort::runtime::the_device_choice().accelerators) {
@@ -60,14 +68,38 @@ void claim_code_for_every_device() {
   }
 }
 
+struct options {
+  bool tests = false;
+  double seconds = 30;
+};
+
+std::optional<options> read_options(std::span<char*> words) {
+  options given;
+  if (words.empty()) return given;
+  if (words.size() > 1) return std::nullopt;
+  given.tests = true;
+  char rest = 0;
+  const bool has_limit = std::sscanf(words[0], "--self-test=%lf%c", &given.seconds, &rest) ==
+                             1 &&  // NOLINT(bugprone-unchecked-string-to-number-conversion)
+                         given.seconds >= 0.001 &&
+                         given.seconds <= 86400;
+  return has_limit || std::string_view(words[0]) == "--self-test" ? std::optional(given) : std::nullopt;
+}
+
+constexpr const char* usage = R"(Usage: cohort-info [--self-test[=SECONDS]]
+Prints each device that the environment allows, its limits and its topology.
+
+  --self-test  Also run collectives, barriers and atomics on each, against their references. A check that
+               takes more than 30 seconds, or SECONDS, fails. COHORT_DEVICE chooses one device.
+)";
+
 }  // namespace
 
 int main(int argc, char** argv) {
-  if (argc > 1) {
+  const std::optional<options> given = read_options({argv + 1, argv + argc});
+  if (!given) {
     const bool wants_help = std::strcmp(argv[1], "--help") == 0;
-    std::fputs(
-        "Usage: cohort-info\nPrints each device that the environment allows, its limits and its topology.\n",
-        wants_help ? stdout : stderr);
+    std::fputs(usage, wants_help ? stdout : stderr);
     return wants_help ? 0 : 2;
   }
   try {
@@ -83,6 +115,7 @@ int main(int argc, char** argv) {
     for (cohort::runtime::device* const device : devices) {
       try {
         describe(*device);
+        if (given->tests && !cohort::self_test::passes_on(*device, given->seconds)) has_failed = true;
       } catch (const sycl::exception& failure) {
         print("error", failure.what(), '\n');
         has_failed = true;

@@ -106,6 +106,7 @@ enum class role {
   at_once,         ///< One form of a stop.
   take_turn,       ///< The other.
   is_flat,         ///< (): whether the runtime launches each work-group as one row.
+  is_in_step,      ///< (): whether lanes meet at once, and take no turns.
   is_on_cpu,       ///< (): the kernel is compiled once for each answer.
   lane_query,      ///< Its answer is right only in a flat launch.
   group_query,     ///< Answers alike for a whole work-group.
@@ -252,9 +253,6 @@ enum class stop_kind : std::uint32_t {
   yield,
   end
 };
-
-/// What a work-item does after all have met.
-enum class verdict : std::uint32_t { wait, go_on, leave };
 
 /// Where a work-item leaves word that it has failed. It is in the host's memory.
 struct fault_report {

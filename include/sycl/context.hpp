@@ -51,6 +51,7 @@ class context : public detail::handle<context, std::shared_ptr<const cohort::run
   T query(detail::common_fact<T, Values...>) const {
     return T{Values...};
   }
+  std::vector<memory_scope> query(detail::all_scopes) const;
   friend with_properties;
   const property_list& properties() const;
 };

@@ -48,6 +48,7 @@ llvm::StringRef spelling(role value) {
     COHORT_SPELL(at_once);
     COHORT_SPELL(take_turn);
     COHORT_SPELL(is_flat);
+    COHORT_SPELL(is_in_step);
     COHORT_SPELL(is_on_cpu);
     COHORT_SPELL(lane_query);
     COHORT_SPELL(group_query);

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <sycl/context.hpp>
 
 #include "runtime/context.hpp"
@@ -48,6 +49,12 @@ std::vector<device> context::get_devices() const {
   members.reserve(state_->devices.size());
   for (runtime::device* const each : state_->devices) members.push_back(handle_access::wrap<device>(each));
   return members;
+}
+
+std::vector<memory_scope> context::query(detail::all_scopes) const {
+  const auto weakest = std::ranges::max(
+      state_->devices, {}, [](const runtime::device* each) { return each->facts.lacks_system_scope; });
+  return detail::all_scopes::read(weakest->facts);
 }
 
 const property_list& context::properties() const { return state_->properties; }

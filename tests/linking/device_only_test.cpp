@@ -69,7 +69,7 @@ TEST(DeviceOnly, AVariableOfTheFileIsStillTheHosts) {
 
 #if !defined(__SYCL_DEVICE_ONLY__)
 constexpr int lanes_of_pass = 2;
-#elif defined(__NVPTX__)
+#elif defined(__NVPTX__) || defined(__SPIRV__)
 constexpr int lanes_of_pass = 32;
 #else
 constexpr int lanes_of_pass = 64;
@@ -82,10 +82,11 @@ TEST(DeviceOnly, EachDeviceHeedsItsOwnAttribute) {
                                                             *out =
                                                                 item.get_sub_group().get_max_local_range()[0];
                                                           });
-  EXPECT_EQ(seen.read().front(), test::on_cuda() ? 32U : 64U);
+  EXPECT_EQ(seen.read().front(), test::on_cpu() ? 64U : 32U);
 }
 
 TEST(DeviceOnly, PtxLeavesTheCpuWithTheOtherBranch) {
+  if (test::on_opencl()) GTEST_SKIP() << "a kernel with PTX in it is refused";
   const test::device_array<int> results(1);
   test::queue().single_task([out = results.data(), two = 2] {
     BY_PASS(asm("add.s32 %0, %1, 1;" : "=r"(*out) : "r"(two)), *out = two + 1);

@@ -44,11 +44,12 @@ TEST(External, FunctionsMembersAndTemplates) {
 }
 
 TEST(External, CollectivesAndTheLaunch) {
-  constexpr int size = 384, group = 96;
+  constexpr int group = 96;
+  const int size = group * static_cast<int>(test::resident_groups(4));
   const test::device_array<int> results(3 * size);
   const test::exp::properties root_sync{test::exp::use_root_sync};
   queue().parallel_for(
-      sycl::nd_range<1>{size, group}, root_sync, [out = results.data()](sycl::nd_item<1> item) {
+      sycl::nd_range<1>(size, group), root_sync, [out = results.data()](sycl::nd_item<1> item) {
         const auto id = static_cast<int>(library::own_global_id());
         // The kernel and the library take turns at each group's collectives.
         const int own = sycl::reduce_over_group(item.ext_oneapi_get_root_group(), 1, sycl::plus<>{});

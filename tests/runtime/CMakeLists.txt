@@ -22,8 +22,8 @@ set(sources
   stream_test.cpp
   usm_test.cpp
   ${device_code_sources})
-cohort_test_program(runtime_test ROUTE plugin LEVEL O2 SOURCES ${sources})
-cohort_test_on(runtime_test cpu sim:nvidia sim:amd sim:intel cuda specialised)
+cohort_test_program(runtime_test ROUTE plugin LEVEL O2 SPIRV SOURCES ${sources})
+cohort_test_on(runtime_test cpu sim:nvidia sim:amd sim:intel cuda specialised opencl)
 cohort_quick_tests(runtime_test.cpu runtime_test.sim:nvidia runtime_test.cuda NEEDS runtime_test)
 
 # For scripts/sanitize and scripts/check-suite.
@@ -40,5 +40,5 @@ add_test(NAME runtime_test.cpu_and_gpu COMMAND runtime_test --gtest_filter=CpuAn
 set_tests_properties(runtime_test.cpu_and_gpu PROPERTIES
   ENVIRONMENT "COHORT_DEVICE=" SKIP_REGULAR_EXPRESSION "SKIPPED" TIMEOUT 600)
 
-cohort_test_program(device_code_test_O0 ROUTE plugin LEVEL O0 SOURCES ${device_code_sources})
-cohort_test_on(device_code_test_O0 cpu cuda)
+cohort_test_program(device_code_test_O0 ROUTE plugin LEVEL O0 SPIRV SOURCES ${device_code_sources})
+cohort_test_on(device_code_test_O0 cpu cuda opencl)

@@ -26,7 +26,7 @@ Result = subprocess.CompletedProcess[str]
 def run(*command: str | Path, cwd: Path | None = None, **variables: str) -> Result:
     """Runs with no COHORT_* variable but those given, and with every GPU hidden, so that all machines agree."""
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("COHORT_")}
-    environment = inherited | {"CUDA_VISIBLE_DEVICES": "", "LC_ALL": "C"} | variables
+    environment = inherited | {"CUDA_VISIBLE_DEVICES": "", "OCL_ICD_VENDORS": os.devnull, "LC_ALL": "C"} | variables
     return subprocess.run(
         command, cwd=cwd, env=environment, stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=1100
     )

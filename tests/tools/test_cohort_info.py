@@ -21,6 +21,21 @@ class CohortInfo(ToolTest):
                 self.assertIn(f"(default {lanes})", report)
                 self.assertNotIn("No GPU", report)
 
+    def test_self_test_runs_every_check_on_the_chosen_device(self) -> None:
+        for device, lanes in (("cpu", 32), ("sim:amd", 64)):
+            with self.subTest(device):
+                report = self.succeeds(run(INFO, "--self-test", COHORT_DEVICE=device))
+                self.assertIn(f"Self-test with sub-groups of {lanes}\n", report)
+                self.assertGreaterEqual(report.count(" right\n"), 12)
+                self.assertRegex(report, r"Self-test of \S+: passed")
+
+    def test_self_test_ends_a_check_at_its_time_limit(self) -> None:
+        late = run(INFO, "--self-test=0.001")
+        self.assertEqual(late.returncode, 1)
+        self.assertRegex(late.stdout, r"no answer within 0.001 s\n(.|\n)*Self-test of \S+: FAILED")
+        for bad in ("--self-test=", "--self-test=0", "--self-test=5s", "--self-test=nan"):
+            self.assertEqual(run(INFO, bad).returncode, 2, bad)
+
     def test_usage(self) -> None:
         self.assertIn("Usage", self.succeeds(run(INFO, "--help")))
         refused = run(INFO, "--all")

@@ -49,7 +49,8 @@ AREAS = {
     ],
     "tools": [
         ["common/*"],
-        ["driver/**", "oneapi/*", "timeline/*", "*"],
+        ["driver/**", "oneapi/*", "timeline/*", "self_test/*"],
+        ["*"],
     ],
     "tools/driver": [
         ["base/*"],

@@ -18,6 +18,17 @@ COHORT_IN_KERNEL T join_blocks(Op& op, const T& own, const T& other, bool own_is
   }
 }
 
+/// A target's fold that takes no mask, but all the lanes that are in step.
+template <class T, class Op>
+concept has_fold_in_step =
+    requires(T value) { target::overrides<T>::template fold_in_step<operation_of<Op, T>, false>(value); };
+
+template <class T, class Team>
+COHORT_PRIMITIVE bool is_alone_in_step(Team team) {
+  return target::overrides<T>::are_alone_in_step(std::is_same_v<Team, whole_sub_group> ? ~lane_mask{0}
+                                                                                       : team.members());
+}
+
 template <dense_team Team, class T, class Op>
 COHORT_IN_KERNEL T reduce_dense(Team team, T value, Op op) {
   for (std::uint32_t half = 1; half < team.width(); half *= 2) {
@@ -30,6 +41,10 @@ COHORT_IN_KERNEL T reduce_dense(Team team, T value, Op op) {
 /// Scans the first `count` ranks.
 template <dense_team Team, class T, class Op>
 COHORT_IN_KERNEL T scan_dense(Team team, T value, Op op, std::uint32_t count) {
+  if constexpr (has_fold_in_step<T, Op>) {
+    if (is_alone_in_step<T>(team))
+      return target::overrides<T>::template fold_in_step<operation_of<Op, T>, true>(value);
+  }
   for (std::uint32_t distance = 1; distance < team.width() && distance < count; distance *= 2) {
     if constexpr (operation_of<Op, T> == operation::plus &&
                   requires { target::overrides<T>::add_from_below(0, value, 1, 1); }) {
@@ -114,6 +129,10 @@ concept has_native_reduce = requires(T value, Op op) {
 
 template <lane_team Team, class T, class Op>
 COHORT_IN_KERNEL T reduce(Team team, const T& value, Op op) {
+  if constexpr (has_fold_in_step<T, Op>) {
+    if (is_alone_in_step<T>(team))
+      return target::overrides<T>::template fold_in_step<operation_of<Op, T>, false>(value);
+  }
   // A GPU's reduction instruction takes sibling groups one at a time. Beyond two chunks, shuffles are faster.
   if constexpr (has_native_reduce<T, Op> && !is_small_chunk<Team>) {
     return target::overrides<T>::template reduce<operation_of<Op, T>>(team.members(), value, op);

@@ -162,7 +162,8 @@ COHORT_COLLECTIVE work_group_fold<T> scan_work_group(work_group_team team, const
 }
 
 template <class T, class Op>
-concept has_native_partial_reduce = has_native_reduce<T, Op> && has_scalar_identity<operation_of<Op, T>, T>;
+concept has_native_partial_reduce =
+    (has_native_reduce<T, Op> || has_fold_in_step<T, Op>) && has_scalar_identity<operation_of<Op, T>, T>;
 
 /// A reduction in two steps, with a barrier between. Shuffles limit its speed, so in the first step, which
 /// every sub-group takes, short runs of lanes are folded if the parts then fit into one sub-group.

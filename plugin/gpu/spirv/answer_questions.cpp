@@ -15,14 +15,6 @@ namespace {
 
 using namespace llvm;
 
-void give_answer(role question, bool is_so, Function& unit) {
-  for (Instruction& each : make_early_inc_range(instructions(unit))) {
-    if (role_of_callee(each) != question) continue;
-    each.replaceAllUsesWith(ConstantInt::getBool(each.getContext(), is_so));
-    each.eraseFromParent();
-  }
-}
-
 /// Another file's function might.
 bool may_see_lanes(const Instruction& each) {
   const Function* const callee = callee_of(each);
@@ -32,6 +24,14 @@ bool may_see_lanes(const Instruction& each) {
 }
 
 }  // namespace
+
+void give_answer(role question, bool is_so, Function& unit) {
+  for (Instruction& each : make_early_inc_range(instructions(unit))) {
+    if (role_of_callee(each) != question) continue;
+    each.replaceAllUsesWith(ConstantInt::getBool(each.getContext(), is_so));
+    each.eraseFromParent();
+  }
+}
 
 void choose_layouts(Module& module) {
   for (Function* const unit : entries_of(module)) {

@@ -2,9 +2,11 @@
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Analysis/PostDominators.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 
 #include "common/calls.hpp"
+#include "common/exchange_loops.hpp"
 #include "common/roles.hpp"
 #include "common/spins.hpp"
 #include "gpu/spirv/target.hpp"
@@ -56,6 +58,11 @@ class form_chooser {
     }
     const auto is_partial = [&](const Instruction* each) { return !uniform_.contains(*each->getParent()); };
     if (any_of(barriers_, is_partial)) chosen.level = form::turns_at_barriers;
+    if (chosen.level == form::at_once && unit_.hasKernelCallingConv() &&
+        all_of(chosen.spins, [&](const Instruction* each) {
+          return waits_for_other_work_group(*uniform_.loops().getLoopFor(each->getParent()));
+        }))
+      chosen.spins.clear();
     if (!chosen.spins.empty() || lanes_may_meet_across_calls() ||
         (chosen.level == form::turns_at_barriers && turns_would_part_lanes()))
       chosen.level = form::turns_at_every_stop;
@@ -67,6 +74,51 @@ class form_chooser {
   }
 
  private:
+  /// The group's other work-items get no further than their next barrier. If up to there they write nothing
+  /// that the loop's one poll could see, it need not give way to them.
+  bool waits_for_other_work_group(const Loop& loop) const {
+    SmallVector<Instruction*> polls;
+    for (BasicBlock* const block : loop.blocks())
+      append_range(polls, make_pointer_range(make_filter_range(*block, may_poll)));
+    if (polls.size() != 1) return false;
+    auto* const exchange = dyn_cast<AtomicCmpXchgInst>(polls.front());
+    const bool is_of_integer = exchange != nullptr
+                                   ? takes_lock(loop, *exchange)
+                                   : isa<LoadInst>(polls.front()) && polls.front()->getType()->isIntegerTy();
+    return is_of_integer && all_of(between_barriers_around(*polls.front()), [&](const Instruction* each) {
+             if (const auto* const store = dyn_cast<StoreInst>(each)) {
+               return store->getValueOperand()->getType()->isFPOrFPVectorTy() ||
+                      isa<AllocaInst, Argument>(getUnderlyingObject(store->getPointerOperand()));
+             }
+             return each == polls.front() || !each->mayWriteToMemory() || isa<LoadInst, FenceInst>(each) ||
+                    isAssumeLikeIntrinsic(each) || role_of_callee(*each) == role::stop;
+           });
+  }
+
+  /// All that a work-item may do between the same two barriers.
+  SetVector<const Instruction*> between_barriers_around(const Instruction& middle) const {
+    SetVector<const Instruction*> reached;
+    reached.insert(&middle);
+    const auto add = [&](const Instruction& each) {
+      if (!is_contained(barriers_, &each)) reached.insert(&each);
+    };
+    for (std::size_t i = 0; i < reached.size(); ++i) {
+      if (const Instruction* const before = reached[i]->getPrevNode()) {
+        add(*before);
+      } else {
+        for (const BasicBlock* const each : predecessors(reached[i]->getParent())) add(each->back());
+      }
+    }
+    for (std::size_t i = 0; i < reached.size(); ++i) {
+      if (reached[i]->isTerminator()) {
+        for (const BasicBlock* const each : successors(reached[i])) add(each->front());
+      } else {
+        add(*reached[i]->getNextNode());
+      }
+    }
+    return reached;
+  }
+
   bool has_barrier_in_every_turn(const Loop& loop) const {
     return any_of(barriers_, [&](const CallInst* each) {
       return loop.contains(each) && dominators_.dominates(each->getParent(), loop.getLoopLatch());

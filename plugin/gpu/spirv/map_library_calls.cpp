@@ -108,6 +108,13 @@ class call_mapper {
                                    .Default(fcNone);
       if (test != fcNone) return b_.CreateZExt(b_.createIsFPClass(x, test), result_);
     }
+    // sycl::pown comes here as pow.
+    if (const auto* const power = name == "pow" ? dyn_cast<ConstantFP>(arguments.back()) : nullptr) {
+      APSInt whole(32, false);
+      bool is_exact = false;
+      power->getValue().convertToInteger(whole, APFloat::rmTowardZero, &is_exact);
+      if (is_exact) return call("pown", {x, b_.getInt(whole)});
+    }
     if (name == "sincos" && arguments.size() == 3) {
       b_.CreateStore(call("sin", x), arguments[1]);
       return b_.CreateStore(call("cos", x), arguments[2]);

@@ -51,6 +51,9 @@ bool is_fault(const llvm::Function& declaration);
 /// Takes the arguments of __assert_fail, but the first is the whole message.
 inline constexpr llvm::StringLiteral fail_symbol = "cohort.spirv.fail";
 
+/// Replaces each call of the function with that role.
+void give_answer(target::role question, bool is_so, llvm::Function& unit);
+
 /// Answers whether each unit is launched flat.
 void choose_layouts(llvm::Module& module);
 

@@ -24,7 +24,6 @@ namespace cohort::plugin::gpu::spirv {
 namespace {
 
 using namespace llvm;
-using target::spirv::verdict;
 
 void inline_now(CallInst& call) {
   call.setCallingConv(call.getCalledFunction()->getCallingConv());
@@ -46,6 +45,7 @@ class turn_loop {
       nowhere_ = DILocation::get(unit.getContext(), 0, 0, scope);
     for (AllocaInst** const each : {&kind_, &members_, &source_, &place_, &call_, &word_, &round_, &next_})
       *each = b_.CreateAlloca(b_.getInt32Ty());
+    AllocaInst* const goes_on = b_.CreateAlloca(b_.getInt8Ty());
     if (!unit.getReturnType()->isVoidTy()) result_ = b_.CreateAlloca(unit.getReturnType());
     for (AllocaInst* const each : {kind_, members_, source_, place_, call_, word_, round_}) set(each, 0U);
     // A driver that knew where a work-item goes next would jump there, past the head of the loop or the place
@@ -67,10 +67,10 @@ class turn_loop {
     b_.SetInsertPoint(meet_);
     b_.SetCurrentDebugLocation(nowhere_);
     turn_ = b_.CreateCall(&take_turn, {hidden(get(kind_)), get(members_), get(source_), get(place_),
-                                       get(call_), b_.getInt1(stops_for_lanes), word_, round_});
-    const auto is = [&](verdict which) { return b_.CreateICmpEQ(turn_, number(which)); };
-    b_.CreateStore(hidden(b_.CreateSelect(is(verdict::go_on), get(place_), b_.getInt32(0))), next_);
-    b_.CreateCondBr(is(verdict::leave), leave, resume);
+                                       get(call_), b_.getInt1(stops_for_lanes), word_, round_, goes_on});
+    Value* const is_free = b_.CreateIsNotNull(get(goes_on));
+    b_.CreateStore(hidden(b_.CreateSelect(is_free, get(place_), b_.getInt32(0))), next_);
+    b_.CreateCondBr(turn_, leave, resume);
     b_.SetInsertPoint(leave);
     result_ != nullptr ? b_.CreateRet(get(result_)) : b_.CreateRetVoid();
   }
@@ -155,6 +155,7 @@ void give_form(Function& unit, Function& at_once, Function& take_turn) {
                             "has a loop that may wait for a work-item that is in another file's code. "
                             "Define the function in a header");
   }
+  give_answer(role::is_in_step, chosen.level != form::turns_at_every_stop, unit);
   if (chosen.calls_in_part) add_fact(unit, fact::parts_work_group);
   if (chosen.level == form::turns_at_every_stop) add_fact(unit, fact::parts_lanes);
 

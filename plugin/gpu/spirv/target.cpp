@@ -92,14 +92,16 @@ bool is_same_in_group(const llvm::CallBase& call) {
   const llvm::Function* const callee = call.getCalledFunction();
   if (callee == nullptr) return false;
   if (role_of(*callee) == role::stop) return is_of_work_group(call);
-  return llvm::is_contained({role::group_query, role::is_flat, role::is_on_cpu}, role_of(*callee)) ||
+  return llvm::is_contained({role::group_query, role::is_flat, role::is_in_step, role::is_on_cpu},
+                            role_of(*callee)) ||
          is_built_in(*callee, "__spirv_SpecConstant") || is_built_in(*callee, "__spirv_ocl_");
 }
 
 bool is_provided(const llvm::Function& declaration) {
   return is_built_in(declaration) || is_fault(declaration) || declaration.getName() == "printf" ||
-         llvm::is_contained({role::stop, role::is_flat, role::is_on_cpu, role::require_aspect},
-                            role_of(declaration)) ||
+         llvm::is_contained(
+             {role::stop, role::is_flat, role::is_in_step, role::is_on_cpu, role::require_aspect},
+             role_of(declaration)) ||
          marker_kind_of(declaration) == target::marker_kind::from_any_call || has_assembly_role(declaration);
 }
 

@@ -29,8 +29,9 @@ std::vector<std::string> lacks_of(cl_device_id candidate) {
       std::string::npos)
     lacks.emplace_back("SPIR-V");
   const std::vector<std::string> extensions = extensions_of(candidate);
-  for (const char* const each : {"cl_intel_unified_shared_memory", "cl_intel_required_subgroup_size",
-                                 "cl_khr_subgroup_ballot", "cl_khr_subgroup_shuffle"}) {
+  for (const char* const each :
+       {"cl_intel_unified_shared_memory", "cl_intel_required_subgroup_size", "cl_khr_subgroup_ballot",
+        "cl_khr_subgroup_shuffle", "cl_khr_subgroup_non_uniform_arithmetic"}) {
     if (std::ranges::count(extensions, each) == 0) lacks.emplace_back(each);
   }
   return lacks;

@@ -66,8 +66,12 @@ program_source source_of(const std::vector<unit>& units, std::uint32_t lanes, op
   program_source source{{}, "", any_has(fact::meets_lanes), !any_has(fact::slot)};
   for (const unit& each : units)
     source.modules.push_back(with_constants(each.all(fact::code).front(), lanes, slots_of(each, device)));
+  // Intel's runtime for CPUs lacks the relaxed functions of doubles, and fails to link them.
+  const auto has_doubles = [](const unit& each) {
+    return std::ranges::count(each.all(fact::aspect), "fp64") != 0;
+  };
   if (std::ranges::all_of(units, [](const unit& each) { return each.has(fact::has_fast_math); })) {
-    source.options = "-cl-fast-relaxed-math";
+    source.options = std::ranges::any_of(units, has_doubles) ? "" : "-cl-fast-relaxed-math";
   } else if (std::ranges::count(device.facts.single_lacks,
                                 sycl::info::fp_config::correctly_rounded_divide_sqrt) == 0) {
     source.options = "-cl-fp32-correctly-rounded-divide-sqrt";

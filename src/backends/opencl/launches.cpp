@@ -23,6 +23,7 @@ void enqueue_kernel(const sycl::detail::operation& work, const runtime::launch_p
   std::vector<std::byte> moved;
   if (kernel.captures != nullptr) captures = moved = runtime::rearranged(captures.data(), kernel.captures);
 
+  const bool has_own_shape = !kernel.is_flat || work.launch.dimensions == 1;
   const char* const doing = "launching a kernel";
   cl_kernel handle = kernel.handle.get();
   const std::lock_guard lock(kernel.arguments_mutex);
@@ -33,7 +34,8 @@ void enqueue_kernel(const sycl::detail::operation& work, const runtime::launch_p
             std::max<std::size_t>(work.launch.local_memory_bytes + watch.device.local_padding(), 1), nullptr),
         doing);
   check(end.try_step([&](auto... events) {
-    return loader.clEnqueueNDRangeKernel(end.queue, handle, work.launch.dimensions, nullptr, global, local,
+    return loader.clEnqueueNDRangeKernel(end.queue, handle, work.launch.dimensions,
+                                         has_own_shape ? plan.info.offset : nullptr, global, local,
                                          events...);
   }),
         doing);

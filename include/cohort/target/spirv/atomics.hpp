@@ -74,6 +74,18 @@ T atomic_fetch(T* address, T operand, memory_order order, memory_scope scope) {
 #undef COHORT_FETCH
 }
 
+/// Most of these change nothing, and then a relaxed one need only read.
+template <operation Kind, class T>
+  requires(std::is_floating_point_v<T> && (Kind == operation::minimum || Kind == operation::maximum))
+T atomic_fetch(T* address, T operand, memory_order order, memory_scope scope) {
+  T old = atomic_load(address, memory_order::relaxed, scope);
+  for (;;) {
+    const bool changes = Kind == operation::minimum ? operand < old : old < operand;
+    if (!changes && order == memory_order::relaxed) return old;
+    if (atomic_compare_exchange(address, old, changes ? operand : old, order, scope)) return old;
+  }
+}
+
 #undef COHORT_ATOMIC
 
 }  // namespace cohort::target

@@ -17,6 +17,7 @@ COHORT_PRIMITIVE const launch& this_launch() { return *launch_address(); }
 /// with work-groups of one row. Any other keeps its shape, which tells the driver which accesses are
 /// neighbours.
 COHORT_ROLE(is_flat) [[gnu::const]] bool is_flat();
+COHORT_ROLE(is_in_step) [[gnu::const]] bool is_in_step();
 COHORT_ROLE(is_on_cpu) [[gnu::const]] bool is_on_cpu();
 COHORT_ROLE(require_aspect) void require_aspect(const char* name);
 

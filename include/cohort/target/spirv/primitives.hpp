@@ -6,6 +6,7 @@
 #endif
 
 #include <cohort/target/spirv/atomics.hpp>
+#include <cohort/target/spirv/folds.hpp>
 #include <cohort/target/spirv/lanes.hpp>
 #include <cohort/target/spirv/work_group.hpp>
 
@@ -42,7 +43,5 @@ struct native_steps {
     }
   }
 };
-
-struct native_collectives {};
 
 }  // namespace cohort::target

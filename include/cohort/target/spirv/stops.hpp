@@ -82,12 +82,12 @@ struct round_news {
   std::uint32_t answer;     ///< Of a roll call or a vote.
 };
 
-/// All work-items call, equally often. `round` starts at zero.
+/// All work-items call, equally often. `round` starts at zero. Gives all the same answer: whether all have
+/// returned.
 COHORT_ROLE(take_turn)
-[[clang::sycl_external]] inline verdict take_turn(stop_kind kind, std::uint32_t members, std::uint32_t source,
-                                                  std::uint32_t place, std::uint32_t call,
-                                                  bool stops_for_lanes, std::uint32_t& word,
-                                                  std::uint32_t& round) {
+[[clang::sycl_external]] inline bool take_turn(stop_kind kind, std::uint32_t members, std::uint32_t source,
+                                               std::uint32_t place, std::uint32_t call, bool stops_for_lanes,
+                                               std::uint32_t& word, std::uint32_t& round, bool& goes_on) {
   // One is being read, one filled, and one cleared.
   auto& rounds = local_variable<round_news[3]>();
   const auto clear = [](round_news& news) {
@@ -114,10 +114,10 @@ COHORT_ROLE(take_turn)
       stops_for_lanes ? meet_lanes({kind, members, source, place, call}, word) : kind == stop_kind::yield;
   meet_work_group();
 
-  if (news.some_present == 0) return verdict::leave;
-  if (news.some_busy != 0 || kind == stop_kind::end) return has_met ? verdict::go_on : verdict::wait;
-  word = news.answer;
-  return verdict::go_on;
+  const bool passes_barrier = news.some_busy == 0 && kind != stop_kind::end;
+  if (passes_barrier) word = news.answer;
+  goes_on = passes_barrier || has_met;
+  return news.some_present == 0;
 }
 
 COHORT_ROLE(stop)

@@ -15,22 +15,33 @@ COHORT_PRIMITIVE std::size_t at_most(std::size_t value) {
   return value;
 }
 
-COHORT_PRIMITIVE void find_along(int axis, position& at) {
+/// Otherwise the driver's axes are not the program's, and it is not told the offset.
+COHORT_PRIMITIVE bool has_own_shape(int dimensions) { return dimensions == 1 || !is_flat(); }
+
+COHORT_PRIMITIVE std::size_t index_along(int axis) {
+  return global_id(axis) - this_launch().info.offset[axis];
+}
+
+COHORT_PRIMITIVE void find_along(int axis, int dimensions, position& at) {
   at.group_id[axis] = at_most<max_groups_along_axis>(group_id(axis));
   at.group_count[axis] = at_most<max_groups_along_axis>(group_count(axis));
-  at.offset[axis] = this_launch().info.offset[axis];
   at.local_id[axis] = at_most<max_work_group_size - 1>(local_id(axis));
   at.local_size[axis] = at_most<max_work_group_size>(local_size(axis));
+  // Written so, a global id comes down to the driver's own, of which it knows that neighbours' are
+  // consecutive.
+  at.offset[axis] = has_own_shape(dimensions)
+                        ? global_id(axis) - (at.group_id[axis] * at.local_size[axis] + at.local_id[axis])
+                        : this_launch().info.offset[axis];
 }
 
 }  // namespace spirv
 
 COHORT_PRIMITIVE position this_position(int dimensions = 3) {
   position at{{0, 0, 0}, {1, 1, 1}, {0, 0, 0}, {0, 0, 0}, {1, 1, 1}};
-  spirv::find_along(0, at);
+  spirv::find_along(0, dimensions, at);
   if (dimensions == 1) return at;
-  spirv::find_along(1, at);
-  if (dimensions == 3) spirv::find_along(2, at);
+  spirv::find_along(1, dimensions, at);
+  if (dimensions == 3) spirv::find_along(2, dimensions, at);
   if (!spirv::is_flat()) return at;
 
   const std::uint32_t (&size)[3] = spirv::this_launch().local_size;
@@ -47,9 +58,9 @@ COHORT_PRIMITIVE position this_position(int dimensions = 3) {
 }
 
 COHORT_PRIMITIVE range_index this_range_index(int dimensions = 3) {
-  if (dimensions == 1 || !spirv::is_flat())
-    return {{spirv::global_id(0), dimensions > 1 ? spirv::global_id(1) : 0,
-             dimensions > 2 ? spirv::global_id(2) : 0}};
+  if (spirv::has_own_shape(dimensions))
+    return {{spirv::index_along(0), dimensions > 1 ? spirv::index_along(1) : 0,
+             dimensions > 2 ? spirv::index_along(2) : 0}};
   const position at = this_position(dimensions);
   const auto along = [&](int axis) { return at.group_id[axis] * at.local_size[axis] + at.local_id[axis]; };
   return {{along(0), along(1), along(2)}};

@@ -1,0 +1,20 @@
+if(NOT COHORT_CLANG OR NOT COHORT_OPENCL_INCLUDE_DIR)
+  return()
+endif()
+cohort_test_program(opencl_test ROUTE plugin LEVEL O0 SPIRV SOURCES opencl_test.cpp)
+target_include_directories(opencl_test SYSTEM PRIVATE "${COHORT_OPENCL_INCLUDE_DIR}")
+cohort_test_on(opencl_test opencl)
+# Only an empty COHORT_DEVICE shows every kind of device.
+add_test(NAME opencl_test.every_device COMMAND opencl_test --gtest_filter=EveryDevice.*)
+set_tests_properties(opencl_test.every_device PROPERTIES
+  ENVIRONMENT "COHORT_DEVICE=;COHORT_CACHE=${PROJECT_BINARY_DIR}/cache;${opencl_environment}")
+
+add_test(NAME opencl.barriers COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/test_barriers.py")
+set(programs kernels_plugin_O2 runtime_test linking_test accuracy_test opencl_test cohort-self-test)
+list(TRANSFORM programs REPLACE ".+" "$<TARGET_FILE:\\0>")
+set(sample --build 8)
+if(COHORT_TEST_OPENCL_IN_FULL)
+  set(sample "")
+endif()
+add_test(NAME opencl.modules COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/check_modules.py" ${programs} ${sample})
+set_tests_properties(opencl.modules PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 3600)

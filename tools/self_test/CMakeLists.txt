@@ -1,0 +1,20 @@
+# The kernels of cohort-info --self-test, with code for every GPU that this build can compile for.
+add_executable(cohort-self-test checks.cpp)
+set_property(TARGET cohort-self-test PROPERTY LINK_LIBRARIES cohort_build_settings)
+if(COHORT_CLANG)
+  set(targets spirv)
+  if(COHORT_CUDA_ROOT)
+    execute_process(COMMAND "${COHORT_PTXAS}" --help OUTPUT_VARIABLE help)
+    string(REGEX MATCH "sm_7[05]" oldest "${help}")
+    string(APPEND targets ",${oldest},sm_90")
+  endif()
+  target_compile_options(cohort-self-test PRIVATE -O2)
+  add_sycl_to_target(TARGET cohort-self-test OPTIONS --gpu=${targets})
+else()
+  set_property(TARGET cohort-self-test APPEND PROPERTY LINK_LIBRARIES cohort)
+endif()
+set_target_properties(cohort-self-test PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/lib/cohort>"
+  INSTALL_RPATH "$ORIGIN/..")
+add_dependencies(cohort-info cohort-self-test)
+install(TARGETS cohort-self-test RUNTIME DESTINATION lib/cohort)
