@@ -18,7 +18,7 @@ inline constexpr bool any_device_has_v = any_device_has<Aspect>::value;
 
 template <aspect Aspect>
 struct all_devices_have
-    : std::bool_constant<Aspect == aspect::fp16 || Aspect == aspect::fp64 || Aspect == aspect::atomic64 ||
+    : std::bool_constant<Aspect == aspect::fp16 || Aspect == aspect::atomic64 ||
                          Aspect == aspect::queue_profiling || Aspect == aspect::usm_device_allocations ||
                          Aspect == aspect::usm_host_allocations || Aspect == aspect::usm_shared_allocations> {
 };

@@ -38,10 +38,10 @@ foreach(program kernels_plugin_O0 kernels_plugin_O2 kernels_library_O0 kernels_l
   cohort_test_on(${program} 1 2 4 8 16 32 64)
 endforeach()
 cohort_test_on(kernels_plugin_O0 cuda)
-cohort_test_on(kernels_plugin_O2 cuda opencl sim:amd sim:intel sim:nvidia)
+cohort_test_on(kernels_plugin_O2 cuda opencl8 sim:amd sim:intel sim:nvidia)
 if(COHORT_TEST_OPENCL_IN_FULL)
   cohort_test_on(kernels_plugin_O0 opencl)
-  cohort_test_on(kernels_plugin_O2 opencl8 opencl16)
+  cohort_test_on(kernels_plugin_O2 opencl16 opencl)
 endif()
 
 cohort_test_program(accuracy_test ROUTE plugin LEVEL O2 SPIRV SOURCES accuracy_test.cpp)

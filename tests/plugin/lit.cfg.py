@@ -28,6 +28,7 @@ opt = f"opt -load-pass-plugin={shlex.quote(str(plugin))} -S"
 config.substitutions += [
     ("%host", f"{opt} -mtriple=x86_64-unknown-linux-gnu"),
     ("%nvptx", f"{opt} -mtriple=nvptx64-nvidia-cuda"),
+    ("%spirv", f"{opt} -mtriple=spirv64-unknown-unknown"),
     ("%opt", opt),
     ("%python", shlex.quote(sys.executable)),
 ]

@@ -1,0 +1,24 @@
+; RUN: %spirv -passes=cohort-spirv-flatten-address-spaces %s | FileCheck %s --check-prefix=FLAT
+; RUN: %spirv -passes=cohort-spirv-flatten-address-spaces,cohort-spirv-restore-address-spaces %s | FileCheck %s
+
+; FLAT: @table = constant
+; FLAT: @tile = addrspace(3) global
+; CHECK: @table = addrspace(1) constant
+@table = addrspace(1) constant i32 7
+@tile = addrspace(3) global i32 undef
+
+; FLAT: %out = load ptr, ptr %0
+; FLAT: load i32, ptr @table
+
+; A captured pointer is global, and a variable's is of its own space.
+; CHECK: [[OUT:%.*]] = inttoptr i64 {{.*}} to ptr addrspace(1)
+; CHECK: store i32 %value, ptr addrspace(1) [[OUT]]
+; CHECK: store i32 %value, ptr addrspace(3) @tile
+define spir_kernel void @kernel(ptr readonly byval(ptr addrspace(4)) %captures) {
+  %generic = addrspacecast ptr %captures to ptr addrspace(4)
+  %out = load ptr addrspace(4), ptr addrspace(4) %generic
+  %value = load i32, ptr addrspace(4) addrspacecast (ptr addrspace(1) @table to ptr addrspace(4))
+  store i32 %value, ptr addrspace(4) %out
+  store i32 %value, ptr addrspace(4) addrspacecast (ptr addrspace(3) @tile to ptr addrspace(4))
+  ret void
+}
