@@ -47,7 +47,8 @@ bool ends_in_plain_jump(const BasicBlock* block) {
 
 bool uses_cleanup_slot(const llvm::Value& access) {
   const llvm::Value* const address = llvm::getLoadStorePointerOperand(&access);
-  return address != nullptr && address->getName() == "cleanup.dest.slot";
+  // For SPIR-V, clang may make several, with numbers.
+  return address != nullptr && address->getName().starts_with("cleanup.dest.slot");
 }
 
 void name_blocks_by_role(llvm::Function& function) {

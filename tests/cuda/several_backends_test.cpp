@@ -103,10 +103,11 @@ TEST(Registry, FollowsTheEnvironment) {
   }
   for (const auto& [name, value, code, remedy] :
        {std::tuple{"COHORT_DEVICE", "alpha:2", errc::runtime, "one of: alpha:0, alpha:1"},
-        {"COHORT_DEVICE", "alpha:", errc::invalid, "cpu, cuda, cuda:N, alpha, alpha:N, beta"},
+        {"COHORT_DEVICE", "alpha:", errc::invalid,
+         "cpu, cuda, cuda:N, opencl, opencl:N, alpha, alpha:N, beta"},
         {"COHORT_DEVICE", "cpu:0", errc::invalid, "simple:N, sim:nvidia, sim:amd or sim:intel"},
         {"ONEAPI_DEVICE_SELECTOR", "gamma:0", errc::invalid,
-         "cuda, alpha, beta, simple, opencl, native_cpu or *"}}) {
+         "cuda, opencl, alpha, beta, simple, native_cpu or *"}}) {
     test::apart([&] {
       setenv(name, value, 1);
       expect_error(code, {name, value, remedy}, all_names);

@@ -11,7 +11,10 @@ add_test(NAME random.few COMMAND ${tool} --seed 25 --count 2 --ways default fibe
 set_tests_properties(random.cpu random.narrow random.wide random.few PROPERTIES TIMEOUT 600)
 cohort_quick_tests(random.few)
 add_test(NAME random.opencl COMMAND ${tool} --seed 8000 --count 10 --width 8 --ways opencl-O0)
-set_tests_properties(random.opencl PROPERTIES ENVIRONMENT "${opencl_environment}" SKIP_RETURN_CODE 77 TIMEOUT 600)
+# A loop of this one ends in cleanups, for which clang makes a second slot only in SPIR-V.
+add_test(NAME random.opencl_cleanups COMMAND ${tool} --seed 305 --count 1 --ways opencl-O0)
+set_tests_properties(random.opencl random.opencl_cleanups PROPERTIES
+  ENVIRONMENT "${opencl_environment}" SKIP_RETURN_CODE 77 TIMEOUT 600)
 if(COHORT_CUDA_ROOT)
   add_test(NAME random.cuda COMMAND ${tool} --count 24 --ways gpu-general gpu-specialised)
   set_tests_properties(random.cuda PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)

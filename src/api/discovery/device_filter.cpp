@@ -40,9 +40,11 @@ std::string_view word_for(sycl::info::device_type type) {
 device_filter::device_filter(std::string_view value, const std::vector<backend*>& backends,
                              const std::vector<std::string>& foreign_names) {
   std::vector<std::string> names;
-  for (const backend* const each : backends)
-    names.insert(names.end(), each->description.selector_names.begin(),
-                 each->description.selector_names.end());
+  for (const backend* const each : backends) {
+    for (const std::string& name : each->description.selector_names) {
+      if (std::ranges::count(names, name) == 0) names.push_back(name);
+    }
+  }
   const std::string example = names.front();
   names.emplace_back("*");
 
