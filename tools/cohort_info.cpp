@@ -78,12 +78,13 @@ std::optional<options> read_options(std::span<char*> words) {
   if (words.empty()) return given;
   if (words.size() > 1) return std::nullopt;
   given.tests = true;
-  char rest = 0;
-  const bool has_limit = std::sscanf(words[0], "--self-test=%lf%c", &given.seconds, &rest) ==
-                             1 &&  // NOLINT(bugprone-unchecked-string-to-number-conversion)
-                         given.seconds >= 0.001 &&
-                         given.seconds <= 86400;
-  return has_limit || std::string_view(words[0]) == "--self-test" ? std::optional(given) : std::nullopt;
+  constexpr std::string_view with_limit = "--self-test=";
+  const std::string_view word = words[0];
+  if (word == "--self-test") return given;
+  if (!word.starts_with(with_limit)) return std::nullopt;
+  char* rest = nullptr;
+  given.seconds = std::strtod(words[0] + with_limit.size(), &rest);
+  return *rest == 0 && given.seconds >= 0.001 && given.seconds <= 86400 ? std::optional(given) : std::nullopt;
 }
 
 constexpr const char* usage = R"(Usage: cohort-info [--self-test[=SECONDS]]

@@ -25,7 +25,7 @@ class printf_call {
     if (!getConstantStringInfo(call_.getArgOperand(0), left))
       return "gives printf a format that is not a literal. Write it in the call";
     for (SmallVector<StringRef> parts; conversion.match(left, &parts);
-         left = left.substr(parts[0].end() - left.begin())) {
+         left = left.substr(static_cast<std::size_t>(parts[0].end() - left.begin()))) {
       format_.append(left.begin(), parts[0].begin());
       if (parts[5] != "%" && !convert(parts))
         return "has " + parts[0].str() +

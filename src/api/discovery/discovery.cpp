@@ -133,12 +133,13 @@ std::string why_filter_leaves_nothing(const device_choice& choice) {
 
 std::vector<device*> visible_devices() {
   const device_choice& choice = the_device_choice();
-  std::vector<device*> devices = survey_accelerators().usable;
   // Among equals the first is chosen, and no other way to the CPU is better than Cohort's own.
-  const auto first_cpu = std::ranges::stable_partition(devices, [](const device* each) {
-                           return each->facts.device_type != sycl::info::device_type::cpu;
-                         }).begin();
-  if (choice.allows(*choice.host, 0)) devices.insert(first_cpu, choice.host->devices().devices.front());
+  std::vector<device*> devices;
+  std::vector<device*> cpus;
+  if (choice.allows(*choice.host, 0)) cpus.push_back(choice.host->devices().devices.front());
+  for (device* const each : survey_accelerators().usable)
+    (each->facts.device_type == sycl::info::device_type::cpu ? cpus : devices).push_back(each);
+  devices.insert(devices.end(), cpus.begin(), cpus.end());
   if (!devices.empty()) return devices;
   const std::vector<backend*> allowed = allowed_accelerators();
   throw error(sycl::errc::runtime, choice.variables, ": ",

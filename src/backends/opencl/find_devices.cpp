@@ -1,6 +1,7 @@
 // Which of the drivers' devices can run Cohort's SPIR-V.
 #include <algorithm>
 #include <cstdlib>
+#include <map>
 
 #include "backends/opencl/opencl_backend.hpp"
 #include "backends/opencl/opencl_device.hpp"
@@ -71,9 +72,12 @@ runtime::device_search find_devices() {
     add_devices_of(each, found);
   // The drivers have registered their shutdown, which would come before the destructors of older statics.
   std::atexit(runtime::destroy_statics_now);
-  std::ranges::stable_sort(found.devices, {}, [](const runtime::device* each) {
-    return std::pair{!each->is_gpu(), static_cast<const opencl_device*>(each)->is_integrated()};
-  });
+  std::multimap<std::pair<bool, bool>, runtime::device*> by_rank;
+  for (runtime::device* const each : found.devices)
+    by_rank.emplace(std::pair{!each->is_gpu(), static_cast<const opencl_device*>(each)->is_integrated()},
+                    each);
+  found.devices.clear();
+  for (const auto& [rank, each] : by_rank) found.devices.push_back(each);
   if (found.devices.empty() && found.unusable.empty())
     found.unusable.push_back(
         {"OpenCL has no device. For an Intel GPU, install intel-opencl-icd", severity::absent});

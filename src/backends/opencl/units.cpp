@@ -19,7 +19,7 @@ std::optional<unit> find_unit(const target::image& image, std::string_view symbo
     struct {
       fact kind;
       std::uint32_t size;
-    } head{};
+    } head{fact::unit, 0};
     std::memcpy(&head, bytes + at, sizeof head);
     const std::string_view contents(bytes + at + sizeof head, head.size);
     at += sizeof head + (std::size_t{head.size} + 3) / 4 * 4;
