@@ -77,6 +77,9 @@ void split_aggregates(llvm::Module& module);
 /// Leaves only integers of 1, 8, 16, 32 and 64 bits.
 void legalise_integers(llvm::Module& module);
 
+/// Multiplies in place of each division of 32 bits by a constant.
+void divide_by_constants(llvm::Module& module);
+
 /// Removes what only an optimiser needs, and the types and operations that LLVM's back end gets wrong.
 void simplify_for_back_end(llvm::Module& module);
 

@@ -25,6 +25,7 @@ constexpr named_pass passes[] = {
     pass<"cohort-spirv-map-intrinsics", map_intrinsics>,
     pass<"cohort-spirv-split-aggregates", split_aggregates>,
     pass<"cohort-spirv-legalise-integers", legalise_integers>,
+    pass<"cohort-spirv-divide-by-constants", divide_by_constants>,
     pass<"cohort-spirv-simplify-for-back-end", simplify_for_back_end>,
     pass<"cohort-spirv-restore-address-spaces", restore_address_spaces>,
     pass<"cohort-spirv-lower-atomics", lower_atomics>,
@@ -78,6 +79,7 @@ constexpr target_pipeline pipeline{
         "function(instsimplify,lower-switch,scalarizer<load-store>,lower-constant-intrinsics,dce),"
         "cohort-spirv-map-intrinsics,"
         "cohort-spirv-legalise-integers,"
+        "cohort-spirv-divide-by-constants,"
         "cohort-spirv-simplify-for-back-end,"
         "function(unreachableblockelim,early-cse,dce,fix-irreducible),"
         "globaldce,"
