@@ -94,7 +94,9 @@ def partial_barriers(text: str) -> int:
         count = len(own) + len(forks)
         for name, block in blocks.items():
             for each in block.instructions:
-                comes_by_own_way = each.opcode == "OpPhi" and not (forks | partial).isdisjoint(each.operands)
+                comes_by_own_way = name in partial or (
+                    each.opcode == "OpPhi" and len((forks | partial).intersection(each.operands)) > 1
+                )
                 differs = comes_by_own_way or (each.opcode != "OpGroupAny" and not own.isdisjoint(each.operands))
                 if differs and each.result:
                     own.add(each.result)

@@ -37,6 +37,13 @@ class Barriers(unittest.TestCase):
             loop = ("OpBranch %loop", "%loop = OpLabel", BARRIER, f"OpBranchConditional {condition} %loop %end")
             self.assertEqual(count(*loop, "%end = OpLabel", "OpReturn"), expected)
 
+    def test_after_a_loop_of_its_own_length(self) -> None:
+        loop = ("OpBranch %loop", "%loop = OpLabel", "%turn = OpPhi %bool %true %start %false %loop")
+        after = ("OpBranchConditional %own %loop %after", "%after = OpLabel", "%fixed = OpPhi %bool %true %loop")
+        for condition, expected in (("%turn", 1), ("%fixed", 0)):
+            fork = (f"OpBranchConditional {condition} %wait %end", "%wait = OpLabel", BARRIER, "OpBranch %end")
+            self.assertEqual(count(*loop, *after, *fork, "%end = OpLabel", "OpReturn"), expected)
+
 
 if __name__ == "__main__":
     unittest.main()

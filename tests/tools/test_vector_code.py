@@ -66,11 +66,14 @@ class VectorCode(ToolTest):
 
     def test_a_function_of_another_file_runs_for_many_lanes_at_once(self) -> None:
         caller, callee = (PROGRAMS / f"external_lanes_{name}.cpp" for name in ("caller", "callee"))
-        self.succeeds(self.cohort("--gpu=none", "-O2", "-g", caller, callee, "-o", "both"))
-        forms = re.findall(r" W \S+\.cohort_for_lanes", self.succeeds(run("nm", self.scratch / "both")))
-        self.assertEqual(len(forms), 3)
-        for lanes in ("8", "16", "32", "64"):
-            self.assertEqual(self.succeeds(run(self.scratch / "both", COHORT_SUB_GROUP_SIZE=lanes)), "0 wrong\n")
+        # The one that stores through its pointer gains only where the processor can scatter.
+        can_scatter = " avx512vl " in Path("/proc/cpuinfo").read_text()
+        for flags, count in (((), 2), (("-march=native",), 3))[: 1 + can_scatter]:
+            self.succeeds(self.cohort("--gpu=none", "-O2", "-g", *flags, caller, callee, "-o", "both"))
+            forms = re.findall(r" W \S+\.cohort_for_lanes", self.succeeds(run("nm", self.scratch / "both")))
+            self.assertEqual(len(forms), count)
+            for lanes in ("8", "16", "32", "64"):
+                self.assertEqual(self.succeeds(run(self.scratch / "both", COHORT_SUB_GROUP_SIZE=lanes)), "0 wrong\n")
 
     def test_a_remark_has_the_whole_path_from_a_neighbouring_directory(self) -> None:
         source = self.scratch / "sources" / SOURCE.name

@@ -1,4 +1,4 @@
-// Functions that external_lanes_caller.cpp calls, each of which gets a vector form.
+// Functions that external_lanes_caller.cpp calls, each of which may get a vector form.
 #include <cstdint>
 #include <sycl/sycl.hpp>
 
