@@ -7,6 +7,7 @@
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 
 #include <deque>
@@ -172,8 +173,11 @@ void discard_code(llvm::Module& module) {
 void refuse(llvm::Module& module, const refusal_rules& rules) {
   const reach_checker checker(entries_of(module), rules);
   for (const auto& [problem, culprit, marked, chain] : checker.breaches) {
-    const std::string message = "a GPU cannot run " + function_of(*culprit) + ": it " + problem +
-                                " (or build with --gpu=none). The kernel gets there through:" + chain;
+    std::string message = "a GPU cannot run " + function_of(*culprit);
+    message.append(": it ")
+        .append(problem)
+        .append(" (or build with --gpu=none). The kernel gets there through:")
+        .append(chain);
     module.getContext().diagnose(
         llvm::DiagnosticInfoUnsupported(*marked->getFunction(), message, caret_for(*marked)));
   }

@@ -56,7 +56,8 @@ void flatten(GlobalVariable& variable) {
       variable.getInitializer()->needsRelocation())
     return;
   variable.setAlignment(std::max(layout.getPreferredAlign(&variable), word_alignment));
-  auto* const type = cast<ArrayType>(as_whole_words(variable.getValueType(), *variable.getAlign(), layout));
+  auto* const type =
+      cast<ArrayType>(as_whole_words(variable.getValueType(), variable.getAlign().valueOrOne(), layout));
   if (isa<UndefValue>(variable.getInitializer())) return variable.replaceInitializer(UndefValue::get(type));
   std::vector<Constant*> elements;
   for (std::uint64_t i = 0; i < type->getNumElements(); ++i) {
