@@ -8,6 +8,8 @@
 #include <llvm/Transforms/Scalar/InferAddressSpaces.h>
 #include <llvm/Transforms/Utils/ValueMapper.h>
 
+#include "common/calls.hpp"
+#include "gpu/spirv/built_ins.hpp"
 #include "gpu/spirv/passes.hpp"
 
 namespace cohort::plugin::gpu::spirv {
@@ -195,6 +197,29 @@ void mark_captured_pointers(Function& kernel) {
   }
 }
 
+/// Intel's GPU compiler lacks the instruction that tells a pointer's kind of memory, but has casts that may
+/// fail.
+void ask_spaces_by_casts(Function& unit) {
+  enum : unsigned { workgroup = 4, cross_workgroup = 5, in_local = 0x100, in_global = 0x200 };
+  for (Instruction& each : make_early_inc_range(instructions(unit))) {
+    if (callee_of(each) == nullptr || !is_built_in(*callee_of(each), "GenericPtrMemSemantics")) continue;
+    IRBuilder<> b(&each);
+    // It has them only for bytes, and the back end takes the type from the last step.
+    Value* const bytes =
+        b.CreateIntToPtr(b.CreatePtrToInt(each.getOperand(0), b.getInt64Ty()), b.getPtrTy(generic_space));
+    const auto answer = [&](const char* name, unsigned space, unsigned storage, unsigned if_so) {
+      Value* const cast = call_built_in(
+          b, Twine("__spirv_GenericCastToPtrExplicit_To") + name, b.getPtrTy(space),
+          {b.CreateGEP(b.getInt8Ty(), bytes, b.getInt64(0)), b.getInt32(storage)}, b.getInt8Ty());
+      return b.CreateSelect(b.CreateIsNull(b.CreatePtrToInt(cast, b.getInt64Ty())), b.getInt32(0),
+                            b.getInt32(if_so));
+    };
+    Value* const local = answer("Local", local_space, workgroup, in_local);
+    each.replaceAllUsesWith(b.CreateOr(local, answer("Global", global_space, cross_workgroup, in_global)));
+    each.eraseFromParent();
+  }
+}
+
 }  // namespace
 
 void flatten_address_spaces(Module& module) {
@@ -214,6 +239,7 @@ PreservedAnalyses restore_address_spaces(Module& module, ModuleAnalysisManager& 
     if (each.isDeclaration()) continue;
     if (each.hasKernelCallingConv()) mark_captured_pointers(each);
     InferAddressSpacesPass(generic_space).run(each, of_functions);
+    ask_spaces_by_casts(each);
   }
   return PreservedAnalyses::none();
 }
