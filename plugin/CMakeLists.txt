@@ -126,7 +126,9 @@ cohort_plugin_unit(cohort-plugin spirv gpu/spirv
   built_ins.cpp
   carry_values.cpp
   choose_form.cpp
-  divide_by_constants.cpp
+  expand_divisions.cpp
+  large_captures.cpp
+  mark_joins.cpp
   legalise_integers.cpp
   lower_atomics.cpp
   lower_printf.cpp

@@ -270,7 +270,8 @@ struct fault_channel {
 
 /// The ids of specialization constants. The addresses of a unit's slots follow.
 inline constexpr std::uint32_t lanes_constant = 0;
-inline constexpr std::uint32_t first_slot_constant = 1;
+inline constexpr std::uint32_t is_cpu_constant = 1;
+inline constexpr std::uint32_t first_slot_constant = 2;
 
 /// An image is a run of facts: each a word with its kind, a word with its size, and its bytes, padded to a
 /// word. A *unit* is a kernel or a SYCL_EXTERNAL function, with a module of its own.
@@ -286,10 +287,11 @@ enum class fact : std::uint32_t {
   message,  ///< Its key, and its text.
   is_flat,
   has_fast_math,
-  meets_work_group,  ///< So all of a work-group must call it.
-  meets_lanes,       ///< So lanes must call it in step.
-  parts_work_group,  ///< It calls another unit where some work-items may not.
-  parts_lanes,       ///< It calls one where lanes may be out of step.
+  meets_work_group,        ///< So all of a work-group must call it.
+  meets_lanes,             ///< So lanes must call it in step.
+  parts_work_group,        ///< It calls another unit where some work-items may not.
+  parts_lanes,             ///< It calls one where lanes may be out of step.
+  has_captures_in_memory,  ///< Its second parameter is their address.
 };
 
 }  // namespace spirv

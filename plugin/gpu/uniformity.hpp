@@ -24,6 +24,8 @@ class uniformity {
 
   bool may_part_at(const llvm::BasicBlock& fork) const { return divergent_.contains(fork.getTerminator()); }
 
+  bool may_differ_in_group(const llvm::Value& value) const { return divergent_.contains(&value); }
+
   /// Whether some work-items may be in a loop that waits for what others will write.
   bool may_spin() const { return may_spin_; }
 

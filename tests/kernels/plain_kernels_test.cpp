@@ -60,6 +60,29 @@ TEST(PlainKernels, DivideByVariablesOfEitherSign) {
   }
 }
 
+TEST(PlainKernels, DivideInABranchThatTheFirstLaneSkips) {
+  constexpr unsigned items = 4096;
+  std::mt19937 random(7);
+  std::vector<unsigned> numbers{0x8000'0000U, 1,           ~0U, ~0U, ~0U, 1, ~0U, 0x8000'0001U,
+                                0x8000'0000U, 0x8000'0000U};
+  while (numbers.size() < 2 * items) numbers.push_back(static_cast<unsigned>(random() >> random() % 32) | 2);
+  const auto divide = [](const unsigned* all, unsigned id, unsigned common, unsigned by) {
+    if (id % 16 == 0) return 0U;
+    const unsigned x = all[2 * (id - 1)];
+    const unsigned y = all[2 * (id - 1) + 1];
+    return all[common / by] + 3 * all[common % by] + 5 * (x / y) + 7 * (y % (x | 1)) +
+           11 * static_cast<unsigned>(static_cast<int>(x) / static_cast<int>(y));
+  };
+  const device_array<unsigned> all(numbers);
+  const auto seen = per_item<unsigned>(
+      sycl::nd_range<1>{items, 64}, [=, all = all.data(), by = 1000U](sycl::nd_item<1> item, unsigned& out) {
+        out = divide(all, static_cast<unsigned>(item.get_global_id(0)),
+                     77'777 + static_cast<unsigned>(item.get_group(0)), by);
+      });
+  for (unsigned id = 0; id < items; ++id)
+    ASSERT_EQ(seen[id], divide(numbers.data(), id, 77'777 + id / 64, 1000)) << id;
+}
+
 template <class T, std::size_t Members>
 void expect_only_one_member_changes() {
   constexpr std::size_t count = 150;

@@ -31,9 +31,6 @@ def build_for(gpu: str, unit: Unit, module: Path) -> str:
     is_whole = not unit.facts[Fact.NEEDS] and unit.symbol.startswith("sycl_")
     options = [] if is_whole else ["-options", "-library-compilation"]
     built = run("ocloc", "compile", "-spirv_input", "-file", module, "-device", gpu, "-out_dir", module.parent, *options)
-    # The runtime refuses such a launch by the device's max_parameter_size.
-    if "Total size of kernel arguments exceeds limit" in built.stdout:
-        return f"{gpu}: refused for the lack of room for its captures"
     return f"{gpu}: built" if built.returncode == 0 else f"FAILED for {gpu}: {unit.symbol}: {built.stdout[-600:]}"
 
 

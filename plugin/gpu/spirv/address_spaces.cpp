@@ -235,11 +235,14 @@ PreservedAnalyses restore_address_spaces(Module& module, ModuleAnalysisManager& 
                {.of_pointer = [](unsigned space) { return space == 0 ? unsigned{generic_space} : space; },
                 .of_variable = [](unsigned space) { return space == 0 ? unsigned{global_space} : space; }})
       .run();
-  for (Function& each : module) {
-    if (each.isDeclaration()) continue;
-    if (each.hasKernelCallingConv()) mark_captured_pointers(each);
-    InferAddressSpacesPass(generic_space).run(each, of_functions);
-    ask_spaces_by_casts(each);
+  for (Function* each : to_vector(make_pointer_range(module))) {
+    if (each->isDeclaration()) continue;
+    if (each->hasKernelCallingConv()) {
+      mark_captured_pointers(*each);
+      each = &with_large_captures_in_memory(*each);
+    }
+    InferAddressSpacesPass(generic_space).run(*each, of_functions);
+    ask_spaces_by_casts(*each);
   }
   return PreservedAnalyses::none();
 }

@@ -41,4 +41,9 @@ llvm::CallInst* call_built_in(llvm::IRBuilderBase& builder, const llvm::Twine& n
   return call;
 }
 
+llvm::Value* is_built_for_cpu(llvm::IRBuilderBase& b) {
+  return b.CreateIsNotNull(call_built_in(b, "__spirv_SpecConstant", b.getInt32Ty(),
+                                         {b.getInt32(target::spirv::is_cpu_constant), b.getInt32(0)}));
+}
+
 }  // namespace cohort::plugin::gpu::spirv

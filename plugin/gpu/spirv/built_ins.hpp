@@ -13,4 +13,7 @@ bool is_built_in(const llvm::Function& function, llvm::StringRef part = "");
 llvm::CallInst* call_built_in(llvm::IRBuilderBase& builder, const llvm::Twine& name, llvm::Type* result,
                               llvm::ArrayRef<llvm::Value*> arguments, llvm::Type* pointee = nullptr);
 
+/// A specialization constant, so the driver drops what is only for the other kind of device.
+llvm::Value* is_built_for_cpu(llvm::IRBuilderBase& builder);
+
 }  // namespace cohort::plugin::gpu::spirv

@@ -77,14 +77,20 @@ void split_aggregates(llvm::Module& module);
 /// Leaves only integers of 1, 8, 16, 32 and 64 bits.
 void legalise_integers(llvm::Module& module);
 
-/// Multiplies in place of each division of 32 bits by a constant.
-void divide_by_constants(llvm::Module& module);
+/// Multiplies in place of each division of 32 bits that a driver might get wrong.
+void expand_divisions(llvm::Module& module);
 
 /// Removes what only an optimiser needs, and the types and operations that LLVM's back end gets wrong.
 void simplify_for_back_end(llvm::Module& module);
 
+/// Shows a driver which values differ between lanes only by the way that each has come.
+void mark_joins(llvm::Module& module);
+
 /// Undoes flatten_address_spaces, and gives each pointer the narrowest space that its origin shows.
 nesting_pass restore_address_spaces;
+
+/// For that pass: the kernel, or its replacement that takes the address of its captures.
+llvm::Function& with_large_captures_in_memory(llvm::Function& kernel);
 
 /// Makes atomics and fences order both local and global memory.
 void lower_atomics(llvm::Module& module);

@@ -25,8 +25,9 @@ constexpr named_pass passes[] = {
     pass<"cohort-spirv-map-intrinsics", map_intrinsics>,
     pass<"cohort-spirv-split-aggregates", split_aggregates>,
     pass<"cohort-spirv-legalise-integers", legalise_integers>,
-    pass<"cohort-spirv-divide-by-constants", divide_by_constants>,
+    pass<"cohort-spirv-expand-divisions", expand_divisions>,
     pass<"cohort-spirv-simplify-for-back-end", simplify_for_back_end>,
+    pass<"cohort-spirv-mark-joins", mark_joins>,
     pass<"cohort-spirv-restore-address-spaces", restore_address_spaces>,
     pass<"cohort-spirv-lower-atomics", lower_atomics>,
     pass<"cohort-spirv-write-image", write_image>,
@@ -79,10 +80,11 @@ constexpr target_pipeline pipeline{
         "function(instsimplify,lower-switch,scalarizer<load-store>,lower-constant-intrinsics,dce),"
         "cohort-spirv-map-intrinsics,"
         "cohort-spirv-legalise-integers,"
-        "cohort-spirv-divide-by-constants,"
+        "cohort-spirv-expand-divisions,"
         "cohort-spirv-simplify-for-back-end,"
         "function(unreachableblockelim,early-cse,dce,fix-irreducible),"
         "globaldce,"
+        "cohort-spirv-mark-joins,"
         "cohort-spirv-restore-address-spaces,"
         "cohort-spirv-lower-atomics,"
         "cohort-spirv-write-image",

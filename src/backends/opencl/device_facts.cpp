@@ -4,7 +4,6 @@
 #include <cstdio>
 #include <iterator>
 
-#include "backends/opencl/launches.hpp"
 #include "backends/opencl/opencl_device.hpp"
 #include "runtime/settings.hpp"
 #include "support/text.hpp"
@@ -75,7 +74,7 @@ void opencl_device::read_limits() {
   facts.local_mem_size = info<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE) - local_padding();
   facts.vector_bytes =
       is_gpu() ? 0 : info<cl_uint>(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT) * cl_uint{sizeof(float)};
-  facts.max_parameter_size = info<std::size_t>(CL_DEVICE_MAX_PARAMETER_SIZE) - own_parameter_bytes;
+  facts.max_parameter_size = facts.max_mem_alloc_size;  // Large captures go through memory.
   facts.profiling_timer_resolution = info<std::size_t>(CL_DEVICE_PROFILING_TIMER_RESOLUTION);
   facts.error_correction_support = info<cl_bool>(CL_DEVICE_ERROR_CORRECTION_SUPPORT) != 0;
 

@@ -13,14 +13,14 @@ namespace cohort::opencl {
 
 // clang-format off
 #define COHORT_LOADER_FUNCTIONS(X) \
-  X(clBuildProgram) X(clCompileProgram) X(clCreateCommandQueueWithProperties) X(clCreateContext) \
+  X(clBuildProgram) X(clCompileProgram) X(clCreateBuffer) X(clCreateCommandQueueWithProperties) X(clCreateContext) \
   X(clCreateKernel) X(clCreateProgramWithBinary) X(clCreateProgramWithIL) X(clEnqueueBarrierWithWaitList) \
   X(clEnqueueMarkerWithWaitList) X(clEnqueueNDRangeKernel) X(clFinish) X(clFlush) X(clGetDeviceAndHostTimer) \
   X(clGetDeviceIDs) X(clGetDeviceInfo) X(clGetEventInfo) X(clGetEventProfilingInfo) \
   X(clGetExtensionFunctionAddressForPlatform) X(clGetKernelWorkGroupInfo) X(clGetPlatformIDs) \
   X(clGetPlatformInfo) X(clGetProgramBuildInfo) X(clGetProgramInfo) X(clLinkProgram) X(clReleaseCommandQueue) \
-  X(clReleaseEvent) X(clReleaseKernel) X(clReleaseProgram) X(clRetainCommandQueue) X(clRetainContext) \
-  X(clSetKernelArg) X(clSetKernelExecInfo) X(clWaitForEvents)
+  X(clReleaseEvent) X(clReleaseKernel) X(clReleaseMemObject) X(clReleaseProgram) X(clRetainCommandQueue) \
+  X(clRetainContext) X(clSetKernelArg) X(clSetKernelExecInfo) X(clWaitForEvents)
 #define COHORT_USM_FUNCTIONS(X) \
   X(clDeviceMemAllocINTEL) X(clEnqueueMemFillINTEL) X(clEnqueueMemcpyINTEL) X(clEnqueueMigrateMemINTEL) \
   X(clGetMemAllocInfoINTEL) X(clHostMemAllocINTEL) X(clMemFreeINTEL) X(clSharedMemAllocINTEL)
@@ -57,6 +57,7 @@ struct releaser {
   void operator()(cl_command_queue queue) const { release(loader.clReleaseCommandQueue, queue); }
   void operator()(cl_event event) const { release(loader.clReleaseEvent, event); }
   void operator()(cl_kernel kernel) const { release(loader.clReleaseKernel, kernel); }
+  void operator()(cl_mem memory) const { release(loader.clReleaseMemObject, memory); }
   void operator()(cl_program program) const { release(loader.clReleaseProgram, program); }
 
  private:

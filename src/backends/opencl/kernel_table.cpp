@@ -22,8 +22,8 @@ std::vector<const unit*> callees_of(const unit& caller, const std::vector<unit>&
     }
   };
   add_those_of(caller);
-  for (std::size_t i = 0; i < reached.size(); ++i)
-    add_those_of(*reached[i]);  // NOLINT(modernize-loop-convert): it grows.
+  // NOLINTNEXTLINE(modernize-loop-convert): it grows.
+  for (std::size_t i = 0; i < reached.size(); ++i) add_those_of(*reached[i]);
   return reached;
 }
 
@@ -65,7 +65,8 @@ program_source source_of(const std::vector<unit>& units, std::uint32_t lanes, op
   };
   program_source source{{}, "", any_has(fact::meets_lanes), !any_has(fact::slot)};
   for (const unit& each : units)
-    source.modules.push_back(with_constants(each.all(fact::code).front(), lanes, slots_of(each, device)));
+    source.modules.push_back(
+        with_constants(each.all(fact::code).front(), lanes, !device.is_gpu(), slots_of(each, device)));
   // Intel's runtime for CPUs lacks the relaxed functions of doubles, and fails to link them.
   const auto has_doubles = [](const unit& each) {
     return std::ranges::count(each.all(fact::aspect), "fp64") != 0;
@@ -126,14 +127,13 @@ std::unique_ptr<built_kernel> kernel_table::build(const runtime::kernel_record& 
     if (const std::string why = why_cannot_run(each, units, device_); !why.empty())
       throw refusal(&each == units.data() ? "it " : "a SYCL_EXTERNAL function that it calls ", why);
   }
-  std::unique_ptr<built_kernel> built(
-      new built_kernel{&kernel, code->captures, units, units.front().has(fact::is_flat)});
+  std::unique_ptr<built_kernel> built(new built_kernel{&kernel, code->captures, units,
+                                                       units.front().has(fact::is_flat),
+                                                       units.front().has(fact::has_captures_in_memory)});
   built->resources.max_work_group_size = device_.facts.max_work_group_size;
   const std::uint32_t required = device_.required_sub_group_size(kernel);
-  // The check of the launch has the words for these.
-  if ((required != 0 && !device_.runs_sub_groups_of(required)) ||
-      kernel.entry_bytes > device_.facts.max_parameter_size)
-    return built;
+  // The check of the launch has the words for this.
+  if (required != 0 && !device_.runs_sub_groups_of(required)) return built;
 
   const owned<cl_program> program = build_program(
       device_, source_of(units, required != 0 ? required : device_.default_sub_group_size, device_), name);

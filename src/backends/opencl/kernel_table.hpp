@@ -18,6 +18,7 @@ struct built_kernel {
   const target::capture_move* captures;
   std::vector<unit> units;
   bool is_flat;
+  bool has_captures_in_memory;
   owned<cl_kernel> handle{};
   runtime::kernel_resources resources{};
   mutable std::mutex arguments_mutex{};  ///< A launch sets its arguments in the handle.

@@ -25,6 +25,16 @@ void enqueue_kernel(const sycl::detail::operation& work, const runtime::launch_p
 
   const bool has_own_shape = !kernel.is_flat || work.launch.dimensions == 1;
   const char* const doing = "launching a kernel";
+  owned<cl_mem> in_memory;  // The driver keeps it until the kernel has ended.
+  cl_mem buffer = nullptr;
+  if (kernel.has_captures_in_memory) {
+    cl_int result = CL_SUCCESS;
+    buffer = loader.clCreateBuffer(watch.device.driver.context(), CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
+                                   captures.size(), const_cast<std::byte*>(captures.data()), &result);
+    in_memory.reset(buffer);
+    check(result, doing);
+    captures = std::as_bytes(std::span(&buffer, 1));
+  }
   cl_kernel handle = kernel.handle.get();
   const std::lock_guard lock(kernel.arguments_mutex);
   check(loader.clSetKernelArg(handle, 0, sizeof launch, &launch), doing);

@@ -41,6 +41,7 @@ std::shared_ptr<command_end> opencl_executor::add(const operation& work, runtime
   require_own_driver();
   auto end = std::make_shared<command_end>(watch_, queue_.get(), after, options_.profiling);
   try {
+    const std::lock_guard lock(enqueue_mutex_);
     if (work.kind == operation_kind::kernel) {
       add_kernel(work, plan, end);
     } else if (work.kind == operation_kind::native_command) {
@@ -54,11 +55,11 @@ std::shared_ptr<command_end> opencl_executor::add(const operation& work, runtime
       enqueue_transfer(work, device_, *end);
     }
     if (!end->has_steps()) end->add_marker();
+    loader.clFlush(queue_.get());
   } catch (...) {
     if (end->has_steps()) end->wait();  // They may read what it keeps.
     throw;
   }
-  loader.clFlush(queue_.get());
   const std::lock_guard lock(mutex_);
   forget_ended();
   running_.push_back(end);
@@ -79,7 +80,6 @@ void opencl_executor::add_kernel(const operation& work, runtime::launch_plan& pl
                                  const std::shared_ptr<command_end>& end) {
   const bool has_root_sync = work.launch.kernel->demands.root_sync;
   if (work.launch.scratch == nullptr && !has_root_sync) return enqueue_kernel(work, plan, *watch_, *end);
-  const std::lock_guard lock(scratch_mutex_);
   if (work.launch.scratch != nullptr) scratch_.provide(work.launch, plan.group_count());
   if (has_root_sync && root_scratch_ == nullptr) {
     root_scratch_ = device_.allocate(sycl::usm::alloc::device, 2 * target::max_root_value_bytes);
@@ -99,7 +99,17 @@ void opencl_executor::forget_ended() {
 
 void opencl_executor::drain() {
   if (loader.is_of_parent) return;
-  loader.clFinish(queue_.get());
+  if (options_.in_order) {
+    loader.clFinish(queue_.get());
+  } else {
+    // clFinish would do the same, but could not leave the lock before it waits.
+    std::unique_lock lock(enqueue_mutex_);
+    cl_event all = nullptr;
+    loader.clEnqueueMarkerWithWaitList(queue_.get(), 0, nullptr, &all);
+    const owned<cl_event> kept(all);
+    lock.unlock();
+    loader.clWaitForEvents(1, &all);
+  }
   const std::lock_guard lock(mutex_);
   forget_ended();
 }

@@ -43,8 +43,10 @@ class opencl_executor final : public runtime::executor {
   std::mutex mutex_;
   std::deque<std::shared_ptr<command_end>> running_;
 
+  /// Intel's runtime for CPUs uses freed memory if two threads enqueue out of order at once. A native
+  /// command's function runs under it, and may come back here.
+  std::recursive_mutex enqueue_mutex_;
   /// Kernels that use the queue's own memory run one after another.
-  std::mutex scratch_mutex_;
   runtime::scratch_loan scratch_;
   void* root_scratch_ = nullptr;
   std::shared_ptr<command_end> last_with_scratch_;

@@ -65,7 +65,8 @@ std::vector<unit> units_of(const target::kernel_code& kernel, bool is_for_gpu) {
   return units;
 }
 
-std::string with_constants(std::string_view module, std::uint32_t lanes, std::span<void* const> slots) {
+std::string with_constants(std::string_view module, std::uint32_t lanes, bool is_cpu,
+                           std::span<void* const> slots) {
   enum : std::uint32_t { header_words = 5, op_execution_mode = 16, op_spec_constant = 50, op_decorate = 71 };
   enum : std::uint32_t { spec_id = 1, subgroup_size = 35 };
   std::vector<std::uint32_t> words(module.size() / 4);
@@ -80,6 +81,8 @@ std::string with_constants(std::string_view module, std::uint32_t lanes, std::sp
     const std::uint32_t id = id_of_result.at(parts[2]);
     if (id == target::spirv::lanes_constant) {
       parts[3] = lanes;
+    } else if (id == target::spirv::is_cpu_constant) {
+      parts[3] = is_cpu ? 1 : 0;
     } else {
       std::memcpy(&parts[3], static_cast<const void*>(&slots[id - target::spirv::first_slot_constant]),
                   sizeof(void*));

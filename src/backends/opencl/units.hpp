@@ -25,6 +25,7 @@ struct unit {
 std::vector<unit> units_of(const target::kernel_code& kernel, bool is_for_gpu);
 
 /// The module, with its sub-group size and the values of its slots written in.
-std::string with_constants(std::string_view module, std::uint32_t lanes, std::span<void* const> slots);
+std::string with_constants(std::string_view module, std::uint32_t lanes, bool is_cpu,
+                           std::span<void* const> slots);
 
 }  // namespace cohort::opencl

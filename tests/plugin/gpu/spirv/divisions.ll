@@ -1,5 +1,5 @@
-; RUN: %spirv -passes=cohort-spirv-divide-by-constants %s | FileCheck %s --check-prefix=GONE
-; RUN: %spirv -passes='cohort-spirv-divide-by-constants,function(instsimplify)' %s | FileCheck %s
+; RUN: %spirv -passes=cohort-spirv-expand-divisions %s | FileCheck %s --check-prefix=GONE
+; RUN: %spirv -passes='cohort-spirv-expand-divisions,function(instsimplify)' %s | FileCheck %s
 
 ; GONE-NOT: {{= [us](div|rem) }}
 
