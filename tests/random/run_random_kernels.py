@@ -144,7 +144,7 @@ def main() -> int:
     end = given.seed + given.count
     batches = [range(first, min(first + given.batch, end)) for first in range(given.seed, end, given.batch)]
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(given.jobs) as pool:
-        directory = given.keep or Path(scratch)
+        directory = (given.keep or Path(scratch)).resolve()
         directory.mkdir(parents=True, exist_ok=True)
         for outcome in pool.map(lambda seeds: run_batch(given, directory, seeds), batches if given.ways else []):
             print(*outcome.failures, sep="\n", end="", flush=True)

@@ -204,13 +204,12 @@ void ask_spaces_by_casts(Function& unit) {
   for (Instruction& each : make_early_inc_range(instructions(unit))) {
     if (callee_of(each) == nullptr || !is_built_in(*callee_of(each), "GenericPtrMemSemantics")) continue;
     IRBuilder<> b(&each);
-    // It has them only for bytes, and the back end takes the type from the last step.
-    Value* const bytes =
-        b.CreateIntToPtr(b.CreatePtrToInt(each.getOperand(0), b.getInt64Ty()), b.getPtrTy(generic_space));
+    // It has them only for bytes, and the back end takes the type from the last step, unless that is zero.
+    Value* const before = b.CreateSub(b.CreatePtrToInt(each.getOperand(0), b.getInt64Ty()), b.getInt64(1));
+    Value* const bytes = b.CreatePtrAdd(b.CreateIntToPtr(before, b.getPtrTy(generic_space)), b.getInt64(1));
     const auto answer = [&](const char* name, unsigned space, unsigned storage, unsigned if_so) {
-      Value* const cast = call_built_in(
-          b, Twine("__spirv_GenericCastToPtrExplicit_To") + name, b.getPtrTy(space),
-          {b.CreateGEP(b.getInt8Ty(), bytes, b.getInt64(0)), b.getInt32(storage)}, b.getInt8Ty());
+      Value* const cast = call_built_in(b, Twine("__spirv_GenericCastToPtrExplicit_To") + name,
+                                        b.getPtrTy(space), {bytes, b.getInt32(storage)}, b.getInt8Ty());
       return b.CreateSelect(b.CreateIsNull(b.CreatePtrToInt(cast, b.getInt64Ty())), b.getInt32(0),
                             b.getInt32(if_so));
     };
