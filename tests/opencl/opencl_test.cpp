@@ -9,6 +9,12 @@
 
 #include "support/device.hpp"
 
+#ifdef __SPIRV__
+int of_driver() COHORT_SPIRV("function_that_no_driver_has");
+#else
+static int of_driver() { return 0; }
+#endif
+
 namespace test {
 namespace {
 
@@ -42,6 +48,15 @@ TEST(Refusal, NamesTheKernelAndSparesItsFile) {
     queue().parallel_for<too_wide>(sycl::nd_range<1>{64, 64}, exp::properties{exp::sub_group_size<64>},
                                    [](sycl::nd_item<1>) {});
   });
+  EXPECT_EQ(doubled_on(queue(), 21), 42);
+}
+
+class unbuildable;
+
+TEST(Refusal, ByTheDriverShowsItsLog) {
+  const device_array<int> cell(1);
+  expect_error(errc::build, {"unbuildable", "Its log:", "function_that_no_driver_has"},
+               [&] { queue().single_task<unbuildable>([at = cell.data()] { *at = of_driver(); }); });
   EXPECT_EQ(doubled_on(queue(), 21), 42);
 }
 

@@ -159,6 +159,27 @@ TEST(Dependencies, WorkOutlivesItsQueue) {
   EXPECT_EQ(cells[0], mix(1, 2));
 }
 
+TEST(Dependencies, HostThreadsPutBarriersAndWaitsAmongEachOthersCommands) {
+  constexpr std::size_t threads = 4;
+  constexpr cell steps = 1500;
+  sycl::queue q;
+  auto cells = host_cells(threads);
+  {
+    std::vector<std::jthread> submitters;
+    for (cell& own : cells) {
+      submitters.emplace_back([&q, count = &own] {
+        *count = 0;
+        for (cell step = 0; step < steps; ++step) {
+          q.single_task([=] { ++*count; });
+          step % 8 == 0 ? q.wait() : static_cast<void>(q.ext_oneapi_submit_barrier());
+        }
+      });
+    }
+  }
+  q.wait_and_throw();
+  EXPECT_EQ(std::vector(cells.begin(), cells.end()), std::vector(threads, steps));
+}
+
 TEST(Dependencies, HostThreadsShareQueues) {
   constexpr std::size_t threads = 4;
   constexpr int steps = 200;
