@@ -48,7 +48,8 @@ command_end::command_end(std::shared_ptr<failure_watch> watch, cl_command_queue 
     : device_event(watch->device), queue(in), watch_(std::move(watch)) {
   for (const auto& each : after) {
     // A command that waited for a failed one would be dropped.
-    if (const auto& earlier = static_cast<const command_end&>(*each); !earlier.has_ended_) await(earlier);
+    if (const auto& earlier = static_cast<const command_end&>(*each); !earlier.has_ended_)
+      awaited_.push_back(earlier.handle());
   }
   if (!is_profiled) return;
   cl_ulong on_device = 0;

@@ -42,13 +42,11 @@ class command_end final : public runtime::device_event {
         enqueue(static_cast<cl_uint>(awaited_.size()), awaited_.empty() ? nullptr : awaited_.data(), &made);
     if (result != CL_SUCCESS) return result;
     (first_ ? last_ : first_).reset(made);
-    awaited_ = {made};
+    awaited_.clear();
     return result;
   }
-  /// Likewise for a step that only waits: for what the command awaits, or else for all that the queue has.
+  /// Likewise for a step that only waits.
   void add_marker();
-  void await_whole_queue() { awaited_.clear(); }
-  void await(const command_end& earlier) { awaited_.push_back(earlier.handle()); }
   /// The copy lasts until the command has ended.
   const void* keep(const void* bytes, std::size_t count);
   bool has_steps() const { return first_ != nullptr; }

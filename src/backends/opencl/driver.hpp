@@ -14,7 +14,7 @@ namespace cohort::opencl {
 // clang-format off
 #define COHORT_LOADER_FUNCTIONS(X) \
   X(clBuildProgram) X(clCompileProgram) X(clCreateBuffer) X(clCreateCommandQueueWithProperties) X(clCreateContext) \
-  X(clCreateKernel) X(clCreateProgramWithBinary) X(clCreateProgramWithIL) X(clEnqueueBarrierWithWaitList) \
+  X(clCreateKernel) X(clCreateProgramWithBinary) X(clCreateProgramWithIL) \
   X(clEnqueueMarkerWithWaitList) X(clEnqueueNDRangeKernel) X(clFinish) X(clFlush) X(clGetDeviceAndHostTimer) \
   X(clGetDeviceIDs) X(clGetDeviceInfo) X(clGetEventInfo) X(clGetEventProfilingInfo) \
   X(clGetExtensionFunctionAddressForPlatform) X(clGetKernelWorkGroupInfo) X(clGetPlatformIDs) \

@@ -26,10 +26,10 @@ cl_context opencl_platform::context() {
   return context_;
 }
 
-owned<cl_command_queue> opencl_device::new_queue(cl_command_queue_properties wanted) {
+owned<cl_command_queue> opencl_device::new_queue(bool is_profiled) {
   cl_context context = driver.context();
-  const cl_queue_properties properties[] = {
-      CL_QUEUE_PROPERTIES, wanted & info<cl_command_queue_properties>(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES), 0};
+  const cl_queue_properties properties[] = {CL_QUEUE_PROPERTIES, is_profiled ? CL_QUEUE_PROFILING_ENABLE : 0U,
+                                            0};
   cl_int result = CL_SUCCESS;
   owned<cl_command_queue> made(
       loader.clCreateCommandQueueWithProperties(context, handle, properties, &result));
@@ -64,8 +64,7 @@ void opencl_device::release(sycl::usm::alloc, void* address) {
 void opencl_device::copy_now(void* destination, const void* source, std::size_t bytes) {
   require_own_driver();
   if (bytes == 0) return;
-  std::call_once(has_copy_queue_,
-                 [this] { copy_queue_ = new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE); });
+  std::call_once(has_copy_queue_, [this] { copy_queue_ = new_queue(false); });
   check(driver.usm.clEnqueueMemcpyINTEL(copy_queue_.get(), CL_TRUE, destination, source, bytes, 0, nullptr,
                                         nullptr),
         "a copy");

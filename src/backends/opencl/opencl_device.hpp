@@ -72,7 +72,8 @@ class opencl_device final : public runtime::device {
   /// What a kernel may skip of its local memory, to align it.
   std::size_t local_padding() const { return is_gpu() ? 0 : target::max_local_alignment; }
   bool has(std::string_view aspect) const;
-  owned<cl_command_queue> new_queue(cl_command_queue_properties wanted);
+  /// It is in order. Intel's runtime for CPUs crashes or hangs if several threads use one that is not.
+  owned<cl_command_queue> new_queue(bool is_profiled);
 
   opencl_platform& driver;
   cl_device_id const handle;          // NOLINT(misc-misplaced-const)

@@ -13,9 +13,8 @@ using sycl::detail::operation_kind;
 opencl_executor::opencl_executor(opencl_device& device, runtime::queue_options options,
                                  const std::shared_ptr<runtime::error_log>& errors)
     : device_(device),
-      options_(options),
-      queue_(device.new_queue((options.in_order ? 0U : CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) |
-                              (options.profiling ? CL_QUEUE_PROFILING_ENABLE : 0U))),
+      is_profiled_(options.profiling),
+      queue_(device.new_queue(options.profiling)),
       watch_(std::make_shared<failure_watch>(device, errors)),
       scratch_(device.scratch) {}
 
@@ -39,18 +38,14 @@ std::shared_ptr<runtime::device_event> opencl_executor::start_directly(const ope
 std::shared_ptr<command_end> opencl_executor::add(const operation& work, runtime::launch_plan& plan,
                                                   const runtime::device_events& after) {
   require_own_driver();
-  auto end = std::make_shared<command_end>(watch_, queue_.get(), after, options_.profiling);
+  auto end = std::make_shared<command_end>(watch_, queue_.get(), after, is_profiled_);
   try {
-    const std::lock_guard lock(enqueue_mutex_);
     if (work.kind == operation_kind::kernel) {
-      add_kernel(work, plan, end);
+      add_kernel(work, plan, *end);
     } else if (work.kind == operation_kind::native_command) {
-      add_barrier(*end);
-      work.run_host_task(work.payload.get());
-      end->await_whole_queue();
       end->add_marker();
-    } else if (work.kind == operation_kind::barrier) {
-      add_barrier(*end);
+      work.run_host_task(work.payload.get());
+      end->add_marker();
     } else {
       enqueue_transfer(work, device_, *end);
     }
@@ -66,20 +61,10 @@ std::shared_ptr<command_end> opencl_executor::add(const operation& work, runtime
   return end;
 }
 
-// With a list of events, OpenCL's barrier waits for those alone.
-void opencl_executor::add_barrier(command_end& end) {
-  const auto enqueue = [&](auto... events) {
-    return loader.clEnqueueBarrierWithWaitList(queue_.get(), events...);
-  };
-  check(end.try_step(enqueue), "a barrier");
-  end.await_whole_queue();
-  check(end.try_step(enqueue), "a barrier");
-}
-
-void opencl_executor::add_kernel(const operation& work, runtime::launch_plan& plan,
-                                 const std::shared_ptr<command_end>& end) {
+void opencl_executor::add_kernel(const operation& work, runtime::launch_plan& plan, command_end& end) {
   const bool has_root_sync = work.launch.kernel->demands.root_sync;
-  if (work.launch.scratch == nullptr && !has_root_sync) return enqueue_kernel(work, plan, *watch_, *end);
+  if (work.launch.scratch == nullptr && !has_root_sync) return enqueue_kernel(work, plan, *watch_, end);
+  const std::lock_guard lock(scratch_mutex_);
   if (work.launch.scratch != nullptr) scratch_.provide(work.launch, plan.group_count());
   if (has_root_sync && root_scratch_ == nullptr) {
     root_scratch_ = device_.allocate(sycl::usm::alloc::device, 2 * target::max_root_value_bytes);
@@ -88,9 +73,7 @@ void opencl_executor::add_kernel(const operation& work, runtime::launch_plan& pl
                            " has no memory left for the root group. Free some");
   }
   plan.info.root_scratch = static_cast<std::byte*>(root_scratch_);
-  if (last_with_scratch_ && !last_with_scratch_->is_done()) end->await(*last_with_scratch_);
-  enqueue_kernel(work, plan, *watch_, *end);
-  last_with_scratch_ = end;
+  enqueue_kernel(work, plan, *watch_, end);
 }
 
 void opencl_executor::forget_ended() {
@@ -99,17 +82,7 @@ void opencl_executor::forget_ended() {
 
 void opencl_executor::drain() {
   if (loader.is_of_parent) return;
-  if (options_.in_order) {
-    loader.clFinish(queue_.get());
-  } else {
-    // clFinish would do the same, but could not leave the lock before it waits.
-    std::unique_lock lock(enqueue_mutex_);
-    cl_event all = nullptr;
-    loader.clEnqueueMarkerWithWaitList(queue_.get(), 0, nullptr, &all);
-    const owned<cl_event> kept(all);
-    lock.unlock();
-    loader.clWaitForEvents(1, &all);
-  }
+  loader.clFinish(queue_.get());
   const std::lock_guard lock(mutex_);
   forget_ended();
 }

@@ -29,27 +29,21 @@ class opencl_executor final : public runtime::executor {
  private:
   std::shared_ptr<command_end> add(const sycl::detail::operation& work, runtime::launch_plan& plan,
                                    const runtime::device_events& after);
-  void add_kernel(const sycl::detail::operation& work, runtime::launch_plan& plan,
-                  const std::shared_ptr<command_end>& end);
-  void add_barrier(command_end& end);
+  void add_kernel(const sycl::detail::operation& work, runtime::launch_plan& plan, command_end& end);
   /// Under the lock.
   void forget_ended();
 
   opencl_device& device_;
-  const runtime::queue_options options_;
+  const bool is_profiled_;
   const owned<cl_command_queue> queue_;
   const std::shared_ptr<failure_watch> watch_;
 
   std::mutex mutex_;
   std::deque<std::shared_ptr<command_end>> running_;
 
-  /// Intel's runtime for CPUs uses freed memory if two threads enqueue out of order at once. A native
-  /// command's function runs under it, and may come back here.
-  std::recursive_mutex enqueue_mutex_;
-  /// Kernels that use the queue's own memory run one after another.
+  std::mutex scratch_mutex_;
   runtime::scratch_loan scratch_;
   void* root_scratch_ = nullptr;
-  std::shared_ptr<command_end> last_with_scratch_;
 };
 
 }  // namespace cohort::opencl
