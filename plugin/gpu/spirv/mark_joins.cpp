@@ -21,31 +21,39 @@ bool may_be_missed(const BasicBlock& join, const uniformity& uniform, const Domi
                 [&](const BasicBlock* each) { return each != fork && each->getSinglePredecessor() != fork; });
 }
 
-/// It is true, but on a CPU the driver has to take it to differ between lanes.
-Value* true_in_each_lane(Function& unit) {
+/// On a CPU, the driver has to take it to differ between lanes, and from that of any other `way`.
+Value* zero_in_each_lane(Function& unit, std::size_t way) {
   IRBuilder<> b(unit.getContext());
   b.SetInsertPointPastAllocas(&unit);
   Value* const id = call_built_in(b, "__spirv_BuiltInLocalInvocationId", b.getInt64Ty(), b.getInt32(0));
-  return b.CreateOr(b.CreateNot(is_built_for_cpu(b)), b.CreateICmpNE(id, b.getInt64(1U << 30)));
+  Value* const never = b.CreateICmpEQ(id, b.getInt64((1U << 30) + way));
+  return b.CreateZExt(b.CreateAnd(is_built_for_cpu(b), never), b.getInt64Ty());
+}
+
+/// No choice, since the driver would make a copy of the loop for the case that never happens.
+Value* combined(IRBuilder<>& b, Value* value, Value* zero) {
+  Type* const type = value->getType();
+  if (isa<ConstantPointerNull, UndefValue>(value)) return value;  // A step from one has no address space.
+  if (type->isPointerTy()) return b.CreatePtrAdd(value, zero);
+  if (type->isIntegerTy(1)) return b.CreateXor(value, b.CreateIsNotNull(zero));
+  Type* const bits = b.getIntNTy(type->getScalarSizeInBits());
+  return b.CreateBitCast(b.CreateXor(b.CreateBitCast(value, bits), b.CreateTrunc(zero, bits)), type);
 }
 
 void mark(Function& unit) {
   const uniformity uniform(unit, opencl);
   const DominatorTree dominators(unit);
-  Value* always = nullptr;
+  // Were all ways marked alike, the driver would move the mark behind the join.
+  std::vector<Value*> zeros;
   for (BasicBlock& join : unit) {
     if (!may_be_missed(join, uniform, dominators)) continue;
+    const SmallSetVector<BasicBlock*, 4> ways(pred_begin(&join), pred_end(&join));
     for (PHINode& phi : join.phis()) {
-      if (!uniform.may_differ_in_group(phi)) continue;
-      if (always == nullptr) always = true_in_each_lane(unit);
-      for (BasicBlock* const from : SmallSetVector<BasicBlock*, 4>(phi.block_begin(), phi.block_end())) {
-        Value* const value = phi.getIncomingValueForBlock(from);
-        if (isa<UndefValue>(value)) continue;
-        Constant* const zero = Constant::getNullValue(phi.getType());
-        if (value == zero && phi.getType()->isPointerTy()) continue;
-        Value* const other = value == zero ? Constant::getAllOnesValue(phi.getType()) : zero;
-        phi.setIncomingValueForBlock(
-            from, SelectInst::Create(always, value, other, "", from->getTerminator()->getIterator()));
+      if (!uniform.may_differ_in_group(phi) || phi.getType()->isVectorTy()) continue;
+      while (zeros.size() < ways.size()) zeros.push_back(zero_in_each_lane(unit, zeros.size()));
+      for (const auto [from, zero] : zip(ways, zeros)) {
+        IRBuilder<> b(from->getTerminator());
+        phi.setIncomingValueForBlock(from, combined(b, phi.getIncomingValueForBlock(from), zero));
       }
     }
   }
