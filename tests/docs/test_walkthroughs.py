@@ -28,7 +28,7 @@ GPUS = os.environ.get("CUDA_VISIBLE_DEVICES", "0")
 def without_numbers(text: str) -> str:
     """Durations lose their units too, and the summary of a timeline what depends on the machine and its load."""
     text = re.sub(r"^.*(?= ran \d+ work-groups)", "DEVICE", text, flags=re.MULTILINE)
-    text = re.sub(r", or at most .* with work-groups kept whole", "", text)
+    text = re.sub(r"But the longest work-group is the limit.*\n", "", text)
     # A source line is no such number: it follows a colon.
     text = re.sub(r"(?<![:\d])(0x[0-9a-f]+|\d+(\.\d+)?( [nµm]?s\b)?)", "N", text)
     return text.replace("N cores", "N core")

@@ -50,6 +50,7 @@ class Merge(ToolTest):
     def released(self, name: str, **metadata: Any) -> str:
         trace = json.loads(RELEASED)
         trace["metadata"] |= metadata
+        (self.scratch / name).parent.mkdir(parents=True, exist_ok=True)
         (self.scratch / name).write_text(json.dumps(trace, indent=1) if metadata else RELEASED)
         return name
 
@@ -81,17 +82,34 @@ class Merge(ToolTest):
             self.released("b.json", rank=2, origin_unix_ns=origin + 500, span_names=[{"name": "é𝄞"}]),
             self.released("old.json"),
         ]
-        for flags, starts in (("", [1024, 1524, 1024]), ("--align-starts", [1024] * 3)):
+        for flags, starts in (("", [1524, 1024, 1024]), ("--align-starts", [1024] * 3)):
             self.succeeds(self.merge(*flags.split(), "-o", "out.json", *files))
             trace = json.loads((self.scratch / "out.json").read_text())
             metadata = trace["metadata"]
             names = [device["name"] for device in metadata["devices"]]
-            self.assertEqual(names, ["old.json: GPU", "Rank 2: GPU", "Rank 10: GPU"])
+            self.assertEqual(names, ["Rank 2: GPU", "Rank 10: GPU", "old.json: GPU"])
             groups = [event for event in trace["traceEvents"] if event.get("cat") == "work_group"]
             self.assertEqual([group["args"]["start_ns"] for group in groups], starts)
             spans = [event["name"] for event in trace["traceEvents"] if event.get("cat") == "span"]
-            self.assertEqual(spans, ["gather", "é𝄞", "gather"])
+            self.assertEqual(spans, ["é𝄞", "gather", "gather"])
             self.assertEqual((metadata["dropped_work_groups"], len(metadata["span_names"])), (6, 2))
+
+    def test_separate_runs_keep_their_order_and_start_together(self) -> None:
+        def merged(*arguments: str) -> list[tuple[str, int]]:
+            self.succeeds(self.merge("-o", "out.json", *arguments))
+            trace = json.loads((self.scratch / "out.json").read_text())
+            starts = [event["args"]["start_ns"] for event in trace["traceEvents"] if event.get("cat") == "work_group"]
+            return list(zip((each["name"].removesuffix(": GPU") for each in trace["metadata"]["devices"]), starts))
+
+        before = self.released("x/before/run.json", origin_unix_ns=0)
+        after = self.released("x/after/run.json", origin_unix_ns=10**9)
+        self.assertEqual(merged(before, after), [("before/run.json", 1024), ("after/run.json", 1024)])
+        by_clock = merged("--align-clocks", after, before)
+        self.assertEqual(by_clock, [("after/run.json", 10**9 + 1024), ("before/run.json", 1024)])
+        child = self.released("run.pid7.json", origin_unix_ns=500)
+        self.assertEqual(merged(before, child), [("run.json", 1024), ("run.pid7.json", 1524)])
+        jobs = [self.released(f"{job}/run.rank0.json", rank=0, origin_unix_ns=at) for job, at in (("b", 0), ("a", 99))]
+        self.assertEqual(merged(*jobs), [("b/run.rank0.json", 1024), ("a/run.rank0.json", 1024)])
 
     def test_bad_files_are_named_and_the_others_merged(self) -> None:
         page = self.synthetic("hostile", "html").read_text()

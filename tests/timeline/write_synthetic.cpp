@@ -108,7 +108,33 @@ trace many_launches() {
   return recorded;
 }
 
-// Awkward in every way at once. check_page.py holds a copy of these values.
+// Launch 4321 is the longest and launch 1234 wastes most, and the kernels have no names of their own.
+trace needle() {
+  trace recorded;
+  recorded.devices.push_back({"Synthetic CPU", 8, 1});
+  nanoseconds time = 0;
+  for (int step = 0; step < 6000; ++step) {
+    const std::string kernel =
+        "(lambda at /home/user/projects/a_long_name_for_a_project/source/solvers/main.cpp:" +
+        std::to_string(40 + step % 3) + ":23)";
+    const workload work = step == 4321   ? workload{kernel, 8, 1, 90'000, 0.01}
+                          : step == 1234 ? workload{kernel, 1, 1, 60'000, 0.01}
+                                         : workload{kernel, 8, 1, 20'000, 0.1};
+    time = 4000 + schedule(recorded, time, work);
+  }
+  return recorded;
+}
+
+trace straggler() {
+  trace recorded;
+  recorded.devices.push_back({"Synthetic CPU", 3, 1});
+  recorded.launches = {
+      {"even", 0, 64, {{0, 4, 0, 9, 9}, {1, 5, 0, 9, 9}, {2, 6, 0, 9, 9}}, {}},
+      {"uneven", 0, 64, {{0, 4, 10, 10, 5'000'010}, {17, 5, 10, 20'000'010, 40'000'010}}, {}}};
+  return recorded;
+}
+
+// Awkward in every way at once. test_files.py holds a copy of these values.
 trace hostile() {
   constexpr nanoseconds late = 5'000'000'000;
   trace recorded;
@@ -134,9 +160,11 @@ trace hostile() {
 int main(int argc, char** argv) {
   const std::map<std::string, trace (*)()> scenes{{"gpu", gpu},         {"cpu", cpu},
                                                   {"million", million}, {"launches", many_launches},
+                                                  {"needle", needle},   {"straggler", straggler},
                                                   {"hostile", hostile}, {"empty", [] { return trace{}; }}};
   if (argc != 3 || !scenes.contains(argv[1])) {
-    std::cerr << "usage: write_synthetic gpu|cpu|million|launches|hostile|empty FILE.html|FILE.json\n";
+    std::cerr << "usage: write_synthetic gpu|cpu|million|launches|needle|straggler|hostile|empty "
+                 "FILE.html|FILE.json\n";
     return 2;
   }
   const trace recorded = scenes.at(argv[1])();

@@ -189,7 +189,8 @@ TEST(TimelineDescription, GivesEveryFigure) {
   EXPECT_EQ(describe(recorded),
             "GPU\\x1b[2J ran 3 work-groups from 1 launch in 2.50 ms, on 2 of 2 cores.\n"
             "Utilisation was 50.2%, and the tail lasted 2.49 ms (99.5%).\n"
-            "Perfect balance would save 1.24 ms (49.8%), or at most 1.00 ms with work-groups kept whole.\n"
+            "Perfect balance would save 1.24 ms (49.8%).\n"
+            "But the longest work-group is the limit, so moving whole work-groups saves at most 1.00 ms.\n"
             "The clock ticks in steps of 32 ns.\n"
             "A full buffer dropped 0 work-groups and 1 span, which the timeline leaves out.\n");
 }

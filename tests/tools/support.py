@@ -68,4 +68,5 @@ def main(needs_gpu_compiler: bool = False) -> NoReturn:
     if needs_gpu_compiler and not can_build_gpu_code():
         print("Skipped: Cohort was built without its plugin or without CUDA")
         sys.exit(SKIPPED)
-    sys.exit(0 if unittest.main(exit=False).result.wasSuccessful() else 1)
+    result = unittest.main(exit=False).result
+    sys.exit(1 if not result.wasSuccessful() else SKIPPED if result.skipped and not result.testsRun else 0)

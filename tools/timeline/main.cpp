@@ -1,4 +1,5 @@
 // cohort-timeline: merges the timelines of several ranks or runs.
+#include <algorithm>
 #include <filesystem>
 #include <iostream>
 
@@ -17,6 +18,7 @@ struct request {
   fs::path output;
   std::vector<fs::path> inputs;
   bool aligns_starts = false;
+  bool aligns_clocks = false;
 };
 
 void check_output(const request& given) {
@@ -33,10 +35,29 @@ void describe_merge(CLI::App& tool, request& given) {
   CLI::App& merge = *tool.add_subcommand("merge", "Merges timelines into one page or one Chrome trace.");
   merge.add_option("FILE", given.inputs, "Timelines, each .html or .json.")->required();
   merge.add_option("-o", given.output, "A name ending in .html or .json.")->required()->take_last();
-  merge.add_flag("--align-starts", given.aligns_starts,
-                 "Start every file at zero. By default the machines' clocks place them.");
+  CLI::Option* const starts =
+      merge.add_flag("--align-starts", given.aligns_starts,
+                     "Start every file at zero, which is the default for separate runs.");
+  merge
+      .add_flag("--align-clocks", given.aligns_clocks,
+                "Place them by the machines' clocks, which is the default for one job's ranks.")
+      ->excludes(starts);
   tool.footer("A file that cannot be read is named, the others are merged, and the exit status is 1.");
   merge.fallthrough()->callback([&] { check_output(given); });
+}
+
+/// As much of the path's end as tells it from every other input.
+fs::path label_of(const fs::path& input, const std::vector<fs::path>& inputs) {
+  const fs::path whole = fs::absolute(input).lexically_normal();
+  fs::path label = whole.filename();
+  const auto is_ambiguous = [&](const fs::path& each) {
+    const fs::path other = fs::absolute(each).lexically_normal();
+    return other != whole && other.string().ends_with("/" + label.string());
+  };
+  for (fs::path folder = whole.parent_path();
+       folder.has_filename() && std::ranges::any_of(inputs, is_ambiguous); folder = folder.parent_path())
+    label = folder.filename() / label;
+  return label;
 }
 
 /// Returns whether every input went in.
@@ -44,8 +65,7 @@ bool merge_files(const request& given) {
   std::vector<named_trace> parts;
   for (const fs::path& input : given.inputs) {
     try {
-      parts.push_back({input.filename(), read_file(input)});
-      if (given.aligns_starts) parts.back().recorded.origin_since_1970.reset();
+      parts.push_back({label_of(input, given.inputs), read_file(input)});
     } catch (const bad_file& failure) {
       std::cerr << "cohort-timeline: left out " << input.string() << ": " << failure.what() << '\n';
     }
@@ -53,6 +73,10 @@ bool merge_files(const request& given) {
   const std::size_t count = parts.size();
   if (count == 0) throw std::runtime_error("no file could be read, so nothing was written");
 
+  const bool compares = !given.aligns_clocks && are_separate_runs(parts);
+  if (given.aligns_starts || compares) {
+    for (named_trace& each : parts) each.recorded.origin_since_1970.reset();
+  }
   const trace whole = merge(std::move(parts));
   try {
     replace_file(given.output, whole);
@@ -62,7 +86,7 @@ bool merge_files(const request& given) {
   }
   std::cout << "Merged " << count << " of " << given.inputs.size() << " timelines into "
             << given.output.string() << ".\n"
-            << describe(whole);
+            << (compares ? "They are separate runs, so each starts at zero.\n" : "") << describe(whole);
   return count == given.inputs.size();
 }
 

@@ -3,8 +3,8 @@
 function(cohort_embed_timeline_page header)
   set(assets "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/page")
   # The scripts share one scope, and main.js runs last.
-  set(scripts decode.js format.js view.js layout.js raster.js plot.js tooltip.js summary.js launch_list.js
-              controls.js main.js)
+  set(scripts decode.js format.js labels.js culprits.js view.js layout.js raster.js plot.js tooltip.js legend.js
+              comparison.js summary.js launch_list.js address.js pointer.js controls.js main.js)
   list(TRANSFORM scripts PREPEND "${assets}/")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
                "${assets}/page.html" "${assets}/page.css" ${scripts})

@@ -44,7 +44,8 @@ std::string describe_balance(const statistics& total) {
                      time_and_share(total.tail, total.duration) + ".\nPerfect balance would save " +
                      time_and_share(total.balance_saving, total.duration);
   if (total.unsplit_saving < total.balance_saving) {
-    text += ", or at most " + time_text(total.unsplit_saving) + " with work-groups kept whole";
+    text += ".\nBut the longest work-group is the limit, so moving whole work-groups saves " +
+            (total.unsplit_saving == 0 ? "nothing" : "at most " + time_text(total.unsplit_saving));
   }
   return text + ".\n";
 }

@@ -49,6 +49,11 @@ function element(tag, className, ...children) {
   return node;
 }
 
+/** A short name, with the whole of it on hovering. */
+function titled(labels, index, length) {
+  return Object.assign(element('span', '', labels.fitted(index, length)), {title: labels.whole[index]});
+}
+
 function swatch(colour) {
   const node = element('span', 'swatch');
   node.style.background = colour;
@@ -63,12 +68,14 @@ function placeBox(node, left, top, width, height) {
 function readTheme() {
   const style = getComputedStyle(document.body);
   const colour = name => style.getPropertyValue(`--${name}`).trim();
-  const plain = ['paper', 'rule', 'ink', 'muted', 'idle', 'busy', 'finishing', 'tail'];
+  const plain = ['paper', 'rule', 'ink', 'muted', 'idle', 'busy', 'tail'];
   return {
     ...Object.fromEntries(plain.map(name => [name, colour(name)])),
     labelOnDeep: colour('label-on-deep'),
     labelOnPale: colour('label-on-pale'),
+    labelOnFinishing: colour('label-on-finishing'),
     kernels: colour('kernels').split(/\s+/),
+    finishing: colour('finishing').split(/\s+/),
     spans: colour('spans').split(/\s+/),
     fontFamily: style.fontFamily,
   };

@@ -44,14 +44,39 @@ function bandsOf(row, slotCount, top, height, hasRoomForSpans, scale) {
   });
 }
 
-/** Places what is visible in a plot `height` pixels high. `scale` is the device pixel ratio. */
-function layOut(sections, extent, height, scale) {
-  const headingHeight = Math.round(24 * scale);
+/** For a plot `height` pixels high. `scale` is the device pixel ratio. */
+function measure(sections, extent, height, scale) {
+  // The headings of many ranks would leave the rows no room.
+  const headingAt = length => Math.floor(Math.min(24 * scale, height / 2 / sections.length / length));
   const rowCount = sections.reduce((count, section) => count + section.rows.length, 0);
-  const fitted = Math.min((height - sections.length * headingHeight) / rowCount, 170 * scale);
-  const pitch = Math.max(0, fitted) / extent.length;
+  const pitch = Math.min((height - sections.length * headingAt(1)) / rowCount, 170 * scale) / extent.length;
+  const headingHeight = headingAt(extent.length);
+  return {pitch, headingHeight, fullHeight: sections.length * headingHeight + rowCount * pitch};
+}
+
+/** Scrolls to the device's section, or if that does not fit to one core's row, unless it is in sight. */
+function reveal(sections, extent, height, scale, device, core) {
+  const {pitch, headingHeight, fullHeight} = measure(sections, extent, height, scale);
+  if (fullHeight <= height || extent.length >= 1) return;
+  let top = 0;
+  const section = sections.find(each => each.index === device);
+  for (const each of sections.slice(0, sections.indexOf(section)))
+    top += headingHeight + each.rows.length * pitch;
+  let size = headingHeight + section.rows.length * pitch;
+  if (size > height) {
+    top += headingHeight + section.rows.findIndex(row => row.core === core) * pitch;
+    size = pitch;
+  }
+  const pixelsPerUnit = (fullHeight - height) / (1 - extent.length);
+  const scrolled = extent.from * pixelsPerUnit;
+  if (top < scrolled || top + size > scrolled + height)
+    extent.show((top + (size - height) / 2) / pixelsPerUnit, extent.length);
+}
+
+/** Places what is visible. */
+function layOut(sections, extent, height, scale) {
+  const {pitch, headingHeight, fullHeight} = measure(sections, extent, height, scale);
   const gap = pitch < 3 ? 0 : clamp(Math.round(pitch / 16), 1, Math.round(10 * scale));
-  const fullHeight = sections.length * headingHeight + rowCount * pitch;
   const scrolled = extent.length < 1 ? extent.from / (1 - extent.length) : 0;
 
   let y = -scrolled * Math.max(0, fullHeight - height);

@@ -38,6 +38,16 @@ class Plot {
     placeBox(node, ...[left + this.left, top + this.top, width, height].map(length => length / this.scale));
   }
 
+  revealLaunch() {
+    const {launch, culprits, rows} = this.view;
+    if (culprits)
+      reveal(this.sections, rows, this.height, this.scale, launch.device, culprits.straggler.core);
+  }
+
+  showsSpans() {
+    return this.layout.rows.some(row => row.bands.some(band => band.tracks[0]?.holdsSpans));
+  }
+
   draw() {
     const {context, canvas} = this;
     this.layout = layOut(this.sections, this.view.rows, this.height, this.scale);
@@ -57,6 +67,7 @@ class Plot {
       this.drawSliceLabels();
       this.drawHeadings();
       this.drawTail();
+      this.outlineStraggler();
     });
   }
 
@@ -102,7 +113,7 @@ class Plot {
     const stride = 2 ** Math.max(0, Math.ceil(Math.log2(15 * scale / layout.pitch)));
     this.setText(this.theme.muted, 'right');
     const write = (text, y) => context.fillText(text, -8 * scale, y, this.left - 10 * scale);
-    for (const {top} of layout.sections) write('core', top + layout.headingHeight / 2);
+    for (const {top} of this.legibleSections()) write('core', top + layout.headingHeight / 2);
     for (const row of layout.rows) {
       if (row.index % stride === 0) write(row.core ?? 'unused', row.top + row.height / 2);
     }
@@ -151,20 +162,49 @@ class Plot {
       const onFinishing = right - middle > middle - left;
       const room = Math.max(right - middle, middle - left) - 2 * padding;
       if (room < narrowest) continue;
-      context.fillStyle = onFinishing || track.holdsSpans ? theme.labelOnPale : theme.labelOnDeep;
-      const characters = Math.floor(room / (6 * scale));
-      const name = sliceName(this.trace, track, index);
-      const id = track.holdsSpans ? '' : `#${track.workGroup[index]} `;
-      const text = id && id.length + 6 > characters ? id : shortened(id + name, characters);
+      context.fillStyle = track.holdsSpans ? theme.labelOnPale :
+          onFinishing                      ? theme.labelOnFinishing :
+                                             theme.labelOnDeep;
+      const text = this.labelOf(track, index, Math.floor(room / (6 * scale)));
       context.fillText(text, (onFinishing ? middle : left) + padding, band.top + band.height / 2, room);
     }
   }
 
+  labelOf(track, index, characters) {
+    const {kernels, spans} = this.trace.labels;
+    if (track.holdsSpans) return spans.fitted(track.name[index], characters);
+    const id = `group ${track.workGroup[index]}`;
+    const rest = characters - id.length - 3;
+    if (rest >= 6) return `${id} · ${kernels.fitted(track.name[index], rest)}`;
+    return id.length <= characters ? id : '';
+  }
+
+  legibleSections() {
+    return this.layout.headingHeight >= 12 * this.scale ? this.layout.sections : [];
+  }
+
+  headingOf(section) {
+    return this.trace.labels.devices.fitted(
+        section.index, Math.min(80, Math.floor(this.width / this.scale / 7.5)));
+  }
+
   drawHeadings() {
     this.setText(this.theme.ink, 'left', 12, 600);
-    for (const {section, top} of this.layout.sections) {
-      this.context.fillText(shortened(section.device.name, 80), 0, top + this.layout.headingHeight / 2);
+    for (const {section, top} of this.legibleSections()) {
+      this.context.fillText(this.headingOf(section), 0, top + this.layout.headingHeight / 2);
     }
+  }
+
+  outlineStraggler() {
+    const {context, scale, view: {launch, culprits}} = this;
+    if (!culprits || launch.statistics.tail === 0) return;
+    const {track, index} = culprits.straggler;
+    const band = this.layout.rows.flatMap(row => row.bands).find(each => each.tracks.includes(track));
+    if (!band) return;
+    const [left, right] =
+        [track.start, track.end].map(times => clamp(this.xOf(times[index]), -9, this.width + 9));
+    Object.assign(context, {strokeStyle: this.theme.tail, lineWidth: scale});
+    context.strokeRect(left - scale / 2, band.top - scale / 2, right - left + scale, band.height + scale);
   }
 
   drawTail() {
@@ -182,7 +222,7 @@ class Plot {
     this.setText(theme.tail, 'right', 12, 600);
     const text = `tail ${formatDuration(tail)}`;
     const labelRight = Math.min(right, this.width);
-    const taken = context.measureText(`${shortened(section.device.name, 80)}  ${text}`).width;
+    const taken = context.measureText(`${this.headingOf(section)}  ${text}`).width;
     if (left < this.width && labelRight > taken) context.fillText(text, labelRight, rule - 9 * scale);
   }
 

@@ -58,7 +58,7 @@ class Raster {
     this.line = new Scanline(width);
     this.kernels = theme.kernels.map(channelsOf);
     this.spans = theme.spans.map(channelsOf);
-    this.finishing = channelsOf(theme.finishing);
+    this.finishing = theme.finishing.map(channelsOf);
   }
 
   clear() {
@@ -90,6 +90,7 @@ class Raster {
       if (left >= line.width) break;
       const right = (track.end[index] - origin) * perNanosecond;
       const colour = colourOf(palette, track.name[index]);
+      const laterColour = colourOf(this.finishing, track.name[index]);
       const x = Math.floor(left);
       if (x >= 0 && right < x + 1) {
         const after = firstEndingFrom(track, origin + (x + 1) / perNanosecond, index + 1);
@@ -97,13 +98,13 @@ class Raster {
         const finishing = track.finishingBefore[after] - track.finishingBefore[index];
         // Slices of no length still leave a mark.
         line.add(x, running + finishing > 0 ? running * perNanosecond : 0.5, colour);
-        line.add(x, finishing * perNanosecond, this.finishing);
+        line.add(x, finishing * perNanosecond, laterColour);
         index = after;
       } else {
         const drawnRight = separateSlices && right - left >= 4 ? Math.round(right) - 1 : right;
         const middle = Math.min((firstEnd(track, index) - origin) * perNanosecond, drawnRight);
         line.cover(left, middle, colour);
-        line.cover(middle, drawnRight, this.finishing);
+        line.cover(middle, drawnRight, laterColour);
         ++index;
       }
     }

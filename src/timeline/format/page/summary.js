@@ -1,65 +1,109 @@
-// The statistics in words, and the legend. Every figure comes from summary.cpp.
+// The statistics in words. Every figure comes from summary.cpp.
 
-function figure(title, value, fraction, colour, sentence) {
+function figure(title, value, fraction, colour, sentences) {
   const bar = element('div', '');
   Object.assign(bar.style, {width: `${100 * fraction}%`, background: `var(--${colour})`});
   const heading = element('h3', '', `${title} `, element('b', '', value));
-  return element('section', 'figure', heading, element('div', 'meter', bar), element('p', '', sentence));
+  const words = element('p', '', sentences.filter(Boolean).join(' '));
+  return element('section', 'figure', heading, element('div', 'meter', bar), words);
 }
 
-function balanceFigures(statistics, launchCount) {
+function unusedWords(count, known) {
+  if (count === 0) return '';
+  const named = known.slice(0, 4);
+  const ids = named.length === 0 ?
+      '' :
+      `${named.length < count ? ', among them' : ':'} ${named.map(core => `core ${core}`).join(', ')}`;
+  return `${counted(count, 'core')} ran nothing${ids}.`;
+}
+
+function limitWords(unsplitSaving, longest) {
+  const limit = longest ? `work-group ${longest.id} alone takes ${formatDuration(longest.duration)}` :
+                          'long work-groups are the limit';
+  const saving = unsplitSaving === 0 ? 'nothing' : `at most ${formatDuration(unsplitSaving)}`;
+  return `But ${limit}, so moving whole work-groups saves ${saving}. Split the work more finely.`;
+}
+
+/** `culprits` is null for several launches. */
+function balanceFigures(statistics, culprits) {
   const {cores, coresUsed, duration, utilisation, tail, balanceSaving, unsplitSaving} = statistics;
   if (duration === 0) return [element('p', '', 'That is too short for the clock to show the balance.')];
-  const unused = coresUsed < cores ? ` ${counted(cores - coresUsed, 'core')} ran nothing.` : '';
-  const utilisationWords =
-      `On average, ${(utilisation * cores).toFixed(1)} of ${counted(cores, 'core')} had work.${unused}`;
-  const tailWords =
-      `${formatPercent(tail / duration)} of the time passed after the first core ran out of work` +
-      (launchCount > 1 ? ' in each launch.' : '.');
-  const unsplit = unsplitSaving < balanceSaving ?
-      ` With work-groups kept whole, it saves at most ${formatDuration(unsplitSaving)}.` :
-      '';
-  const savingWords = `Spread evenly, the work would take ${formatDuration(duration - balanceSaving)}, ` +
-      `or ${formatPercent(balanceSaving / duration)} less.${unsplit}`;
+  const {straggler, longest, firstIdleCore, unusedCores = []} = culprits ?? {};
+  const idleCore = culprits && tail > 0 ? `core ${firstIdleCore}` : 'the first core';
   return [
-    figure('Utilisation', formatPercent(utilisation), utilisation, 'accent', utilisationWords),
-    figure('Tail', formatDuration(tail), tail / duration, 'tail', tailWords),
+    figure(
+        'Utilisation', formatPercent(utilisation), utilisation, 'accent',
+        [
+          `On average, ${(utilisation * cores).toFixed(1)} of ${counted(cores, 'core')} had work.`,
+          unusedWords(cores - coresUsed, unusedCores),
+        ]),
+    figure(
+        'Tail', formatDuration(tail), tail / duration, 'tail',
+        [
+          `${formatPercent(tail / duration)} of the time passed after ${idleCore} ran out of work${
+              culprits ? '' : ' in each launch'}.`,
+          straggler && `Work-group ${straggler.id}, on core ${straggler.core}, ended last.`,
+        ]),
     figure(
         'Perfect balance saves', formatDuration(balanceSaving), balanceSaving / duration, 'muted',
-        savingWords),
+        [
+          `Spread evenly, the work would take ${formatDuration(duration - balanceSaving)}, or ${
+              formatPercent(balanceSaving / duration)} less.`,
+          unsplitSaving < balanceSaving && limitWords(unsplitSaving, longest),
+        ]),
   ];
 }
 
-function report(title, introduction, statistics, device, launchCount) {
-  return [
-    element('h2', '', title),
-    element('p', '', introduction),
-    ...(statistics.workGroups > 0 ? balanceFigures(statistics, launchCount) : []),
-    element('p', '', `The clock ticks in steps of ${formatDuration(device.clockStep)}.`),
-  ];
+function clockWords(device) {
+  return element('p', '', `The clock ticks in steps of ${formatDuration(device.clockStep)}.`);
 }
 
-function launchReport(trace, {index, kernel, device: deviceIndex, workGroupSize, statistics}) {
+function launchReport(trace, {index, kernel, device: deviceIndex, workGroupSize, statistics}, culprits) {
   const device = trace.devices[deviceIndex];
   const introduction = `Launch ${index} ran ${counted(statistics.workGroups, 'work-group')} of ` +
       `${counted(workGroupSize, 'item')} in ${formatDuration(statistics.duration)} on ${device.name}.`;
-  return report(trace.kernelNames[kernel], introduction, statistics, device, 1);
+  return [
+    element('h2', '', titled(trace.labels.kernels, kernel, Infinity)),
+    element('p', '', introduction),
+    ...(culprits ? balanceFigures(statistics, culprits) : []),
+    clockWords(device),
+  ];
 }
 
-function deviceReport(trace, device, index) {
+function worstLaunches(launches, onChoose) {
+  const lead = (words, figureName) => {
+    const worst = launches.reduce(
+        (most, each) => each.statistics[figureName] > most.statistics[figureName] ? each : most);
+    const button = element('button', 'lead', `launch ${worst.index}`);
+    button.addEventListener('click', () => onChoose(worst));
+    return element('p', '', `${words}: `, button, `, ${formatDuration(worst.statistics[figureName])}.`);
+  };
+  return [lead('Longest', 'duration'), lead('Most waste', 'balanceSaving')];
+}
+
+function deviceReport(trace, device, index, onChoose) {
   const {workGroups, duration} = device.statistics;
   if (workGroups === 0) return [];
-  const launchCount = trace.launches.filter(launch => launch.device === index).length;
+  const launches = trace.launches.filter(launch => launch.device === index);
+  const areSeveral = launches.length > 1;
   const introduction =
-      `${counted(launchCount, 'launch', 'launches')} ran ${counted(workGroups, 'work-group')} ` +
-      `in ${formatDuration(duration)}${launchCount > 1 ? ', not counting the time between launches' : ''}.`;
-  return report(device.name, introduction, device.statistics, device, launchCount);
+      `${counted(launches.length, 'launch', 'launches')} ran ${counted(workGroups, 'work-group')} ` +
+      `in ${formatDuration(duration)}${areSeveral ? ', not counting the time between launches' : ''}.`;
+  return [
+    element('h2', '', device.name),
+    element('p', '', introduction),
+    ...(areSeveral ? worstLaunches(launches, onChoose) : []),
+    ...balanceFigures(device.statistics, areSeveral ? null : culpritsOf(trace, launches[0])),
+    clockWords(device),
+  ];
 }
 
-/** Describes one launch, or each device's whole run if `launch` is null. */
-function showSummary(trace, launch) {
-  const parts = launch ? launchReport(trace, launch) :
-                         trace.devices.flatMap((device, index) => deviceReport(trace, device, index));
+/** Describes the chosen launch, or else each device's whole run. */
+function showSummary(trace, {launch, culprits}, onChoose) {
+  const parts = launch ? launchReport(trace, launch, culprits) : [
+    ...comparison(trace),
+    ...trace.devices.flatMap((device, index) => deviceReport(trace, device, index, onChoose)),
+  ];
   if (parts.length === 0) parts.push(element('h2', '', 'No work-groups were recorded.'));
   const {workGroups, spans} = trace.dropped;
   if (workGroups + spans > 0) {
@@ -69,22 +113,5 @@ function showSummary(trace, launch) {
     parts.unshift(element('p', 'warning', warning));
   }
   byId('summary').replaceChildren(...parts);
-}
-
-function showLegend(trace, theme, spansAreVisible) {
-  const entry = (colour, text) => element('span', '', swatch(colour), text);
-  const kernels = theme.kernels.slice(0, clamp(trace.kernelNames.length, 1, 3));
-  const stripes = kernels.map((colour, index) => `${colour} 0 ${100 * (index + 1) / kernels.length}%`);
-  const entries = [
-    entry(`linear-gradient(90deg, ${stripes.join()})`, 'Work-group'),
-    entry(theme.finishing, 'After its first item ended'),
-    entry(theme.busy, 'Core busy'),
-  ];
-  if (spansAreVisible) {
-    const distinctlyColoured = trace.spanNames.slice(0, theme.spans.length);
-    entries.push(...distinctlyColoured.map((name, index) => entry(colourOf(theme.spans, index), name)));
-  } else if (trace.tracks.some(track => track.holdsSpans)) {
-    entries.push(element('span', '', element('i', '', 'Taller rows show spans')));
-  }
-  byId('legend').replaceChildren(...entries);
+  byId('summary').scrollTop = 0;
 }

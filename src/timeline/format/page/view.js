@@ -16,6 +16,10 @@ class Extent {
     this.from = clamp(from - (this.length - length) / 2, this.least, this.most - this.length);
   }
 
+  isWhole() {
+    return this.length >= this.most - this.least;
+  }
+
   allowed(length) {
     return Math.min(Math.max(length, this.shortest), this.most - this.least);
   }
@@ -45,6 +49,7 @@ class View {
     const [from, length] = View.withMargin(Math.min(first, last), Math.max(0, last - first));
     this.time = new Extent(from, from + length, 10);
     this.rows = new Extent(0, 1, 1 / Math.max(1, rowCount));
+    this.trace = trace;
     this.wholeRunLaunch = trace.launches.length === 1 ? trace.launches[0] : null;
     this.reset();
   }
@@ -57,11 +62,21 @@ class View {
   reset() {
     this.time.reset();
     this.rows.reset();
-    this.launch = this.wholeRunLaunch;
+    this.select(this.wholeRunLaunch);
+  }
+
+  select(launch) {
+    this.launch = launch;
+    this.culprits = launch && culpritsOf(this.trace, launch);
+  }
+
+  /** A view that is already closer than the whole launch stays. */
+  chooseFromPlot(launch) {
+    this.time.length < launch.statistics.duration ? this.select(launch) : this.choose(launch);
   }
 
   choose(launch) {
-    this.launch = launch;
+    this.select(launch);
     const {workGroups, start, duration} = launch.statistics;
     if (workGroups > 0) this.time.show(...View.withMargin(start, duration));
   }
