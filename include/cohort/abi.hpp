@@ -271,7 +271,8 @@ struct fault_channel {
 /// The ids of specialization constants. The addresses of a unit's slots follow.
 inline constexpr std::uint32_t lanes_constant = 0;
 inline constexpr std::uint32_t is_cpu_constant = 1;
-inline constexpr std::uint32_t first_slot_constant = 2;
+inline constexpr std::uint32_t id_bound_constant = 2;  ///< Every global id is below it.
+inline constexpr std::uint32_t first_slot_constant = 3;
 
 /// An image is a run of facts: each a word with its kind, a word with its size, and its bytes, padded to a
 /// word. A *unit* is a kernel or a SYCL_EXTERNAL function, with a module of its own.

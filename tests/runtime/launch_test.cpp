@@ -161,6 +161,21 @@ TEST(NdRange, MoreWorkGroupsAndWorkItemsThan32BitsCount) {
   });
 }
 
+TEST(NdRange, OneKernelTakesIdsThatFitAnIntAndIdsThatDoNot) {
+  for (const std::size_t offset :
+       {std::size_t{0}, (std::size_t{1} << 31) - 128, (std::size_t{1} << 32) - 100}) {
+    const device_array<std::int64_t> seen(256);
+    const auto both_ways = [](std::size_t id) {
+      return static_cast<std::int64_t>(id >> 3) + static_cast<int>(id);
+    };
+    queue().parallel_for(nd_range<1>{256, 64, offset}, [=, out = seen.data()](sycl::nd_item<1> item) {
+      out[item.get_global_linear_id()] = both_ways(item.get_global_id(0));
+    });
+    const std::vector<std::int64_t> values = seen.read();
+    for (std::size_t i = 0; i < values.size(); ++i) ASSERT_EQ(values[i], both_ways(offset + i)) << offset;
+  }
+}
+
 TEST(NdRange, LargestWorkGroup) {
   const std::size_t most = sycl::device().get_info<sycl::info::device::max_work_group_size>();
   expect_each_visited_once(2 * most, [&](unsigned char* visits) {

@@ -70,8 +70,11 @@ T powr(T x, T y) {
 template <class T>
 T pown(T x, int n) {
   constexpr int exact_in_float = 1 << std::numeric_limits<float>::digits;
-  if (n >= -exact_in_float && n <= exact_in_float) return pow(x, static_cast<T>(n));
-  return static_cast<T>(pow(double{x}, static_cast<double>(n)));
+  // Libraries of vector maths leave a negative base to scalar code.
+  const T size = n >= -exact_in_float && n <= exact_in_float
+                     ? pow(fabs(x), static_cast<T>(n))
+                     : static_cast<T>(pow(double{fabs(x)}, static_cast<double>(n)));
+  return n % 2 != 0 ? copysign(size, x) : size;
 }
 
 template <class T>

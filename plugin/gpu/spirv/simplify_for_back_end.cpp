@@ -162,6 +162,14 @@ Value* for_slot(IRBuilder<>& b, const GlobalVariable& slot, SetVector<const Glob
       b.getPtrTy());
 }
 
+/// Unless a driver knows that an id fits, it cannot tell that neighbours' stay consecutive as an `int`.
+void bound_global_id(Instruction& id) {
+  IRBuilder<> b(id.getNextNode());
+  Value* const bound = call_built_in(b, "__spirv_SpecConstant", b.getInt64Ty(),
+                                     {b.getInt32(target::spirv::id_bound_constant), b.getInt64(0)});
+  b.CreateAssumption(b.CreateICmpULT(&id, bound));
+}
+
 /// A memcpy stays. Intel's runtime for CPUs loses track of a pointer that is copied in pieces, and drops
 /// stores through it.
 void simplify(Function& unit) {
@@ -200,6 +208,8 @@ void simplify(Function& unit) {
                                  step->getNoWrapFlags());
     } else if (auto* const call = dyn_cast<IntrinsicInst>(each)) {
       simpler = for_intrinsic(b, *call);
+    } else if (callee_of(*each) != nullptr && is_built_in(*callee_of(*each), "BuiltInGlobalInvocationId")) {
+      bound_global_id(*each);
     } else if (const auto* const slot =
                    isa<LoadInst>(each) ? dyn_cast<GlobalVariable>(each->getOperand(0)) : nullptr;
                slot && is_slot(*slot)) {

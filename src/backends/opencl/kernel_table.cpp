@@ -59,14 +59,13 @@ std::vector<void*> slots_of(const unit& part, opencl_device& device) {
   return addresses;
 }
 
-program_source source_of(const std::vector<unit>& units, std::uint32_t lanes, opencl_device& device) {
+program_source source_of(const std::vector<unit>& units, build_choices chosen, opencl_device& device) {
   const auto any_has = [&](fact kind) {
     return std::ranges::any_of(units, [&](const unit& each) { return each.has(kind); });
   };
   program_source source{{}, "", any_has(fact::meets_lanes), !any_has(fact::slot)};
   for (const unit& each : units)
-    source.modules.push_back(
-        with_constants(each.all(fact::code).front(), lanes, !device.is_gpu(), slots_of(each, device)));
+    source.modules.push_back(with_constants(each.all(fact::code).front(), chosen, slots_of(each, device)));
   // Intel's runtime for CPUs lacks the relaxed functions of doubles, and fails to link them.
   const auto has_doubles = [](const unit& each) {
     return std::ranges::count(each.all(fact::aspect), "fp64") != 0;
@@ -94,26 +93,26 @@ std::string_view built_kernel::message(std::uint64_t key) const {
 kernel_table::kernel_table(opencl_device& device) : device_(device) {
   runtime::when_module_closes([this](const runtime::module_span& closing) {
     const std::lock_guard lock(mutex_);
-    std::erase_if(kernels_, [&](const auto& each) { return closing.holds(each.first); });
+    std::erase_if(kernels_, [&](const auto& each) { return closing.holds(each.first.first); });
   });
 }
 
-const built_kernel& kernel_table::load(const runtime::kernel_record& kernel) {
+const built_kernel& kernel_table::load(const runtime::kernel_record& kernel, bool has_wide_ids) {
   require_own_driver();
   const auto find = [&]() -> const built_kernel* {
     const std::lock_guard lock(mutex_);
-    const auto found = kernels_.find(&kernel);
+    const auto found = kernels_.find({&kernel, has_wide_ids});
     return found == kernels_.end() ? nullptr : found->second.get();
   };
   if (const built_kernel* const found = find()) return *found;
   const std::lock_guard building(building_mutex_);
   if (const built_kernel* const found = find()) return *found;
-  std::unique_ptr<built_kernel> built = build(kernel);
+  std::unique_ptr<built_kernel> built = build(kernel, has_wide_ids);
   const std::lock_guard lock(mutex_);
-  return *(kernels_[&kernel] = std::move(built));
+  return *(kernels_[{&kernel, has_wide_ids}] = std::move(built));
 }
 
-std::unique_ptr<built_kernel> kernel_table::build(const runtime::kernel_record& kernel) {
+std::unique_ptr<built_kernel> kernel_table::build(const runtime::kernel_record& kernel, bool has_wide_ids) {
   const std::string name = runtime::kernel_name(kernel);
   const auto refusal = [&](const auto&... why) {
     return support::error(sycl::errc::kernel_not_supported, "kernel ", name, " cannot run on ",
@@ -135,8 +134,9 @@ std::unique_ptr<built_kernel> kernel_table::build(const runtime::kernel_record& 
   // The check of the launch has the words for this.
   if (required != 0 && !device_.runs_sub_groups_of(required)) return built;
 
-  const owned<cl_program> program = build_program(
-      device_, source_of(units, required != 0 ? required : device_.default_sub_group_size, device_), name);
+  const build_choices chosen{required != 0 ? required : device_.default_sub_group_size, !device_.is_gpu(),
+                             has_wide_ids};
+  const owned<cl_program> program = build_program(device_, source_of(units, chosen, device_), name);
   cl_int result = CL_SUCCESS;
   built->handle.reset(loader.clCreateKernel(program.get(), code->symbol, &result));
   check(result, "loading a kernel");

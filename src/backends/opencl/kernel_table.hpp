@@ -32,16 +32,16 @@ class kernel_table {
   explicit kernel_table(opencl_device& device);
 
   /// Builds it on first use. Throws errc::kernel_not_supported if it needs what the device lacks.
-  const built_kernel& load(const runtime::kernel_record& kernel);
+  const built_kernel& load(const runtime::kernel_record& kernel, bool has_wide_ids = false);
 
  private:
-  std::unique_ptr<built_kernel> build(const runtime::kernel_record& kernel);
+  std::unique_ptr<built_kernel> build(const runtime::kernel_record& kernel, bool has_wide_ids);
   void read_resources(built_kernel& built) const;
 
   opencl_device& device_;
   std::mutex building_mutex_;
   std::mutex mutex_;
-  std::map<const runtime::kernel_record*, std::unique_ptr<built_kernel>> kernels_;
+  std::map<std::pair<const runtime::kernel_record*, bool>, std::unique_ptr<built_kernel>> kernels_;
 };
 
 }  // namespace cohort::opencl

@@ -5,11 +5,23 @@
 #include "runtime/captures.hpp"
 
 namespace cohort::opencl {
+namespace {
+
+/// A flat launch has a whole work-group along its first axis.
+bool has_wide_ids(const runtime::launch_plan& plan) {
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::size_t ids = plan.groups[axis] * (axis == 0 ? plan.group_size() : plan.local[axis]);
+    if (ids > narrow_id_bound || plan.info.offset[axis] > narrow_id_bound - ids) return true;
+  }
+  return false;
+}
+
+}  // namespace
 
 void enqueue_kernel(const sycl::detail::operation& work, const runtime::launch_plan& plan,
                     failure_watch& watch, command_end& end) {
   const runtime::kernel_record& record = *work.launch.kernel;
-  const built_kernel& kernel = watch.device.kernels.load(record);
+  const built_kernel& kernel = watch.device.kernels.load(record, has_wide_ids(plan));
   target::spirv::launch launch{{watch.report, &kernel},  plan.info,           {},
                                record.demands.root_sync, watch.device.bounds, nullptr};
   std::size_t local[3];

@@ -65,8 +65,7 @@ std::vector<unit> units_of(const target::kernel_code& kernel, bool is_for_gpu) {
   return units;
 }
 
-std::string with_constants(std::string_view module, std::uint32_t lanes, bool is_cpu,
-                           std::span<void* const> slots) {
+std::string with_constants(std::string_view module, build_choices chosen, std::span<void* const> slots) {
   enum : std::uint32_t { header_words = 5, op_execution_mode = 16, op_spec_constant = 50, op_decorate = 71 };
   enum : std::uint32_t { spec_id = 1, subgroup_size = 35 };
   std::vector<std::uint32_t> words(module.size() / 4);
@@ -75,14 +74,17 @@ std::string with_constants(std::string_view module, std::uint32_t lanes, bool is
   for (std::size_t at = header_words; at < words.size(); at += words[at] >> 16) {
     std::uint32_t* const parts = &words[at];
     const std::uint32_t opcode = parts[0] & 0xFFFF;
-    if (opcode == op_execution_mode && parts[2] == subgroup_size) parts[3] = lanes;
+    if (opcode == op_execution_mode && parts[2] == subgroup_size) parts[3] = chosen.lanes;
     if (opcode == op_decorate && parts[2] == spec_id) id_of_result[parts[1]] = parts[3];
     if (opcode != op_spec_constant) continue;
     const std::uint32_t id = id_of_result.at(parts[2]);
     if (id == target::spirv::lanes_constant) {
-      parts[3] = lanes;
+      parts[3] = chosen.lanes;
     } else if (id == target::spirv::is_cpu_constant) {
-      parts[3] = is_cpu ? 1 : 0;
+      parts[3] = chosen.is_cpu ? 1 : 0;
+    } else if (id == target::spirv::id_bound_constant) {
+      const std::uint64_t bound = chosen.has_wide_ids ? UINT64_MAX : narrow_id_bound;
+      std::memcpy(&parts[3], &bound, sizeof bound);
     } else {
       std::memcpy(&parts[3], static_cast<const void*>(&slots[id - target::spirv::first_slot_constant]),
                   sizeof(void*));

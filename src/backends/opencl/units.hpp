@@ -24,8 +24,16 @@ struct unit {
 /// The kernel, and then each unit that it calls, directly or not. Throws errc::build if one is missing.
 std::vector<unit> units_of(const target::kernel_code& kernel, bool is_for_gpu);
 
-/// The module, with its sub-group size and the values of its slots written in.
-std::string with_constants(std::string_view module, std::uint32_t lanes, bool is_cpu,
-                           std::span<void* const> slots);
+/// Most launches' global ids are below this, so that they fit an `int`.
+inline constexpr std::uint64_t narrow_id_bound = std::uint64_t{1} << 31;
+
+struct build_choices {
+  std::uint32_t lanes;
+  bool is_cpu;
+  bool has_wide_ids;
+};
+
+/// The module, with those and the values of its slots written in.
+std::string with_constants(std::string_view module, build_choices chosen, std::span<void* const> slots);
 
 }  // namespace cohort::opencl

@@ -30,8 +30,8 @@ class spirv_tools final : public toolchain {
         each_after("-Xclang", {settings_.is_long_double_double ? "-mlong-double-64" : "-mlong-double-128",
                                "-mno-constructor-aliases"});
     append(flags.defaults, {"-mllvm",
-                            "-spirv-ext=+SPV_EXT_shader_atomic_float_add,+SPV_KHR_linkonce_odr,+SPV_KHR_no_"
-                            "integer_wrap_decoration",
+                            "-spirv-ext=+SPV_EXT_shader_atomic_float_add,+SPV_KHR_expect_assume,"
+                            "+SPV_KHR_linkonce_odr,+SPV_KHR_no_integer_wrap_decoration",
                             "-Wno-error=backend-plugin"});
     // The passes need whole kernels in registers, so they optimise at every level. The driver does the rest
     // for its own hardware.
