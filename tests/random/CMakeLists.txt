@@ -15,7 +15,9 @@ add_test(NAME random.opencl COMMAND ${tool} --seed 8000 --count 10 --width 8 --w
 add_test(NAME random.opencl_cleanups COMMAND ${tool} --seed 305 --count 1 --ways opencl-O0)
 # Lanes of this one meet by ways that the driver takes for one.
 add_test(NAME random.opencl_joins COMMAND ${tool} --seed 16267 --count 1 --width 16 --ways opencl-O0)
-set_tests_properties(random.opencl random.opencl_cleanups random.opencl_joins PROPERTIES
+# A short sub-group of this one has a private variable that the driver would carry from lane to lane.
+add_test(NAME random.opencl_lifetimes COMMAND ${tool} --seed 8085 --count 1 --width 8 --ways opencl-O0)
+set_tests_properties(random.opencl random.opencl_cleanups random.opencl_joins random.opencl_lifetimes PROPERTIES
   ENVIRONMENT "${opencl_environment}" SKIP_RETURN_CODE 77 TIMEOUT 600)
 if(COHORT_CUDA_ROOT)
   add_test(NAME random.cuda COMMAND ${tool} --count 24 --ways gpu-general gpu-specialised)

@@ -70,6 +70,16 @@ void align_local_memory(Function& kernel) {
   local->replaceUsesWithIf(start, [&](const Use& use) { return use.getUser() != start; });
 }
 
+/// Intel's runtime for CPUs puts a loop over lanes around a kernel. Unless its variables are born in that
+/// loop, it may carry one from lane to lane, and then cannot make vector code.
+void start_lifetimes(Function& unit) {
+  IRBuilder<> b(unit.getContext());
+  b.SetInsertPointPastAllocas(&unit);
+  for (Instruction& each : unit.getEntryBlock()) {
+    if (isa<AllocaInst>(each)) b.CreateLifetimeStart(&each);
+  }
+}
+
 void prepare(Function& unit, StringRef symbol) {
   LLVMContext& context = unit.getContext();
   const bool has_lanes = has_fact(unit, fact::is_flat) || unit.hasFnAttribute(sub_group_size_attribute);
@@ -83,6 +93,7 @@ void prepare(Function& unit, StringRef symbol) {
         MDNode::get(context, ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(context), 16))));
   }
   if (unit.hasKernelCallingConv()) align_local_memory(unit);
+  start_lifetimes(unit);
   for (Function& each : *unit.getParent()) {
     if (each.isIntrinsic()) continue;
     const AttributeList before = each.getAttributes();
