@@ -8,7 +8,7 @@ import unittest
 from pathlib import Path
 
 SKIPPED = 77
-KERNELS = 39
+KERNELS = 40
 DRIVER, CLANG, CUDA = sys.argv[1:4]
 
 
@@ -108,6 +108,9 @@ class GeneratedCode(unittest.TestCase):
     def test_atomics_name_their_address_space_where_it_is_known(self) -> None:
         self.assertEqual(re.findall(r"atom(\S*)\.relaxed", self.code_of("atomics_in_three_places")),
                          [".shared", ".global", ""])
+
+    def test_a_hierarchical_kernel_has_only_the_barrier_of_its_twin(self) -> None:
+        self.assertEqual(len(re.findall(r"bar(?:rier)?\.sync", self.code_of("two_levels"))), 1)
 
     def test_a_required_size_bounds_the_launch(self) -> None:
         self.assertIn(".maxntid 256", self.code_of("sized_by_attribute"))

@@ -168,6 +168,16 @@ void add_atomics(sycl::handler& h, inputs in) {
   });
 }
 
+void add_hierarchical(sycl::handler& h, const float* in, float* out) {
+  h.parallel_for_work_group<class two_levels>(sycl::range(9), sycl::range(64), [=](sycl::group<1> group) {
+    float staged[64];
+    group.parallel_for_work_item(
+        [&](sycl::h_item<1> at) { staged[at.get_local_id(0)] = in[at.get_global_id(0)]; });
+    group.parallel_for_work_item(
+        [&](sycl::h_item<1> at) { out[at.get_global_id(0)] = staged[63 - at.get_local_id(0)]; });
+  });
+}
+
 void add_plain_code(sycl::queue& q, float* x, int* n) {
   q.parallel_for<class sized_by_attribute>(sycl::nd_range<2>{{4, 64}, {4, 64}},
                                            [=](sycl::nd_item<2>)

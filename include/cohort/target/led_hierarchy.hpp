@@ -61,9 +61,7 @@ COHORT_PRIMITIVE void share_out_work_group(range_index, const Body& body) {
 template <class Kernel, class Body>
 void run_group_code(const void* kernel) {
   const Kernel shared = *static_cast<const Kernel*>(kernel);  // Each thread's parameters are its own.
-  position of_leader = this_position();
-  of_leader.local_id[0] = of_leader.local_id[1] = of_leader.local_id[2] = 0;
-  Body{}(shared, of_leader);
+  Body{}(shared, leaders_position());
 }
 
 template <int Dimensions, class Kernel, class Body>
