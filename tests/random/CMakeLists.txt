@@ -11,14 +11,18 @@ add_test(NAME random.few COMMAND ${tool} --seed 25 --count 2 --ways default fibe
 set_tests_properties(random.cpu random.narrow random.wide random.few PROPERTIES TIMEOUT 600)
 cohort_quick_tests(random.few)
 add_test(NAME random.opencl COMMAND ${tool} --seed 8000 --count 10 --width 8 --ways opencl-O0)
-# A loop of this one ends in cleanups, for which clang makes a second slot only in SPIR-V.
-add_test(NAME random.opencl_cleanups COMMAND ${tool} --seed 305 --count 1 --ways opencl-O0)
-# Lanes of this one meet by ways that the driver takes for one.
-add_test(NAME random.opencl_joins COMMAND ${tool} --seed 16267 --count 1 --width 16 --ways opencl-O0)
-# A short sub-group of this one has a private variable that the driver would carry from lane to lane.
-add_test(NAME random.opencl_lifetimes COMMAND ${tool} --seed 8085 --count 1 --width 8 --ways opencl-O0)
-set_tests_properties(random.opencl random.opencl_cleanups random.opencl_joins random.opencl_lifetimes PROPERTIES
-  ENVIRONMENT "${opencl_environment}" SKIP_RETURN_CODE 77 TIMEOUT 600)
+set_tests_properties(random.opencl PROPERTIES ENVIRONMENT "${opencl_environment}" SKIP_RETURN_CODE 77 TIMEOUT 600)
+
+function(opencl_seed name seed width)
+  add_test(NAME random.opencl_${name} COMMAND ${tool} --seed ${seed} --count 1 --width ${width} --ways opencl-O0)
+  set_tests_properties(random.opencl_${name} PROPERTIES
+    ENVIRONMENT "${opencl_environment}" SKIP_RETURN_CODE 77 TIMEOUT 600)
+endfunction()
+opencl_seed(cleanups 305 32)  # A loop ends in cleanups, for which clang makes a second slot only in SPIR-V.
+opencl_seed(joins 16267 16)  # Lanes meet by ways that the driver takes for one.
+opencl_seed(turns 8096 8)  # The driver hangs if it takes lanes to disagree on whose turn it is.
+opencl_seed(lifetimes 8085 8)  # The driver would carry a private variable from lane to lane.
+
 if(COHORT_CUDA_ROOT)
   add_test(NAME random.cuda COMMAND ${tool} --count 24 --ways gpu-general gpu-specialised)
   set_tests_properties(random.cuda PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)

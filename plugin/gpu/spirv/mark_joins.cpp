@@ -40,13 +40,32 @@ Value* combined(IRBuilder<>& b, Value* value, Value* zero) {
   return b.CreateBitCast(b.CreateXor(b.CreateBitCast(value, bits), b.CreateTrunc(zero, bits)), type);
 }
 
+/// Whether it is at or behind the place where lanes that take turns meet. They agree there on whose turn it
+/// is, and the driver can hang unless it sees that.
+bool chooses_turn(const BasicBlock& join, const LoopInfo& loops, const DominatorTree& dominators) {
+  const Loop* const inner = loops.getLoopFor(&join);
+  if (inner == nullptr || !has_fact(*join.getParent(), fact::parts_lanes)) return false;
+  const Loop& turns = *inner->getOutermostLoop();
+  SmallVector<BasicBlock*> latches;
+  turns.getLoopLatches(latches);
+  for (const DomTreeNode* above = dominators.getNode(&join); above->getBlock() != turns.getHeader();
+       above = above->getIDom()) {
+    const BasicBlock* const block = above->getBlock();
+    if (block->hasNPredecessorsOrMore(2) &&
+        all_of(latches, [&](const BasicBlock* each) { return dominators.dominates(block, each); }))
+      return true;
+  }
+  return false;
+}
+
 void mark(Function& unit) {
   const uniformity uniform(unit, opencl);
   const DominatorTree dominators(unit);
   // Were all ways marked alike, the driver would move the mark behind the join.
   std::vector<Value*> zeros;
   for (BasicBlock& join : unit) {
-    if (!may_be_missed(join, uniform, dominators)) continue;
+    if (!may_be_missed(join, uniform, dominators) || chooses_turn(join, uniform.loops(), dominators))
+      continue;
     const SmallSetVector<BasicBlock*, 4> ways(pred_begin(&join), pred_end(&join));
     for (PHINode& phi : join.phis()) {
       if (!uniform.may_differ_in_group(phi) || phi.getType()->isVectorTy()) continue;
