@@ -22,8 +22,6 @@ void prepare(Function& copy) {
   copy.removeFnAttr(Attribute::AlwaysInline);
   // Inlined, this would add fused multiply-adds that fibers do not have.
   copy.addFnAttr(Attribute::NoInline);
-  // clang tunes most code for Intel's processors to half of AVX-512's width, but lanes fill all of it.
-  if (!copy.hasFnAttribute("prefer-vector-width")) copy.addFnAttr("prefer-vector-width", "512");
   // Across a collective, other work-items do touch what a `restrict` pointer points to.
   for (Argument& each : copy.args()) each.removeAttr(Attribute::NoAlias);
   answer(marker::is_vector_code, 1, copy);

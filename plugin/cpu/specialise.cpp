@@ -154,6 +154,8 @@ void specialise(Function& kernel, variant& form, flattener& inliner, optimiser& 
   mark_constant_loads(kernel);
   look_through(marker::constant, kernel);
   form.needs_avx2 = allow_avx2(kernel);
+  // clang tunes most code for Intel's processors to half of AVX-512's width, but lanes fill all of it.
+  if (!kernel.hasFnAttribute("prefer-vector-width")) kernel.addFnAttr("prefer-vector-width", "512");
   if (form.has_vector_math && has_feature(kernel, "+avx2")) kernel.addFnAttr(vector_math_attribute);
   passes.run(optimiser::stage::canonical, kernel);
 }

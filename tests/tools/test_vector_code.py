@@ -59,10 +59,10 @@ class VectorCode(ToolTest):
 
     @unittest.skipUnless(platform.machine() == "x86_64", "it is about x86-64's widest vectors")
     def test_lanes_fill_avx512_unless_a_narrower_width_is_asked_for(self) -> None:
-        callee = PROGRAMS / "external_lanes_callee.cpp"
-        for flags, is_wide in (((), True), (("-mprefer-vector-width=256",), False)):
-            code = self.succeeds(self.cohort("--gpu=none", "-O2", "-march=skylake-avx512", *flags, "-S", callee, "-o", "-"))
-            self.assertEqual("%zmm" in code, is_wide)
+        for source in (PROGRAMS / f"external_lanes_{name}.cpp" for name in ("caller", "callee")):
+            for flags, is_wide in (((), True), (("-mprefer-vector-width=256",), False)):
+                built = self.cohort("--gpu=none", "-O2", "-march=skylake-avx512", *flags, "-S", source, "-o", "-")
+                self.assertEqual("%zmm" in self.succeeds(built), is_wide)
 
     def test_a_function_of_another_file_is_called_by_lanes_unless_it_waits(self) -> None:
         caller, callee = (PROGRAMS / f"external_{name}.cpp" for name in ("caller", "callee"))
