@@ -20,7 +20,8 @@ void read_through(Argument& address, Argument& by_value) {
     for (User* const generic : by_value.users()) generic->setOperand(0, &address);
     return;
   }
-  AllocaInst* const copy = b.CreateAlloca(by_value.getParamByValType());
+  // The array inside. The back end would shrink a structure to the first member that is read.
+  AllocaInst* const copy = b.CreateAlloca(by_value.getParamByValType()->getStructElementType(0));
   copy->setAlignment(std::max(copy->getAlign(), by_value.getParamAlign().valueOrOne()));
   b.SetInsertPointPastAllocas(address.getParent());
   b.CreateMemCpy(copy, copy->getAlign(), &address, copy->getAlign(),

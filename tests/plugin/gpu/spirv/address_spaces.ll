@@ -30,12 +30,12 @@ define spir_kernel void @kernel(ptr readonly byval(ptr addrspace(4)) %captures) 
 ; CHECK: [[COPY:%.*]] = alloca [200 x i32]
 ; CHECK: @llvm.memcpy.p0.p1.i64(ptr align 4 [[COPY]], ptr addrspace(1) align 4 %1, i64 800
 ; CHECK: store i32 1, ptr [[COPY]]
-define spir_kernel void @reads_large(i64 %launch, ptr readonly byval([200 x i32]) %captures) {
+define spir_kernel void @reads_large(i64 %launch, ptr readonly byval({ [200 x i32] }) %captures) {
   %value = load i32, ptr %captures
   ret void
 }
 
-define spir_kernel void @writes_large(i64 %launch, ptr byval([200 x i32]) %captures) {
+define spir_kernel void @writes_large(i64 %launch, ptr byval({ [200 x i32] }) %captures) {
   store i32 1, ptr %captures
   ret void
 }
