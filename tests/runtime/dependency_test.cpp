@@ -166,6 +166,7 @@ TEST(Dependencies, HostThreadsPutBarriersAndWaitsAmongEachOthersCommands) {
   auto cells = host_cells(threads);
   {
     std::vector<std::jthread> submitters;
+    submitters.reserve(threads);
     for (cell& own : cells) {
       submitters.emplace_back([&q, count = &own] {
         *count = 0;

@@ -20,7 +20,7 @@ void read_through(Argument& address, Argument& by_value) {
     for (User* const generic : by_value.users()) generic->setOperand(0, &address);
     return;
   }
-  // The array inside. The back end would shrink a structure to the first member that is read.
+  // The array inside, as every other variable is one.
   AllocaInst* const copy = b.CreateAlloca(by_value.getParamByValType()->getStructElementType(0));
   copy->setAlignment(std::max(copy->getAlign(), by_value.getParamAlign().valueOrOne()));
   b.SetInsertPointPastAllocas(address.getParent());

@@ -70,6 +70,18 @@ void align_local_memory(Function& kernel) {
   local->replaceUsesWithIf(start, [&](const Use& use) { return use.getUser() != start; });
 }
 
+/// The back end would give a variable the type, and so the size, of a pointer that is read from its start.
+void keep_sizes(Function& unit) {
+  IRBuilder<> b(unit.getContext());
+  for (Instruction& each : instructions(unit)) {
+    auto* const variable = dyn_cast_or_null<AllocaInst>(getLoadStorePointerOperand(&each));
+    if (variable == nullptr || !getLoadStoreType(&each)->isPointerTy()) continue;
+    b.SetInsertPoint(&each);
+    each.setOperand(isa<LoadInst>(each) ? 0 : 1,
+                    b.CreateConstGEP2_32(variable->getAllocatedType(), variable, 0, 0));
+  }
+}
+
 /// Intel's runtime for CPUs puts a loop over lanes around a kernel. Unless its variables are born in that
 /// loop, it may carry one from lane to lane, and then cannot make vector code.
 void start_lifetimes(Function& unit) {
@@ -93,6 +105,7 @@ void prepare(Function& unit, StringRef symbol) {
         MDNode::get(context, ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(context), 16))));
   }
   if (unit.hasKernelCallingConv()) align_local_memory(unit);
+  keep_sizes(unit);
   start_lifetimes(unit);
   for (Function& each : *unit.getParent()) {
     if (each.isIntrinsic()) continue;
