@@ -1,5 +1,7 @@
 #include "common/calls.hpp"
 
+#include <llvm/ADT/SCCIterator.h>
+#include <llvm/Analysis/CallGraph.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/GlobalAlias.h>
 #include <llvm/IR/Instructions.h>
@@ -32,6 +34,16 @@ void add_callers(llvm::Value& callee, llvm::SetVector<llvm::Function*>& callers)
     if (call != nullptr && call->isCallee(&use)) callers.insert(call->getFunction());
     if (llvm::isa<llvm::GlobalAlias>(use.getUser())) add_callers(*use.getUser(), callers);
   }
+}
+
+llvm::SetVector<llvm::Function*> recursive_functions(llvm::Module& module) {
+  llvm::SetVector<llvm::Function*> recursive;
+  llvm::CallGraph calls(module);
+  for (auto component = llvm::scc_begin(&calls); !component.isAtEnd(); ++component) {
+    if (!component.hasCycle()) continue;
+    for (const llvm::CallGraphNode* const each : *component) recursive.insert(each->getFunction());
+  }
+  return recursive;
 }
 
 bool takes_address(const llvm::Use& use) {

@@ -10,6 +10,7 @@ class CallBase;
 class CallInst;
 class Function;
 class Instruction;
+class Module;
 class Use;
 class Value;
 }  // namespace llvm
@@ -23,6 +24,9 @@ llvm::Function* callee_of(const llvm::Instruction& instruction);
 
 /// The functions that call it directly, or by an alias.
 void add_callers(llvm::Value& callee, llvm::SetVector<llvm::Function*>& callers);
+
+/// Those that may call themselves, directly or through others.
+llvm::SetVector<llvm::Function*> recursive_functions(llvm::Module& module);
 
 /// Whether this use of a function could lead to a call through a pointer.
 bool takes_address(const llvm::Use& use);

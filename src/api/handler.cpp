@@ -56,10 +56,8 @@ std::shared_ptr<cohort::runtime::command> handler::submit(bool wants_event) {
   bind_placeholders();
   drop_unused_local_memory();
   pass_constants();
-  if (buffers_.empty() && before_.empty() && after_.empty() && dependencies_.empty() &&
-      owner_->can_submit_directly(operation_)) {
-    cohort::runtime::expect_work_at_exit();
-    return owner_->submit_directly(operation_, wants_event);
+  if (buffers_.empty() && before_.empty() && after_.empty() && dependencies_.empty()) {
+    if (auto started = owner_->submit_directly(operation_, wants_event)) return *std::move(started);
   }
   // A launch that the device refuses must leave everything as it was.
   const auto action = owner_->make_command(std::move(operation_));

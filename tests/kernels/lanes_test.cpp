@@ -216,5 +216,32 @@ TEST_F(Stuck, AChunkLargerThanItsParentIsRefused) {
   });
 }
 
+std::uint32_t leaves_below(std::uint32_t depth) {
+  return depth == 0 ? 1 : leaves_below(depth - 1) + leaves_below(depth - 1);
+}
+
+TEST(Lanes, MeetAfterRecursionsOfDifferentDepths) {
+  if (on_opencl()) GTEST_SKIP() << refuses_recursion;
+  constexpr std::uint32_t size = 128;
+  const auto leaves_of = [](std::size_t item) { return leaves_below(static_cast<std::uint32_t>(item % 5)); };
+  struct sums {
+    std::uint32_t of_sub_group, of_work_group;
+  };
+  const std::vector<sums> seen = per_item<sums>(one_group(size), [=](sycl::nd_item<1> item, sums& own) {
+    const std::uint32_t leaves = leaves_of(item.get_local_id(0));
+    own = {sycl::reduce_over_group(item.get_sub_group(), leaves, sycl::plus<>{}),
+           sycl::reduce_over_group(item.get_group(), leaves, sycl::plus<>{})};
+  });
+  const auto sum = [&](std::uint32_t first, std::uint32_t count) {
+    std::uint32_t total = 0;
+    for (std::uint32_t item = first; item < first + count; ++item) total += leaves_of(item);
+    return total;
+  };
+  for (std::uint32_t item = 0; item < size; ++item) {
+    ASSERT_EQ(seen[item].of_sub_group, sum(item - item % sub_group_size(), sub_group_size())) << item;
+    ASSERT_EQ(seen[item].of_work_group, sum(0, size)) << item;
+  }
+}
+
 }  // namespace
 }  // namespace test

@@ -1,5 +1,6 @@
 // The order of commands: queues, events, barriers, host tasks and host threads.
 #include <algorithm>
+#include <barrier>
 #include <numeric>
 #include <random>
 #include <thread>
@@ -179,6 +180,26 @@ TEST(Dependencies, HostThreadsPutBarriersAndWaitsAmongEachOthersCommands) {
   }
   q.wait_and_throw();
   EXPECT_EQ(std::vector(cells.begin(), cells.end()), std::vector(threads, steps));
+}
+
+// A kernel with nothing to wait for takes a shorter way to a GPU than a host task does.
+TEST(Dependencies, AHostTaskOverlapsNoKernelOfAnotherThread) {
+  constexpr int rounds = 1000;
+  auto cells = host_cells(2);
+  cell expected = cells[0];
+  std::barrier turn(2);
+  const auto submit_each_round = [&](auto submit) {
+    for (int round = 0; round < rounds; ++round) {
+      turn.arrive_and_wait();
+      submit(test::queue(), cells.data(), &cells[1], {}).wait();
+    }
+  };
+  {
+    const std::jthread kernels(submit_each_round, mix_on_device);
+    submit_each_round(mix_on_host);
+  }
+  for (int step = 0; step < 2 * rounds; ++step) expected = mix(expected, cells[1]);
+  EXPECT_EQ(cells[0], expected);
 }
 
 TEST(Dependencies, HostThreadsShareQueues) {

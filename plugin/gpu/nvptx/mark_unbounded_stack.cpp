@@ -1,7 +1,5 @@
 // The driver gives a kernel the stack that ptxas has added up. Where there is no such sum, the runtime has to
 // raise the limit.
-#include <llvm/ADT/SCCIterator.h>
-#include <llvm/Analysis/CallGraph.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
@@ -12,14 +10,6 @@
 
 namespace cohort::plugin::gpu::nvptx {
 namespace {
-
-bool has_recursion(llvm::Module& module) {
-  llvm::CallGraph calls(module);
-  for (auto component = llvm::scc_begin(&calls); !component.isAtEnd(); ++component) {
-    if (component.hasCycle()) return true;
-  }
-  return false;
-}
 
 /// Recursion through several files must pass an image that both exports a function and calls another file's.
 bool may_recurse_across_files(const llvm::Module& module) {
@@ -43,7 +33,8 @@ void mark_unbounded_stack(llvm::Module& module) {
   const auto is_unbounded = [](const llvm::Function& function) {
     return llvm::any_of(llvm::instructions(function), takes_unknown_stack);
   };
-  if (llvm::any_of(module, is_unbounded) || has_recursion(module) || may_recurse_across_files(module))
+  if (llvm::any_of(module, is_unbounded) || !recursive_functions(module).empty() ||
+      may_recurse_across_files(module))
     module.getOrInsertNamedMetadata(unbounded_stack_mark);
 }
 

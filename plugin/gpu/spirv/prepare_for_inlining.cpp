@@ -1,6 +1,4 @@
 // Only a whole kernel shows where its work-items may part, so every call is inlined.
-#include <llvm/ADT/SCCIterator.h>
-#include <llvm/Analysis/CallGraph.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -16,12 +14,7 @@ namespace {
 using namespace llvm;
 
 void refuse_what_stays_a_call(Module& module) {
-  SmallPtrSet<const Function*, 4> recursive;
-  CallGraph calls(module);
-  for (auto component = scc_begin(&calls); !component.isAtEnd(); ++component) {
-    if (!component.hasCycle()) continue;
-    for (const CallGraphNode* const each : *component) recursive.insert(each->getFunction());
-  }
+  const SetVector<Function*> recursive = recursive_functions(module);
   const auto for_instruction = [](const Instruction& each) -> std::string {
     if (const auto* const variable = dyn_cast<AllocaInst>(&each);
         variable && !isa<Constant>(variable->getArraySize()))
@@ -29,9 +22,8 @@ void refuse_what_stays_a_call(Module& module) {
     return isa<VAStartInst>(each) ? "calls a variadic function. Make that a template" : "";
   };
   const auto for_global = [&](const GlobalValue& each) -> std::string {
-    return recursive.contains(dyn_cast<Function>(&each))
-               ? "calls " + quoted_name(each) + ", which is recursive. Use a loop"
-               : "";
+    return is_contained(recursive, &each) ? "calls " + quoted_name(each) + ", which is recursive. Use a loop"
+                                          : "";
   };
   refuse_at_launch(module, {for_instruction, for_global});
 }

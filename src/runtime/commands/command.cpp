@@ -213,7 +213,7 @@ void command::run_here() {
   }
   if (work.kind != operation_kind::host_task) return settle();
 
-  if (owner && owner->options.in_order) owner->drain();
+  if (owner && owner->options.in_order) owner->drain_before_task();
   begin_running();
   try {
     const task_scope scope(*this, blocked_signals.get());

@@ -8,6 +8,7 @@
 #include "runtime/commands/command_graph.hpp"
 #include "runtime/commands/placeholders.hpp"
 #include "runtime/launch_check.hpp"
+#include "runtime/process/exit.hpp"
 #include "runtime/timeline_recorder.hpp"
 #include "support/affinity.hpp"
 #include "support/assert.hpp"
@@ -41,6 +42,14 @@ queue::~queue() {
 
 void queue::drain() { backlog_->drain(); }
 
+void queue::drain_before_task() {
+  // The threads that a child of fork has lost will never finish.
+  if (generation_ == fork_generation()) {
+    while (const int starts = direct_starts_) direct_starts_.wait(starts);
+  }
+  drain();
+}
+
 void queue::note_device_work(const sycl::detail::operation& work) {
   backlog_->note_work(work.kind == operation_kind::kernel);
 }
@@ -61,18 +70,30 @@ bool queue::is_settled() {
   return unsettled_.size == 0;
 }
 
-bool queue::can_submit_directly(const sycl::detail::operation& action) {
-  return action.kind == operation_kind::kernel && options.in_order && !options.profiling &&
-         get_executor().can_start_directly() && is_settled();
+bool queue::begin_direct_start() {
+  const std::lock_guard lock(the_graph().mutex);
+  if (unsettled_.size != 0) return false;
+  ++direct_starts_;
+  return true;
 }
 
-std::shared_ptr<command> queue::submit_directly(sycl::detail::operation& kernel, bool wants_event) {
-  launch_plan plan = prepare(kernel);
-  if (plan.work_items == 0) return submit(std::move(kernel), {});
+std::optional<std::shared_ptr<command>> queue::submit_directly(sycl::detail::operation& action,
+                                                               bool wants_event) {
+  if (action.kind != operation_kind::kernel || !options.in_order || options.profiling ||
+      !get_executor().can_start_directly())
+    return std::nullopt;
+  expect_work_at_exit();
+  if (!begin_direct_start()) return std::nullopt;
+  const auto end_direct_start = [](std::atomic<int>* starts) {
+    if (--*starts == 0) starts->notify_all();
+  };
+  const std::unique_ptr<std::atomic<int>, decltype(end_direct_start)> under_way(&direct_starts_);
+  launch_plan plan = prepare(action);
+  if (plan.work_items == 0) return std::nullopt;
   std::shared_ptr<device_event> end;
   try {
-    end = get_executor().start_directly(kernel, plan, wants_event);
-    note_device_work(kernel);
+    end = get_executor().start_directly(action, plan, wants_event);
+    note_device_work(action);
   } catch (...) {
     errors->add(std::current_exception());
   }

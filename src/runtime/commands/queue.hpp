@@ -1,7 +1,9 @@
 // The state behind sycl::queue: the order of its commands.
 #pragma once
 
+#include <atomic>
 #include <memory>
+#include <optional>
 
 #include "runtime/commands/access_order.hpp"
 #include "runtime/commands/command.hpp"
@@ -25,14 +27,15 @@ class queue : public std::enable_shared_from_this<queue> {
   void enqueue(const std::shared_ptr<command>& next, const command_list& dependencies,
                const std::vector<buffer_use>& buffers);
   /// With nothing to wait for on the host, a device that orders its own work takes a kernel at once, and the
-  /// graph need not know of it. The result may be null unless it `wants_event`.
-  bool can_submit_directly(const sycl::detail::operation& action);
-  std::shared_ptr<command> submit_directly(sycl::detail::operation& kernel, bool wants_event);
+  /// graph need not know of it. No result if that is not so, and perhaps a null one unless it `wants_event`.
+  std::optional<std::shared_ptr<command>> submit_directly(sycl::detail::operation& action, bool wants_event);
   void wait();
   /// Whether every command has ended.
   bool is_empty() { return is_settled() && backlog_->is_drained(); }
   /// Waits for the settled commands to end.
   void drain();
+  /// For a host task whose turn has come in an in-order queue: waits for all that was submitted before it.
+  void drain_before_task();
 
   executor& get_executor() const { return *backlog_->runner; }
 
@@ -50,6 +53,7 @@ class queue : public std::enable_shared_from_this<queue> {
   /// Checks a kernel's launch. One of no work-items becomes no action at all.
   launch_plan prepare(sycl::detail::operation& action);
   bool is_settled();
+  bool begin_direct_start();
   void note_device_work(const sycl::detail::operation& work);
 
   // These under the graph's lock.
@@ -61,6 +65,8 @@ class queue : public std::enable_shared_from_this<queue> {
   const std::shared_ptr<device_backlog> backlog_;
   const std::uint32_t generation_;
   intrusive_list<command, &command::in_queue_> unsettled_;
+  /// Threads that found nothing unsettled, and have yet to hand their kernels to the device.
+  std::atomic<int> direct_starts_ = 0;
   std::size_t max_unsettled_ = usual_max_unsettled;
   bool has_been_full_ = false;  ///< Since it was last empty.
   bool has_moved_since_full_ = false;
