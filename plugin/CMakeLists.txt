@@ -103,7 +103,7 @@ cohort_plugin_unit(cohort-plugin gpu gpu
   uniformity.cpp
   unroll_strided_loops.cpp)
 cohort_plugin_unit(cohort-plugin gpu gpu/nvptx
-  admit_divergent_recursion.cpp
+  admit_divergent_calls.cpp
   allow_unrolling.cpp
   approximate_math.cpp
   await_predecessor.cpp

@@ -220,27 +220,44 @@ std::uint32_t leaves_below(std::uint32_t depth) {
   return depth == 0 ? 1 : leaves_below(depth - 1) + leaves_below(depth - 1);
 }
 
-TEST(Lanes, MeetAfterRecursionsOfDifferentDepths) {
+/// Whether lanes return apart depends on the pattern of their depths, so there are many.
+std::uint32_t leaves_of(std::size_t item) {
+  const auto mixed = static_cast<std::uint32_t>(item) * 0x9E3779B9;
+  return leaves_below(((mixed ^ mixed >> 15) * 0x45D9F3B >> 16) % 5);
+}
+
+/// Each sub-group's lanes that take part add up their leaves.
+template <class Sum>
+void expect_sums_of_leaves(bool (*takes_part)(std::size_t item), Sum sum) {
   if (on_opencl()) GTEST_SKIP() << refuses_recursion;
-  constexpr std::uint32_t size = 128;
-  const auto leaves_of = [](std::size_t item) { return leaves_below(static_cast<std::uint32_t>(item % 5)); };
-  struct sums {
-    std::uint32_t of_sub_group, of_work_group;
-  };
-  const std::vector<sums> seen = per_item<sums>(one_group(size), [=](sycl::nd_item<1> item, sums& own) {
-    const std::uint32_t leaves = leaves_of(item.get_local_id(0));
-    own = {sycl::reduce_over_group(item.get_sub_group(), leaves, sycl::plus<>{}),
-           sycl::reduce_over_group(item.get_group(), leaves, sycl::plus<>{})};
-  });
-  const auto sum = [&](std::uint32_t first, std::uint32_t count) {
-    std::uint32_t total = 0;
-    for (std::uint32_t item = first; item < first + count; ++item) total += leaves_of(item);
-    return total;
-  };
-  for (std::uint32_t item = 0; item < size; ++item) {
-    ASSERT_EQ(seen[item].of_sub_group, sum(item - item % sub_group_size(), sub_group_size())) << item;
-    ASSERT_EQ(seen[item].of_work_group, sum(0, size)) << item;
+  const std::vector<std::uint32_t> seen = per_item<std::uint32_t>(sycl::nd_range<1>{1 << 14, 128}, sum);
+  for (std::size_t first = 0; first < seen.size(); first += sub_group_size()) {
+    std::uint32_t expected = 0;
+    for (std::size_t item = first; item < first + sub_group_size(); ++item)
+      expected += takes_part(item) ? leaves_of(item) : 0;
+    for (std::size_t item = first; item < first + sub_group_size(); ++item)
+      ASSERT_EQ(seen[item], takes_part(item) ? expected : 0) << "work-item " << item;
   }
+}
+
+TEST(Lanes, MeetAfterRecursionsOfDifferentDepths) {
+  expect_sums_of_leaves([](std::size_t) { return true; },
+                        [](sycl::nd_item<1> item, std::uint32_t& sum) {
+                          sum = sycl::reduce_over_group(item.get_sub_group(),
+                                                        leaves_of(item.get_global_id(0)), sycl::plus<>{});
+                        });
+}
+
+TEST(Lanes, OfAFragmentMeetOnBothSidesOfARecursion) {
+  expect_sums_of_leaves([](std::size_t item) { return item % 3 != 0; },
+                        [](sycl::nd_item<1> item, std::uint32_t& sum) {
+                          const bool takes_part = item.get_global_id(0) % 3 != 0;
+                          const auto some = exp::binary_partition(item.get_sub_group(), takes_part);
+                          if (!takes_part) return;
+                          sycl::group_barrier(some);
+                          sum =
+                              sycl::reduce_over_group(some, leaves_of(item.get_global_id(0)), sycl::plus<>{});
+                        });
 }
 
 }  // namespace

@@ -61,8 +61,8 @@ void hide_from_folding(llvm::Module& module);
 /// Starts each kernel that may be launched early with a wait for the one before it.
 void await_predecessor(llvm::Module& module);
 
-/// Keeps ptxas from assuming that lanes return together from a recursive function.
-void admit_divergent_recursion(llvm::Module& module);
+/// Keeps ptxas from assuming that lanes return together from a call that recurses or waits.
+void admit_divergent_calls(llvm::Module& module);
 
 /// Tells the runtime if ptxas cannot know how much stack the image's kernels need.
 void mark_unbounded_stack(llvm::Module& module);

@@ -30,7 +30,7 @@ constexpr named_pass passes[] = {
     pass<"cohort-nvptx-protect-float-bits", protect_float_bits>,
     pass<"cohort-nvptx-hide-from-folding", hide_from_folding>,
     pass<"cohort-nvptx-await-predecessor", await_predecessor>,
-    pass<"cohort-nvptx-admit-divergent-recursion", admit_divergent_recursion>,
+    pass<"cohort-nvptx-admit-divergent-calls", admit_divergent_calls>,
     pass<"cohort-nvptx-mark-unbounded-stack", mark_unbounded_stack>,
     pass<"cohort-nvptx-note-source-lines", note_source_lines>,
     pass<"cohort-nvptx-name-symbols", name_symbols>,
@@ -91,7 +91,7 @@ constexpr target_pipeline pipeline{
         "cohort-list-launch-values,"
         "cohort-nvptx-hide-from-folding,"
         "cohort-nvptx-await-predecessor,"
-        "cohort-nvptx-admit-divergent-recursion,"
+        "cohort-nvptx-admit-divergent-calls,"
         "cohort-nvptx-mark-unbounded-stack,"
         "cohort-nvptx-note-source-lines,"
         "cohort-write-manifest,"
