@@ -55,6 +55,10 @@ cohort_plugin_unit(cohort-plugin cpu_work_item cpu
   split_index_checks.cpp
   take_device_code.cpp
   variants.cpp)
+cohort_plugin_unit(cohort-plugin check check
+  allow_end_pointers.cpp
+  follow_values.cpp
+  uses.cpp)
 cohort_plugin_unit(cohort-plugin cpu_vector cpu
   convergence.cpp
   estimate_gain.cpp

@@ -4,6 +4,7 @@
 #include <llvm/IR/InstrTypes.h>
 #include <llvm/IR/Module.h>
 
+#include "check/passes.hpp"
 #include "common/passes.hpp"
 #include "cpu/passes.hpp"
 #include "gpu/nvptx/target.hpp"
@@ -24,13 +25,15 @@ constexpr target_pipeline host_pipeline{
         "cohort-name-variable-keys,"
         "cohort-make-work-group-objects-static,"
         "cohort-cpu-take-device-code,"
+        "cohort-check-allow-end-pointers,"
         "cohort-track-tangles,"
         "cohort-embed-images,"
         "cohort-cpu-describe-local-memory,"
         "cohort-cpu-number-stages,"
-        "cohort-cpu-compile-kernels",
-    .after_inlining = "cohort-cpu-split-index-checks",
-    .at_end = "cohort-cpu-release-vector-code",
+        "cohort-cpu-compile-kernels,"
+        "cohort-check-mark-uses",
+    .after_inlining = "cohort-cpu-split-index-checks,cohort-check-drop-needless-uses",
+    .at_end = "cohort-cpu-release-vector-code,cohort-check-follow-values",
 };
 
 const gpu::target_info* gpu_of(const llvm::Module& module) {
@@ -76,6 +79,11 @@ constexpr named_pass shared_passes[] = {
     pass<"cohort-cpu-compile-kernels", cpu::compile_kernels>,
     pass<"cohort-cpu-split-index-checks", cpu::split_index_checks>,
     pass<"cohort-cpu-release-vector-code", cpu::release_vector_code>,
+
+    pass<"cohort-check-allow-end-pointers", check::allow_end_pointers>,
+    pass<"cohort-check-mark-uses", check::mark_uses>,
+    pass<"cohort-check-drop-needless-uses", check::drop_needless_uses>,
+    pass<"cohort-check-follow-values", check::follow_values>,
 
     pass<"cohort-mark-external-functions", gpu::mark_external_functions>,
     pass<"cohort-move-to-local-memory", on_gpu<gpu::move_to_local_memory>>,

@@ -35,6 +35,8 @@ foreach(function memcpy memmove memset __cxa_guard_acquire __cxa_guard_release _
   string(APPEND COHORT_RACES_LINK_OPTION ",--wrap=${function}")
 endforeach()
 set(COHORT_RACES_LINK_OPTION "${COHORT_RACES_LINK_OPTION}" PARENT_SCOPE)
+set(COHORT_CHECK_LINK_OPTION "-Wl,--undefined=__msan_warning,--wrap=pthread_mutex_lock,--wrap=pthread_mutex_trylock")
+set(COHORT_CHECK_LINK_OPTION "${COHORT_CHECK_LINK_OPTION}" PARENT_SCOPE)
 
 add_library(cohort_runtime_settings INTERFACE)
 target_link_libraries(cohort_runtime_settings INTERFACE cohort_build_settings)
@@ -44,7 +46,7 @@ target_compile_definitions(cohort_runtime_settings INTERFACE COHORT_IN_RUNTIME)
 target_compile_options(cohort_runtime_settings INTERFACE -fno-semantic-interposition -fvisibility-inlines-hidden)
 
 add_library(cohort_objects OBJECT backends/cpu/launch/worker_state.cpp runtime/process/module_lifetime.cpp)
-foreach(part api backends/cpu backends/cpu/check backends/cpu/check/races backends/cuda backends/opencl
+foreach(part api backends/cpu backends/cpu/check backends/cuda backends/opencl
              runtime support timeline/format timeline/record)
   add_subdirectory(${part})
 endforeach()

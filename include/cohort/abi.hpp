@@ -120,6 +120,8 @@ enum class role {
   refuse,             ///< Ends the launch.
   external,           ///< A SYCL_EXTERNAL function.
   checks_are_on,      ///< (): the same for the whole process.
+  subscript,          ///< An accessor's operator[].
+  index_check,        ///< (index, extent, ...): only a subscript calls it.
 };
 
 /// target/cpu/markers.hpp has their meanings.

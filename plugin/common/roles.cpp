@@ -60,6 +60,8 @@ llvm::StringRef spelling(role value) {
     COHORT_SPELL(refuse);
     COHORT_SPELL(external);
     COHORT_SPELL(checks_are_on);
+    COHORT_SPELL(subscript);
+    COHORT_SPELL(index_check);
   }
   return {};
 }

@@ -1,6 +1,7 @@
 #include <sycl/event.hpp>
 
 #include "api/discovery/discovery.hpp"
+#include "runtime/commands/observer.hpp"
 #include "runtime/commands/queue.hpp"
 
 namespace sycl {
@@ -12,6 +13,12 @@ command& profiled(command& asked) {
   if (asked.owner && asked.owner->options.profiling) return asked.profiled ? *asked.profiled : asked;
   throw exception(errc::invalid,
                   "this event has no times: make its queue with property::queue::enable_profiling");
+}
+
+command& wait_for(command& awaited) {
+  awaited.wait();
+  cohort::runtime::note_wait(awaited);
+  return awaited;
 }
 
 }  // namespace
@@ -30,10 +37,10 @@ std::vector<event> event::get_wait_list() {
   return events;
 }
 
-void event::wait() { state_->wait(); }
+void event::wait() { wait_for(*state_); }
 
 void event::wait(const std::vector<event>& events) {
-  for (const event& each : events) each.state_->wait();
+  for (const event& each : events) wait_for(*each.state_);
 }
 
 void event::wait_and_throw() { wait_and_throw({*this}); }
@@ -44,14 +51,18 @@ void event::wait_and_throw(const std::vector<event>& events) {
 }
 
 info::event_command_status event::query(info::event::command_execution_status) const {
-  return state_->status();
+  const info::event_command_status status = state_->status();
+  if (status == info::event_command_status::complete) cohort::runtime::note_wait(*state_);
+  return status;
 }
 std::uint64_t event::query(info::event_profiling::command_submit) const {
   return profiled(*state_).submit_time;
 }
 std::uint64_t event::query(info::event_profiling::command_start) const {
-  return profiled(*state_).start_time();
+  return wait_for(profiled(*state_)).start_time();
 }
-std::uint64_t event::query(info::event_profiling::command_end) const { return profiled(*state_).end_time(); }
+std::uint64_t event::query(info::event_profiling::command_end) const {
+  return wait_for(profiled(*state_)).end_time();
+}
 
 }  // namespace sycl

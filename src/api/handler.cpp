@@ -5,6 +5,7 @@
 #include <sycl/handler.hpp>
 #include <sycl/kernel_bundle.hpp>
 
+#include "runtime/commands/observer.hpp"
 #include "runtime/commands/queue.hpp"
 #include "runtime/memory/shared_mutexes.hpp"
 #include "runtime/process/exit.hpp"
@@ -187,7 +188,9 @@ std::uint32_t handler::reserve_local_memory(std::size_t count, std::size_t eleme
   if (__builtin_mul_overflow(count, element_bytes, &bytes) || __builtin_add_overflow(start, bytes, &used)) {
     used = SIZE_MAX;
   }
-  return static_cast<std::uint32_t>(start / unit);
+  cohort::runtime::observer* const checker = cohort::runtime::the_observer;
+  return static_cast<std::uint32_t>(
+      (checker != nullptr ? checker->place_local_memory(operation_, bytes) : start) / unit);
 }
 
 }  // namespace sycl

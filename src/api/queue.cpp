@@ -1,5 +1,6 @@
 #include <sycl/queue.hpp>
 
+#include "runtime/commands/observer.hpp"
 #include "runtime/process/exit.hpp"
 
 namespace sycl {
@@ -40,8 +41,17 @@ device queue::get_device() const { return handle_access::wrap<device>(&state_->t
 bool queue::is_in_order() const { return state_->options.in_order; }
 const property_list& queue::properties() const { return state_->properties; }
 
-void queue::wait() { state_->wait(); }
-bool queue::khr_empty() const { return state_->is_empty(); }
+void queue::wait() {
+  state_->wait();
+  runtime::note_wait(*state_);
+}
+
+bool queue::khr_empty() const {
+  if (!state_->is_empty()) return false;
+  runtime::note_wait(*state_);
+  return true;
+}
+
 void queue::throw_asynchronous() { state_->errors->deliver(); }
 
 void queue::wait_and_throw() {

@@ -4,6 +4,7 @@
 #include <sycl/usm.hpp>
 
 #include "api/discovery/discovery.hpp"
+#include "runtime/commands/observer.hpp"
 #include "runtime/commands/postponed_starts.hpp"
 #include "runtime/commands/queue.hpp"
 #include "runtime/context.hpp"
@@ -78,6 +79,8 @@ void* detail::allocate(std::size_t alignment, std::size_t bytes, usm::alloc kind
   const std::uintptr_t start =
       (reinterpret_cast<std::uintptr_t>(block.start) + alignment - 1) & ~(alignment - 1);
   allocations().add(start, {block, bytes, handle_access::wrap<device>(&holder), owner});
+  if (runtime::the_observer != nullptr)
+    runtime::the_observer->note_usm(reinterpret_cast<void*>(start), bytes, scope);
   return reinterpret_cast<void*>(start);
 }
 
@@ -90,7 +93,7 @@ void* detail::allocate(std::size_t alignment, std::size_t bytes, usm::alloc kind
                   handle_access::wrap<device>(handle_access::state(owner)->devices.front()), owner);
 }
 
-void free(void* address, const context&) {
+void free(void* address, const context& owner) {
   if (address == nullptr) return;
   const std::optional<allocation> freed = allocations().remove(address);
   if (!freed) {
@@ -98,6 +101,8 @@ void free(void* address, const context&) {
                         " is not the start of a live USM allocation. ",
                         "Free each pointer from sycl::malloc once");
   }
+  if (runtime::the_observer != nullptr)
+    runtime::the_observer->note_free(address, *handle_access::state(owner));
   // They count as being in their streams, which this may wait for.
   cohort::runtime::start_postponed(
       [&](const cohort::runtime::command& ready) { return &ready.owner->target == freed->block.owner; });

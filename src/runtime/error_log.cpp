@@ -38,8 +38,10 @@ std::string message_of(const std::exception_ptr& error) {
   }
 }
 
+void fail_process() { process_failed = true; }
+
 void fail_process(const std::string& message) {
-  process_failed = true;
+  fail_process();
   std::fprintf(stderr, "cohort: %s\n", message.c_str());
 }
 

@@ -42,6 +42,8 @@ class error_log {
 
 std::string message_of(const std::exception_ptr& error);
 
+/// Makes the exit status 1.
+void fail_process();
 /// Prints `message` and makes the exit status 1.
 void fail_process(const std::string& message);
 

@@ -19,11 +19,11 @@ constexpr std::uint32_t min_gpu_stack_bytes = 1024;
 constexpr std::uint32_t max_gpu_stack_bytes = 512 << 10;
 
 enum class decision { open, on, off };
-constinit std::atomic<decision> race_detection = decision::open;
+constinit std::atomic<decision> decisions[2] = {decision::open, decision::open};
 
-decision decide_race_detection(decision proposed) {
+decision decide(instrumentation which, decision proposed) {
   decision earlier = decision::open;
-  return race_detection.compare_exchange_strong(earlier, proposed) ? proposed : earlier;
+  return decisions[static_cast<int>(which)].compare_exchange_strong(earlier, proposed) ? proposed : earlier;
 }
 
 std::optional<std::uint32_t> read_count(const char* name, std::uint32_t most, std::uint32_t least = 1) {
@@ -85,6 +85,7 @@ std::string read_cache_path() {
 void read_checker(settings& result) {
   const bool is_asked_for = read_switch("COHORT_CHECK");
   result.checks = wants_checking();
+  result.checks_memory = is_built_with(instrumentation::memory);
   if (!variable("COHORT_SEED").empty()) {
     result.seed = parse_number<std::uint64_t>(variable("COHORT_SEED"));
     if (!result.seed) reject_variable("COHORT_SEED", "use a whole number from 0 to ", UINT64_MAX);
@@ -92,7 +93,8 @@ void read_checker(settings& result) {
   result.spin_limit_ms = read_count("COHORT_SPIN_LIMIT", UINT32_MAX).value_or(result.spin_limit_ms);
 
   if (!result.checks && !result.seed) return;
-  result.cpu_only_because = is_asked_for ? "COHORT_CHECK" : result.seed ? "COHORT_SEED" : "--races";
+  const char* const option = result.checks_memory ? "--check" : "--races";
+  result.cpu_only_because = is_asked_for ? "COHORT_CHECK" : result.seed ? "COHORT_SEED" : option;
 }
 
 settings read_settings() {
@@ -115,11 +117,11 @@ settings read_settings() {
 
 }  // namespace
 
-bool ask_for_race_detection() { return decide_race_detection(decision::on) == decision::on; }
-bool detects_races() { return decide_race_detection(decision::off) == decision::on; }
+bool ask_for(instrumentation wanted) { return decide(wanted, decision::on) == decision::on; }
+bool is_built_with(instrumentation wanted) { return decide(wanted, decision::off) == decision::on; }
 
 bool wants_checking() {
-  static const bool wanted = detects_races() || variable("COHORT_CHECK") == "1";
+  static const bool wanted = is_built_with(instrumentation::races) || variable("COHORT_CHECK") == "1";
   return wanted;
 }
 

@@ -22,6 +22,7 @@ struct settings {
   std::string cache_path;    ///< Empty if there is no place for one.
   std::string library_path;  ///< LD_LIBRARY_PATH, for the programs that the runtime starts.
   bool checks = false;
+  bool checks_memory = false;
   std::optional<std::uint64_t> seed;
   std::uint32_t spin_limit_ms = 2000;
   std::string cpu_only_because;  ///< Empty unless the checker hides the GPUs.
@@ -30,10 +31,13 @@ struct settings {
 /// Read once. Throws errc::invalid, with the value and what is allowed, for as long as one is wrong.
 const settings& the_settings();
 
-/// For each module that was built with --races, as it is loaded. False if that is too late.
-bool ask_for_race_detection();
+/// --races gives the first, and --check both.
+enum class instrumentation { races, memory };
+
+/// For each module that was built with it, as it is loaded. False if that is too late.
+bool ask_for(instrumentation wanted);
 /// Once this has been asked, the answer stands.
-bool detects_races();
+bool is_built_with(instrumentation wanted);
 
 /// What `settings::checks` is or will be. It does not throw.
 bool wants_checking();

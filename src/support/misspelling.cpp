@@ -13,10 +13,10 @@ namespace {
 
 constexpr std::string_view prefix = "COHORT_";
 constexpr std::string_view real_names[] = {
-    "COHORT_CHECK",          "COHORT_DEVICE",         "COHORT_FIBERS",         "COHORT_SPECIALISE",
-    "COHORT_GPU_STACK",      "COHORT_PLACEMENT",      "COHORT_SEED",           "COHORT_SPIN_LIMIT",
-    "COHORT_SUB_GROUP_SIZE", "COHORT_THREADS",        "COHORT_TIMELINE",       "COHORT_TIMELINE_RECORDS",
-    "COHORT_CACHE",          "COHORT_SPECIALISE_LOG", "ONEAPI_DEVICE_SELECTOR"};
+    "COHORT_CHECK",          "COHORT_DEVICE",         "COHORT_FIBERS",   "COHORT_SPECIALISE",
+    "COHORT_GPU_STACK",      "COHORT_PLACEMENT",      "COHORT_SEED",     "COHORT_SPIN_LIMIT",
+    "COHORT_SUB_GROUP_SIZE", "COHORT_THREADS",        "COHORT_TIMELINE", "COHORT_TIMELINE_RECORDS",
+    "COHORT_CACHE",          "COHORT_SPECIALISE_LOG", "COHORT_SUPPRESS", "ONEAPI_DEVICE_SELECTOR"};
 
 /// How many letters have to be added, dropped or changed.
 std::size_t edit_distance(std::string_view from, std::string_view to) {

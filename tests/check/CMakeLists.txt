@@ -35,6 +35,13 @@ foreach(route plugin library)
   endforeach()
 endforeach()
 
+if(COHORT_CLANG)
+  foreach(level O0 O2)
+    checked_program(memory_${level} plugin ${level} SOURCES memory.cpp order.cpp $<TARGET_OBJECTS:corpus_main> OPTIONS --check)
+    script_test(memory_${level} test_memory.py $<TARGET_FILE:memory_${level}> memory.cpp order.cpp)
+  endforeach()
+endif()
+
 target_sources(misuses_plugin_O2 PRIVATE probes.cpp)
 target_sources(races_plugin_O2 PRIVATE race_limit.cpp)
 script_test(behaviour test_behaviour.py $<TARGET_FILE:misuses_plugin_O2> $<TARGET_FILE:races_plugin_O2>)

@@ -26,7 +26,7 @@ std::map<std::string, program>& programs();
 #define CASE(name)                                                       \
   void name(sycl::queue&, int*, bool);                                   \
   const bool name##_is_listed = programs().emplace(#name, &name).second; \
-  void name(sycl::queue& q, [[maybe_unused]] int* data, [[maybe_unused]] bool bug)
+  void name([[maybe_unused]] sycl::queue& q, [[maybe_unused]] int* data, [[maybe_unused]] bool bug)
 
 inline constexpr exp::properties root_sync{exp::use_root_sync};
 

@@ -59,5 +59,33 @@ CASE(past_the_end_of_a_row) {
   });
 }
 
+// expect: index-out-of-range; used index 64 of a local accessor whose range is 64
+CASE(reference_to_the_end) {
+  with_tile(q, groups(1, 64), [=](item it, auto tile) {
+    int& next = tile[local(it) + (bug ? 1 : 0)];  // <-
+    next = 1;
+  });
+}
+
+#ifdef COHORT_WITH_PLUGIN
+constexpr std::size_t past_the_last = 1;
+#else
+constexpr std::size_t past_the_last = 0;  // Only the plugin can tell that an element is not used.
+#endif
+
+// expect: index-out-of-range; used index 66 of a local accessor
+CASE(pointer_beyond_the_end) {
+  q.submit([&](sycl::handler& h) {
+    const sycl::local_accessor<int> tile(64, h);
+    const sycl::local_accessor<int, 2> rows({4, 8}, h);
+    h.parallel_for(groups(1, 1), [=](item) {
+      const int* const end = &tile[bug ? 66 : 63 + past_the_last];  // <-
+      std::fill(&rows[0][0], &rows[3 + past_the_last][0], 1);
+      std::fill(&rows[1][0], &rows[{1, 7 + past_the_last}], 2);
+      data[0] = static_cast<int>(end - &tile[0]);
+    });
+  });
+}
+
 }  // namespace
 }  // namespace corpus

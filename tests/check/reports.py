@@ -39,6 +39,14 @@ def read_cases(source: str) -> list[Case]:
     return list(cases.values())
 
 
+def named_rules(reports: str) -> set[str]:
+    return set(re.findall(r"^cohort: .*\[(.*)\]$", reports, re.MULTILINE))
+
+
+def named_places(reports: str) -> set[tuple[str, int]]:
+    return {(file, int(line)) for file, line in re.findall(r"^    \S*?(\w+\.\w+):(\d+): ", reports, re.MULTILINE)}
+
+
 def run(*command: str, **variables: str) -> subprocess.CompletedProcess[str]:
     """`variables` are COHORT_ ones without that prefix. No others of those get through."""
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("COHORT_")}

@@ -3,11 +3,10 @@
 Each buggy program must give its report with exactly its lines, and its twin must stay silent.
 """
 
-import re
 import sys
 import unittest
 
-from reports import Case, read_cases, run
+from reports import Case, named_places, named_rules, read_cases, run
 
 PROGRAM, *SOURCES = sys.argv[1:]
 CASES = [case for source in SOURCES for case in read_cases(source)]
@@ -19,9 +18,8 @@ class Corpus(unittest.TestCase):
     def expect_report(self, case: Case, **variables: str) -> str:
         done = run(PROGRAM, case.name, "buggy", **variables)
         self.assertEqual(done.returncode, 0, done.stderr)
-        self.assertEqual(set(re.findall(r"^cohort: .*\[(.*)\]$", done.stderr, re.MULTILINE)), {case.rule}, done.stderr)
-        places = set(re.findall(r"^    \S*?(\w+\.\w+):(\d+): ", done.stderr, re.MULTILINE))
-        self.assertEqual(places, {(case.source, str(line)) for line in case.lines}, done.stderr)
+        self.assertEqual(named_rules(done.stderr), {case.rule}, done.stderr)
+        self.assertEqual(named_places(done.stderr), {(case.source, line) for line in case.lines}, done.stderr)
         self.assertRegex(done.stderr, rf"kernel: .*({case.name}|{case.source}|corpus.hpp)")
         self.assertIn(f"COHORT_SEED={variables['SEED']}" if "SEED" in variables else "seed:       none", done.stderr)
         self.assertLessEqual(len(done.stderr.splitlines()), 24, done.stderr)

@@ -36,6 +36,7 @@ AREAS = {
     ],
     "src/backends/cpu": [
         ["check/*", "stacks/*"],
+        ["check/memory/*"],
         ["check/races/*", "launch/*"],
         ["fibers/*", "vector/*"],
         ["worker/*"],
@@ -44,7 +45,7 @@ AREAS = {
     "plugin": [
         ["common/*"],
         ["tangles/*", "front_end/*", "cpu/*", "gpu/*"],
-        ["gpu/{each}/*"],
+        ["gpu/{each}/*", "check/*"],
         ["*"],
     ],
     "tools": [

@@ -13,7 +13,7 @@ add_executable(cohort++
   options/dpcpp_flags.cpp
   options/options.cpp
   predefined_macros.cpp
-  races.cpp
+  instrumentation.cpp
   targets.cpp
   toolchains/nvidia/architectures.cpp
   toolchains/nvidia/nvidia_toolchain.cpp
@@ -25,7 +25,7 @@ add_executable(Cohort::cohort++ ALIAS cohort++)
 cohort_unity_build(cohort++)
 configure_file(base/build_facts.hpp.in generated/build_facts.hpp @ONLY)
 target_include_directories(cohort++ PRIVATE . "${CMAKE_CURRENT_BINARY_DIR}/generated" "${PROJECT_SOURCE_DIR}/plugin")
-add_dependencies(cohort++ cohort cohort_module cohort_races)
+add_dependencies(cohort++ cohort cohort_check cohort_module cohort_races)
 
 if(COHORT_CLANG)
   target_sources(cohort++ PRIVATE options/clang_command_line.cpp)

@@ -1,6 +1,6 @@
 #include "linking.hpp"
 
-#include "races.hpp"
+#include "instrumentation.hpp"
 
 namespace cohort::driver {
 namespace {
@@ -38,7 +38,7 @@ arguments runtime_link_flags(const options& given, const installation& tools) {
   }
   arguments flags{"-x", "none"};
   append(flags, {"-Wl,--undefined=__cohort_module_mark", tools.library_directory / "libcohort_module.a"});
-  if (given.races) append(flags, race_link_flags(tools));
+  append(flags, hook_link_flags(given, tools));
   append(flags, given.static_runtime ? static_runtime(tools) : shared_runtime(given, tools));
   flags.emplace_back("-lpthread");
   if (tools.started_as == alias::oneapi_c) append(flags, {"-lstdc++", "-lm"});

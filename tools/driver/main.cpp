@@ -8,9 +8,9 @@
 #include "cache_key.hpp"
 #include "cpu_pass.hpp"
 #include "gpu_code.hpp"
+#include "instrumentation.hpp"
 #include "linking.hpp"
 #include "predefined_macros.hpp"
-#include "races.hpp"
 
 namespace cohort::driver {
 namespace {
@@ -64,7 +64,7 @@ arguments host_command(const options& given, const installation& tools, const ar
     // At -O2, g++ vectorises no loop that needs a run-time check, and the loop over work-items does.
     if (is_gcc(compiler)) command.emplace_back("-fvect-cost-model=dynamic");
     command.emplace_back("-fstack-clash-protection");  // Or a large frame steps over its stack's guard.
-    if (given.races) append(command, race_compile_flags(compiler, given));
+    append(command, instrumenting_flags(compiler, given, tools));
   }
   // So that CMake's build compiles the source again once the plugin has been rebuilt.
   if (compiles && uses_plugin(given, tools) && given.is_launched &&

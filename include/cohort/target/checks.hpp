@@ -10,6 +10,8 @@
 #if __has_include(COHORT_TARGET_PART(checks.hpp))
 #include COHORT_TARGET_PART(checks.hpp)
 #else
+#define COHORT_SUBSCRIPT
+
 namespace cohort::target {
 
 /// Where the user called a function, as its default argument.

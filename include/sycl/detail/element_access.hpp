@@ -42,7 +42,7 @@ struct subscript {
   id<Rank> index;
   const char* name;
 
-  decltype(auto) operator[](located_index next) const {
+  COHORT_SUBSCRIPT decltype(auto) operator[](located_index next) const {
     cohort::target::check_index(next.value, box.extent[Known], name, Known, next.site);
     id<Rank> longer = index;
     longer[Known] = next.value;
@@ -105,7 +105,7 @@ class element_access : cohort::target::has_checked_indices {
     return self();
   }
 
-  element operator[](located_id<rank> index) const
+  COHORT_SUBSCRIPT element operator[](located_id<rank> index) const
     requires(Dimensions > 0)
   {
     const element_box<T, rank> box = elements();
@@ -114,7 +114,7 @@ class element_access : cohort::target::has_checked_indices {
     if constexpr (rank > 2) cohort::target::check_index(index.value[2], box.extent[2], name, 2, index.site);
     return Reference::to(box[index.value]);
   }
-  auto operator[](located_index index) const
+  COHORT_SUBSCRIPT auto operator[](located_index index) const
     requires(Dimensions > 1)
   {
     return subscript<T, rank, Reference, 0>{elements(), {}, name}[index];

@@ -11,6 +11,7 @@
 #include <sycl/detail/module.hpp>
 
 namespace cohort::runtime {
+struct observation;
 /// Only a --timeline build refers to it.
 timeline_recorder& the_timeline_recorder();
 }  // namespace cohort::runtime
@@ -107,8 +108,9 @@ struct operation {
   const void* source = nullptr;
   std::size_t bytes = 0;
   std::size_t pattern_bytes = 0;
-  std::vector<const void*> reduction_results;  ///< Those that the kernel writes just once.
-  std::vector<strided_rows> rows;              ///< If there are gaps. `bytes` is then 0.
+  std::vector<const void*> reduction_results;              ///< Those that the kernel writes just once.
+  std::vector<strided_rows> rows;                          ///< If there are gaps. `bytes` is then 0.
+  std::shared_ptr<cohort::runtime::observation> observed;  ///< Only under --check.
 };
 
 }  // namespace sycl::detail

@@ -49,6 +49,8 @@ class buffer_history {
   /// The commands that may still be using those bytes.
   command_list users(std::size_t begin, std::size_t end);
 
+  std::shared_ptr<observation> observed;  ///< The observer guards it.
+
  private:
   struct entry {
     std::size_t end;

@@ -7,6 +7,7 @@
 
 #include "runtime/commands/command_graph.hpp"
 #include "runtime/commands/device_waits.hpp"
+#include "runtime/commands/observer.hpp"
 #include "runtime/commands/postponed_starts.hpp"
 #include "runtime/commands/queue.hpp"
 #include "runtime/host_threads.hpp"
@@ -230,6 +231,7 @@ bool command::is_profiling() const { return owner && owner->options.profiling; }
 
 void command::begin_running() {
   if (is_profiling()) start_time_ = target::device_clock();
+  if (the_observer != nullptr && owner) the_observer->note_start(*this);
   stage_ = stage::running;
 }
 
@@ -241,6 +243,7 @@ void command::settle(std::shared_ptr<device_event> end) noexcept {
   const bool was_destroying = std::exchange(is_destroying_captures, true);
   work.payload.reset();
   is_destroying_captures = was_destroying;
+  if (the_observer != nullptr && owner) the_observer->note_end(*this);
   after.clear();
   placeholders.reset();
   if (end) owner->note_device_work(work);

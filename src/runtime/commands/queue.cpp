@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "runtime/commands/command_graph.hpp"
+#include "runtime/commands/observer.hpp"
 #include "runtime/commands/placeholders.hpp"
 #include "runtime/launch_check.hpp"
 #include "runtime/process/exit.hpp"
@@ -110,6 +111,7 @@ std::shared_ptr<command> queue::submit(sycl::detail::operation&& action, const c
 std::shared_ptr<command> queue::make_command(sycl::detail::operation&& action) {
   auto next = std::make_shared<command>(shared_from_this(), std::move(action));
   next->plan = prepare(next->work);
+  if (the_observer != nullptr) the_observer->note_action(*next);
   if (next->work.kind == operation_kind::host_task) {
     next->blocked_signals = std::make_unique<sigset_t>();
     pthread_sigmask(SIG_SETMASK, nullptr, next->blocked_signals.get());
@@ -131,6 +133,7 @@ void queue::enqueue(const std::shared_ptr<command>& next, const command_list& de
   wait_for_room(lock);
   access_order::check(buffers);
   try {
+    if (the_observer != nullptr) the_observer->note_submission(*next, dependencies, buffers);
     order.place(next, buffers);
     for (const std::shared_ptr<command>& each : dependencies) command::follow(next, each);
     follow_earlier_in_queue(next);

@@ -44,6 +44,7 @@ class queue : public std::enable_shared_from_this<queue> {
   const sycl::property_list properties;
   const queue_options options;
   const std::shared_ptr<error_log> errors;
+  std::shared_ptr<observation> observed;
 
  private:
   friend command;

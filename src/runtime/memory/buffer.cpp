@@ -9,6 +9,7 @@
 
 #include "runtime/commands/buffer_history.hpp"
 #include "runtime/commands/command_graph.hpp"
+#include "runtime/commands/observer.hpp"
 #include "runtime/memory/deferred_release.hpp"
 #include "runtime/memory/shared_mutexes.hpp"
 #include "support/text.hpp"
@@ -146,12 +147,12 @@ void buffer::write_back_and_wait() {
   command_list pending = users();
   std::erase_if(pending,
                 [](auto& user) { return user->status() == sycl::info::event_command_status::complete; });
-  if (pending.empty()) return;
   buffer_memory& memory = *memory_;
   if (shared_mutex != nullptr || (memory.source.address != nullptr && memory.source.owner.use_count() != 1)) {
     for (const std::shared_ptr<command>& user : pending) user->wait();
-    return;
+    return note_wait(memory.history, true, nullptr);
   }
+  if (pending.empty()) return;
   if (memory.on_host != nullptr) memory.notices.emplace_back(nullptr, bytes);
   for (const auto& [runner, start] : memory.on_devices) memory.notices.emplace_back(runner, bytes);
   the_graph().run_after(command::on_host([kept = std::move(memory_)] {}), pending);
@@ -273,6 +274,7 @@ std::byte* buffer::hold(const std::shared_ptr<command>& held, bool writes, bool 
   lock.unlock();
   ready.dispatch();
   held->wait_for_access(order.predecessors());
+  note_wait(memory_->history, writes, held);
   return uses.front().place.start + begin;
 }
 

@@ -17,7 +17,8 @@ Compiles and links SYCL programs. Options that are not listed here go to the com
   --gpu=native         Include code for this machine's GPUs.
   --gpu=none           Include no GPU code. The default is native if there is a GPU, else none.
   --cxx=COMPILER       Take the library route: any C++20 compiler, for the CPU only.
-  --races              Find data races between work-items, on the CPU. Give it when linking too.
+  --check              Find bugs of memory, of order and of groups, on the CPU. Give it when linking too.
+  --races              Find only data races between work-items, and bugs of groups. Likewise.
   --timeline           Record work-groups to the file that COHORT_TIMELINE names.
   -static-libcohort    Link the runtime into the program, which then needs no libcohort.so.
   --keep=DIRECTORY     Keep the files of GPU code there.
@@ -56,13 +57,10 @@ bool take_own_option(const std::string& flag, options& parsed) {
     return true;
   }
   static constexpr std::pair<std::string_view, bool options::*> switches[] = {
-      {"--races", &options::races},
-      {"--timeline", &options::timeline},
-      {"-v", &options::verbose},
-      {"--verbose", &options::verbose},
-      {"-static-libcohort", &options::static_runtime},
-      {"--help", &options::wants_help},
-      {"--version", &options::wants_version},
+      {"--check", &options::checks},        {"--races", &options::races},
+      {"--timeline", &options::timeline},   {"-v", &options::verbose},
+      {"--verbose", &options::verbose},     {"-static-libcohort", &options::static_runtime},
+      {"--help", &options::wants_help},     {"--version", &options::wants_version},
       {"--launched", &options::is_launched}};
   for (const auto& [spelling, member] : switches) {
     if (flag == spelling) return parsed.*member = true;

@@ -17,6 +17,7 @@ struct options {
   std::optional<std::string> gpu;  ///< As given to --gpu.
   std::string library_compiler;    ///< Empty on the plugin route.
   bool races = false;
+  bool checks = false;  ///< It includes what `races` asks for.
   bool timeline = false;
   bool static_runtime = false;
   bool verbose = false;

@@ -18,6 +18,8 @@ using type_list = const char* (*)();
 void declare_call(const char* name, call_site site, collective_call call, type_list types) noexcept;
 void require_uniform(const char* name, std::uint64_t bits, notation form) noexcept;
 [[noreturn, gnu::cold]] void reject(bad_argument which, std::size_t value, std::size_t bound, call_site site);
+/// A NaN as a float, and twice over as a double.
+inline constexpr std::uint32_t conspicuous_word = 0x7FFADEAD;
 void poison(void* object, std::size_t bytes) noexcept;
 /// Only a --races build has this. Zero hides what the work-item does, and the old value shows it again.
 std::uint32_t exchange_call_chain(std::uint32_t chain) noexcept;

@@ -11,6 +11,9 @@
 #include <cohort/target/common/check_types.hpp>
 #include <cohort/target/cpu/state.hpp>
 
+/// Before a function that calls check_index.
+#define COHORT_SUBSCRIPT COHORT_ROLE(subscript)
+
 namespace cohort::target {
 
 namespace checker {
@@ -22,6 +25,7 @@ COHORT_ROLE(checks_are_on) [[gnu::const]] bool is_on() noexcept;
 
 }  // namespace checker
 
+COHORT_ROLE(index_check)
 COHORT_PRIMITIVE void check_index(std::size_t index, std::size_t extent, const char* accessor, int dimension,
                                   call_site site) {
   COHORT_IF_VECTOR_CODE return;

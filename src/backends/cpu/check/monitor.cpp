@@ -9,11 +9,14 @@
 namespace cohort::check {
 
 launch_monitor::launch_monitor(const runtime::launch_plan& launch, std::span<const std::byte> entry,
-                               findings& list, std::uint32_t workers, bool needs_every_worker)
+                               findings& list, std::uint32_t workers, bool needs_every_worker,
+                               launch_memory* checked)
     : plan(launch),
       found(list),
       spins(workers, needs_every_worker),
-      races(runtime::detects_races() ? make_race_detector(launch, entry, list) : nullptr) {}
+      races(runtime::is_built_with(runtime::instrumentation::races)
+                ? make_race_detector(launch, entry, list, checked)
+                : nullptr) {}
 
 void launch_monitor::note_root_call(std::uint32_t barrier, std::size_t work_group, const full_call& made) {
   const std::lock_guard lock(mutex_);
@@ -37,14 +40,24 @@ group_monitor::group_monitor(launch_monitor& launch)
       launch_(launch),
       races_(launch.races ? launch.races->make_group() : nullptr) {}
 
-void group_monitor::begin(std::size_t linear_id, std::uint32_t size, std::span<std::byte> local_memory) {
+std::byte* group_monitor::begin(std::size_t linear_id, std::uint32_t size, address_range local_memory) {
   linear_id_ = linear_id;
   size_ = size;
   live_when_asked_ = 0;
   has_fault_ = false;
   scratch_.clear();
-  target::checker::poison(local_memory.data(), local_memory.size());
+  const local_layout* const apart = races_ ? races_->own_local_memory() : nullptr;
+  if (apart != nullptr) local_memory = apart->whole;
   if (races_) races_->begin(linear_id, local_memory);
+  for (const address_range each :
+       apart != nullptr ? std::span(apart->accessors) : std::span(&std::as_const(local_memory), 1))
+    make_fresh(each);
+  return local_memory.data();
+}
+
+void group_monitor::make_fresh(address_range local_memory) {
+  target::checker::poison(local_memory.data(), local_memory.bytes);
+  if (races_) races_->adopt(local_memory);
 }
 
 void group_monitor::enter() {
@@ -52,11 +65,13 @@ void group_monitor::enter() {
   if (races_) races_->enter();
 }
 
-void group_monitor::note_scratch(std::span<std::byte> memory) {
-  if (std::ranges::find(scratch_, memory.data()) != scratch_.end()) return;
-  scratch_.push_back(memory.data());
-  target::checker::poison(memory.data(), memory.size());
-  if (races_) races_->adopt(memory);
+std::byte* group_monitor::scratch(const void* key, address_range memory) {
+  if (races_) memory = races_->place_variable(key, memory);
+  if (std::ranges::find(scratch_, memory.data()) == scratch_.end()) {
+    scratch_.push_back(memory.data());
+    make_fresh(memory);
+  }
+  return memory.data();
 }
 
 /// After one fault the members are out of step, so what follows in that work-group would only be its echo.

@@ -12,7 +12,7 @@ namespace cohort::check {
 class launch_monitor {
  public:
   launch_monitor(const runtime::launch_plan& plan, std::span<const std::byte> entry, findings& found,
-                 std::uint32_t workers, bool needs_every_worker);
+                 std::uint32_t workers, bool needs_every_worker, launch_memory* memory);
 
   /// Compares the calls that work-groups make for one root barrier.
   void note_root_call(std::uint32_t barrier, std::size_t work_group, const full_call& made);
@@ -37,10 +37,10 @@ class group_monitor {
  public:
   explicit group_monitor(launch_monitor& launch);
 
-  /// Fills local memory with the conspicuous value.
-  void begin(std::size_t linear_id, std::uint32_t size, std::span<std::byte> local_memory);
+  // These two fill local memory with the conspicuous value, and return it. Under --check it is other memory.
+  std::byte* begin(std::size_t linear_id, std::uint32_t size, address_range local_memory);
+  std::byte* scratch(const void* key, address_range memory);
   void enter();
-  void note_scratch(std::span<std::byte> memory);
 
   void lanes_met(std::uint32_t sub_group, lane_mask members, lane_mask came);
   void all_met(std::uint32_t live);
@@ -56,6 +56,8 @@ class group_monitor {
   call_log calls;
 
  private:
+  void make_fresh(address_range local_memory);
+
   launch_monitor& launch_;
   const std::unique_ptr<group_races> races_;
   std::size_t linear_id_ = 0;

@@ -7,7 +7,9 @@
 #include <utility>
 
 #include "backends/cpu/check/findings.hpp"
+#include "backends/cpu/check/memory_access.hpp"
 #include "runtime/device.hpp"
+#include "runtime/settings.hpp"
 
 namespace cohort::check {
 
@@ -28,15 +30,25 @@ class unwatched {
   std::uint32_t saved_ = std::exchange(call_chain, 0);
 };
 
+/// Under --check, the kernel's local memory is in parts that lie far apart.
+struct local_layout {
+  address_range whole;  ///< What the accessors' offsets count from.
+  std::vector<address_range> accessors;
+};
+
 /// Follows one resident work-group after another.
 class group_races {
  public:
   virtual ~group_races() = default;
-  virtual void begin(std::size_t linear_id, std::span<std::byte> local_memory) = 0;
+  /// Null if the kernel is to use the worker's own.
+  virtual const local_layout* own_local_memory() const = 0;
+  /// Where the kernel is to have a variable of local memory, which is otherwise at `usual`.
+  virtual address_range place_variable(const void* key, address_range usual) = 0;
+  virtual void begin(std::size_t linear_id, address_range local_memory) = 0;
   /// Its work-items run next on this thread.
   virtual void enter() = 0;
   /// Memory that an earlier work-group has used is now this one's.
-  virtual void adopt(std::span<std::byte> memory) = 0;
+  virtual void adopt(address_range memory) = 0;
   virtual void lanes_met(std::uint32_t sub_group, target::lane_mask lanes) = 0;
   virtual void all_met() = 0;
   /// Root barriers count from 1.
@@ -44,8 +56,9 @@ class group_races {
   virtual void pass_root(std::uint32_t barrier) = 0;
 };
 
-/// Whether an address is in the private memory of a work-item that the calling thread runs.
-using privacy_test = bool (*)(const void* address);
+/// The stack, of a work-item that the calling thread runs, that an address is in or next to. Empty if there
+/// is none.
+using stack_finder = address_range (*)(std::uintptr_t address);
 /// For this far above a work-item's stack pointer, all memory is private or unused.
 inline constexpr std::size_t private_bytes_above_stack = std::size_t{64} * 1024;
 
@@ -54,17 +67,22 @@ class race_detector {
  public:
   virtual ~race_detector() = default;
   /// Called by each worker before it runs work-items.
-  virtual void join(privacy_test is_private) = 0;
+  virtual void join(stack_finder find_stack) = 0;
   /// Called by each that has joined, while its groups still exist.
   virtual void leave() = 0;
   virtual std::unique_ptr<group_races> make_group() = 0;
+  /// Once all have left.
+  virtual void finish() = 0;
 };
 
-/// Each module that was built with --races calls this as it is loaded.
-void enable_race_detection();
+/// Each module that was built with --races or --check calls this as it is loaded.
+void enable_instrumentation(runtime::instrumentation built_with);
 
-/// `entry` is the kernel object, which work-items only read.
+class launch_memory;
+
+/// `entry` is the kernel object, which work-items only read. `memory` is null without --check.
 std::unique_ptr<race_detector> make_race_detector(const runtime::launch_plan& plan,
-                                                  std::span<const std::byte> entry, findings& found);
+                                                  std::span<const std::byte> entry, findings& found,
+                                                  launch_memory* memory);
 
 }  // namespace cohort::check

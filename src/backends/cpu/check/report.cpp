@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "backends/cpu/check/suppressions.hpp"
 #include "runtime/error_log.hpp"
 #include "runtime/kernel_text.hpp"
 #include "runtime/process/exit.hpp"
@@ -22,11 +23,11 @@ constexpr std::size_t longest_name = 200;
 constexpr std::size_t page_width = 100;
 
 /// The rule and the lines, which is what makes two findings the same to a reader.
-std::string summary_of(const finding& found) {
+std::string summary_of(const rule& broken, const std::vector<evidence>& lines) {
   std::set<std::string> places;
-  for (const evidence& line : found.lines) places.insert(line.where.text());
+  for (const evidence& line : lines) places.insert(line.where.text());
   places.erase("");
-  std::string summary = text('[', found.broken->name, ']');
+  std::string summary = text('[', broken.name, ']');
   for (const std::string& each : places) summary += ' ' + each;
   return summary;
 }
@@ -57,37 +58,40 @@ std::string work_group_text(const finding& found, const runtime::launch_plan& pl
   return line;
 }
 
-std::string full_text(const finding& found, const runtime::kernel_record& kernel,
-                      const runtime::launch_plan& plan) {
-  std::string name = runtime::kernel_name(kernel);
+std::string launch_text(const finding& found, std::string name, const runtime::launch_plan& plan) {
   if (name.size() > longest_name) name = text(std::string_view(name).substr(0, longest_name), "...");
-  std::string all = text(found.broken->headline, " [", found.broken->name, "]\n  kernel:     ", name,
-                         "\n  work-group: ", work_group_text(found, plan));
-  for (std::size_t i = 0; i < std::min(found.lines.size(), most_lines); ++i) {
-    const std::string where = found.lines[i].where.text();
-    all += text("\n    ", where, where.empty() ? "" : ": ", found.lines[i].what);
+  return text("\n  kernel:     ", name, "\n  work-group: ", work_group_text(found, plan));
+}
+
+std::string full_text(const rule& broken, const std::string& launch, const std::vector<evidence>& lines) {
+  std::string all = text(broken.headline, " [", broken.name, ']', launch);
+  for (std::size_t i = 0; i < std::min(lines.size(), most_lines); ++i) {
+    const std::string where = lines[i].where.text();
+    all += text("\n    ", where, where.empty() ? "" : ": ", lines[i].what);
   }
-  if (found.lines.size() > most_lines)
-    all += text("\n    and ", found.lines.size() - most_lines, " more such lines");
+  if (lines.size() > most_lines) all += text("\n    and ", lines.size() - most_lines, " more such lines");
   const auto seed = runtime::the_settings().seed;
   all += "\n  seed:       " + (seed ? text("COHORT_SEED=", *seed) : "none");
-  return found.broken->remedy == nullptr ? all : all + wrapped("remedy:    ", found.broken->remedy);
+  return broken.remedy == nullptr ? all : all + wrapped("remedy:    ", broken.remedy);
 }
 
 class printer {
  public:
-  void print_once(const runtime::kernel_record& kernel, const std::string& summary,
+  /// `kernel` is null outside one.
+  void print_once(const runtime::kernel_record* kernel, const std::string& summary,
                   const std::string& report) {
+    if (runtime::the_settings().checks_memory) runtime::fail_process();
     const std::lock_guard lock(mutex_);
     if (!std::exchange(prints_at_exit_, true)) runtime::run_last_at_exit([this] { print_repeats(); });
-    if (launches_[{summary, &kernel}]++ == 0) std::fprintf(stderr, "cohort: %s\n", report.c_str());
+    if (launches_[{summary, kernel}]++ == 0) std::fprintf(stderr, "cohort: %s\n", report.c_str());
   }
 
  private:
   void print_repeats() {
     const std::lock_guard lock(mutex_);
     for (const auto& [key, count] : std::exchange(launches_, {})) {
-      if (count > 1) std::fprintf(stderr, "cohort: %s was found in %zu launches\n", key.first.c_str(), count);
+      if (count > 1 && key.second != nullptr)
+        std::fprintf(stderr, "cohort: %s was found in %zu launches\n", key.first.c_str(), count);
     }
   }
 
@@ -101,11 +105,14 @@ class printer {
 void report(std::vector<finding> found, const runtime::kernel_record& kernel,
             const runtime::launch_plan& plan, runtime::error_log& errors) {
   if (found.empty()) return;
+  const std::string name = runtime::kernel_name(kernel);
+  std::erase_if(found, [&](const finding& each) { return is_suppressed(*each.broken, each.lines, name); });
+  if (found.empty()) return;
 
   // Different instructions may be on the same line.
   std::vector<std::pair<std::string, finding>> distinct;
   for (finding& each : found) {
-    std::string summary = summary_of(each);
+    std::string summary = summary_of(*each.broken, each.lines);
     const auto kept = std::ranges::find(distinct, summary, [](const auto& entry) { return entry.first; });
     if (kept != distinct.end()) {
       fold(kept->second, std::move(each));
@@ -118,12 +125,20 @@ void report(std::vector<finding> found, const runtime::kernel_record& kernel,
   const std::size_t left_out = distinct.size() - std::min(distinct.size(), most_reports);
   distinct.erase(distinct.end() - 1 - static_cast<std::ptrdiff_t>(left_out), distinct.end() - 1);
   for (const auto& [summary, each] : distinct) {
-    std::string message = full_text(each, kernel, plan);
+    std::string message = full_text(*each.broken, launch_text(each, name, plan), each.lines);
     if (left_out != 0 && &each == &distinct.back().second)
       message += text("\n  Other faults in this launch, which are not shown: ", left_out);
-    support::process_wide<printer>().print_once(kernel, summary, message);
+    support::process_wide<printer>().print_once(&kernel, summary, message);
     errors.add_printed(std::make_exception_ptr(sycl::exception(each.broken->code, message)));
   }
+}
+
+bool report(const rule& broken, const std::vector<evidence>& lines) {
+  if (is_suppressed(broken, lines, "")) return false;
+  cohort_found_fault();
+  support::process_wide<printer>().print_once(nullptr, summary_of(broken, lines),
+                                              full_text(broken, "", lines));
+  return true;
 }
 
 }  // namespace cohort::check

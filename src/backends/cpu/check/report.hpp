@@ -10,4 +10,8 @@ namespace cohort::check {
 void report(std::vector<finding> found, const runtime::kernel_record& kernel,
             const runtime::launch_plan& plan, runtime::error_log& errors);
 
+/// For a fault of the host, a copy or a fill. It is printed once, and fails the process. False if it is
+/// suppressed.
+bool report(const rule& broken, const std::vector<evidence>& lines);
+
 }  // namespace cohort::check

@@ -94,5 +94,49 @@ inline constexpr rule narrow_scope{
 inline constexpr rule race_limit{"race-limit", "the launch is too large for race detection",
                                  "Check a smaller launch, or fewer iterations."};
 
+// These need cohort++ --check.
+
+inline constexpr rule out_of_bounds{
+    "out-of-bounds", "memory outside an allocation is touched",
+    "Guard the access, or allocate more. A size in bytes is the count times sizeof, and a range that has "
+    "been rounded up has work-items beyond the data."};
+inline constexpr rule use_after_free{
+    "use-after-free", "memory is touched after it has been freed",
+    "Free it after its last use. A pointer from an accessor lasts no longer than its command."};
+inline constexpr rule freed_in_use{"freed-in-use", "memory is freed while a command may be using it",
+                                   "Wait for the command, or for its queue, before sycl::free."};
+inline constexpr rule device_memory_on_host{
+    "device-memory-on-host", "the host touches device memory",
+    "Copy it with queue::memcpy, or allocate it with malloc_shared. For a buffer, use a host_accessor."};
+inline constexpr rule host_memory_in_kernel{"host-memory-in-kernel", "a kernel touches ordinary host memory",
+                                            "Allocate it with malloc_device, malloc_shared or malloc_host. "
+                                            "Capture a member's value, and not `this`."};
+inline constexpr rule other_context{"other-context", "memory of another context is used",
+                                    "Make both queues with one context, and allocate and free in that."};
+inline constexpr rule uninitialised{"uninitialised", "a value that was never written is used",
+                                    "Write or fill the memory first: device and local memory do not start as "
+                                    "zeros. If the value was copied there, look at where it came from."};
+inline constexpr rule missing_dependency{
+    "missing-dependency", "nothing orders two accesses to the same memory",
+    "Make the later command depend on the earlier one's event, or use an in-order queue. The host must wait "
+    "for a command before it touches what that uses."};
+
+/// After any of these the launch runs on, so a run without its report still means something.
+inline constexpr const rule* suppressible[] = {&skipped_collective,
+                                               &divergent_shuffle,
+                                               &different_call_sites,
+                                               &non_uniform_argument,
+                                               &data_race,
+                                               &narrow_scope,
+                                               &race_limit,
+                                               &out_of_bounds,
+                                               &use_after_free,
+                                               &freed_in_use,
+                                               &device_memory_on_host,
+                                               &host_memory_in_kernel,
+                                               &other_context,
+                                               &uninitialised,
+                                               &missing_dependency};
+
 }  // namespace rules
 }  // namespace cohort::check

@@ -23,7 +23,7 @@ backtrace_state* debug_information() {
 
 bool is_library_file(std::string_view file) {
   constexpr std::string_view own = __FILE__;
-  constexpr std::string_view runtime_directory = own.substr(0, own.rfind("check/"));
+  constexpr std::string_view runtime_directory = own.substr(0, own.rfind("backends/"));
   if (!runtime_directory.empty() && file.starts_with(runtime_directory)) return true;
   for (const std::string_view part : {"include/sycl/", "include/cohort/", "include/c++/", "/usr/include/"}) {
     if (file.find(part) != std::string_view::npos) return true;

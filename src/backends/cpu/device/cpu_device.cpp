@@ -6,6 +6,11 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "backends/cpu/check/memory/checker.hpp"
+#include "backends/cpu/check/memory/definedness.hpp"
+#include "backends/cpu/check/memory/heap.hpp"
+#include "backends/cpu/check/memory/host_accesses.hpp"
+#include "backends/cpu/check/suppressions.hpp"
 #include "backends/cpu/device/cpu_executor.hpp"
 #include "backends/cpu/device/hardware_facts.hpp"
 #include "backends/cpu/device/residency.hpp"
@@ -73,7 +78,7 @@ device_profile profile_for(const std::string& selector) {
       PTRDIFF_MAX};
 }
 
-class cpu_device final : public runtime::device {
+class cpu_device : public runtime::device {
  public:
   explicit cpu_device(const runtime::settings& chosen)
       : pool_(chosen.threads.value_or(default_thread_count())) {
@@ -226,6 +231,31 @@ class cpu_device final : public runtime::device {
   std::vector<std::size_t> sub_group_sizes_;  ///< All that a kernel may require.
 };
 
+/// Under --check it keeps its memory apart from the host's, as a GPU does.
+class checked_device final : public cpu_device {
+ public:
+  explicit checked_device(const runtime::settings& chosen) : cpu_device(chosen) {
+    check::start_memory_checks();
+    facts.host_unified_memory = false;
+    std::erase(facts.aspects, sycl::aspect::usm_system_allocations);
+  }
+
+  void* allocate(sycl::usm::alloc kind, std::size_t bytes) override {
+    return bytes > facts.max_mem_alloc_size ? nullptr : check::allocate_block(kind, bytes);
+  }
+  void release(sycl::usm::alloc, void* address) override { check::release_block(address); }
+  void copy_now(void* destination, const void* source, std::size_t bytes) override {
+    const check::runtime_work unseen;
+    check::copy_definedness(reinterpret_cast<std::uintptr_t>(destination), {source, bytes});
+    cpu_device::copy_now(destination, source, bytes);
+  }
+  void zero_now(void* destination, std::size_t bytes) override {
+    const check::runtime_work unseen;
+    check::mark_defined({destination, bytes});
+    cpu_device::zero_now(destination, bytes);
+  }
+};
+
 class cpu_backend final : public runtime::backend {
  public:
   cpu_backend()
@@ -244,7 +274,11 @@ class cpu_backend final : public runtime::backend {
     return selectors;
   }
 
-  runtime::device_search find_devices() override { return {{new cpu_device(runtime::the_settings())}}; }
+  runtime::device_search find_devices() override {
+    const runtime::settings& chosen = runtime::the_settings();
+    if (chosen.checks) check::read_suppressions();
+    return {{chosen.checks_memory ? new checked_device(chosen) : new cpu_device(chosen)}};
+  }
 };
 
 }  // namespace

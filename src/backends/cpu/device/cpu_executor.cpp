@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "backends/cpu/check/memory/launch_memory.hpp"
+#include "backends/cpu/check/memory/transfers.hpp"
 #include "backends/cpu/check/report.hpp"
 #include "backends/cpu/launch/aligned_block.hpp"
 #include "backends/cpu/launch/kernel_run.hpp"
@@ -53,6 +55,11 @@ class kernel_job final : public job {
   }
 
   void finish() override {
+    try {
+      if (run_.monitor && run_.monitor->races) run_.monitor->races->finish();
+    } catch (...) {
+      run_.fail(std::current_exception());
+    }
     run_.monitor.reset();
     check::report(run_.found.take(), *run_.kernel, run_.plan, *command_->owner->errors);
     if (run_.failure) command_->owner->errors->add(run_.failure);
@@ -63,14 +70,22 @@ class kernel_job final : public job {
   void begin() {
     command_->begin_running();
     if (sycl::detail::reduction_scratch* const scratch = command_->work.launch.scratch) provide(*scratch);
-    if (runtime::the_settings().checks) {
-      const std::span entry(static_cast<const std::byte*>(run_.entry), run_.kernel->entry_bytes);
-      run_.monitor =
-          std::make_unique<check::launch_monitor>(run_.plan, entry, run_.found, workers, needs_every_worker);
+    if (needs_every_worker) {
+      const std::size_t bytes = 2 * run_.plan.group_count() * target::max_root_value_bytes;
+      run_.plan.info.root_scratch = root_scratch_.at_least(bytes, target::max_root_value_bytes);
     }
-    if (!needs_every_worker) return;
-    const std::size_t bytes = 2 * run_.plan.group_count() * target::max_root_value_bytes;
-    run_.plan.info.root_scratch = root_scratch_.at_least(bytes, target::max_root_value_bytes);
+    if (!runtime::the_settings().checks) return;
+    const std::span entry(static_cast<const std::byte*>(run_.entry), run_.kernel->entry_bytes);
+    if (runtime::the_settings().checks_memory) {
+      memory_.emplace(*command_, std::vector<check::address_range>{
+                                     {run_.entry, command_->work.payload_bytes},
+                                     {&run_.plan.info, sizeof run_.plan.info},
+                                     {counters_.data(), counters_.size() * sizeof(std::uint32_t)},
+                                     {partials_.data(), partials_.size()},
+                                     {root_scratch_.data(), root_scratch_.size()}});
+    }
+    run_.monitor = std::make_unique<check::launch_monitor>(run_.plan, entry, run_.found, workers,
+                                                           needs_every_worker, memory_ ? &*memory_ : nullptr);
   }
 
   void provide(sycl::detail::reduction_scratch& scratch) {
@@ -85,6 +100,7 @@ class kernel_job final : public job {
   std::vector<std::uint32_t> counters_;
   aligned_block partials_;
   aligned_block root_scratch_;
+  std::optional<check::launch_memory> memory_;
   kernel_run run_;
 };
 
@@ -100,7 +116,10 @@ class memory_job final : public job {
   }
 
   void work(std::uint32_t) override {
-    std::call_once(begun_, [this] { command_->begin_running(); });
+    std::call_once(begun_, [this] {
+      command_->begin_running();
+      if (runtime::the_settings().checks_memory && !check::examine_transfer(*command_)) pieces_ = 0;
+    });
     for (std::size_t piece = 0; (piece = next_++) < pieces_;) {
       if (work_.rows.empty()) {
         const std::size_t start = piece * piece_bytes_;

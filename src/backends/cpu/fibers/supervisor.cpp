@@ -13,14 +13,17 @@ constinit thread_local supervisor* this_supervisor = nullptr;
 
 static_assert(check::private_bytes_above_stack <= stack_pool::guard_bytes);
 
-bool is_on_a_stack(const void* address) { return running.host->stacks().locate(address).bottom != nullptr; }
+check::address_range stack_around(std::uintptr_t address) {
+  const stack_pool::location found = running.host->stacks().locate(reinterpret_cast<const void*>(address));
+  return {found.bottom, found.bytes};
+}
 
 }  // namespace
 
 supervisor::supervisor(kernel_run& launch, std::uint32_t worker_index)
     : launch_(launch), spins_(launch.monitor->spins, worker_index) {
   start_watchdog(&on_tick);
-  if (launch.monitor->races) launch.monitor->races->join(&is_on_a_stack);
+  if (launch.monitor->races) launch.monitor->races->join(&stack_around);
   this_supervisor = this;
 }
 
@@ -35,8 +38,8 @@ supervisor::~supervisor() {
 
 void supervisor::begin(fiber_group& group) {
   if (group.monitor == nullptr) group.monitor = &monitors_.emplace_front(*launch_.monitor);
-  group.monitor->begin(group.linear_id, group.size,
-                       {target::worker.local_memory, launch_.local_memory_bytes});
+  group.use_local_memory(group.monitor->begin(group.linear_id, group.size,
+                                              {target::worker.local_memory, launch_.local_memory_bytes}));
 }
 
 void supervisor::watch_spin(const fiber_group& group, const check::poll& read) {

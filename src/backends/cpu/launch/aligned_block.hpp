@@ -17,6 +17,9 @@ class aligned_block {
     return storage_.get() + (0 - reinterpret_cast<std::uintptr_t>(storage_.get())) % alignment;
   }
 
+  const std::byte* data() const { return storage_.get(); }
+  std::size_t size() const { return capacity_; }
+
  private:
   std::unique_ptr<std::byte[]> storage_;
   std::size_t capacity_ = 0;

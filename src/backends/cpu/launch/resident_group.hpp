@@ -67,6 +67,9 @@ struct resident_group {
     worker.local_memory = local_memory_;
   }
 
+  /// In place of its own, once it has been entered.
+  void use_local_memory(std::byte* start) { target::worker.local_memory = local_memory_ = start; }
+
   /// All its work-items have returned.
   void end() {
     has_ended = true;

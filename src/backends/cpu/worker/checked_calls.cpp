@@ -105,7 +105,7 @@ void reject_index(std::size_t index, std::size_t extent, const char* accessor, i
 }
 
 void poison(void* object, std::size_t bytes) noexcept {
-  constexpr std::uint32_t word = 0x7FFADEAD;  // A NaN as a float, and twice over as a double.
+  constexpr std::uint32_t word = conspicuous_word;
   constexpr std::uint32_t words[16] = {word, word, word, word, word, word, word, word,
                                        word, word, word, word, word, word, word, word};
   auto* at = static_cast<std::byte*>(object);

@@ -23,8 +23,7 @@ void* work_group_scratch(const void* key, std::size_t bytes, std::size_t alignme
   const check::unwatched in_runtime;
   cpu::resident_group& group = own_group();
   std::byte* const memory = group.scratch(key, bytes, alignment);
-  if (group.monitor != nullptr) group.monitor->note_scratch({memory, bytes});
-  return memory;
+  return group.monitor != nullptr ? group.monitor->scratch(key, {memory, bytes}) : memory;
 }
 
 std::uint32_t root_barriers_passed() {

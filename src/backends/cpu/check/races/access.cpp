@@ -1,16 +1,12 @@
 #include "backends/cpu/check/races/access.hpp"
 
+#include "backends/cpu/check/memory/launch_memory.hpp"
 #include "support/text.hpp"
 
 namespace cohort::check {
 namespace {
 
-constexpr access_kind kind_in(int which) { return static_cast<access_kind>((which + 1) / 2); }
 constexpr int first_plane_of(access_kind kind) { return std::max(0, 2 * static_cast<int>(kind) - 1); }
-constexpr bool is_atomic(access_kind kind) { return kind >= access_kind::atomic_write; }
-constexpr bool is_write(access_kind kind) {
-  return kind == access_kind::write || kind == access_kind::atomic_write;
-}
 
 struct stamped_access : access {
   cell now;
@@ -29,30 +25,31 @@ memory_scope scope_around(cell a, cell b) {
              : memory_scope::work_group;
 }
 
-evidence describe(cell made, access_kind kind, const std::string& object) {
-  constexpr const char* scopes[] = {"work_item", "sub_group", "work_group", "device"};
-  const cell_layout& layout = view.launch->layout;
-  const std::uint32_t item = layout.item_of(made);
-  return {{{}, view.places->stack_of(cell_layout::place_of(made))},
-          text("work-item ", item, " of work-group ", layout.group_of(made), " (",
-               lanes_text({item}, view.launch->plan.sub_group_size), is_write(kind) ? ") wrote " : ") read ",
-               object,
-               is_atomic(kind)
-                   ? text(", atomically at scope ", scopes[static_cast<int>(cell_layout::scope_of(made))])
-                   : "")};
-}
-
 [[gnu::cold]] void report_race(const stamped_access& own, cell earlier, access_kind earlier_kind) {
   if (!view.group->is_new_race(cell_layout::place_of(own.now), cell_layout::place_of(earlier))) return;
-  const std::span<std::byte> local = view.group->local_memory();
-  const std::size_t offset = own.address - reinterpret_cast<std::uintptr_t>(local.data());
-  const std::string object = text(own.size, own.size == 1 ? " byte at " : " bytes at ",
-                                  offset < local.size() ? text("offset ", offset, " of local memory")
-                                                        : text("0x", std::hex, own.address));
+  const address_range local = view.group->local_memory();
+  const std::string object = local.holds(own.address) && view.launch->memory == nullptr
+                                 ? text(own.size, own.size == 1 ? " byte" : " bytes", " at offset ",
+                                        own.address - local.start, " of local memory")
+                                 : bytes_text({own.address, own.size});
   view.launch->found.add(
       {is_atomic(own.kind) && is_atomic(earlier_kind) ? &rules::narrow_scope : &rules::data_race,
        view.group->linear_id(),
-       {describe(own.now, own.kind, object), describe(earlier, earlier_kind, "there")}});
+       {describe_access(*view.launch, own.now, own.kind, object),
+        describe_access(*view.launch, earlier, earlier_kind, "there")}});
+}
+
+/// Under --check: whether the access is to memory that the kernel may touch.
+[[gnu::cold]] bool is_allowed(const stamped_access& own) {
+  const address_range touched{own.address, own.size};
+  const rule* const broken = view.launch->memory->rule_broken_by(touched);
+  if (broken != nullptr && view.group->is_new_race(cell_layout::place_of(own.now), 0)) {
+    view.launch->found.add(
+        {broken, view.group->linear_id(),
+         with_allocation({describe_access(*view.launch, own.now, own.kind, bytes_text(touched))},
+                         own.address)});
+  }
+  return broken == nullptr;
 }
 
 void compare(const stamped_access& own, const shadow_page& page, grain unit, std::size_t first,
@@ -101,12 +98,30 @@ void examine_in_page(const stamped_access& own, shadow_page& page, std::size_t f
 
 }  // namespace
 
+evidence describe_access(const launch_state& launch, cell made, access_kind kind, const std::string& object) {
+  constexpr const char* scopes[] = {"work_item", "sub_group", "work_group", "device"};
+  const cell_layout& layout = launch.layout;
+  const std::uint32_t item = layout.item_of(made);
+  return {{{}, launch.space->places.stack_of(cell_layout::place_of(made))},
+          text("work-item ", item, " of work-group ", layout.group_of(made), " (",
+               lanes_text({item}, launch.plan.sub_group_size), is_write(kind) ? ") wrote" : ") read",
+               object.empty() ? "" : " ", object,
+               is_atomic(kind)
+                   ? text(", atomically at scope ", scopes[static_cast<int>(cell_layout::scope_of(made))])
+                   : "")};
+}
+
 shadow_page* page_of(std::uintptr_t address) {
   const std::uintptr_t number = address >> shadow_page::shift;
   cached_page& cached = view.cached(number);
   if (cached.number != number) {
-    const bool is_private = view.is_private(reinterpret_cast<const void*>(address));
+    const bool is_private = view.find_stack(address).bytes != 0;
     cached = {number, is_private ? nullptr : &view.launch->space->memory.page(number)};
+    if (!is_private && view.launch->memory != nullptr && !cached.page->is_placed) {
+      cached.page->unsafe_bytes = static_cast<std::uint16_t>(
+          shadow_page::size - view.launch->memory->safe_bytes_of(number << shadow_page::shift));
+      cached.page->is_placed = true;
+    }
   }
   return cached.page;
 }
@@ -120,6 +135,7 @@ void examine(const access& made) {
       own.now = view.order.stamp | cell{made.item} << cell_layout::item_shift |
                 static_cast<cell>(std::min(made.scope, memory_scope::device)) << cell_layout::scope_shift |
                 view.places->add_access(made.chain, made.code);
+      if (first + count > page->safe_bytes() && !is_allowed(own)) return;
       examine_in_page(own, *page, first, first + count);
     }
     address += count;
@@ -129,8 +145,7 @@ void examine(const access& made) {
 void examine_plain(std::uintptr_t address, std::size_t size, bool writes, std::uintptr_t code) {
   const std::uint32_t chain = call_chain;
   const unwatched in_runtime;
-  examine({address, size, writes ? access_kind::write : access_kind::read, memory_scope::work_item,
-           running_item(), code, chain});
+  examine({address, size, plain_access(writes), memory_scope::work_item, running_item(), code, chain});
 }
 
 }  // namespace cohort::check

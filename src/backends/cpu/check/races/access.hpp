@@ -1,6 +1,7 @@
 // Compares an access with the earlier ones at its address, and records it.
 #pragma once
 
+#include "backends/cpu/check/memory/host_accesses.hpp"
 #include "backends/cpu/check/races/group_order.hpp"
 
 namespace cohort::check {
@@ -22,6 +23,9 @@ void examine(const access& made);
 /// These two are for a plain access by the running work-item, from code that is being watched.
 void examine_plain(std::uintptr_t address, std::size_t size, bool writes, std::uintptr_t code);
 void open_run(std::uintptr_t address, std::size_t size, bool writes, std::uintptr_t code);
+
+/// "work-item 3 of work-group 0 (lane 3 of sub-group 0) wrote", and then `object`.
+evidence describe_access(const launch_state& launch, cell made, access_kind kind, const std::string& object);
 
 /// Null for a private page.
 shadow_page* page_of(std::uintptr_t address);
@@ -99,8 +103,8 @@ template <std::size_t Size, bool Writes>
     return examine_plain(address, Size, Writes, code);
   }
   if (cached.page == nullptr) return;
-  if (Size < 4 || address % Size != 0 || cached.page->has_bytes_or_atomics.load(std::memory_order_relaxed))
-      [[unlikely]]
+  if (Size < 4 || address % Size != 0 || cached.page->has_bytes_or_atomics.load(std::memory_order_relaxed) ||
+      address % shadow_page::size + Size > cached.page->safe_bytes()) [[unlikely]]
     return examine_plain(address, Size, Writes, code);
 
   const access_run& run = view.tables->runs[thread_view::run_index(code)];
@@ -142,7 +146,11 @@ template <std::size_t Size, bool Writes>
     return;
   if (address - reinterpret_cast<std::uintptr_t>(&target::worker) < sizeof target::worker) return;
   if (Size > 4 && extend_run<Size>(address, code)) return;
-  if (call_chain == 0 || (Size != 8 && reads_capture())) return;
+  if (call_chain == 0) {
+    if (target::worker.launch == nullptr) on_host_access({address, Size}, plain_access(Writes), code);
+    return;
+  }
+  if (Size != 8 && reads_capture()) return;
   if (!Writes && address - view.launch_info < sizeof(target::launch_info)) return;
   examine_one<Size, Writes>(address, code);
 }

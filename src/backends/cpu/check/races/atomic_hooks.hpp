@@ -11,7 +11,7 @@ namespace cohort::check {
 /// Spans one atomic operation. In a kernel, no other at that address comes between it and its bookkeeping.
 class atomic_operation {
  public:
-  atomic_operation(const volatile void* address, std::size_t size, const void* code);
+  atomic_operation(const volatile void* address, std::size_t size, const void* code, bool reads = true);
   /// `order` is one of the __ATOMIC_ constants.
   void finish(bool has_read, bool has_written, int order);
 
@@ -59,7 +59,7 @@ bool compare_exchange(volatile T* address, T* expected, T desired, int success, 
     return value;                                                                                       \
   }                                                                                                     \
   void __tsan_atomic##bits##_store(volatile T* address, T value, int order) {                           \
-    atomic_operation operation(address, sizeof(T), __builtin_return_address(0));                        \
+    atomic_operation operation(address, sizeof(T), __builtin_return_address(0), false);                 \
     __atomic_store_n(address, value, __ATOMIC_SEQ_CST);                                                 \
     operation.finish(false, true, order);                                                               \
   }                                                                                                     \

@@ -8,11 +8,11 @@
 #include <cohort/target/common/types.hpp>
 #include <cstdint>
 
+#include "backends/cpu/check/memory_access.hpp"
+
 namespace cohort::check {
 
 using cell = std::uint64_t;
-
-enum class access_kind { write, read, atomic_write, atomic_read };
 
 /// Time gets the bits that the launch's shape leaves.
 class cell_layout {

@@ -2,6 +2,8 @@
 
 #include <cohort/target/common/bits.hpp>
 
+#include "backends/cpu/check/memory/definedness.hpp"
+#include "backends/cpu/check/memory/launch_memory.hpp"
 #include "support/assert.hpp"
 #include "support/text.hpp"
 
@@ -27,13 +29,16 @@ void for_each_lane(lane_mask lanes, Visit visit) {
 
 }  // namespace
 
-void group_order::begin(std::size_t linear_id, std::span<std::byte> local_memory) {
+group_order::group_order(launch_state& launch) : launch_(launch), width_(launch.plan.sub_group_size) {
+  if (launch.memory != nullptr) frame_.emplace(launch.memory->command());
+}
+
+void group_order::begin(std::size_t linear_id, address_range local_memory) {
   catch_up();
   const std::size_t full = launch_.plan.group_size();
   linear_id_ = linear_id;
   size_ = static_cast<std::uint32_t>(std::min(full, launch_.plan.work_items - linear_id * full));
   local_memory_ = local_memory;
-  adopt(local_memory);
   time_ = last_barrier_ = root_barriers_passed_ = 0;
   have_lanes_met_ = have_items_learnt_ = false;
   known_ = {};
@@ -44,7 +49,10 @@ void group_order::begin(std::size_t linear_id, std::span<std::byte> local_memory
   tick();
 }
 
-void group_order::adopt(std::span<std::byte> memory) { launch_.space->memory.forget(memory); }
+void group_order::adopt(address_range memory) {
+  launch_.space->memory.forget({memory.data(), memory.bytes});
+  if (frame_) mark_undefined(memory);
+}
 
 void group_order::enter() {
   catch_up();
@@ -179,8 +187,7 @@ vector_clock group_order::snapshot(std::uint32_t item) {
 
 /// How many of the reaches an operation takes part in.
 std::size_t group_order::reach_of(std::uintptr_t address, memory_scope scope) const {
-  const bool is_local =
-      address - reinterpret_cast<std::uintptr_t>(local_memory_.data()) < local_memory_.size();
+  const bool is_local = local_memory_.holds(address);
   return std::min(static_cast<std::size_t>(scope), is_local ? reaches - 1 : reaches);
 }
 

@@ -6,6 +6,7 @@
 
 #include <unordered_set>
 
+#include "backends/cpu/check/memory/local_frame.hpp"
 #include "backends/cpu/check/races/thread_view.hpp"
 
 namespace cohort::check {
@@ -14,11 +15,15 @@ using target::memory_scope;
 
 class group_order final : public group_races {
  public:
-  explicit group_order(launch_state& launch) : launch_(launch), width_(launch.plan.sub_group_size) {}
+  explicit group_order(launch_state& launch);
 
-  void begin(std::size_t linear_id, std::span<std::byte> local_memory) override;
+  const local_layout* own_local_memory() const override { return frame_ ? &frame_->layout() : nullptr; }
+  address_range place_variable(const void* key, address_range usual) override {
+    return frame_ ? frame_->variable(key, usual.bytes) : usual;
+  }
+  void begin(std::size_t linear_id, address_range local_memory) override;
   void enter() override;
-  void adopt(std::span<std::byte> memory) override;
+  void adopt(address_range memory) override;
   void lanes_met(std::uint32_t sub_group, target::lane_mask lanes) override;
   void all_met() override;
   void arrive_at_root(std::uint32_t barrier) override;
@@ -33,7 +38,7 @@ class group_order final : public group_races {
   void fence(std::uint32_t item, memory_scope scope, bool acquires, bool releases);
 
   std::size_t linear_id() const { return linear_id_; }
-  std::span<std::byte> local_memory() const { return local_memory_; }
+  address_range local_memory() const { return local_memory_; }
   /// Whether a race between these two places is new to this work-group.
   bool is_new_race(std::uint32_t place, std::uint32_t other) {
     return reported_.insert(place << 16 | other).second;
@@ -68,7 +73,8 @@ class group_order final : public group_races {
   const std::uint32_t width_;
   std::size_t linear_id_ = 0;
   std::uint32_t size_ = 0;
-  std::span<std::byte> local_memory_;
+  address_range local_memory_;
+  std::optional<local_frame> frame_;
 
   std::uint32_t time_ = 0;
   std::uint32_t last_barrier_ = 0;

@@ -1,10 +1,11 @@
 // What the compilers' -fsanitize=thread instrumentation calls, other than for atomics. Cohort supplies these
-// in place of ThreadSanitizer, which knows neither groups nor scopes. Host code runs through them unwatched.
+// in place of ThreadSanitizer, which knows neither groups nor scopes. Only --check looks at host code.
 #include <cxxabi.h>
 
 #include <cohort/target/cpu/checks.hpp>
 
 #include "backends/cpu/check/races/access.hpp"
+#include "backends/cpu/check/races/undefined_values.hpp"
 
 std::uint32_t cohort::target::checker::exchange_call_chain(std::uint32_t chain) noexcept {
   return std::exchange(check::call_chain, chain);
@@ -17,11 +18,16 @@ namespace {
 [[gnu::always_inline]] inline void on_range(const void* start, std::size_t size, bool writes,
                                             const void* code) {
   const auto address = reinterpret_cast<std::uintptr_t>(start);
+  if (arena.bytes != 0 && target::worker.launch == nullptr)
+    return examine_on_host({address, size}, plain_access(writes), reinterpret_cast<std::uintptr_t>(code));
   if (call_chain == 0 || address - reinterpret_cast<std::uintptr_t>(&target::worker) < sizeof target::worker)
     return;
   if (is_in_own_frames(address) && is_in_own_frames(address + size)) return;
   examine_plain(address, size, writes, reinterpret_cast<std::uintptr_t>(code));
 }
+
+/// The runtime's own copies, which a static one makes through these hooks, may be of the shadow itself.
+bool tracks_values() { return values.tracker != nullptr && !values.is_busy; }
 
 [[gnu::noinline]] void enter_new_call(std::uintptr_t return_address) {
   const std::uint32_t chain = std::exchange(call_chain, 0);
@@ -46,15 +52,19 @@ void leave_initialiser() {
   void __tsan_unaligned_write##size(const void* address) { on_access<size, true>(address, COHORT_CALLER); }
 
 // cohort++ --races links with --wrap for these: g++ leaves such calls for a sanitizer to intercept.
-#define COHORT_COPY_HOOK(name, copy)                         \
-  void* name(void* to, const void* from, std::size_t size) { \
-    on_range(from, size, false, COHORT_CALLER);              \
-    on_range(to, size, true, COHORT_CALLER);                 \
-    return copy(to, from, size);                             \
+#define COHORT_COPY_HOOK(name, copy)                                \
+  void* name(void* to, const void* from, std::size_t size) {        \
+    on_range(from, size, false, COHORT_CALLER);                     \
+    on_range(to, size, true, COHORT_CALLER);                        \
+    if (tracks_values())                                            \
+      note_copy(reinterpret_cast<std::uintptr_t>(to), {from, size}, \
+                reinterpret_cast<std::uintptr_t>(COHORT_CALLER));   \
+    return copy(to, from, size);                                    \
   }
 #define COHORT_FILL_HOOK(name)                        \
   void* name(void* to, int value, std::size_t size) { \
     on_range(to, size, true, COHORT_CALLER);          \
+    if (tracks_values()) note_definition({to, size}); \
     return __real_memset(to, value, size);            \
   }
 
@@ -67,7 +77,7 @@ int __real___cxa_guard_acquire(__cxxabiv1::__guard* guard);
 void __real___cxa_guard_release(__cxxabiv1::__guard* guard);
 void __real___cxa_guard_abort(__cxxabiv1::__guard* guard);
 
-void __tsan_init() { enable_race_detection(); }
+void __tsan_init() { enable_instrumentation(runtime::instrumentation::races); }
 
 COHORT_ACCESS_HOOKS(1)
 COHORT_ACCESS_HOOKS(2)

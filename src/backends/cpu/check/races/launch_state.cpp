@@ -1,6 +1,8 @@
 #include "backends/cpu/check/races/launch_state.hpp"
 
+#include "backends/cpu/check/memory/launch_memory.hpp"
 #include "backends/cpu/check/races/group_order.hpp"
+#include "backends/cpu/check/races/undefined_values.hpp"
 #include "support/assert.hpp"
 
 namespace cohort::check {
@@ -11,10 +13,11 @@ constinit std::atomic<workspace*> spare_workspace = nullptr;
 }  // namespace
 
 launch_state::launch_state(const runtime::launch_plan& launch, std::span<const std::byte> entry,
-                           findings& list)
+                           findings& list, launch_memory* checked)
     : plan(launch),
       found(list),
       layout(launch.group_count(), launch.group_size()),
+      memory(checked),
       space(spare_workspace.exchange(nullptr)),
       entry_(entry) {
   if (!space) space = std::make_unique<workspace>();
@@ -26,7 +29,7 @@ launch_state::~launch_state() {
   space.reset(spare_workspace.exchange(space.release()));
 }
 
-void launch_state::join(privacy_test is_private) {
+void launch_state::join(stack_finder find_stack) {
   static thread_local auto* const own_tables = new thread_tables;  // Workers last as long as the process.
   COHORT_ASSERT(view.open_runs == 0, "a worker has left its last launch, with every access examined");
   *own_tables = {};
@@ -37,10 +40,19 @@ void launch_state::join(privacy_test is_private) {
   view.launch_info = reinterpret_cast<std::uintptr_t>(&plan.info);
   view.places = &space->places;
   view.launch = this;
-  view.is_private = is_private;
+  view.find_stack = find_stack;
+  if (memory != nullptr) begin_tracking_values();
 }
 
-void launch_state::leave() { catch_up(); }
+void launch_state::leave() {
+  if (memory != nullptr && end_tracking_values()) is_instrumented_ = true;
+  catch_up();
+}
+
+void launch_state::finish() {
+  if (memory == nullptr) return;
+  is_instrumented_ ? hand_over_accesses(*this) : stop_tracking_definedness();
+}
 
 std::unique_ptr<group_races> launch_state::make_group() { return std::make_unique<group_order>(*this); }
 

@@ -18,12 +18,14 @@ struct workspace {
 
 class launch_state final : public race_detector {
  public:
-  launch_state(const runtime::launch_plan& launch, std::span<const std::byte> entry, findings& list);
+  launch_state(const runtime::launch_plan& launch, std::span<const std::byte> entry, findings& list,
+               launch_memory* checked);
   ~launch_state() override;
 
-  void join(privacy_test is_private) override;
+  void join(stack_finder find_stack) override;
   void leave() override;
   std::unique_ptr<group_races> make_group() override;
+  void finish() override;
 
   /// An atomic operation holds the lock from before it acts until all that it releases is here.
   struct alignas(64) atomic_shard {
@@ -42,15 +44,19 @@ class launch_state final : public race_detector {
   const runtime::launch_plan& plan;
   findings& found;
   const cell_layout layout;
+  launch_memory* const memory;  ///< Null without --check.
   std::unique_ptr<workspace> space;
 
  private:
   std::span<const std::byte> entry_;
   std::array<atomic_shard, 32> shards_;
+  std::atomic<bool> is_instrumented_ = false;  ///< Its kernel was built with --check.
   std::once_flag has_arrivals_;
   std::vector<std::atomic<std::uint32_t>> arrivals_;
   std::mutex root_mutex_;
   vector_clock at_root_;
 };
+
+void hand_over_accesses(launch_state& ended);
 
 }  // namespace cohort::check

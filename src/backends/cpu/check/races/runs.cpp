@@ -12,8 +12,9 @@ std::uint32_t settle_items(const access_run& run, std::uint32_t item, const shad
   const word_planes planes(page);
   const barrier_order order = view.order;
   std::size_t word = (run.origin + item * Words * 4) % shadow_page::size / 4;
-  const auto end = static_cast<std::uint32_t>(
-      std::min<std::size_t>(run.end, item + (shadow_page::size / 4 - word) / Words));
+  const std::size_t safe_words = std::max(word, page.safe_bytes() / 4);
+  const auto end =
+      static_cast<std::uint32_t>(std::min<std::size_t>(run.end, item + (safe_words - word) / Words));
   cell now = order.stamp | cell{item} << cell_layout::item_shift | place;
   constexpr std::uint32_t block_items = word_planes::block_words / Words;
   for (; end - item >= block_items && planes.settle_fresh_block<Writes, Words>(word, now);
@@ -48,8 +49,8 @@ void close(access_run& run) {
       next = run.writes ? settle_items<true>(run, item, *page, place)
                         : settle_items<false>(run, item, *page, place);
     if (next == item) {
-      examine({address, run.size, run.writes ? access_kind::write : access_kind::read,
-               memory_scope::work_item, next++, run.code, run.chain});
+      examine({address, run.size, plain_access(run.writes), memory_scope::work_item, next++, run.code,
+               run.chain});
     }
     item = next;
   }

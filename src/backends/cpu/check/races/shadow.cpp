@@ -64,6 +64,19 @@ void shadow::forget(std::span<std::byte> memory) {
   }
 }
 
+void shadow::for_each_page(const page_visitor& visit) const { visit_pages(root_, levels, 0, visit); }
+
+void shadow::visit_pages(const void* node, int level, std::uintptr_t number, const page_visitor& visit) {
+  if (node == nullptr) return;
+  if (level == 0) return visit(number << shadow_page::shift, *static_cast<const shadow_page*>(node));
+  number <<= level_bits;
+  for (const std::atomic<void*>& each : static_cast<const directory*>(node)->entries) {
+    if (const void* const below = each.load(std::memory_order_relaxed))
+      visit_pages(below, level - 1, number, visit);
+    ++number;
+  }
+}
+
 void shadow::clear() {
   root_ = nullptr;
   used_ = 0;

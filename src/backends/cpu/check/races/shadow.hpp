@@ -3,6 +3,7 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <span>
@@ -24,6 +25,8 @@ enum plane : int {
   plane_count
 };
 
+constexpr access_kind kind_in(int which) { return static_cast<access_kind>((which + 1) / 2); }
+
 /// An access to part of a word goes in the planes of bytes, and each access is compared with both sizes.
 enum grain : int { words, bytes };
 
@@ -33,15 +36,24 @@ struct shadow_page {
 
   cell* at(grain unit, int which) const { return planes[unit][which].load(std::memory_order_acquire); }
 
+  /// How much of it, from its start, needs no check of its addresses.
+  std::size_t safe_bytes() const { return size - unsafe_bytes.load(std::memory_order_relaxed); }
+
   std::atomic<bool> has_bytes_or_atomics;
+  std::atomic<bool> is_placed;  ///< `unsafe_bytes` has been set.
+  std::atomic<std::uint16_t> unsafe_bytes;
   std::atomic<cell*> planes[2][plane_count];  ///< Null until there is something to keep.
 };
 
 class shadow {
  public:
+  using page_visitor = std::function<void(std::uintptr_t, const shadow_page&)>;
+
   shadow_page& page(std::uintptr_t number);
   cell* make_plane(shadow_page& of, grain unit, int which);
   void forget(std::span<std::byte> memory);
+  /// With the address of each.
+  void for_each_page(const page_visitor& visit) const;
   /// Forgets everything, and keeps some of the memory for the next launch.
   void clear();
 
@@ -52,6 +64,7 @@ class shadow {
     std::atomic<void*> entries[1 << level_bits];
   };
 
+  static void visit_pages(const void* node, int level, std::uintptr_t number, const page_visitor& visit);
   /// Fills `slot` with a block of zeros, unless another thread has.
   template <class T>
   T* fill(std::atomic<T*>& slot, std::size_t size);

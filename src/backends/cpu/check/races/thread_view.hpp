@@ -59,7 +59,7 @@ struct thread_view {
   call_tree* places = nullptr;
   group_order* group = nullptr;
   launch_state* launch = nullptr;
-  privacy_test is_private = nullptr;
+  stack_finder find_stack = nullptr;
 
   std::uint64_t open_runs = 0;  ///< A bit for each.
   thread_tables* tables;        ///< Threads that have run no kernel share blank ones, which they only read.
