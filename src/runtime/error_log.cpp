@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <utility>
 
+#include "runtime/settings.hpp"
 #include "support/fork.hpp"
 
 namespace cohort::runtime {
@@ -112,7 +113,8 @@ void error_log::print_pending() {
     fail_process("asynchronous error that was never collected (call wait_and_throw): " +
                  message_of(errors[i]));
   }
-  if (std::ranges::find(is_printed, true) != is_printed.end())
+  // Under --check a report has failed the process already.
+  if (std::ranges::find(is_printed, true) != is_printed.end() && !the_settings().checks_memory)
     fail_process("a report above was never collected by the async handler (call wait_and_throw)");
 }
 

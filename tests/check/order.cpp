@@ -185,6 +185,27 @@ CASE(free_in_a_host_task) {
   u.wait();
 }
 
+// In the legal twin, the host gets the same addresses for another object.
+// expect: missing-dependency
+CASE(staging_that_a_task_gives_back) {
+  unordered u;
+  int pool[2] = {1, 2};
+  const sycl::event copied = u.copy(pool, data, 2, u.first());  // <-
+  int ends[2];
+  if (pipe(ends) != 0) std::abort();
+  if (!bug) {
+    u.submit([&](sycl::handler& h) {
+      h.depends_on(copied);
+      h.host_task([=] { close(ends[1]); });
+    });
+    char none = 0;
+    if (read(ends[0], &none, 1) != 0) std::abort();
+  }
+  u.second();
+  pool[1] = 3;  // <-
+  u.wait();
+}
+
 // The legal twin is ordered only by what the host's threads do with a host task.
 // expect: missing-dependency
 CASE(gate_opened_too_soon) {

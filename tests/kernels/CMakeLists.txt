@@ -32,7 +32,7 @@ cohort_test_program(kernels_library_O2 ROUTE library LEVEL O2 SOURCES ${sources}
 cohort_test_program(kernels_library_O0 ROUTE linked LEVEL O0 SOURCES ${sources})
 target_compile_definitions(kernels_library_O0 PRIVATE COHORT_PORTABLE_COLLECTIVES)
 # For scripts/check-suite.
-cohort_test_program(kernels_races ROUTE plugin LEVEL O2 SOURCES ${sources} OPTIONS --gpu=none --races EXCLUDE_FROM_ALL)
+cohort_test_program(kernels_checked ROUTE plugin LEVEL O2 SOURCES ${sources} OPTIONS --gpu=none ${fullest_check} EXCLUDE_FROM_ALL)
 
 foreach(program kernels_plugin_O0 kernels_plugin_O2 kernels_library_O0 kernels_library_O2)
   cohort_test_on(${program} 1 2 4 8 16 32 64)

@@ -28,11 +28,11 @@ cohort_quick_tests(runtime_test.cpu runtime_test.sim:nvidia runtime_test.cuda NE
 
 # For scripts/sanitize and scripts/check-suite.
 cohort_test_program(runtime_linked ROUTE linked LEVEL O0 SOURCES ${sources} EXCLUDE_FROM_ALL)
-cohort_test_program(runtime_races ROUTE plugin LEVEL O2 SOURCES ${sources} OPTIONS --gpu=none --races EXCLUDE_FROM_ALL)
+cohort_test_program(runtime_checked ROUTE plugin LEVEL O2 SOURCES ${sources} OPTIONS --gpu=none ${fullest_check} EXCLUDE_FROM_ALL)
 
 if(COHORT_CLANG)
   target_sources(runtime_test PRIVATE attribute_test.cpp)
-  target_sources(runtime_races PRIVATE attribute_test.cpp)
+  target_sources(runtime_checked PRIVATE attribute_test.cpp)
 endif()
 
 # Only an empty COHORT_DEVICE shows both kinds of device.

@@ -111,6 +111,7 @@ TEST_F(ForkOnCpu, AChildHasTheResultsOfKernelsThatWereUnderWay) {
 
 TEST_F(ForkOnCpu, AChildIsRefusedResultsThatOnlyItsParentWillHave) {
   sycl::buffer<int> written(1);
+  sycl::host_accessor{written}[0] = 0;
   sycl::buffer<int> held(1);
   std::optional<sycl::host_accessor<int>> holder(held);
   (*holder)[0] = 1;

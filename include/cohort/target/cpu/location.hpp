@@ -38,7 +38,14 @@ inline std::uint32_t sub_device_id() {
   return node;
 }
 
-inline std::uint32_t sub_device_range() {
+// To --check, the statics below would be the host's memory in a kernel.
+#if defined(COHORT_WITH_RACES) && defined(__clang__)
+#define COHORT_UNCHECKED __attribute__((disable_sanitizer_instrumentation))
+#else
+#define COHORT_UNCHECKED
+#endif
+
+COHORT_UNCHECKED inline std::uint32_t sub_device_range() {
   // A kernel built without NUMA has no list, and one node.
   static const std::uint32_t range = bound_of_id_list("/sys/devices/system/node/possible", 1);
   return range;
@@ -46,7 +53,7 @@ inline std::uint32_t sub_device_range() {
 
 inline std::uint32_t processor_id() { return static_cast<std::uint32_t>(sched_getcpu()); }
 
-inline std::uint32_t processor_range() {
+COHORT_UNCHECKED inline std::uint32_t processor_range() {
   static const std::uint32_t range = bound_of_id_list("/sys/devices/system/cpu/possible", CPU_SETSIZE);
   return range;
 }

@@ -50,7 +50,7 @@ class memory_checker final : public runtime::observer {
     if (const auto found = past->find_unordered(freed->freed.when, freed->memory)) {
       const deed& user = *found->earlier;
       report(rules::freed_in_use,
-             with_allocation({{{{}, user.where}, deed_text(user) + ' ' + bytes_text({found->address, 1})}},
+             with_allocation({{{{}, user.where}, deed_text(user) + " at " + address_text(found->address)}},
                              found->address));
     }
   }

@@ -112,6 +112,18 @@ void command_order::start(observed_command& running) {
     running.after_host = std::max(running.after_host, each->after_host);
 }
 
+void command_order::start_host_task(const observed_command& running) {
+  for (const link& each : running.latest) {
+    if (chains_.contains(each.chain))
+      before_tasks_[each.chain] = std::max(before_tasks_[each.chain], each.serial);
+  }
+}
+
+bool command_order::has_reached_a_task(const observed_command& earlier) const {
+  const auto found = before_tasks_.find(earlier.place.chain);
+  return found != before_tasks_.end() && earlier.place.serial <= found->second;
+}
+
 void command_order::end(observed_command& ended) {
   start(ended);  // It may have failed to.
   if (ended.seen_at != never) ended.after_host = ++clock_;
@@ -129,8 +141,15 @@ void command_order::see(observed_command& awaited) {
       unseen.front()->seen_at = clock_;
       unseen.front()->latest = std::vector<link>();
     }
-    if (unseen.empty()) chains_.erase(chain);
+    if (!unseen.empty()) continue;
+    chains_.erase(chain);
+    before_tasks_.erase(last.chain);
   }
+}
+
+void command_order::see_all() {
+  while (!chains_.empty()) see(*command_handle(chains_.begin()->second.back()));
+  unended_.clear();
 }
 
 void command_order::see_ended(runtime::queue& drained) {
@@ -154,7 +173,7 @@ void command_order::see_users(runtime::buffer_history& buffer, bool writes,
 }
 
 moment command_order::now(const command_handle& task) const {
-  return task && task->seen_at == never ? moment{task} : moment{nullptr, clock_};
+  return {task && task->seen_at == never ? task : nullptr, clock_};
 }
 
 bool command_order::precedes(const moment& earlier, const moment& later) {

@@ -57,7 +57,7 @@ inline command_handle observed(const runtime::command& command) {
 /// When something was done: in a command, or else by the host.
 struct moment {
   command_handle command;
-  instant host_time = 0;
+  instant host_time = 0;  ///< Not for a kernel, a copy or a fill.
   friend bool operator==(const moment&, const moment&) = default;
 };
 
@@ -66,11 +66,14 @@ class command_order {
   void submit(const runtime::command& next, const runtime::command_list& dependencies,
               const std::vector<runtime::buffer_use>& buffers);
   void start(observed_command& running);
+  void start_host_task(const observed_command& running);
   void end(observed_command& ended);
 
   /// The host now follows it, and all that precedes it. A host task may be seen before it ends: what it does
   /// from then on counts as the host's.
   void see(observed_command& awaited);
+  /// In a child of fork, which has the results of some commands and will never run the rest.
+  void see_all();
   void see_ended(runtime::queue& drained);
   void see_users(runtime::buffer_history& buffer, bool writes, const std::shared_ptr<runtime::command>& held);
 
@@ -78,6 +81,8 @@ class command_order {
   moment now(const command_handle& task) const;
   /// `later` is the present of the host, or of a command that has not ended.
   static bool precedes(const moment& earlier, const moment& later);
+  /// Whether it precedes a host task that has started, or is one.
+  bool has_reached_a_task(const observed_command& earlier) const;
   /// Whether it precedes all that is still to be done.
   bool is_settled(const moment& past) const;
   bool has_unended() const { return !unended_.empty(); }
@@ -90,7 +95,8 @@ class command_order {
 
   instant clock_ = 0;
   std::unordered_map<instant, std::deque<command_handle>> chains_;  ///< Those that the host has not seen.
-  std::set<instant> unended_;                                       ///< By serial.
+  std::unordered_map<instant, instant> before_tasks_;  ///< The latest such serial in each of those.
+  std::set<instant> unended_;                          ///< By serial.
 };
 
 }  // namespace cohort::check

@@ -7,6 +7,16 @@ namespace {
 
 std::string count_text(std::size_t bytes) { return text(bytes, bytes == 1 ? " byte" : " bytes"); }
 
+/// A command that was submitted earlier may run later, but it is the free that has come too soon.
+bool is_after_free(const allocation& memory, const moment& when) {
+  if (!memory.is_freed) return false;
+  const moment& freed = memory.freed.when;
+  return when.command && !freed.command ? freed.host_time < when.command->place.serial
+                                        : command_order::precedes(freed, when);
+}
+
+}  // namespace
+
 std::string address_text(std::uintptr_t address) {
   constexpr const char* names[] = {"a device allocation", "a host allocation", "a shared allocation",
                                    "a buffer", "local memory"};
@@ -16,12 +26,10 @@ std::string address_text(std::uintptr_t address) {
               names[static_cast<int>(around->kind)], " of ", count_text(around->memory.bytes));
 }
 
-}  // namespace
-
 const rule* rule_broken_by(address_range touched, const allocation* around, const moment& when,
                            const runtime::context* scope) {
   if (around == nullptr || !around->memory.holds(touched)) return &rules::out_of_bounds;
-  if (around->is_freed && command_order::precedes(around->freed.when, when)) return &rules::use_after_free;
+  if (is_after_free(*around, when)) return &rules::use_after_free;
   if (scope != nullptr) return around->is_usm() && around->scope != scope ? &rules::other_context : nullptr;
   const bool is_for_host = around->kind == allocation::use::host || around->kind == allocation::use::shared;
   return is_for_host ? nullptr : &rules::device_memory_on_host;

@@ -12,7 +12,9 @@ namespace cohort::check {
 const rule* rule_broken_by(address_range touched, const allocation* around, const moment& when,
                            const runtime::context* scope);
 
-/// "4 bytes at offset 256 of a device allocation of 256 bytes"
+/// "offset 256 of a device allocation of 256 bytes"
+std::string address_text(std::uintptr_t address);
+/// "4 bytes at", and that.
 std::string bytes_text(address_range touched);
 /// "a copy wrote"
 std::string deed_text(const deed& done);

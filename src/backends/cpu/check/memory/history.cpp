@@ -16,11 +16,16 @@ std::uintptr_t start_of_page(std::uintptr_t address) { return address - address 
 bool history::may_synchronise(const deed& a, const deed& b) const {
   using enum target::memory_scope;
   const auto reach_of = [this](const deed& each) {
-    const bool is_on_host = each.by == deed::agent::host || each.by == deed::agent::host_task;
-    return is_on_host && has_host_used_atomics ? system : each.reach;
+    return each.is_on_host() && has_host_used_atomics ? system : each.reach;
   };
   const int kernels = (a.by == deed::agent::kernel ? 1 : 0) + (b.by == deed::agent::kernel ? 1 : 0);
   return kernels != 0 && std::min(reach_of(a), reach_of(b)) >= (kernels == 2 ? device : system);
+}
+
+/// Ordinary memory is freed and allocated again unseen, and a host task often frees what a copy has used.
+bool history::may_be_another_object(const deed& earlier, const deed& own) const {
+  if (!earlier.is_on_host()) return order.has_reached_a_task(*earlier.when.command);
+  return own.is_on_host() || earlier.when.host_time < own.when.command->place.serial;
 }
 
 template <class Bytes>
@@ -31,7 +36,7 @@ std::optional<conflict> history::find_conflict(const deed& own, std::uintptr_t p
     const deed& earlier = *each.by;
     if ((!is_write(earlier.kind) && !is_write(own.kind)) ||
         (is_atomic(earlier.kind) && is_atomic(own.kind)) || command_order::precedes(earlier.when, own.when) ||
-        may_synchronise(earlier, own))
+        may_synchronise(earlier, own) || (!arena.holds(page) && may_be_another_object(earlier, own)))
       continue;
     if (const auto offset = each.bytes.first_in_common(bytes))
       return conflict{each.by, found->first + *offset};

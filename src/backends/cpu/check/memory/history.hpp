@@ -13,6 +13,8 @@ namespace cohort::check {
 struct deed {
   enum class agent { host, host_task, kernel, copy, fill };
 
+  bool is_on_host() const { return by == agent::host || by == agent::host_task; }
+
   agent by;
   moment when;
   access_kind kind;
@@ -49,7 +51,7 @@ class history {
   /// After a wait.
   void forget_if_all_seen();
 
-  fork_safe_mutex mutex;
+  fork_safe_mutex mutex{{.in_child = [] { process_wide<history>().order.see_all(); }}};
   command_order order;
   bool has_host_used_atomics = false;  ///< On USM.
 
@@ -60,6 +62,7 @@ class history {
   };
 
   bool may_synchronise(const deed& a, const deed& b) const;
+  bool may_be_another_object(const deed& earlier, const deed& own) const;
 
   std::map<std::uintptr_t, std::vector<touch>> by_page_;
   std::map<std::uintptr_t, byte_set> watched_;

@@ -112,6 +112,7 @@ void note_host_synchronisation() {
 
 void begin_host_task(const runtime::command& task) {
   this_thread.task = &task;
+  the_history().order.start_host_task(*observed(task));
   process_wide<host_state>().running_tasks.push_back(observed(task));
 }
 

@@ -48,7 +48,7 @@ class handover {
       const std::uintptr_t address = found ? found->address : page + bytes.first_in_common(bytes).value_or(0);
       if (!reported_.emplace(own.get(), found ? found->earlier.get() : nullptr).second) continue;
       const cell made = cells[address % page_size / step];
-      const evidence line = describe_access(launch_, made, kind, found ? "" : bytes_text({address, step}));
+      const evidence line = describe_access(launch_, made, kind, found ? "" : "at " + address_text(address));
       launch_.found.add({found ? &rules::missing_dependency : &rules::freed_in_use,
                          launch_.layout.group_of(made),
                          found ? conflict_lines(line, *found) : with_allocation({line}, address)});
