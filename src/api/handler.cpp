@@ -57,12 +57,12 @@ std::shared_ptr<cohort::runtime::command> handler::submit(bool wants_event) {
   bind_placeholders();
   drop_unused_local_memory();
   pass_constants();
+  cohort::runtime::expect_work_at_exit();
   if (buffers_.empty() && before_.empty() && after_.empty() && dependencies_.empty()) {
     if (auto started = owner_->submit_directly(operation_, wants_event)) return *std::move(started);
   }
   // A launch that the device refuses must leave everything as it was.
   const auto action = owner_->make_command(std::move(operation_));
-  cohort::runtime::expect_work_at_exit();
   const cohort::runtime::mutex_bracket with_mutexes(buffers_);
   for (detail::operation& each : before_)
     dependencies_.push_back(owner_->submit(std::move(each), dependencies_, buffers_));

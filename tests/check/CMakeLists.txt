@@ -36,8 +36,11 @@ foreach(route plugin library)
 endforeach()
 
 if(COHORT_CLANG)
+  add_library(unchecked_library OBJECT unchecked_library.cpp)
+  target_link_libraries(unchecked_library PRIVATE cohort cohort_warnings)
   foreach(level O0 O2)
-    checked_program(memory_${level} plugin ${level} SOURCES memory.cpp order.cpp $<TARGET_OBJECTS:corpus_main> OPTIONS --check)
+    checked_program(memory_${level} plugin ${level} OPTIONS --check
+      SOURCES memory.cpp memory_probes.cpp order.cpp $<TARGET_OBJECTS:corpus_main> $<TARGET_OBJECTS:unchecked_library>)
     script_test(memory_${level} test_memory.py $<TARGET_FILE:memory_${level}> memory.cpp order.cpp)
   endforeach()
 endif()

@@ -50,6 +50,26 @@ class Corpus(unittest.TestCase):
                 self.assertEqual((done.stderr, done.returncode, done.stdout), ("", 0, WORKS))
 
 
+class Probes(unittest.TestCase):
+    def test_two_commands_are_reported_exactly_if_nothing_orders_them(self) -> None:
+        for schedule in SCHEDULES[:2]:
+            output = run(PROGRAM, "random_orders", "buggy", **schedule).stdout
+            self.assertRegex(output, rf"\A[1-3]\d\d unordered, [1-3]\d\d ordered\n{WORKS}\Z")
+
+    def test_shadows_grow_only_with_the_memory_that_is_used(self) -> None:
+        done = run(PROGRAM, "little_of_much_memory", "legal", THREADS="2")
+        self.assertEqual((done.returncode, done.stderr), (0, ""))
+        self.assertLess(int(done.stdout.split()[0]), 150)
+
+    def test_what_an_unchecked_kernel_may_have_written_counts_as_written(self) -> None:
+        done = run(PROGRAM, "kernel_that_is_not_checked", "legal")
+        self.assertEqual((done.returncode, done.stderr), (0, ""))
+
+    def test_a_limit_on_addresses_is_named(self) -> None:
+        done = run("/bin/sh", "-c", 'ulimit -v 8000000 && exec "$@"', "sh", PROGRAM, "odd_byte", "legal")
+        self.assertIn("ulimit -v unlimited", done.stderr)
+
+
 class Suppressions(unittest.TestCase):
     def run_with(self, contents: bytes, case: str = "size_in_elements") -> tuple[int, str]:
         with tempfile.TemporaryDirectory() as folder:

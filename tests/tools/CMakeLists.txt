@@ -1,7 +1,7 @@
 set(names build_systems cohort_info device_mode dpcpp_flags driver environment external gpu_programs install layering
           packages rejections static_asserts tangles vector_code)
 if(COHORT_CLANG)
-  list(APPEND names attributes plugin_version)
+  list(APPEND names attributes check plugin_version)
 endif()
 foreach(name IN LISTS names)
   add_test(NAME tools.${name} COMMAND "${Python3_EXECUTABLE}" -B "${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py")

@@ -9,7 +9,6 @@
 #include "runtime/commands/observer.hpp"
 #include "runtime/commands/placeholders.hpp"
 #include "runtime/launch_check.hpp"
-#include "runtime/process/exit.hpp"
 #include "runtime/timeline_recorder.hpp"
 #include "support/affinity.hpp"
 #include "support/assert.hpp"
@@ -81,10 +80,8 @@ bool queue::begin_direct_start() {
 std::optional<std::shared_ptr<command>> queue::submit_directly(sycl::detail::operation& action,
                                                                bool wants_event) {
   if (action.kind != operation_kind::kernel || !options.in_order || options.profiling ||
-      !get_executor().can_start_directly())
+      !get_executor().can_start_directly() || !begin_direct_start())
     return std::nullopt;
-  expect_work_at_exit();
-  if (!begin_direct_start()) return std::nullopt;
   const auto end_direct_start = [](std::atomic<int>* starts) {
     if (--*starts == 0) starts->notify_all();
   };

@@ -1,6 +1,6 @@
 ; RUN: %nvptx -passes=cohort-nvptx-admit-divergent-calls %s | FileCheck %s
 
-; CHECK-LABEL: @even(
+; CHECK-LABEL: define {{.*}} @even(
 ; CHECK-NEXT: alloca
 ; CHECK-NEXT: asm sideeffect {{.*}} @p nanosleep
 define void @even() norecurse nosync {
@@ -9,21 +9,21 @@ define void @even() norecurse nosync {
   ret void
 }
 
-; CHECK-LABEL: @odd(
+; CHECK-LABEL: define {{.*}} @odd(
 ; CHECK-NEXT: asm sideeffect {{.*}} @p nanosleep
 define void @odd() {
   call void @even()
   ret void
 }
 
-; CHECK-LABEL: @caller(
+; CHECK-LABEL: define {{.*}} @caller(
 ; CHECK-NEXT: call void @even()
 define ptx_kernel void @caller() {
   call void @even()
   ret void
 }
 
-; CHECK-LABEL: @meets(
+; CHECK-LABEL: define {{.*}} @meets(
 ; CHECK: call void @even()
 ; CHECK-NEXT: asm sideeffect {{.*}} @p nanosleep
 ; CHECK-NEXT: call void @arithmetic()
