@@ -132,7 +132,8 @@ maybe_bailout place_private_memory(Function& kernel, unsigned lanes, frame_layou
     element_uses uses(*variable);
     const std::uint64_t element = uses.element_bytes();
     IRBuilder<> builder(variable);
-    const std::uint64_t start = frame.take(bytes * lanes, std::max(variable->getAlign(), Align(32)));
+    const std::uint64_t start =
+        frame.take(bytes * lanes, std::max(variable->getAlign(), frame_layout::alignment_for(bytes * lanes)));
     Value* const lane = builder.CreateZExt(call_marker(builder, marker::lane, builder.getInt32Ty(), {}),
                                            builder.getInt64Ty());
     Value* const own = builder.CreatePtrAdd(

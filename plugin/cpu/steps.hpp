@@ -120,6 +120,11 @@ void isolate_stops(llvm::Function& kernel);
 /// The vector's memory.
 class frame_layout {
  public:
+  /// No vector then lies across two cache lines.
+  static llvm::Align alignment_for(std::uint64_t bytes) {
+    return llvm::Align(std::clamp<std::uint64_t>(llvm::PowerOf2Ceil(bytes), 8, 64));
+  }
+
   std::uint64_t take(std::uint64_t bytes, llvm::Align alignment) {
     bytes_ = llvm::alignTo(bytes_, alignment) + bytes;
     return bytes_ - bytes;

@@ -32,6 +32,9 @@ SmallVector<variant> forms_for(Function& flat, unsigned sub_group_size, bool has
   if (none_of(instructions(flat), is_of_lanes)) {
     // Tiles of 8 by 8 and of 16 by 16 are the common ones.
     if (has_rows) return {{.lanes = 8, .stays_in_row = true}, regular({.lanes = 16})};
+    // Each vector costs some twenty instructions at each barrier. 64 lanes halve that, where registers are
+    // wide.
+    if (has_feature(flat, "+avx512f")) return {{.lanes = 32}, regular({.lanes = 32}), regular({.lanes = 64})};
     return {{.lanes = 32}, regular({.lanes = 32})};
   }
   const auto sub_group_of = [](unsigned lanes) { return variant{.lanes = lanes, .is_sub_group = true}; };

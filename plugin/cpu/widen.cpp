@@ -38,9 +38,8 @@ void place_slots(Function& region, unsigned lanes, frame_layout& frame, slot_tab
     if (!slots.shapes.contains(slot) || slots.offsets.contains(slot)) continue;
     const std::uint64_t each =
         PowerOf2Ceil(region.getDataLayout().getTypeAllocSize(save->getArgOperand(1)->getType()));
-    slots.offsets[slot] = slots.shapes[slot].has_base()
-                              ? frame.take(8, Align(8))
-                              : frame.take(std::max<std::uint64_t>(8, each * lanes), Align(32));
+    const std::uint64_t bytes = slots.shapes[slot].has_base() ? 8 : std::max<std::uint64_t>(8, each * lanes);
+    slots.offsets[slot] = frame.take(bytes, frame_layout::alignment_for(bytes));
   }
 }
 
