@@ -71,6 +71,11 @@ void error_log::add_printed(std::exception_ptr error) {
   has_pending_ = true;
 }
 
+bool error_log::has_handler() {
+  const auto locked = lock();
+  return static_cast<bool>(handler_);
+}
+
 std::vector<std::exception_ptr> error_log::take() {
   const auto locked = lock();
   is_printed_.clear();

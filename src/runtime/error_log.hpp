@@ -22,6 +22,7 @@ class error_log {
   void add_printed(std::exception_ptr error);
   /// Gives the errors so far to the handler. With none, it terminates, as SYCL's default handler must.
   void deliver();
+  bool has_handler();
   bool has_pending() const { return has_pending_; }
   void print_uncollected();
   /// For when the queue is gone: prints what is left, lets go of the handler, and prints later errors at

@@ -94,6 +94,14 @@ CASE(random_orders) {
   std::printf("%d unordered, %d ordered\n", counts[0], counts[1]);
 }
 
+CASE(two_faults_with_no_handler) {
+  sycl::queue plain;
+  int* const value = sycl::malloc_device<int>(1, plain);
+  plain.single_task([=] { value[1] = 0; }).wait_and_throw();
+  plain.single_task([=] { ++value[0]; }).wait_and_throw();
+  sycl::free(value, plain);
+}
+
 CASE(little_of_much_memory) {
   constexpr std::size_t bytes = std::size_t{1} << 30;
   for (int round = 0; round < 300; ++round) {

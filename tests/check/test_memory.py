@@ -56,6 +56,11 @@ class Probes(unittest.TestCase):
             output = run(PROGRAM, "random_orders", "buggy", **schedule).stdout
             self.assertRegex(output, rf"\A[1-3]\d\d unordered, [1-3]\d\d ordered\n{WORKS}\Z")
 
+    def test_a_queue_without_a_handler_runs_on(self) -> None:
+        done = run(PROGRAM, "two_faults_with_no_handler", "buggy")
+        self.assertEqual((named_rules(done.stderr), done.returncode), ({"out-of-bounds", "uninitialised"}, 1))
+        self.assertEqual(done.stdout, WORKS)
+
     def test_shadows_grow_only_with_the_memory_that_is_used(self) -> None:
         done = run(PROGRAM, "little_of_much_memory", "legal", THREADS="2")
         self.assertEqual((done.returncode, done.stderr), (0, ""))

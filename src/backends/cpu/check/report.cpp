@@ -129,6 +129,9 @@ void report(std::vector<finding> found, const runtime::kernel_record& kernel,
     if (left_out != 0 && &each == &distinct.back().second)
       message += text("\n  Other faults in this launch, which are not shown: ", left_out);
     support::process_wide<printer>().print_once(&kernel, summary, message);
+    // With no handler, the first report would end the program at its next wait_and_throw, and hide the rest.
+    if (runtime::the_settings().checks_memory && lets_launch_run_on(*each.broken) && !errors.has_handler())
+      continue;
     errors.add_printed(std::make_exception_ptr(sycl::exception(each.broken->code, message)));
   }
 }

@@ -1,6 +1,7 @@
 // The rules that a report can name. docs/checking.md has an example of each.
 #pragma once
 
+#include <algorithm>
 #include <sycl/exception.hpp>
 
 namespace cohort::check {
@@ -139,4 +140,9 @@ inline constexpr const rule* suppressible[] = {&skipped_collective,
                                                &missing_dependency};
 
 }  // namespace rules
+
+inline bool lets_launch_run_on(const rule& broken) {
+  return std::ranges::find(rules::suppressible, &broken) != std::end(rules::suppressible);
+}
+
 }  // namespace cohort::check

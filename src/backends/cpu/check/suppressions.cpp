@@ -97,7 +97,7 @@ bool names_place(const std::string& pattern, const std::string& place) {
 void read_suppressions() { the_suppressions(); }
 
 bool is_suppressed(const rule& broken, const std::vector<evidence>& lines, const std::string& kernel) {
-  if (std::ranges::find(rules::suppressible, &broken) == std::end(rules::suppressible)) return false;
+  if (!lets_launch_run_on(broken)) return false;
   return std::ranges::any_of(the_suppressions(), [&](const suppression& each) {
     if (each.rule != "*" && each.rule != broken.name) return false;
     return (!kernel.empty() && matches(each.pattern, kernel)) ||
