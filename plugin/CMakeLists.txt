@@ -66,6 +66,7 @@ cohort_plugin_unit(cohort-plugin cpu_vector cpu
   lane_builder.cpp
   linearise.cpp
   schedule.cpp
+  screen.cpp
   shapes.cpp
   widen.cpp
   widen_arithmetic.cpp

@@ -342,6 +342,7 @@ struct compiled_kernel {
   bool needs_avx2;  ///< And the rest of x86-64-v3, which the program was not built for.
   bool stays_in_range_row;
   bool is_optional;  ///< The kernel has no collective. If few lanes would be filled, a plain loop is faster.
+  bool is_screen;    ///< It was built with --check.
   /// One for each function of another file that it calls. It can run only if none is null.
   std::uint16_t voucher_count;
   const void* const* vouchers;
@@ -349,7 +350,7 @@ struct compiled_kernel {
 
 namespace scheduler {
 
-// The plugin writes the calls of these two. Arrays are by lane, and hold only what the `arrived` put there.
+// The plugin writes the calls of these. Arrays are by lane, and hold only what the `arrived` put there.
 
 /// Resolves the requests of each set of members.
 extern "C" void __cohort_resolve_lanes(std::uint64_t arrived, const std::uint64_t* members,
@@ -362,6 +363,12 @@ extern "C" void __cohort_resolve_lanes(std::uint64_t arrived, const std::uint64_
 extern "C" std::uint64_t __cohort_note_absence(std::uint64_t arrived, const std::uint64_t* members,
                                                std::uint64_t away, std::uint64_t awaited,
                                                std::uint32_t first_item);
+
+/// Under --check, before each access. Neither returns if it is in doubt. `first` is where lane 0's would be.
+extern "C" void __cohort_screen_row(const std::byte* first, std::ptrdiff_t stride, std::uint64_t lanes,
+                                    std::uint32_t first_item, std::size_t bytes, int writes);
+extern "C" void __cohort_screen_lanes(const std::uintptr_t* addresses, std::uint64_t lanes,
+                                      std::uint32_t first_item, std::size_t bytes, int writes);
 
 }  // namespace scheduler
 

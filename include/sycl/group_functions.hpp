@@ -52,11 +52,23 @@ COHORT_COLLECTIVE bool declare_shuffle(const Group& g, std::size_t operand, cons
          cohort::detail::source_rank<Mode>(rank, static_cast<std::uint32_t>(operand)) >= size;
 }
 
+template <cohort::target::shuffle_mode Mode, class Group, class T>
+COHORT_COLLECTIVE T screened_shuffle(const Group& g, const T& x, std::size_t operand, const char* name,
+                                     call_site site) {
+  const bool is_outside = declare_shuffle<Mode, T>(g, operand, name, site);
+  T result = run_shuffle<Mode>(g, x, operand, site);
+  if (is_outside) cohort::target::mark_unspecified(result);
+  return result;
+}
+
 /// No variable's scope may end between its two calls: clang would then lead one to the other, which would
 /// give them different stages.
 template <cohort::target::shuffle_mode Mode, class Group, class T>
 COHORT_COLLECTIVE T shuffle_in_group(const Group& g, const T& x, std::size_t operand, const char* name,
                                      call_site site) {
+  if constexpr (cohort::target::is_built_for_check) {
+    if (cohort::target::is_screen()) return screened_shuffle<Mode>(g, x, operand, name, site);
+  }
   if (cohort::target::is_checked() && declare_shuffle<Mode, T>(g, operand, name, site))
     return shuffle_from_outside<Mode>(g, x, operand, site);
   return run_shuffle<Mode>(g, x, operand, site);

@@ -7,21 +7,18 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
-#include <llvm/Support/CommandLine.h>
 #include <llvm/Transforms/Utils/Local.h>
 
 #include "check/passes.hpp"
 #include "common/calls.hpp"
 #include "common/roles.hpp"
 #include "cpu/kernel_record.hpp"
+#include "cpu/screen.hpp"
 
 namespace cohort::plugin::check {
 namespace {
 
 using namespace llvm;
-
-cl::opt<bool> is_wanted("cohort-check",
-                        cl::desc("Follow values that were never written, as cohort++ --check does"));
 
 constexpr StringLiteral entry_attribute = "cohort-checked-entry";
 constexpr StringLiteral use_symbol = "cohort.use";
@@ -88,15 +85,10 @@ SmallVector<CallInst*> marked_uses(Module& module) {
   return use != nullptr ? calls_of(*use) : SmallVector<CallInst*>();
 }
 
-bool is_in_global(const Value& address) {
-  const Value* const object = getUnderlyingObject(&address);
-  const auto* const intrinsic = dyn_cast<IntrinsicInst>(object);
-  return isa<GlobalVariable>(object) ||
-         (intrinsic != nullptr && intrinsic->getIntrinsicID() == Intrinsic::threadlocal_address);
-}
+bool is_in_global(const Value& address) { return isa<GlobalVariable>(getUnderlyingObject(&address)); }
 
 void mark_uses(Module& module) {
-  if (!is_wanted) return;
+  if (!cpu::is_checked_build()) return;
   for (GlobalVariable& each : module.globals()) {
     if (cpu::kernel_record::is_one(each)) cpu::kernel_record(each).run_on_cpu().addFnAttr(entry_attribute);
   }

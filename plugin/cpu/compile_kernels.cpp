@@ -13,6 +13,7 @@
 #include "cpu/lane_builder.hpp"
 #include "cpu/markers.hpp"
 #include "cpu/passes.hpp"
+#include "cpu/screen.hpp"
 
 namespace cohort::plugin::cpu {
 namespace {
@@ -46,7 +47,8 @@ maybe_bailout rule_out(const Function& kernel, bool has_markers) {
   if (kernel.hasOptNone() || !has_markers) return bailout{"it is compiled without optimisation"};
   for (const Attribute::AttrKind each : {Attribute::SanitizeAddress, Attribute::SanitizeHWAddress,
                                          Attribute::SanitizeMemory, Attribute::SanitizeThread}) {
-    if (kernel.hasFnAttribute(each)) return bailout{"it is built with a sanitizer, or with --races"};
+    if (kernel.hasFnAttribute(each) && !is_checked_build())
+      return bailout{"it is built with a sanitizer, or with --races"};
   }
   if (kernel.hasFnAttribute(Attribute::StrictFP))
     return bailout{"it is built with strict floating-point exceptions"};
@@ -59,6 +61,7 @@ void set_aside(Function& region) {
   region.removeFnAttr(Attribute::MinSize);
   region.addFnAttr(Attribute::OptimizeNone);
   region.addFnAttr(set_aside_attribute);
+  if (is_checked_build()) region.addFnAttr(Attribute::DisableSanitizerInstrumentation);
 }
 
 bool is_simple(const Function& kernel) {
@@ -131,7 +134,7 @@ class kernel_compiler {
   }
 
   void vouch_for(Function& external) {
-    if (!rule_out(external, true)) export_to_vector_code(external, inliner_, passes_);
+    if (!is_checked_build() && !rule_out(external, true)) export_to_vector_code(external, inliner_, passes_);
   }
 
  private:
@@ -195,8 +198,10 @@ class kernel_compiler {
     job.size = kernel.getInstructionCount();
     if (form.is_optional && calls_of(marker::lane, kernel).empty())
       return bailout{"its work-items do not differ"};
-    if (form.is_optional && is_simple(kernel)) return bailout{"the compiler can vectorise that"};
+    if (form.is_optional && !is_checked_build() && is_simple(kernel))
+      return bailout{"the compiler can vectorise that"};
     if (maybe_bailout found = check_legality(kernel, inliner_, passes_, externals)) return found;
+    if (maybe_bailout found = is_checked_build() ? find_unscreenable(kernel) : std::nullopt) return found;
     isolate_stops(kernel);
     if (maybe_bailout found = place_private_memory(kernel, form.lanes, frame)) return found;
     if (maybe_bailout found = cut_into_regions(kernel, passes_, regions)) return found;

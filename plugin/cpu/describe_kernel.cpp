@@ -7,6 +7,7 @@
 
 #include "common/records.hpp"
 #include "cpu/external_calls.hpp"
+#include "cpu/screen.hpp"
 #include "cpu/steps.hpp"
 
 namespace cohort::plugin::cpu {
@@ -50,6 +51,7 @@ Constant* describe_kernel(GlobalVariable& owner, ArrayRef<region> regions, const
                     .number(COHORT_FIELD(compiled_kernel, needs_avx2), form.needs_avx2)
                     .number(COHORT_FIELD(compiled_kernel, stays_in_range_row), form.stays_in_range_row)
                     .number(COHORT_FIELD(compiled_kernel, is_optional), form.is_optional)
+                    .number(COHORT_FIELD(compiled_kernel, is_screen), is_checked_build())
                     .number(COHORT_FIELD(compiled_kernel, voucher_count), vouchers.size())
                     .pointer(COHORT_FIELD(compiled_kernel, vouchers),
                              vouchers.empty() ? nullptr : define(ConstantStruct::getAnon(vouchers)))

@@ -14,6 +14,7 @@
 #include "common/shared_name.hpp"
 #include "cpu/lane_builder.hpp"
 #include "cpu/markers.hpp"
+#include "cpu/screen.hpp"
 
 namespace cohort::plugin::cpu {
 namespace {
@@ -239,6 +240,7 @@ class lineariser {
       const phi_variables brought = brought_to(*phi);
       return {take(brought.base), take(brought.guard), take(brought.vector), take(brought.bits)};
     }
+    if (is_checked_build()) screen_accesses(b_, instruction, first_item_);
     if (auto* const load = dyn_cast<LoadInst>(&instruction)) return widen_load(b_, *load);
     if (auto* const update = dyn_cast<AtomicRMWInst>(&instruction)) return widen_atomic(b_, *update);
     if (auto* const store = dyn_cast<StoreInst>(&instruction)) {

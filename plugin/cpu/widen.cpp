@@ -7,6 +7,7 @@
 
 #include "cpu/linearise.hpp"
 #include "cpu/markers.hpp"
+#include "cpu/screen.hpp"
 
 namespace cohort::plugin::cpu {
 namespace {
@@ -78,7 +79,7 @@ maybe_bailout widen(ArrayRef<region> regions, const variant& form, frame_layout&
     if (maybe_bailout found = prove_convergence(plan.shapes, plan.under_cuda_rules, plan.unproved))
       return found;
     if (maybe_bailout found = find_wide_phi(*each.function, plan.shapes)) return found;
-    if (form.is_optional) {
+    if (form.is_optional && !is_checked_build()) {
       const estimate expected = estimate_gain(*each.function, plan.shapes, passes);
       const bool is_too_wide = expected.walks_rows && form.lanes > most_rows;
       if (expected.gain < least_gain) return bailout{"vector code would gain little"};

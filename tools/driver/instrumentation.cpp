@@ -25,7 +25,7 @@ arguments instrumenting_flags(const std::filesystem::path& compiler, const optio
   const std::string name = std::filesystem::weakly_canonical(compiler, ignored).filename();
   // Line tables let a report name the source.
   arguments flags{"-DCOHORT_WITH_RACES", "-g1"};
-  if (given.checks) append(flags, {"-mllvm", "-cohort-check"});
+  if (given.checks) append(flags, {"-DCOHORT_WITH_CHECK", "-mllvm", "-cohort-check"});
   if (name.find("clang") != std::string::npos || name.find("icpx") != std::string::npos) {
     append(flags, {"-fsanitize=thread", "-fno-sanitize-link-runtime"});
     return flags;

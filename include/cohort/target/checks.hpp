@@ -41,6 +41,9 @@ template <class T>
 COHORT_PRIMITIVE void mark_unspecified(T&) {}
 
 inline constexpr bool is_built_for_races = false;
+inline constexpr bool is_built_for_check = false;
+/// Whether this is checked code in which lanes run in step, so that all must make the same call.
+COHORT_PRIMITIVE constexpr bool is_screen() { return false; }
 /// While one lives, for accesses that are ordered only by the work-items of a group taking turns on a thread.
 struct unseen_by_race_detector {};
 

@@ -26,6 +26,7 @@ target_sources(cohort_objects PRIVATE
   stacks/sanitizers.cpp
   stacks/stack_pool.cpp
   vector/absent_lanes.cpp
+  vector/screen_calls.cpp
   vector/vector_calls.cpp
   vector/vector_layout.cpp
   vector/vector_runner.cpp

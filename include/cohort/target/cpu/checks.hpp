@@ -3,7 +3,9 @@
 
 #include <type_traits>
 
+#include <cohort/target/common/bits.hpp>
 #include <cohort/target/common/check_types.hpp>
+#include <cohort/target/cpu/compiled_kernel.hpp>
 #include <cohort/target/cpu/index_checks.hpp>
 #include <cohort/target/cpu/waiting.hpp>
 
@@ -29,9 +31,43 @@ std::uint32_t exchange_call_chain(std::uint32_t chain) noexcept;
 COHORT_PRIMITIVE void enter_collective(call_site site) { current_site() = site; }
 
 COHORT_PRIMITIVE bool is_checked() {
-  COHORT_IF_VECTOR_CODE return false;
+  COHORT_IF_VECTOR_CODE return is_built_for_check;
   return __builtin_expect(worker.checks == check_state::on, 0);
 }
+
+COHORT_PRIMITIVE bool is_screen() {
+  COHORT_IF_VECTOR_CODE return is_built_for_check;
+  return false;
+}
+
+// What follows breaks no rule for sure. The runtime sees to the work-group's calls, where it waits.
+namespace screen {
+
+COHORT_PRIMITIVE void require_uniform([[maybe_unused]] std::uint64_t bits) {
+  if constexpr (marker::may_be_vector_code && is_built_for_check) {
+    if (!lockstep.is_call_of_lanes) checker::give_up();
+    if (__builtin_constant_p(bits)) return;
+    const lane_mask here = marker::active_lanes();
+    if (marker::shuffle(here, bits, lowest_bit(here)) != bits) checker::give_up();
+  }
+}
+
+COHORT_PRIMITIVE void declare_call([[maybe_unused]] call_site site, [[maybe_unused]] collective_call call) {
+  if constexpr (marker::may_be_vector_code && is_built_for_check) {
+    lockstep.is_call_of_lanes = call.level == call_level::lanes;
+    if (call.level != call_level::lanes) return;
+    const std::uint32_t left = worker.group_size - marker::first_item();
+    const lane_mask present = low_bits<lane_mask>(left < marker::lane_count() ? left : marker::lane_count());
+    const lane_mask members = call.members & present;
+    // A program's own masks may disagree, unless each is of all.
+    const bool is_trusted = call.rules == call_rules::core || members == present;
+    if (!is_trusted || (members >> marker::lane() & 1) == 0 || (members & ~marker::active_lanes()) != 0)
+      checker::give_up();
+    screen::require_uniform(__builtin_bit_cast(std::uintptr_t, site));
+  }
+}
+
+}  // namespace screen
 
 template <class... Named>
 const char* signature_listing() {
@@ -40,6 +76,7 @@ const char* signature_listing() {
 
 template <class... Types>
 COHORT_PRIMITIVE void declare_call(const char* name, call_site site, collective_call call) {
+  if (is_screen()) return screen::declare_call(site, call);
   checker::declare_call(name, site, call, sizeof...(Types) == 0 ? nullptr : &signature_listing<Types...>);
 }
 
@@ -65,6 +102,12 @@ std::uint64_t digest_of(const T& value) {
 template <class T>
 COHORT_PRIMITIVE void require_uniform(const char* name, const T value) {
   using enum checker::notation;
+  if constexpr (is_built_for_check) {
+    if (is_screen()) {
+      if constexpr (std::is_integral_v<T>) return screen::require_uniform(static_cast<std::uint64_t>(value));
+      return screen::require_uniform(target::digest_of(value));
+    }
+  }
   if constexpr (std::is_pointer_v<T>) {
     checker::require_uniform(name, reinterpret_cast<std::uintptr_t>(value), address);
   } else if constexpr (std::is_floating_point_v<T>) {
@@ -78,13 +121,23 @@ COHORT_PRIMITIVE void require_uniform(const char* name, const T value) {
   }
 }
 
-using checker::reject;
+[[noreturn]] COHORT_PRIMITIVE void reject(bad_argument which, std::size_t value, std::size_t bound,
+                                          call_site site) {
+  if (is_screen()) checker::give_up();
+  checker::reject(which, value, bound, site);
+}
 
 template <class T>
 COHORT_PRIMITIVE void mark_unspecified(T& result) {
   if constexpr (!std::is_same_v<T, bool>) {
     T marked = result;  // Were the result's own address taken, it would have to stay in memory.
-    checker::poison(static_cast<void*>(&marked), sizeof(T));
+    if (is_screen()) {
+      std::uint32_t words[(sizeof(T) + 3) / 4];
+      for (std::uint32_t& each : words) each = checker::conspicuous_word;
+      __builtin_memcpy(static_cast<void*>(&marked), words, sizeof(T));
+    } else {
+      checker::poison(static_cast<void*>(&marked), sizeof(T));
+    }
     copy_value(result, marked);
   }
 }

@@ -16,6 +16,7 @@ struct lockstep_state {
   /// The vectors of a work-group run in order, and each adds its part to `running`. The stop's resolver then
   /// moves that to `result`.
   bool has_running;
+  bool is_call_of_lanes;  ///< Under --check: the collective that is being declared.
   std::uint64_t running[2];
   std::uint64_t result[2];
 };

@@ -22,13 +22,18 @@ namespace checker {
 COHORT_ROLE(checks_are_on) [[gnu::const]] bool is_on() noexcept;
 [[noreturn, gnu::cold]] void reject_index(std::size_t index, std::size_t extent, const char* accessor,
                                           int dimension, call_site site) noexcept;
+/// In vector code: the launch is to be undone, and to run on fibers, where a fault can be reported.
+[[noreturn, gnu::cold]] void give_up() noexcept;
 
 }  // namespace checker
 
 COHORT_ROLE(index_check)
 COHORT_PRIMITIVE void check_index(std::size_t index, std::size_t extent, const char* accessor, int dimension,
                                   call_site site) {
-  COHORT_IF_VECTOR_CODE return;
+  COHORT_IF_VECTOR_CODE {
+    if (is_built_for_check && index >= extent) checker::give_up();
+    return;
+  }
   if (index >= extent && checker::is_on()) [[unlikely]]
     checker::reject_index(index, extent, accessor, dimension, site);
 }

@@ -23,6 +23,12 @@ inline constexpr bool is_built_for_races = true;
 inline constexpr bool is_built_for_races = false;
 #endif
 
+#ifdef COHORT_WITH_CHECK
+inline constexpr bool is_built_for_check = true;
+#else
+inline constexpr bool is_built_for_check = false;
+#endif
+
 enum class stop_kind : std::uint32_t {
   lane_meeting,
   work_group_meeting,

@@ -15,6 +15,9 @@ COHORT_PRIMITIVE T shuffle(lane_mask members, T value, std::uint32_t source, Sta
   __builtin_memcpy(words, static_cast<const void*>(&value), sizeof(T));
   for (word& each : words) each = marker::shuffle(members, each, source, stage...);
   __builtin_memcpy(static_cast<void*>(&value), words, sizeof(T));
+  if constexpr (is_built_for_check) {
+    if (source >= 64 || ((members & marker::active_lanes()) >> source & 1) == 0) mark_unspecified(value);
+  }
   return value;
 }
 

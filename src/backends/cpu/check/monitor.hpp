@@ -44,6 +44,8 @@ class group_monitor {
 
   void lanes_met(std::uint32_t sub_group, lane_mask members, lane_mask came);
   void all_met(std::uint32_t live);
+  /// For vector code, which declares no call.
+  void pass_barrier() { races_->all_met(); }
   void arrive_at_root(std::uint32_t barrier);
   void pass_root(std::uint32_t barrier);
 

@@ -71,8 +71,9 @@ class race_detector {
   /// Called by each that has joined, while its groups still exist.
   virtual void leave() = 0;
   virtual std::unique_ptr<group_races> make_group() = 0;
-  /// Once all have left.
-  virtual void finish() = 0;
+  // Once all have left, one of these two. The second is for vector code that has given up.
+  virtual void finish(bool was_screened) = 0;
+  virtual void undo() = 0;
 };
 
 /// Each module that was built with --races or --check calls this as it is loaded.

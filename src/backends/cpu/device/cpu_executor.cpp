@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <set>
 
 #include "backends/cpu/check/memory/launch_memory.hpp"
 #include "backends/cpu/check/memory/transfers.hpp"
@@ -12,6 +13,7 @@
 #include "backends/cpu/worker/worker.hpp"
 #include "runtime/commands/queue.hpp"
 #include "runtime/settings.hpp"
+#include "support/fork.hpp"
 
 namespace cohort::cpu {
 namespace {
@@ -22,13 +24,30 @@ using sycl::detail::operation_kind;
 /// Of the cheapest kernel, these take about as long as it does to bring in another worker.
 constexpr std::size_t items_worth_a_worker = 4096;
 
+/// Under --check: those whose vector code has given up, and would most likely do so again.
+class doubted_kernels {
+ public:
+  void add(const runtime::kernel_record* kernel) {
+    const std::lock_guard lock(mutex_);
+    kernels_.insert(kernel);
+  }
+  bool has(const runtime::kernel_record* kernel) {
+    const std::lock_guard lock(mutex_);
+    return kernels_.contains(kernel);
+  }
+
+ private:
+  fork_safe_mutex mutex_;
+  std::set<const runtime::kernel_record*> kernels_;
+};
+
 class kernel_job final : public job {
  public:
-  kernel_job(std::shared_ptr<command> launch, std::uint32_t threads) : command_(std::move(launch)) {
+  kernel_job(std::shared_ptr<command> launch, worker_pool& pool) : command_(std::move(launch)), pool_(pool) {
     const sycl::detail::kernel_launch& request = command_->work.launch;
     runtime::device& runner = command_->owner->target;
     run_.seed = runtime::the_settings().seed;
-    if (run_.seed) threads = 1;  // No seed could replay the timing of several.
+    const std::uint32_t threads = run_.seed ? 1 : pool.size();  // No seed could replay the timing of several.
     workers = static_cast<std::uint32_t>(std::min<std::size_t>(threads, command_->plan.group_count()));
     needs_every_worker = request.kernel->demands.root_sync;
     kind = request.kernel;
@@ -39,6 +58,7 @@ class kernel_job final : public job {
     run_.entry = command_->work.payload.get();
     run_.plan = command_->plan;
     run_.compiled = choose_vector_code(*request.kernel, run_.plan);
+    if (is_screened() && process_wide<doubted_kernels>().has(request.kernel)) run_.compiled = nullptr;
     run_.local_memory_bytes = request.local_memory_bytes;
     run_.share_among(workers, request.kernel->never_polls);
     run_.slot_bound = runner.location_range(sycl::khr::execution_locations::core_slot);
@@ -56,9 +76,10 @@ class kernel_job final : public job {
 
   void finish() override {
     try {
-      if (run_.monitor && run_.monitor->races) run_.monitor->races->finish();
+      if (is_screened() && run_.monitor && run_.has_failed) return run_again_on_fibers();
+      if (run_.monitor && run_.monitor->races) run_.monitor->races->finish(is_screened());
     } catch (...) {
-      run_.fail(std::current_exception());
+      run_.failure = std::current_exception();
     }
     run_.monitor.reset();
     check::report(run_.found.take(), *run_.kernel, run_.plan, *command_->owner->errors);
@@ -67,6 +88,15 @@ class kernel_job final : public job {
   }
 
  private:
+  bool is_screened() const { return run_.compiled != nullptr && run_.compiled->is_screen; }
+
+  void run_again_on_fibers() {
+    run_.monitor->races->undo();
+    run_.monitor.reset();
+    process_wide<doubted_kernels>().add(run_.kernel);
+    pool_.submit(std::make_shared<kernel_job>(command_, pool_));
+  }
+
   void begin() {
     command_->begin_running();
     if (sycl::detail::reduction_scratch* const scratch = command_->work.launch.scratch) provide(*scratch);
@@ -96,6 +126,7 @@ class kernel_job final : public job {
   }
 
   std::shared_ptr<command> command_;
+  worker_pool& pool_;
   std::once_flag begun_;
   std::vector<std::uint32_t> counters_;
   aligned_block partials_;
@@ -162,7 +193,7 @@ class memory_job final : public job {
 void cpu_executor::start(std::shared_ptr<command> ready) {
   const operation_kind kind = ready->work.kind;
   if (kind == operation_kind::kernel) {
-    pool_.submit(std::make_shared<kernel_job>(std::move(ready), pool_.size()));
+    pool_.submit(std::make_shared<kernel_job>(std::move(ready), pool_));
   } else if ((kind == operation_kind::copy || kind == operation_kind::fill) &&
              (ready->work.bytes != 0 || !ready->work.rows.empty())) {
     pool_.submit(std::make_shared<memory_job>(std::move(ready), pool_.size()));

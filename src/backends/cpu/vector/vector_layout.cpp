@@ -45,11 +45,11 @@ bool suits(const compiled_kernel& code, const runtime::launch_plan& plan) {
 const compiled_kernel* choose_vector_code(const runtime::kernel_record& kernel,
                                           const runtime::launch_plan& plan) {
   const runtime::settings& settings = runtime::the_settings();
-  if (settings.fibers_only || settings.checks || settings.seed || sanitizer_notes::are_wanted())
-    return nullptr;
+  if (settings.fibers_only || settings.seed || sanitizer_notes::are_wanted()) return nullptr;
+  if (settings.checks && (!settings.checks_memory || kernel.demands.root_sync)) return nullptr;
   if (plan.group_size() == 1) return nullptr;  // A work-item that is alone never switches.
   const compiled_kernel* code = kernel.compiled;
-  while (code != nullptr && !suits(*code, plan)) code = code->next;
+  while (code != nullptr && (code->is_screen != settings.checks || !suits(*code, plan))) code = code->next;
   return code;
 }
 

@@ -1,6 +1,7 @@
 #include "backends/cpu/vector/vector_runner.hpp"
 
 #include <bit>
+#include <cohort/target/cpu/index_checks.hpp>
 
 #include "backends/cpu/launch/faults.hpp"
 #include "backends/cpu/launch/fiber_host.hpp"
@@ -42,7 +43,8 @@ call_site site_of(const compiled_stop& stop) {
 }  // namespace
 
 void vector_runner::run() {
-  COHORT_ASSERT(!launch_.monitor && !launch_.seed, "a checked or seeded run is on fibers");
+  COHORT_ASSERT(code_.is_screen == (screen_ != nullptr) && !launch_.seed,
+                "any other checked run is on fibers");
   if (!queue_.has_next()) return;
   groups_.set_up(launch_, launch_.has_root_sync() ? queue_.claimed() : 1);
   layout_.lay_out(code_, launch_.plan);
@@ -62,6 +64,7 @@ void vector_runner::run_one_by_one() {
   do {
     admit(group);
     group.enter(launch_);
+    if (screen_ != nullptr) begin_screening(group);
     do advance(group);
     while (!group.has_ended && !launch_.has_failed);
   } while (group.has_ended && queue_.has_next());
@@ -101,12 +104,30 @@ inline void vector_runner::admit(vector_group& group) {
   group.waits_at_root = false;
 }
 
+void vector_runner::begin_screening(vector_group& group) {
+  group.monitor = screen_;
+  group.use_local_memory(screen_->begin(group.linear_id, group.size, {}));
+  screen_->enter();
+  const std::size_t bytes = group.vectors.size() * code_.frame_bytes;
+  frames_ = {group.frames.at_least(bytes, target::frame_alignment), bytes};
+}
+
+/// All work-items must have come to one call.
+void vector_runner::screen_phase(const vector_group& group, std::uint64_t reached) const {
+  const compiled_stop& stop = code_.stops[std::countr_zero(group.stops_reached)];
+  if (without_lowest(reached) != 0 || stop.site == nullptr || stop.kind != stop_kind::work_group_meeting)
+    target::checker::give_up();
+  screen_->pass_barrier();
+}
+
 /// Until the work-group ends, waits at the root, or has had its turn.
 inline void vector_runner::advance(vector_group& group) {
   group.stamps.stamp_start();
   for (int phase = 0; phase < phases_in_a_turn; ++phase) {
-    group.stops_reached = run_phase(group) & ~someone_returned;
+    const std::uint64_t reached = run_phase(group);
+    group.stops_reached = reached & ~someone_returned;
     if (group.stops_reached == 0) return group.end();
+    if (screen_ != nullptr) screen_phase(group, reached);
     const compiled_stop& stop = common_stop(group);
     if (stop.kind != stop_kind::work_group_meeting) {
       const call_site site = site_of(stop);

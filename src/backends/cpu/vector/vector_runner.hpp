@@ -28,11 +28,12 @@ struct vector_group : resident_group {
 class vector_runner {
  public:
   vector_runner(kernel_run& launch, std::uint32_t worker_index, resident_groups<vector_group>& groups,
-                vector_layout& layout)
+                vector_layout& layout, check::group_monitor* screen)
       : launch_(launch),
         code_(*launch.compiled),
         groups_(groups),
         layout_(layout),
+        screen_(screen),
         queue_(launch, worker_index),
         root_(launch) {}
 
@@ -40,11 +41,15 @@ class vector_runner {
   void run();
 
   absent_lanes& absences() { return absences_; }
+  /// Under --check: whether it is in a private array of the running work-group.
+  bool is_in_frames(std::uintptr_t address) const { return frames_.holds(address); }
 
  private:
   void run_one_by_one();
   void take_turns();
   void admit(vector_group& group);
+  void begin_screening(vector_group& group);
+  void screen_phase(const vector_group& group, std::uint64_t reached) const;
   void advance(vector_group& group);
   std::uint64_t run_phase(vector_group& group) const;
   const target::compiled_stop& common_stop(const vector_group& group) const;
@@ -53,10 +58,12 @@ class vector_runner {
   const target::compiled_kernel& code_;
   resident_groups<vector_group>& groups_;
   vector_layout& layout_;
+  check::group_monitor* const screen_;  ///< Null without --check.
   group_queue queue_;
   root_barrier root_;
   backoff backoff_;
   absent_lanes absences_;
+  check::address_range frames_;
 };
 
 /// Null unless the thread is running vector code.

@@ -47,8 +47,15 @@ void publish(const kernel_run& launch) {
   }
 }
 
+void run_vectors(kernel_run& launch, std::uint32_t index, worker_memory& own) {
+  if (!launch.monitor) return vector_runner(launch, index, own.vector_groups, own.layout, nullptr).run();
+  check::group_monitor screen(*launch.monitor);
+  const supervisor checks(launch, index);
+  vector_runner(launch, index, own.vector_groups, own.layout, &screen).run();
+}
+
 void run_groups(kernel_run& launch, std::uint32_t index, worker_memory& own) {
-  if (launch.compiled != nullptr) return vector_runner(launch, index, own.vector_groups, own.layout).run();
+  if (launch.compiled != nullptr) return run_vectors(launch, index, own);
   if (!launch.monitor) return dispatcher(launch, index, own.fiber_groups, own.idle, nullptr).run();
   supervisor checks(launch, index);
   dispatcher(launch, index, own.fiber_groups, own.idle, &checks).run();

@@ -68,6 +68,7 @@ class memory_checker final : public runtime::observer {
                        const std::vector<runtime::buffer_use>& buffers) override {
     const locked_history past;
     act_as_host();
+    past->is_quiet = false;
     past->order.submit(next, dependencies, buffers);
     if (next.work.kind == operation_kind::copy || next.work.kind == operation_kind::fill)
       watch_ordinary_memory(next.work);

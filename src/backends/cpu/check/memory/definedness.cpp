@@ -17,12 +17,6 @@ std::span<std::uint8_t> shadow_bytes(address_range bytes) {
   return {reinterpret_cast<std::uint8_t*>(shadow_of(bytes.start)), bytes.bytes};
 }
 
-bool is_clear(address_range bytes) {
-  std::uint8_t any = 0;
-  for (const std::uint8_t each : shadow_bytes(bytes)) any |= each;
-  return any == 0;
-}
-
 /// A page that is about to be written whole needs no shadow filled in.
 void prepare_page(std::uintptr_t address, bool is_overwritten) {
   std::atomic<page_state>& state = state_of(address);
@@ -57,11 +51,11 @@ bool has_undefined_bits(address_range bytes) {
   bytes.for_each_page([&](address_range part) {
     if (!is_tracked(part.start)) return;
     prepare_shadow(part);
-    if (is_clear(part)) return;
+    if (is_shadow_clear(part)) return;
     for (std::uintptr_t word = part.start - part.start % 4; word < part.end(); word += 4) {
       if (!is_still_fresh(word)) std::ranges::fill(shadow_bytes({word, 4}), 0);
     }
-    found = found || !is_clear(part);
+    found = found || !is_shadow_clear(part);
   });
   return found;
 }
@@ -72,7 +66,7 @@ void mark_defined(address_range bytes) {
     if (!is_tracked(part.start)) return;
     prepare_page(part.start, part.bytes == page_size);
     // A shadow that is only read takes no memory.
-    if (!is_clear(part)) std::ranges::fill(shadow_bytes(part), 0);
+    if (!is_shadow_clear(part)) std::ranges::fill(shadow_bytes(part), 0);
   });
 }
 

@@ -29,6 +29,18 @@ inline bool is_shadow_ready(address_range bytes) {
          bytes.start % page_size + bytes.bytes <= page_size;
 }
 
+inline bool is_shadow_clear(address_range bytes) {
+  const auto* at = reinterpret_cast<const std::uint8_t*>(shadow_of(bytes.start));
+  std::uint64_t any = 0;
+  std::size_t left = bytes.bytes;
+  for (std::uint64_t word = 0; left >= sizeof word; left -= sizeof word, at += sizeof word) {
+    std::memcpy(&word, at, sizeof word);
+    any |= word;
+  }
+  for (; left != 0; --left) any |= *at++;
+  return any == 0;
+}
+
 /// For whole pages, whose shadow is zeros.
 void set_state(address_range pages, page_state state);
 void prepare_shadow(address_range bytes);

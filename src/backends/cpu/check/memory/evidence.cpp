@@ -31,8 +31,7 @@ const rule* rule_broken_by(address_range touched, const allocation* around, cons
   if (around == nullptr || !around->memory.holds(touched)) return &rules::out_of_bounds;
   if (is_after_free(*around, when)) return &rules::use_after_free;
   if (scope != nullptr) return around->is_usm() && around->scope != scope ? &rules::other_context : nullptr;
-  const bool is_for_host = around->kind == allocation::use::host || around->kind == allocation::use::shared;
-  return is_for_host ? nullptr : &rules::device_memory_on_host;
+  return around->is_for_host() ? nullptr : &rules::device_memory_on_host;
 }
 
 std::string bytes_text(address_range touched) {

@@ -27,6 +27,7 @@ struct allocation {
   ending freed{};
   std::atomic<bool> is_freed = false;  ///< Set after `freed`.
 
+  bool is_for_host() const { return kind == use::host || kind == use::shared; }
   bool is_usm() const { return scope != nullptr; }
 };
 

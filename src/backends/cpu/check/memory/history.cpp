@@ -105,6 +105,7 @@ bool history::is_watched(address_range in_one_page) const {
 
 void history::forget_if_all_seen() {
   if (!order.is_all_seen()) return;
+  is_quiet = true;
   by_page_.clear();
   for (const auto& [page, bytes] : std::exchange(watched_, {}))
     watch_flag_of(page).store(false, std::memory_order_relaxed);

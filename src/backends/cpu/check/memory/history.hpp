@@ -53,6 +53,8 @@ class history {
 
   fork_safe_mutex mutex{{.in_child = [] { process_wide<history>().order.see_all(); }}};
   command_order order;
+  /// The host has seen every command. This alone may be read without the lock.
+  std::atomic<bool> is_quiet = true;
   bool has_host_used_atomics = false;  ///< On USM.
 
  private:

@@ -76,8 +76,11 @@ void examine_on_host(address_range touched, access_kind kind, std::uintptr_t cod
   const runtime_work unseen;
   const bool is_ordinary = !arena.holds(touched.start);
   history& past = the_history();
-  const std::lock_guard lock(past.mutex);
   const allocation* const around = is_ordinary ? nullptr : cached_allocation_around(touched.start);
+  const bool is_in_place = is_ordinary || (around != nullptr && around->is_for_host() &&
+                                           around->memory.holds(touched) && !around->is_freed);
+  if (is_in_place && !is_atomic(kind) && past.is_quiet.load(std::memory_order_relaxed)) return;
+  const std::lock_guard lock(past.mutex);
   deed own{this_thread.task != nullptr ? deed::agent::host_task : deed::agent::host,
            host_moment(),
            kind,

@@ -7,6 +7,7 @@ cohort_unwatched_sources(
   launch_state.cpp
   race_detector.cpp
   runs.cpp
+  screen.cpp
   shadow.cpp
   undefined_values.cpp
   vector_clock.cpp)

@@ -26,6 +26,8 @@ memory_scope scope_around(cell a, cell b) {
 }
 
 [[gnu::cold]] void report_race(const stamped_access& own, cell earlier, access_kind earlier_kind) {
+  view.has_seen_race = true;
+  if (target::worker.local_ids != nullptr) return;  // Vector code leaves the report to fibers.
   if (!view.group->is_new_race(cell_layout::place_of(own.now), cell_layout::place_of(earlier))) return;
   const address_range local = view.group->local_memory();
   const std::string object = local.holds(own.address) && view.launch->memory == nullptr
@@ -111,19 +113,16 @@ evidence describe_access(const launch_state& launch, cell made, access_kind kind
                    : "")};
 }
 
-shadow_page* page_of(std::uintptr_t address) {
+void cache_page_of(std::uintptr_t address) {
   const std::uintptr_t number = address >> shadow_page::shift;
-  cached_page& cached = view.cached(number);
-  if (cached.number != number) {
-    const bool is_private = view.find_stack(address).bytes != 0;
-    cached = {number, is_private ? nullptr : &view.launch->space->memory.page(number)};
-    if (!is_private && view.launch->memory != nullptr && !cached.page->is_placed) {
-      cached.page->unsafe_bytes = static_cast<std::uint16_t>(
-          shadow_page::size - view.launch->memory->safe_bytes_of(number << shadow_page::shift));
-      cached.page->is_placed = true;
-    }
+  shadow_page* const page =
+      view.find_stack(address).bytes != 0 ? nullptr : &view.launch->space->memory.page(number);
+  if (page != nullptr && view.launch->memory != nullptr && !page->is_placed) {
+    page->unsafe_bytes = static_cast<std::uint16_t>(
+        shadow_page::size - view.launch->memory->safe_bytes_of(number << shadow_page::shift));
+    page->is_placed = true;
   }
-  return cached.page;
+  view.cached(number) = {number, page};
 }
 
 void examine(const access& made) {

@@ -27,8 +27,13 @@ void open_run(std::uintptr_t address, std::size_t size, bool writes, std::uintpt
 /// "work-item 3 of work-group 0 (lane 3 of sub-group 0) wrote", and then `object`.
 evidence describe_access(const launch_state& launch, cell made, access_kind kind, const std::string& object);
 
+void cache_page_of(std::uintptr_t address);
 /// Null for a private page.
-shadow_page* page_of(std::uintptr_t address);
+inline shadow_page* page_of(std::uintptr_t address) {
+  const cached_page& cached = view.cached(address >> shadow_page::shift);
+  if (cached.number != address >> shadow_page::shift) cache_page_of(address);
+  return cached.page;
+}
 
 /// The planes of a page that only plain accesses to whole words have touched.
 struct word_planes {

@@ -2,6 +2,7 @@
 
 #include "backends/cpu/check/memory/launch_memory.hpp"
 #include "backends/cpu/check/races/group_order.hpp"
+#include "backends/cpu/check/races/screen.hpp"
 #include "backends/cpu/check/races/undefined_values.hpp"
 #include "support/assert.hpp"
 
@@ -33,6 +34,8 @@ void launch_state::join(stack_finder find_stack) {
   static thread_local auto* const own_tables = new thread_tables;  // Workers last as long as the process.
   COHORT_ASSERT(view.open_runs == 0, "a worker has left its last launch, with every access examined");
   *own_tables = {};
+  for (cached_page& each : own_tables->cache)
+    each.number = UINTPTR_MAX;  // Not even the page of a null pointer.
   view = {.tables = own_tables};
   view.order.agent_mask = layout.agent_mask();
   view.entry = reinterpret_cast<std::uintptr_t>(entry_.data());
@@ -49,9 +52,11 @@ void launch_state::leave() {
   catch_up();
 }
 
-void launch_state::finish() {
+void launch_state::undo() { undo_screened_writes(*this); }
+
+void launch_state::finish(bool was_screened) {
   if (memory == nullptr) return;
-  is_instrumented_ ? hand_over_accesses(*this) : stop_tracking_definedness();
+  was_screened || is_instrumented_ ? hand_over_accesses(*this) : stop_tracking_definedness();
 }
 
 std::unique_ptr<group_races> launch_state::make_group() { return std::make_unique<group_order>(*this); }

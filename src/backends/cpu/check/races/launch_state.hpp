@@ -25,7 +25,8 @@ class launch_state final : public race_detector {
   void join(stack_finder find_stack) override;
   void leave() override;
   std::unique_ptr<group_races> make_group() override;
-  void finish() override;
+  void finish(bool was_screened) override;
+  void undo() override;
 
   /// An atomic operation holds the lock from before it acts until all that it releases is here.
   struct alignas(64) atomic_shard {

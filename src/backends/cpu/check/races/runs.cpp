@@ -39,7 +39,9 @@ std::uint32_t settle_items(const access_run& run, std::uint32_t item, const shad
                        : settle_items<Writes, 4>(run, item, page, place);
 }
 
-void close(access_run& run) {
+}  // namespace
+
+void examine_run(const access_run& run) {
   const cell place = view.places->add_access(run.chain, run.code);
   for (std::uint32_t item = run.first; item < run.end;) {
     const std::uintptr_t address = run.origin + item * run.size;
@@ -54,25 +56,25 @@ void close(access_run& run) {
     }
     item = next;
   }
-  run.code = 0;
 }
-
-}  // namespace
 
 void open_run(std::uintptr_t address, std::size_t size, bool writes, std::uintptr_t code) {
   const std::uint32_t chain = call_chain;
   const unwatched in_runtime;
   const std::size_t index = thread_view::run_index(code);
   access_run& run = view.tables->runs[index];
-  if (run.code != 0) close(run);
+  if (run.code != 0) examine_run(run);
   const std::uint32_t item = running_item();
   run = {code, address - item * size, chain, item + 1, item, static_cast<std::uint16_t>(size), writes};
   view.open_runs |= std::uint64_t{1} << index;
 }
 
 void close_open_runs() {
-  for (std::uint64_t left = std::exchange(view.open_runs, 0); left != 0; left &= left - 1)
-    close(view.tables->runs[target::lowest_bit(left)]);
+  for (std::uint64_t left = std::exchange(view.open_runs, 0); left != 0; left &= left - 1) {
+    access_run& run = view.tables->runs[target::lowest_bit(left)];
+    examine_run(run);
+    run.code = 0;
+  }
 }
 
 }  // namespace cohort::check

@@ -30,6 +30,8 @@ constexpr access_kind kind_in(int which) { return static_cast<access_kind>((whic
 /// An access to part of a word goes in the planes of bytes, and each access is compared with both sizes.
 enum grain : int { words, bytes };
 
+struct page_copy;
+
 struct shadow_page {
   static constexpr int shift = 12;
   static constexpr std::size_t size = std::size_t{1} << shift;
@@ -42,6 +44,7 @@ struct shadow_page {
   std::atomic<bool> has_bytes_or_atomics;
   std::atomic<bool> is_placed;  ///< `unsafe_bytes` has been set.
   std::atomic<std::uint16_t> unsafe_bytes;
+  std::atomic<const page_copy*> before;       ///< Once vector code is about to write to it.
   std::atomic<cell*> planes[2][plane_count];  ///< Null until there is something to keep.
 };
 
@@ -52,6 +55,8 @@ class shadow {
   shadow_page& page(std::uintptr_t number);
   cell* make_plane(shadow_page& of, grain unit, int which);
   void forget(std::span<std::byte> memory);
+  /// Until `clear`.
+  void* allocate(std::size_t size);
   /// With the address of each.
   void for_each_page(const page_visitor& visit) const;
   /// Forgets everything, and keeps some of the memory for the next launch.
@@ -68,7 +73,6 @@ class shadow {
   /// Fills `slot` with a block of zeros, unless another thread has.
   template <class T>
   T* fill(std::atomic<T*>& slot, std::size_t size);
-  void* allocate(std::size_t size);
 
   std::atomic<void*> root_ = nullptr;
   std::mutex mutex_;

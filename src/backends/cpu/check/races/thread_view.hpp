@@ -61,6 +61,8 @@ struct thread_view {
   launch_state* launch = nullptr;
   stack_finder find_stack = nullptr;
 
+  bool has_seen_race = false;
+
   std::uint64_t open_runs = 0;  ///< A bit for each.
   thread_tables* tables;        ///< Threads that have run no kernel share blank ones, which they only read.
 
@@ -73,6 +75,7 @@ struct thread_view {
 
 [[gnu::tls_model("initial-exec")]] extern constinit thread_local thread_view view;
 
+void examine_run(const access_run& run);
 void close_open_runs();
 /// Comes before anything that changes `view.order` or what the running work-group knows.
 inline void catch_up() {
