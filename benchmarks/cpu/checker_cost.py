@@ -26,6 +26,7 @@ MODES = {
     "COHORT_CHECK": ("plain", UNCHECKED | {"COHORT_CHECK": "1"}),
     "COHORT_SEED": ("plain", UNCHECKED | {"COHORT_SEED": "1"}),
     "--races": ("races", UNCHECKED),
+    "--check": ("check", UNCHECKED),
 }
 
 
@@ -48,6 +49,7 @@ def compare(given: argparse.Namespace, directory: Path) -> None:
     programs = {
         "plain": cohort_compiler(given.cohort, "checkable", *route).built(given.source, directory),
         "races": cohort_compiler(given.cohort, "races", *route, "--races").built(given.source, directory),
+        "check": cohort_compiler(given.cohort, "check", *route, "--check").built(given.source, directory),
     }
     best: dict[str, Times] = {mode: {} for mode in MODES}
     peaks: dict[str, float] = {}

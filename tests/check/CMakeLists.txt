@@ -43,6 +43,9 @@ if(COHORT_CLANG)
       SOURCES memory.cpp memory_probes.cpp order.cpp $<TARGET_OBJECTS:corpus_main> $<TARGET_OBJECTS:unchecked_library>)
     script_test(memory_${level} test_memory.py $<TARGET_FILE:memory_${level}> memory.cpp order.cpp)
   endforeach()
+  # Optimised, --check runs vector code first, which must let no other kind of fault through.
+  target_sources(memory_O2 PRIVATE collectives.cpp indices.cpp races.cpp)
+  script_test(screened test_corpus.py $<TARGET_FILE:memory_O2> --check collectives.cpp indices.cpp races.cpp)
 endif()
 
 target_sources(misuses_plugin_O2 PRIVATE probes.cpp)

@@ -102,6 +102,23 @@ CASE(two_faults_with_no_handler) {
   sycl::free(value, plain);
 }
 
+// Only the last work-item reads what was never written, and it only copies that.
+CASE(doubt_at_the_end_of_a_launch) {
+  constexpr std::size_t size = 1 << 14;
+  auto* const bytes = sycl::malloc_device<unsigned char>(size, q);
+  int* const fresh = sycl::malloc_device<int>(size + 1, q);
+  q.fill(bytes, static_cast<unsigned char>(1), size);
+  q.parallel_for(groups(size / 64, 64), [=](item it) {
+    const std::size_t i = it.get_global_id(0);
+    data[i] += bytes[i]++;
+    fresh[i] = i + 1 == size ? fresh[size] : 1;
+  });
+  q.parallel_for(size, [=](std::size_t i) { data[i] += bytes[i]; }).wait();
+  std::printf("%td are right\n", std::count(data, data + size, 3));
+  sycl::free(bytes, q);
+  sycl::free(fresh, q);
+}
+
 CASE(little_of_much_memory) {
   constexpr std::size_t bytes = std::size_t{1} << 30;
   for (int round = 0; round < 300; ++round) {

@@ -1,4 +1,4 @@
-"""Usage: test_corpus.py PROGRAM SOURCE...
+"""Usage: test_corpus.py PROGRAM [--check] SOURCE...
 
 Each buggy program must give its report with exactly its lines, and its twin must stay silent.
 """
@@ -8,16 +8,20 @@ import unittest
 
 from reports import Case, named_places, named_rules, read_cases, run
 
-PROGRAM, *SOURCES = sys.argv[1:]
+IS_CHECK_BUILD = "--check" in sys.argv
+PROGRAM, *SOURCES = (each for each in sys.argv[1:] if each != "--check")
 CASES = [case for source in SOURCES for case in read_cases(source)]
-SCHEDULES = [{"THREADS": "3"}, {"SEED": "1"}]
+if IS_CHECK_BUILD:  # It rightly takes that one's static variable for the host's memory.
+    CASES = [case for case in CASES if case.name != "same_value_from_everyone"]
+# A seeded run has no vector code, and so is the same with --check.
+SCHEDULES = [{"THREADS": "3"}] + ([] if IS_CHECK_BUILD else [{"SEED": "1"}])
 ALWAYS_ON = {"deadlock", "root-barrier-skipped", "split-barrier-order", "no-root-sync", "refused-call", "stack-overflow"}
 
 
 class Corpus(unittest.TestCase):
     def expect_report(self, case: Case, **variables: str) -> str:
         done = run(PROGRAM, case.name, "buggy", **variables)
-        self.assertEqual(done.returncode, 0, done.stderr)
+        self.assertEqual(done.returncode, int(IS_CHECK_BUILD), done.stderr)
         self.assertEqual(named_rules(done.stderr), {case.rule}, done.stderr)
         self.assertEqual(named_places(done.stderr), {(case.source, line) for line in case.lines}, done.stderr)
         self.assertRegex(done.stderr, rf"kernel: .*({case.name}|{case.source}|corpus.hpp)")
@@ -36,7 +40,7 @@ class Corpus(unittest.TestCase):
                 with self.subTest(case.name, **schedule):
                     report = self.expect_report(case, CHECK="1", **schedule)
                     for words in case.words:
-                        self.assertIn(words, report)
+                        self.assertIn(words.replace("at 0x", "at offset") if IS_CHECK_BUILD else words, report)
 
     def test_some_need_no_checking(self) -> None:
         for case in CASES:

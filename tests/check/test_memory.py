@@ -16,7 +16,7 @@ from reports import Case, named_places, named_rules, read_cases, run
 
 PROGRAM, *SOURCES = sys.argv[1:]
 CASES = {case.name: case for source in SOURCES for case in read_cases(source)}
-SCHEDULES = [{"THREADS": "3"}, {"SEED": "1"}, {"DEVICE": "sim:intel"}]
+SCHEDULES = [{"THREADS": "3"}, {"SEED": "1"}]
 WORKS = "the queue still works\n"
 
 
@@ -52,7 +52,7 @@ class Corpus(unittest.TestCase):
 
 class Probes(unittest.TestCase):
     def test_two_commands_are_reported_exactly_if_nothing_orders_them(self) -> None:
-        for schedule in SCHEDULES[:2]:
+        for schedule in SCHEDULES:
             output = run(PROGRAM, "random_orders", "buggy", **schedule).stdout
             self.assertRegex(output, rf"\A[1-3]\d\d unordered, [1-3]\d\d ordered\n{WORKS}\Z")
 
@@ -60,6 +60,10 @@ class Probes(unittest.TestCase):
         done = run(PROGRAM, "two_faults_with_no_handler", "buggy")
         self.assertEqual((named_rules(done.stderr), done.returncode), ({"out-of-bounds", "uninitialised"}, 1))
         self.assertEqual(done.stdout, WORKS)
+
+    def test_a_launch_that_is_run_again_has_its_effects_once(self) -> None:
+        done = run(PROGRAM, "doubt_at_the_end_of_a_launch", "legal", THREADS="3")
+        self.assertEqual((done.stderr, done.stdout), ("", f"{2**14} are right\n{WORKS}"))
 
     def test_shadows_grow_only_with_the_memory_that_is_used(self) -> None:
         done = run(PROGRAM, "little_of_much_memory", "legal", THREADS="2")

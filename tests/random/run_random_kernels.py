@@ -36,6 +36,7 @@ WAYS = {
     "checked": Way(("-O2",), {"COHORT_DEVICE": "cpu", "COHORT_CHECK": "1", "COHORT_SEED": "1"}),
     "O0": Way(("-O0",), {"COHORT_DEVICE": "cpu"}),
     "races": Way(("-O1", "--races"), {"COHORT_DEVICE": "cpu"}),
+    "check": Way(("-O3", "--check"), {"COHORT_DEVICE": "cpu"}),
     "gpu": Way(("-O2",), {"COHORT_DEVICE": "cuda"}),
     "gpu-general": Way(("-O2",), {"COHORT_DEVICE": "cuda", "COHORT_SPECIALISE": "0"}),
     "gpu-specialised": Way(("-O2",), {"COHORT_DEVICE": "cuda", "COHORT_SPECIALISE": "force"}),

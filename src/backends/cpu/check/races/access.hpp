@@ -66,6 +66,25 @@ struct word_planes {
     return true;
   }
 
+  /// `settle` for the reads of consecutive work-items, with its tests of the planes made once. Returns how
+  /// many.
+  [[gnu::always_inline]] std::uint32_t settle_reads(std::size_t word, std::uint32_t count, cell now,
+                                                    const barrier_order order) const {
+    if (first_reads == nullptr || second_reads == nullptr || !order.is_whole) return 0;
+    std::uint32_t done = 0;
+    for (; done < count; ++done, ++word, now += cell{1} << cell_layout::item_shift) {
+      if (writes != nullptr && !order.is_before(load(writes[word]), now)) break;
+      const cell first = load(first_reads[word]);
+      const cell second = load(second_reads[word]);
+      if (order.is_before(first, now)) {
+        store(first_reads[word], now);
+      } else if (order.is_farther(now, first, second) || order.is_before(second, now)) {
+        store(second_reads[word], now);
+      }
+    }
+    return done;
+  }
+
   /// Records a block of accesses by consecutive work-items, if they are the first to its words.
   template <bool Writes, std::size_t Words>
   [[gnu::always_inline]] bool settle_fresh_block(std::size_t word, cell now) const {

@@ -25,7 +25,7 @@ std::uint32_t call_tree::add(std::uint32_t chain, std::uintptr_t address, std::s
   return slot;
 }
 
-std::uint32_t call_tree::add_access(std::uint32_t chain, std::uintptr_t address) {
+std::uint32_t call_tree::add_new_access(std::uint32_t chain, std::uintptr_t address) {
   const std::uint32_t number = add(chain, address, room_for_accesses);
   return number != 0 ? number : add(kernel_call_chain, address, room_for_bare_accesses);
 }

@@ -26,7 +26,10 @@ class call_tree {
       if (held == 0) return 0;
     }
   }
-  std::uint32_t add_access(std::uint32_t chain, std::uintptr_t address);
+  std::uint32_t add_access(std::uint32_t chain, std::uintptr_t address) {
+    const std::uint32_t known = find(chain, address);
+    return known != 0 ? known : add_new_access(chain, address);
+  }
   /// The chain within the call.
   std::uint32_t add_call(std::uint32_t chain, std::uintptr_t return_address);
   std::uint32_t caller_of(std::uint32_t chain) const {
@@ -45,6 +48,7 @@ class call_tree {
   static std::uint32_t first_slot(std::uint64_t key) {
     return static_cast<std::uint32_t>(key * 0x9E3779B97F4A7C15 >> 48);
   }
+  std::uint32_t add_new_access(std::uint32_t chain, std::uintptr_t address);
   std::uint32_t add(std::uint32_t chain, std::uintptr_t address, std::size_t limit);
 
   std::atomic<std::uint64_t> keys_[unnamed_call] = {};

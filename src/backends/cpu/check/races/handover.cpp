@@ -13,11 +13,21 @@ struct page_touches {
   byte_set bytes;
 };
 
+constexpr std::size_t block = 32;
+
+bool is_all_from(std::uint32_t place, const cell* cells) {
+  cell differences = 0;
+#pragma GCC unroll 32
+  for (std::size_t i = 0; i < block; ++i) differences |= cells[i] ^ place;
+  return cell_layout::place_of(differences) == 0;
+}
+
 std::vector<page_touches> touches_in(const cell* cells, std::size_t step) {
   std::vector<page_touches> found;
   for (std::size_t first = 0, count = page_size / step; first < count;) {
     const std::uint32_t place = cell_layout::place_of(cells[first]);
     std::size_t end = first + 1;
+    while (count - end >= block && is_all_from(place, cells + end)) end += block;
     while (end < count && cell_layout::place_of(cells[end]) == place) ++end;
     if (place != 0) {
       auto own = std::ranges::find(found, place, &page_touches::place);

@@ -22,6 +22,12 @@ std::uint32_t settle_items(const access_run& run, std::uint32_t item, const shad
     word += word_planes::block_words;
     now += cell{block_items} << cell_layout::item_shift;
   }
+  if constexpr (!Writes && Words == 1) {
+    const std::uint32_t settled = planes.settle_reads(word, end - item, now, order);
+    item += settled;
+    word += settled;
+    now += cell{settled} << cell_layout::item_shift;
+  }
   for (; item < end; ++item) {
     for (std::size_t i = 0; i < Words; ++i) {
       if (!planes.settle<Writes>(word++, now, order)) [[unlikely]]
