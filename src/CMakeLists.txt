@@ -79,8 +79,8 @@ add_library(Cohort::cohort ALIAS cohort)
 add_library(Cohort::static ALIAS cohort_static)
 add_library(Cohort::module ALIAS cohort_module)
 foreach(library cohort cohort_static)
-  target_sources(${library} PRIVATE $<TARGET_OBJECTS:cohort_objects> ${backtrace_objects} ${context_objects}
-                                   ${compiler_program})
+  target_sources(${library} PRIVATE $<TARGET_OBJECTS:cohort_objects> $<TARGET_OBJECTS:cohort_unwatched>
+                                   ${backtrace_objects} ${context_objects} ${compiler_program})
   if(compiler_program)
     add_dependencies(${library} cohort_compiler_program)
   endif()

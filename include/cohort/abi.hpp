@@ -122,6 +122,7 @@ enum class role {
   checks_are_on,      ///< (): the same for the whole process.
   subscript,          ///< An accessor's operator[].
   index_check,        ///< (index, extent, ...): only a subscript calls it.
+  argument_check,     ///< The checker tests an argument of a collective.
 };
 
 /// target/cpu/markers.hpp has their meanings.
@@ -343,6 +344,7 @@ struct compiled_kernel {
   bool stays_in_range_row;
   bool is_optional;  ///< The kernel has no collective. If few lanes would be filled, a plain loop is faster.
   bool is_screen;    ///< It was built with --check.
+  bool keeps_rules;  ///< COHORT_CHECK=1 could find no misused collective, no bad index and no spin in it.
   /// One for each function of another file that it calls. It can run only if none is null.
   std::uint16_t voucher_count;
   const void* const* vouchers;

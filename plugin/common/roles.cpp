@@ -62,6 +62,7 @@ llvm::StringRef spelling(role value) {
     COHORT_SPELL(checks_are_on);
     COHORT_SPELL(subscript);
     COHORT_SPELL(index_check);
+    COHORT_SPELL(argument_check);
   }
   return {};
 }

@@ -209,6 +209,7 @@ class kernel_compiler {
       if (maybe_bailout found = find_spin(*each.function, job.record.is_root_synchronised(), passes_))
         return found;
     }
+    form.keeps_rules = !is_checked_build() && externals.empty() && !job.record.has_checked_values();
     if (maybe_bailout found = widen(regions, form, frame, passes_)) return found;
     // Fibers can still run the kernel, so a fault here need not stop the build.
     std::string fault;

@@ -52,6 +52,7 @@ Constant* describe_kernel(GlobalVariable& owner, ArrayRef<region> regions, const
                     .number(COHORT_FIELD(compiled_kernel, stays_in_range_row), form.stays_in_range_row)
                     .number(COHORT_FIELD(compiled_kernel, is_optional), form.is_optional)
                     .number(COHORT_FIELD(compiled_kernel, is_screen), is_checked_build())
+                    .number(COHORT_FIELD(compiled_kernel, keeps_rules), form.keeps_rules)
                     .number(COHORT_FIELD(compiled_kernel, voucher_count), vouchers.size())
                     .pointer(COHORT_FIELD(compiled_kernel, vouchers),
                              vouchers.empty() ? nullptr : define(ConstantStruct::getAnon(vouchers)))

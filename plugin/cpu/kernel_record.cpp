@@ -87,6 +87,12 @@ void kernel_record::look_for_polls() const {
     write_number(variable_, COHORT_FIELD(kernel_record, never_polls), 1);
 }
 
+bool kernel_record::has_checked_values() const {
+  return any_of(reached_, [](const Function* each) {
+    return is_contained({role::index_check, role::argument_check, role::work_group_memory}, role_of(*each));
+  });
+}
+
 bool kernel_record::has_collectives() const {
   return any_of(reached_, [](const Function* each) {
     return role_of(*each) == role::meeting || role_of(*each) == role::converge;

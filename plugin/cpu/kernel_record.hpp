@@ -27,6 +27,8 @@ class kernel_record {
   void look_for_polls() const;
 
   bool has_collectives() const;
+  /// Whether the checker has indices or arguments to test in it, or local memory to fill.
+  bool has_checked_values() const;
 
   // For -Rpass=cohort and -Rpass-missed=cohort.
   void remark(const std::string& how_it_runs) const;

@@ -44,6 +44,7 @@ struct variant {
   bool is_optional = false;  ///< The kernel has no collective, so a plain loop may be as fast.
   bool has_vector_math = false;
   bool needs_avx2 = false;
+  bool keeps_rules = false;  ///< As in compiled_kernel. `widen` clears it unless it can prove its own part.
 };
 
 /// The most useful first.
@@ -163,8 +164,7 @@ struct estimate {
 estimate estimate_gain(llvm::Function& region, const shape_analysis& shapes, optimiser& passes);
 
 /// Turns each region into a region_function. One that cannot be reached is left empty.
-maybe_bailout widen(llvm::ArrayRef<region> regions, const variant& form, frame_layout& frame,
-                    optimiser& passes);
+maybe_bailout widen(llvm::ArrayRef<region> regions, variant& form, frame_layout& frame, optimiser& passes);
 
 /// The compiled_kernel. `owner` is the kernel's record.
 llvm::Constant* describe_kernel(llvm::GlobalVariable& owner, llvm::ArrayRef<region> regions,

@@ -1,4 +1,5 @@
 // Solves the shapes of all regions together, since they share the saved values, and then writes each.
+#include <llvm/Analysis/ScalarEvolution.h>
 #include <llvm/IR/InstIterator.h>
 
 #include <cassert>
@@ -52,9 +53,30 @@ maybe_bailout find_wide_phi(Function& region, const shape_analysis& shapes) {
   return {};
 }
 
+/// Whether each collective is one that all lanes come to together, and whose results are all specified.
+bool has_only_whole_collectives(const schedule& blocks, unsigned lanes) {
+  return all_of(blocks.order(), [&](BasicBlock* block) {
+    return all_of(*block, [&](const Instruction& each) {
+      if (may_poll(each)) return false;
+      if (!is_of_lanes(each)) return true;
+      if (!is_contained({marker::fold, marker::ballot, marker::lane_barrier}, marker_of(&each))) return false;
+      const auto* const members = dyn_cast<ConstantInt>(each.getOperand(0));
+      return members != nullptr && members->getValue().countr_one() >= lanes &&
+             blocks.has_all_lanes(blocks.place_of(block));
+    });
+  });
+}
+
+bool has_only_counted_loops(Function& region, optimiser& passes) {
+  return all_of(passes.get<LoopAnalysis>(region).getLoopsInPreorder(), [&](const Loop* each) {
+    return !isa<SCEVCouldNotCompute>(
+        passes.get<ScalarEvolutionAnalysis>(region).getSymbolicMaxBackedgeTakenCount(each));
+  });
+}
+
 }  // namespace
 
-maybe_bailout widen(ArrayRef<region> regions, const variant& form, frame_layout& frame, optimiser& passes) {
+maybe_bailout widen(ArrayRef<region> regions, variant& form, frame_layout& frame, optimiser& passes) {
   assert(!regions.empty() && isPowerOf2_32(form.lanes) && form.lanes <= 64 && "a mask fits a word");
   std::deque<region_plan> plans;
   for (const region& each : regions) {
@@ -87,6 +109,9 @@ maybe_bailout widen(ArrayRef<region> regions, const variant& form, frame_layout&
     }
     place_slots(*each.function, form.lanes, frame, slots);
   }
+  form.keeps_rules = form.keeps_rules && form.is_regular && regions.size() == 1 &&
+                     has_only_whole_collectives(plans.front().shapes.blocks(), form.lanes) &&
+                     has_only_counted_loops(*regions.front().function, passes);
   frame.take(0, Align(target::frame_alignment));
   slots.frame_bytes = frame.bytes();
   for (const auto [each, plan] : zip(regions, plans)) {

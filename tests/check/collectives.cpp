@@ -363,5 +363,32 @@ CASE(lock_never_released) {
   });
 }
 
+// Nothing but the ways that their lanes take keeps these two from running as vector code.
+
+// expect: different-call-sites
+CASE(same_reduction_on_both_ways) {
+  if (!bug) {
+    q.parallel_for(groups(2, 64), [=](item it) {
+      data[global(it)] = sycl::reduce_over_group(it.get_sub_group(), 1, sycl::plus<>{});
+    });
+    return;
+  }
+  q.parallel_for(groups(2, 64), [=](item it) {
+    if (local(it) % 2 == 0) {
+      data[global(it)] = sycl::reduce_over_group(it.get_sub_group(), 1, sycl::plus<>{});  // <-
+    } else {
+      data[global(it)] = sycl::reduce_over_group(it.get_sub_group(), 1, sycl::plus<>{});  // <-
+    }
+  });
+}
+
+// expect: skipped-collective
+CASE(scan_under_a_guard) {
+  q.parallel_for(groups(2, 64), [=, count = bug ? 100 : 128](item it) {
+    if (global(it) >= count) return;
+    data[global(it)] = sycl::inclusive_scan_over_group(it.get_sub_group(), 1, sycl::plus<>{});  // <-
+  });
+}
+
 }  // namespace
 }  // namespace corpus

@@ -18,7 +18,9 @@ enum class notation : std::uint32_t { signed_number, unsigned_number, real_numbe
 using type_list = const char* (*)();
 
 void declare_call(const char* name, call_site site, collective_call call, type_list types) noexcept;
+COHORT_ROLE(argument_check)
 void require_uniform(const char* name, std::uint64_t bits, notation form) noexcept;
+COHORT_ROLE(argument_check)
 [[noreturn, gnu::cold]] void reject(bad_argument which, std::size_t value, std::size_t bound, call_site site);
 /// A NaN as a float, and twice over as a double.
 inline constexpr std::uint32_t conspicuous_word = 0x7FFADEAD;

@@ -57,7 +57,7 @@ class kernel_job final : public job {
     run_.kernel = request.kernel;
     run_.entry = command_->work.payload.get();
     run_.plan = command_->plan;
-    run_.compiled = choose_vector_code(*request.kernel, run_.plan);
+    run_.compiled = choose_vector_code(*request.kernel, run_.plan, request.local_memory_bytes != 0);
     if (is_screened() && process_wide<doubted_kernels>().has(request.kernel)) run_.compiled = nullptr;
     run_.local_memory_bytes = request.local_memory_bytes;
     run_.share_among(workers, request.kernel->never_polls);

@@ -19,7 +19,8 @@ std::size_t most_resident_groups(const runtime::kernel_record& kernel, std::size
   std::ranges::fill(plan.local, 1);
   plan.local[0] = plan.work_items = group_size;
   plan.sub_group_size = required != 0 ? required : default_sub_group_size;
-  if (choose_vector_code(kernel, plan) != nullptr) return within_budget(resident_item_bytes);
+  if (choose_vector_code(kernel, plan, local_bytes != 0) != nullptr)
+    return within_budget(resident_item_bytes);
   return std::min(within_budget(std::max(resident_item_bytes, page_bytes())),
                   stack_pool::groups_that_fit(group_size, workers));
 }

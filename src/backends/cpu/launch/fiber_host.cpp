@@ -84,9 +84,10 @@ void fiber_host::report(const signal_fault& fault) {
   if (fault.broken == &check::rules::invalid_access)
     act =
         fault.has_address ? text("touched address ", fault.address) : "touched an address that cannot exist";
-  running.launch->found.keep({fault.broken,
-                              running.group->linear_id,
-                              {{{{}, fault.frames.stack()}, text("work-item ", fault.item, ' ', act)}}});
+  const std::string who =
+      running.launch->compiled != nullptr ? "a work-item" : text("work-item ", fault.item);
+  running.launch->found.keep(
+      {fault.broken, running.group->linear_id, {{{{}, fault.frames.stack()}, text(who, ' ', act)}}});
 }
 
 void fiber_host::trim() { stacks_.keep_at_most(stacks_kept); }

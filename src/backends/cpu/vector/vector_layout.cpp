@@ -43,13 +43,17 @@ bool suits(const compiled_kernel& code, const runtime::launch_plan& plan) {
 }  // namespace
 
 const compiled_kernel* choose_vector_code(const runtime::kernel_record& kernel,
-                                          const runtime::launch_plan& plan) {
+                                          const runtime::launch_plan& plan, bool has_local_memory) {
   const runtime::settings& settings = runtime::the_settings();
   if (settings.fibers_only || settings.seed || sanitizer_notes::are_wanted()) return nullptr;
-  if (settings.checks && (!settings.checks_memory || kernel.demands.root_sync)) return nullptr;
+  if (settings.checks && kernel.demands.root_sync) return nullptr;
+  const auto is_allowed = [&](const compiled_kernel& code) {
+    if (code.is_screen) return settings.checks_memory;
+    return !settings.checks || (code.keeps_rules && !has_local_memory);
+  };
   if (plan.group_size() == 1) return nullptr;  // A work-item that is alone never switches.
   const compiled_kernel* code = kernel.compiled;
-  while (code != nullptr && (code->is_screen != settings.checks || !suits(*code, plan))) code = code->next;
+  while (code != nullptr && !(is_allowed(*code) && suits(*code, plan))) code = code->next;
   return code;
 }
 

@@ -10,7 +10,7 @@ namespace cohort::cpu {
 
 /// Null if the launch is to run on fibers.
 const target::compiled_kernel* choose_vector_code(const runtime::kernel_record& kernel,
-                                                  const runtime::launch_plan& plan);
+                                                  const runtime::launch_plan& plan, bool has_local_memory);
 
 class vector_layout {
  public:

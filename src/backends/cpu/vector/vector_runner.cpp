@@ -43,8 +43,7 @@ call_site site_of(const compiled_stop& stop) {
 }  // namespace
 
 void vector_runner::run() {
-  COHORT_ASSERT(code_.is_screen == (screen_ != nullptr) && !launch_.seed,
-                "any other checked run is on fibers");
+  COHORT_ASSERT(code_.is_screen == (screen_ != nullptr) && !launch_.seed, "a seeded run is on fibers");
   if (!queue_.has_next()) return;
   groups_.set_up(launch_, launch_.has_root_sync() ? queue_.claimed() : 1);
   layout_.lay_out(code_, launch_.plan);

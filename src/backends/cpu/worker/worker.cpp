@@ -48,7 +48,8 @@ void publish(const kernel_run& launch) {
 }
 
 void run_vectors(kernel_run& launch, std::uint32_t index, worker_memory& own) {
-  if (!launch.monitor) return vector_runner(launch, index, own.vector_groups, own.layout, nullptr).run();
+  if (!launch.compiled->is_screen)
+    return vector_runner(launch, index, own.vector_groups, own.layout, nullptr).run();
   check::group_monitor screen(*launch.monitor);
   const supervisor checks(launch, index);
   vector_runner(launch, index, own.vector_groups, own.layout, &screen).run();

@@ -1,4 +1,4 @@
-cohort_unwatched_sources(
+target_sources(cohort_unwatched PRIVATE
   arena.cpp
   checker.cpp
   command_order.cpp

@@ -1,4 +1,4 @@
-cohort_unwatched_sources(
+target_sources(cohort_unwatched PRIVATE
   access.cpp
   atomic_operation.cpp
   call_tree.cpp
