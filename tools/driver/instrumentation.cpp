@@ -13,13 +13,14 @@ arguments instrumenting_flags(const std::filesystem::path& compiler, const optio
         "with "
         "Cohort's clang and no --cxx, or use --races");
   }
-  const std::string option = given.checks ? "--check" : "--races";
+  const char* const refusal =
+      given.checks ? "--check cannot be combined with " : "--races cannot be combined with ";
   for (const std::string& flag : given.for_host) {
     const auto has = [&](const char* part) { return flag.find(part) != std::string::npos; };
     const bool is_rival =
         flag.starts_with("-fsanitize=") && (has("thread") || has("address") || has("memory"));
     if (is_rival || flag.starts_with("-flto"))
-      throw usage_error(option + " cannot be combined with " + flag + ". Make a separate build for each");
+      throw usage_error(refusal + flag + ". Make a separate build for each");
   }
   std::error_code ignored;
   const std::string name = std::filesystem::weakly_canonical(compiler, ignored).filename();
