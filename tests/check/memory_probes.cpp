@@ -119,6 +119,13 @@ CASE(doubt_at_the_end_of_a_launch) {
   sycl::free(fresh, q);
 }
 
+CASE(huge_accessor_that_is_not_used) {
+  q.submit([&](sycl::handler& h) {
+    const sycl::local_accessor<char> unused(std::size_t{1} << 44, h);
+    h.single_task([=] { data[0] = 1; });
+  });
+}
+
 CASE(little_of_much_memory) {
   constexpr std::size_t bytes = std::size_t{1} << 30;
   for (int round = 0; round < 300; ++round) {

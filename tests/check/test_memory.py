@@ -65,6 +65,10 @@ class Probes(unittest.TestCase):
         done = run(PROGRAM, "doubt_at_the_end_of_a_launch", "legal", THREADS="3")
         self.assertEqual((done.stderr, done.stdout), ("", f"{2**14} are right\n{WORKS}"))
 
+    def test_local_memory_that_no_kernel_uses_may_have_any_size(self) -> None:
+        done = run(PROGRAM, "huge_accessor_that_is_not_used", "legal")
+        self.assertEqual((done.stderr, done.stdout), ("", WORKS))
+
     def test_shadows_grow_only_with_the_memory_that_is_used(self) -> None:
         done = run(PROGRAM, "little_of_much_memory", "legal", THREADS="2")
         self.assertEqual((done.returncode, done.stderr), (0, ""))

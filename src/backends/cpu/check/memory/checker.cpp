@@ -12,7 +12,7 @@ using runtime::command;
 using sycl::detail::operation;
 using sycl::detail::operation_kind;
 
-/// More than any device allows, so the launch is refused before its memory is made.
+/// More than any device allows, so a launch that uses it is refused.
 constexpr std::size_t most_local_bytes = std::size_t{1} << 20;
 
 observed_command& observation_of(operation& work) {
@@ -57,7 +57,8 @@ class memory_checker final : public runtime::observer {
 
   std::size_t place_local_memory(operation& kernel, std::size_t bytes) override {
     observed_command& own = observation_of(kernel);
-    const std::size_t room = room_for(std::min(bytes, most_local_bytes));
+    bytes = std::min(bytes, most_local_bytes);
+    const std::size_t room = room_for(bytes);
     own.local_parts.push_back({std::exchange(own.local_room, own.local_room + room), bytes, capture_stack()});
     return own.local_parts.back().offset + room / 4;
   }
