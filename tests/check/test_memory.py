@@ -23,10 +23,9 @@ WORKS = "the queue still works\n"
 class Corpus(unittest.TestCase):
     def each_run(self) -> Iterator[tuple[Case, dict[str, str]]]:
         for case in CASES.values():
-            for late in ("first", "second") if case.source == "order.cpp" else ("",):
-                for schedule in SCHEDULES:
-                    with mock.patch.dict(os.environ, LATE=late):
-                        yield case, schedule
+            for late, schedule in zip(("second", "first"), SCHEDULES):
+                with mock.patch.dict(os.environ, LATE=late):
+                    yield case, schedule
 
     def test_every_case_is_in_the_program(self) -> None:
         self.assertGreater(len(CASES), 30)

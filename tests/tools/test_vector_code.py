@@ -28,6 +28,9 @@ class VectorCode(ToolTest):
         self.succeeds(built)
         remarks = remarks_by_line(built.stderr)
         self.assertEqual(remarks.keys(), expected_remarks().keys(), built.stderr)
+        if "-march=native" in flags and "avx512f" in Path("/proc/cpuinfo").read_text():
+            # Kernels whose only collectives are the work-group's then have a wider version too.
+            remarks = {line: re.sub(r"with 64 lanes(?!, if sub)", "with 32 lanes", text) for line, text in remarks.items()}
         for line, text in expected_remarks().items():
             self.assertIn(text.replace("(next line)", f"({SOURCE}:{line + 1})"), remarks[line])
         return self.scratch / "paths"
