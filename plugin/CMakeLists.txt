@@ -159,7 +159,7 @@ foreach(part cohort-plugin cohort-plugin-front-end)
   target_include_directories(${part} SYSTEM PRIVATE "${COHORT_LLVM_INCLUDE_DIR}")
   target_link_libraries(${part} PRIVATE cohort_build_settings)
   # Assertions stay on. No layout of LLVM's depends on that: those go by its own abi-breaking.h.
-  target_compile_options(${part} PRIVATE -fno-rtti -fno-exceptions -O1 -g0 -UNDEBUG)
+  target_compile_options(${part} PRIVATE -fno-rtti -fno-exceptions $<$<NOT:$<CONFIG:Debug>>:-O1> -g0 -UNDEBUG)
 endforeach()
 
 # Its file has the plugin's name, and loads the other two once it has checked clang's version.
