@@ -20,7 +20,7 @@ bool is_after_free(const allocation& memory, const moment& when) {
 std::string address_text(std::uintptr_t address) {
   constexpr const char* names[] = {"a device allocation", "a host allocation", "a shared allocation",
                                    "a buffer", "local memory"};
-  const allocation_handle around = arena.holds(address) ? allocation_around(address) : nullptr;
+  const allocation_handle around = allocation_around(address);
   if (!around) return text("0x", std::hex, address, arena.holds(address) ? ", far from any allocation" : "");
   return text("offset ", static_cast<std::ptrdiff_t>(address - around->memory.start), " of ",
               names[static_cast<int>(around->kind)], " of ", count_text(around->memory.bytes));
@@ -44,7 +44,7 @@ std::string deed_text(const deed& done) {
 }
 
 std::vector<evidence> with_allocation(std::vector<evidence> lines, std::uintptr_t address) {
-  const allocation_handle around = arena.holds(address) ? allocation_around(address) : nullptr;
+  const allocation_handle around = allocation_around(address);
   if (!around) return lines;
   if (around->is_freed && around->is_usm()) lines.push_back({{{}, around->freed.where}, "it is freed here"});
   const bool is_buffer = around->kind == allocation::use::buffer;
@@ -57,8 +57,7 @@ std::vector<evidence> conflict_lines(evidence own, const conflict& found) {
   own.what += " at " + address_text(found.address);
   std::vector<evidence> lines{std::move(own),
                               {{{}, found.earlier->where}, deed_text(*found.earlier) + " there"}};
-  if (const allocation_handle around =
-          arena.holds(found.address) ? allocation_around(found.address) : nullptr)
+  if (const allocation_handle around = allocation_around(found.address))
     lines.push_back({{{}, around->made_at}, "it was allocated here"});
   return lines;
 }

@@ -36,6 +36,7 @@ address_range memory_in(address_range room, std::size_t bytes) {
 }  // namespace
 
 allocation_handle allocation_around(std::uintptr_t address) {
+  if (!arena.holds(address)) return nullptr;
   auto& all = process_wide<heap>();
   const std::lock_guard lock(all.mutex);
   const auto next = all.by_room.upper_bound(address);

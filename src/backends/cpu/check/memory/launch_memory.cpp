@@ -29,7 +29,7 @@ launch_memory::launch_memory(const runtime::command& launch, std::vector<address
 
 std::size_t launch_memory::safe_bytes_of(std::uintptr_t page) const {
   std::size_t bytes = page_size;
-  if (const allocation_handle around = arena.holds(page) ? allocation_around(page) : nullptr)
+  if (const allocation_handle around = allocation_around(page))
     bytes = around->memory.holds(page) ? std::min(page_size, around->memory.end() - page) : 0;
   return rule_broken_by({page, bytes}) == nullptr ? bytes : 0;
 }

@@ -38,7 +38,7 @@ class side {
 
   void examine(address_range row) {
     const bool is_ordinary = !arena.holds(row.start);
-    const allocation_handle around = is_ordinary ? nullptr : allocation_around(row.start);
+    const allocation_handle around = allocation_around(row.start);
     if (!is_ordinary) {
       const rule* broken = rule_broken_by(row, around.get(), own_->when, &scope_);
       if (broken == nullptr && around->is_freed) broken = &rules::freed_in_use;
@@ -74,7 +74,7 @@ class side {
 
 /// What of `row` is in its allocation.
 address_range within_bounds(address_range row) {
-  const allocation_handle around = arena.holds(row.start) ? allocation_around(row.start) : nullptr;
+  const allocation_handle around = allocation_around(row.start);
   if (!around || !around->memory.holds(row.start)) return {};
   return {row.start, std::min(row.bytes, around->memory.end() - row.start)};
 }

@@ -23,7 +23,7 @@ std::byte* copy_of(std::uintptr_t page) {
 
 /// No worker writes to a page until it has seen a copy, so the first that is kept was made before any write.
 [[gnu::noinline]] bool keep_copy(shadow_page& page, std::uintptr_t start) {
-  const allocation_handle around = arena.holds(start) ? allocation_around(start) : nullptr;
+  const allocation_handle around = allocation_around(start);
   if (!around) return false;
   auto* const made = new (view.launch->space->memory.allocate(sizeof(page_copy))) page_copy{};
   if (around->kind != allocation::use::local) {
