@@ -114,12 +114,15 @@ cohort_plugin_unit(cohort-plugin gpu gpu/nvptx
   await_predecessor.cpp
   bound_launches.cpp
   check_limits.cpp
+  count_copy_batches.cpp
   discount_assembly.cpp
+  drop_idle_fences.cpp
   foreign_ptx.cpp
   hide_from_folding.cpp
   lower_native_atomics.cpp
   map_library_calls.cpp
   mark_unbounded_stack.cpp
+  move_to_start.cpp
   name_address_spaces.cpp
   name_symbols.cpp
   note_source_lines.cpp

@@ -117,6 +117,7 @@ enum class role {
   converge,           ///< Tells which lanes are together, and waits for none that could be waiting.
   work_group_query,   ///< Answers alike for a whole work-group.
   work_group_memory,  ///< The same, and its answer is the address of local memory.
+  cluster_query,      ///< Answers for an address of local memory.
   refuse,             ///< Ends the launch.
   external,           ///< A SYCL_EXTERNAL function.
   checks_are_on,      ///< (): the same for the whole process.
@@ -167,6 +168,17 @@ enum class assembly_role {
   group_vote,     ///< Likewise, with a result that does not come from memory.
   atomic,         ///< One instruction whose first input is a generic address.
   give_up,        ///< Ends the caller after a fault, when results no longer matter.
+  at_start,       ///< Under all_come, with constant operands: it runs once, as the kernel starts.
+
+  // Clusters.
+  neighbour,      ///< Gives the program an address in another work-group's local memory.
+  mail,           ///< A step of a collective, which touches only that collective's own memory.
+  cluster_order,  ///< A fence that is needed only for the order that it gives to the program's accesses.
+
+  // Asynchronous copies.
+  async_copy,   ///< Reads global memory, and writes local memory.
+  end_batch,    ///< The caller's copies since the last are one batch.
+  batch_count,  ///< How many the caller has ended, or 0 unless the plugin answers it.
 
   // The queries of target/proofs.hpp. Each gives 0 unless the plugin answers it.
   all_come,
@@ -428,6 +440,7 @@ struct kernel_demands {
   std::size_t work_group_size[3];  ///< Fastest axis first.
   std::uint64_t aspects;           ///< A bit for each.
   bool root_sync;
+  bool clusters;
 };
 
 /// One for each kernel in a module.

@@ -4,6 +4,7 @@
 
 #include <cohort/location.hpp>
 #include <cohort/partition.hpp>
+#include <cohort/split_barrier.hpp>
 #include <cohort/warp.hpp>
 #include <sycl/atomic_ref.hpp>
 #include <sycl/bit_cast.hpp>

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include <cohort/split_barrier.hpp>
 #include <sycl/ext/oneapi/experimental/root_group.hpp>
 #include <sycl/queue.hpp>
 
@@ -29,12 +30,6 @@ sycl::event launch_resident(sycl::queue q, resident_range shape, const Kernel& k
   return q.submit([&](sycl::handler& h) { launch_resident<Name>(h, shape, kernel); });
 }
 
-/// Proof of having arrived, to be given to `wait`.
-class [[nodiscard]] arrival {
-  friend sycl::detail::factory;
-  arrival() = default;
-};
-
 /// The first half of a root barrier. It publishes the caller's earlier writes, and waits only for its own
 /// work-group. Until the matching `wait`, make no other call on the root group.
 template <int Dimensions>
@@ -43,7 +38,7 @@ arrival arrive(sycl::ext::oneapi::experimental::root_group<Dimensions> root,
   sycl::detail::declare(root, "cohort::arrive", site);
   target::enter_collective(site);
   target::root_arrive();
-  return sycl::detail::factory::make<arrival>();
+  return sycl::detail::factory::make<arrival>(target::arrival_state{});
 }
 
 /// The second half. On return, what every work-item wrote before its `arrive` is visible.

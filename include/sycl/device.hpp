@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include <sycl/ext/codeplay/experimental/cluster_size.hpp>
 #include <sycl/ext/intel/device_info.hpp>
 #include <sycl/ext/oneapi/experimental/architectures.hpp>
 #include <sycl/platform.hpp>
@@ -65,6 +66,7 @@ class device : public detail::handle<device, cohort::runtime::device*> {
 
   ext::oneapi::experimental::architecture query(ext::oneapi::experimental::info::device::architecture) const;
   std::uint64_t query(ext::intel::info::device::free_memory) const;
+  std::size_t query(ext::codeplay::experimental::cuda::info::device::max_cluster_group_size) const;
   platform query(info::device::platform) const { return get_platform(); }
   std::size_t query(info::device::printf_buffer_size) const;
   device query(info::device::parent_device) const;

@@ -1,17 +1,25 @@
-// Copies between global and local memory by a whole work-group. Each work-item copies its share at once, so
-// waiting is a barrier.
+// Copies between global and local memory by a whole work-group. Each work-item starts its share, and to wait
+// is to finish that and meet the others.
 #pragma once
 
+#include <cohort/target/copies.hpp>
 #include <sycl/detail/bases.hpp>
 #include <sycl/detail/group_access.hpp>
 #include <sycl/multi_ptr.hpp>
 
 namespace sycl {
 
+namespace detail::bases {
+template <class Derived>
+class group_copies;
+}
+
 class device_event {
  public:
+  /// It also completes the copies that the work-group started before this one.
   COHORT_IN_KERNEL void wait(detail::call_site site = detail::call_site::current()) const noexcept {
     if (!is_shared_) return;
+    cohort::target::finish_copies(ticket_);
     if (cohort::target::is_checked()) {
       using namespace cohort::target;
       declare_call("device_event::wait", site, {call_level::work_group, call_rules::core, 0});
@@ -21,9 +29,12 @@ class device_event {
   }
 
  private:
-  friend detail::factory;
-  COHORT_ANYWHERE explicit device_event(bool is_shared) : is_shared_(is_shared) {}
+  template <class Derived>
+  friend class detail::bases::group_copies;
+  COHORT_ANYWHERE device_event(std::uint32_t ticket, bool is_shared)
+      : ticket_(ticket), is_shared_(is_shared) {}
 
+  std::uint32_t ticket_;
   bool is_shared_;
 };
 
@@ -31,7 +42,8 @@ namespace detail {
 
 namespace bases {
 
-/// The members that group and nd_item both have. Derived has `copiers()`.
+/// The members that group and nd_item both have. Derived has `copiers()`, the work-group, and
+/// `is_hierarchical()`.
 template <class Derived>
 class group_copies {
  public:
@@ -41,22 +53,23 @@ class group_copies {
   COHORT_IN_KERNEL device_event async_work_group_copy(local_ptr<To, ToDecorated> to,
                                                       global_ptr<From, FromDecorated> from, std::size_t count,
                                                       std::size_t stride = 1) const noexcept {
-    return copy(to.get(), 1, from.get(), stride, count);
+    return copy<true, To>({to.get(), 1, from.get(), stride, count});
   }
   template <class To, class From, access::decorated ToDecorated, access::decorated FromDecorated>
     requires std::is_same_v<To, std::remove_const_t<From>>
   COHORT_IN_KERNEL device_event async_work_group_copy(global_ptr<To, ToDecorated> to,
                                                       local_ptr<From, FromDecorated> from, std::size_t count,
                                                       std::size_t stride = 1) const noexcept {
-    return copy(to.get(), stride, from.get(), 1, count);
+    return copy<false, To>({to.get(), stride, from.get(), 1, count});
   }
 
   COHORT_IN_KERNEL void wait_for(device_event only, call_site site = call_site::current()) const noexcept {
     only.wait(site);
   }
   template <class... Later>
-  COHORT_IN_KERNEL void wait_for(device_event first, Later...) const noexcept {
-    first.wait();  // One barrier completes them all.
+  COHORT_IN_KERNEL void wait_for(device_event first, Later... later) const noexcept {
+    if (first.is_shared_) (cohort::target::finish_copies(later.ticket_), ...);
+    first.wait();  // One barrier serves them all.
   }
   COHORT_IN_KERNEL void wait_for() const noexcept {}
 
@@ -67,13 +80,13 @@ class group_copies {
   }
 
  private:
-  template <class T>
-  COHORT_IN_KERNEL device_event copy(T* to, std::size_t to_stride, const T* from, std::size_t from_stride,
-                                     std::size_t count) const {
-    const auto [rank, copiers] = static_cast<const Derived&>(*this).copiers();
-    for (std::size_t i = rank; i < count; i += copiers)
-      cohort::target::copy_value(to[i * to_stride], from[i * from_stride]);
-    return factory::make<device_event>(copiers > 1);
+  template <bool ToLocal, class T>
+  COHORT_COLLECTIVE device_event copy(const cohort::target::strided_copy<T>& whole) const {
+    const Derived& group = static_cast<const Derived&>(*this);
+    if (!group.is_hierarchical())
+      return {cohort::target::start_copy<ToLocal>(whole, share_of(group.copiers())), true};
+    whole.make_now({0, 1});
+    return {0, false};
   }
 };
 

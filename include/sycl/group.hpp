@@ -72,9 +72,8 @@ class group : public detail::group_copies<group<Dimensions>> {
         local_range_(detail::from_axes<range_type>(at.local_size)),
         is_hierarchical_(is_hierarchical) {}
 
-  COHORT_IN_KERNEL cohort::detail::share copiers() const {
-    return is_hierarchical_ ? cohort::detail::share{0, 1} : detail::share_of(*this);
-  }
+  COHORT_ANYWHERE const group& copiers() const { return *this; }
+  COHORT_ANYWHERE bool is_hierarchical() const { return is_hierarchical_; }
 
   COHORT_ANYWHERE cohort::detail::work_group_team team() const {
     return {static_cast<std::uint32_t>(get_local_linear_id()),

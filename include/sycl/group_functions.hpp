@@ -24,7 +24,8 @@ COHORT_COLLECTIVE T run_shuffle(const Group& g, const T& x, std::size_t operand,
     if constexpr (std::is_same_v<decltype(team), cohort::detail::whole_sub_group>) {
       return cohort::target::shuffle_sub_group<Mode>(team.members(), shuffleable(x), narrow);
     } else {
-      return cohort::detail::shuffle<Mode>(team, shuffleable(x), narrow);
+      using cohort::detail::shuffle;
+      return shuffle<Mode>(team, shuffleable(x), narrow);
     }
   });
 }

@@ -245,6 +245,18 @@ class handler {
       operation_.launch.scratch_offset = reserve_local_memory(
           properties.template get_property<scratch>().value, 1, cohort::target::max_local_alignment);
     }
+    apply_cluster_size<1>(properties);
+    apply_cluster_size<2>(properties);
+    apply_cluster_size<3>(properties);
+  }
+
+  template <int Dimensions, class Properties>
+  void apply_cluster_size([[maybe_unused]] const Properties& properties) {
+    using size = ext::codeplay::experimental::cuda::cluster_size<Dimensions>;
+    if constexpr (Properties::template has_property<size>()) {
+      detail::to_axes(properties.template get_property<size>().get_cluster_size(), operation_.launch.cluster);
+      operation_.launch.cluster_dimensions = Dimensions;
+    }
   }
 
   template <class Name, class Extent, class First, class... Rest>

@@ -14,6 +14,10 @@ namespace detail {
 std::size_t resident_groups(kernel_record& kernel, const device& target, std::size_t work_group_size,
                             std::size_t local_memory_bytes);
 
+/// In work-groups. Zero if the kernel cannot run so there, or the device has no clusters.
+std::size_t largest_cluster(kernel_record& kernel, const device& target, std::size_t work_group_size,
+                            std::size_t local_memory_bytes);
+
 /// The kernel of that name in any module. Throws errc::invalid if there is none.
 kernel_record& find_kernel(const char* signature);
 
@@ -81,6 +85,17 @@ using namespace kernel_queue_specific;
 using max_num_work_groups_sync = max_num_work_groups;
 }  // namespace kernel
 }  // namespace ext::oneapi::experimental::info
+
+namespace ext::codeplay::experimental::cuda::info::kernel {
+/// The most work-groups that a cluster of this kernel may have. Cohort adds it.
+struct max_cluster_group_size {
+  using return_type = std::size_t;
+  static return_type read(sycl::detail::kernel_record& kernel, const sycl::device& target,
+                          sycl::detail::group_size items, std::size_t local_memory_bytes = 0) {
+    return sycl::detail::largest_cluster(kernel, target, items.value, local_memory_bytes);
+  }
+};
+}  // namespace ext::codeplay::experimental::cuda::info::kernel
 
 class kernel : public detail::handle<kernel, detail::kernel_record*> {
  public:

@@ -11,6 +11,10 @@ namespace ext::oneapi::experimental {
 template <int Dimensions>
 class root_group;
 }
+namespace ext::codeplay::experimental::cuda {
+template <int Dimensions>
+class cluster_group;
+}
 
 template <int Dimensions = 1>
 class nd_item : public detail::group_copies<nd_item<Dimensions>> {
@@ -40,6 +44,9 @@ class nd_item : public detail::group_copies<nd_item<Dimensions>> {
   }
   auto ext_oneapi_get_root_group() const noexcept {
     return detail::factory::make<ext::oneapi::experimental::root_group<Dimensions>>(*this);
+  }
+  COHORT_IN_KERNEL auto ext_codeplay_cuda_get_cluster_group() const noexcept {
+    return detail::factory::make<ext::codeplay::experimental::cuda::cluster_group<Dimensions>>(group_);
   }
 
   COHORT_ANYWHERE range<Dimensions> get_group_range() const noexcept { return group_.get_group_range(); }
@@ -75,7 +82,8 @@ class nd_item : public detail::group_copies<nd_item<Dimensions>> {
   friend detail::factory;
   friend detail::group_copies<nd_item>;
 
-  COHORT_IN_KERNEL cohort::detail::share copiers() const { return detail::share_of(group_); }
+  COHORT_ANYWHERE const group<Dimensions>& copiers() const { return group_; }
+  COHORT_ANYWHERE static bool is_hierarchical() { return false; }
 
   COHORT_ANYWHERE explicit nd_item(const cohort::target::position& at)
       : group_(detail::factory::make<group<Dimensions>>(at)),

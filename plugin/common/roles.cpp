@@ -57,6 +57,7 @@ llvm::StringRef spelling(role value) {
     COHORT_SPELL(converge);
     COHORT_SPELL(work_group_query);
     COHORT_SPELL(work_group_memory);
+    COHORT_SPELL(cluster_query);
     COHORT_SPELL(refuse);
     COHORT_SPELL(external);
     COHORT_SPELL(checks_are_on);
@@ -109,6 +110,13 @@ llvm::StringRef spelling(assembly_role value) {
     COHORT_SPELL(group_vote);
     COHORT_SPELL(atomic);
     COHORT_SPELL(give_up);
+    COHORT_SPELL(at_start);
+    COHORT_SPELL(neighbour);
+    COHORT_SPELL(mail);
+    COHORT_SPELL(cluster_order);
+    COHORT_SPELL(async_copy);
+    COHORT_SPELL(end_batch);
+    COHORT_SPELL(batch_count);
     COHORT_SPELL(all_come);
     COHORT_SPELL(in_step);
     COHORT_SPELL(none_short);
@@ -233,15 +241,16 @@ llvm::SmallVector<llvm::CallInst*> calls_with(llvm::Function& function, llvm::Ar
 
 bool is_known_to_avoid_memory(const llvm::Instruction& instruction) {
   using enum assembly_role;
-  return !llvm::is_contained({none, atomic, group_barrier}, assembly_role_of(instruction));
+  return !llvm::is_contained({none, atomic, group_barrier, async_copy}, assembly_role_of(instruction));
 }
 
 bool is_waiting_assembly(const llvm::Instruction& instruction) {
   using enum assembly_role;
   const llvm::CallInst* const assembly = as_assembly(instruction);
-  return assembly != nullptr && (assembly->hasFnAttr(waiting_attribute) ||
-                                 llvm::is_contained({lanes, lane_barrier, order, group_barrier, group_vote},
-                                                    assembly_role_of(instruction)));
+  return assembly != nullptr &&
+         (assembly->hasFnAttr(waiting_attribute) ||
+          llvm::is_contained({lanes, lane_barrier, order, group_barrier, group_vote, mail},
+                             assembly_role_of(instruction)));
 }
 
 void mark_as_waiting(llvm::CallInst& assembly) {

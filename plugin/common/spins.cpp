@@ -146,13 +146,13 @@ bool waits_for_other_work_group(const Loop& loop, ArrayRef<Instruction*> polls) 
   });
 }
 
-bool ends_by_itself(const Loop& loop, const DominatorTree& dominators, bool is_root_synchronised) {
+bool ends_by_itself(const Loop& loop, const DominatorTree& dominators, bool shares_worker) {
   if (retries_exchange(loop, dominators)) return true;
   const exit_slice slice(loop, dominators);
   if (!slice.has_exit || (slice.reads_plain_memory && may_pass_on_through_memory(loop))) return false;
   if (slice.polls.empty()) return true;
-  // Under use_root_sync, a worker's other work-groups are resident too.
-  return !is_root_synchronised &&
+  // Under use_root_sync or in a cluster, a worker's other work-groups are resident too.
+  return !shares_worker &&
          (probes_for_slot(loop, slice.polls, dominators) || waits_for_other_work_group(loop, slice.polls));
 }
 
@@ -165,11 +165,10 @@ bool may_poll(const Instruction& instruction) {
                                       marker_kind_of(instruction) == target::marker_kind::in_turn);
 }
 
-const Instruction* find_wait(const Loop& loop, const DominatorTree& dominators, bool is_root_synchronised) {
+const Instruction* find_wait(const Loop& loop, const DominatorTree& dominators, bool shares_worker) {
   for (const BasicBlock* const block : loop.blocks()) {
     const auto poll = find_if(*block, may_poll);
-    if (poll != block->end())
-      return ends_by_itself(loop, dominators, is_root_synchronised) ? nullptr : &*poll;
+    if (poll != block->end()) return ends_by_itself(loop, dominators, shares_worker) ? nullptr : &*poll;
   }
   return nullptr;
 }

@@ -15,6 +15,6 @@ bool may_poll(const llvm::Instruction& instruction);
 /// What the loop polls with, unless it is sure to end without help from its own work-group. It must be in
 /// LLVM's simplified form, and have no switch.
 const llvm::Instruction* find_wait(const llvm::Loop& loop, const llvm::DominatorTree& dominators,
-                                   bool is_root_synchronised);
+                                   bool shares_worker);
 
 }  // namespace cohort::plugin

@@ -206,8 +206,7 @@ class kernel_compiler {
     if (maybe_bailout found = place_private_memory(kernel, form.lanes, frame)) return found;
     if (maybe_bailout found = cut_into_regions(kernel, passes_, regions)) return found;
     for (const region& each : regions) {
-      if (maybe_bailout found = find_spin(*each.function, job.record.is_root_synchronised(), passes_))
-        return found;
+      if (maybe_bailout found = find_spin(*each.function, job.record.shares_worker(), passes_)) return found;
     }
     form.keeps_rules = !is_checked_build() && externals.empty() && !job.record.has_checked_values();
     if (maybe_bailout found = widen(regions, form, frame, passes_)) return found;

@@ -53,9 +53,12 @@ std::uint64_t kernel_record::entry_bytes() const {
                      *variable_.getParent());
 }
 
-bool kernel_record::is_root_synchronised() const {
-  return read_number(*variable_.getInitializer(), COHORT_FIELD(kernel_record, demands.root_sync),
-                     *variable_.getParent()) != 0;
+bool kernel_record::shares_worker() const {
+  const auto is_set = [&](auto flag) {
+    return read_number(*variable_.getInitializer(), flag, *variable_.getParent()) != 0;
+  };
+  return is_set(COHORT_FIELD(kernel_record, demands.root_sync)) ||
+         is_set(COHORT_FIELD(kernel_record, demands.clusters));
 }
 
 void kernel_record::set_compiled(Constant* table) const {
@@ -89,7 +92,9 @@ void kernel_record::look_for_polls() const {
 
 bool kernel_record::has_checked_values() const {
   return any_of(reached_, [](const Function* each) {
-    return is_contained({role::index_check, role::argument_check, role::work_group_memory}, role_of(*each));
+    return is_contained(
+        {role::index_check, role::argument_check, role::work_group_memory, role::cluster_query},
+        role_of(*each));
   });
 }
 

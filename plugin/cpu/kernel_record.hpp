@@ -17,7 +17,8 @@ class kernel_record {
   llvm::Function& run_on_cpu() const;
   /// Zero if the kernel asks for none.
   unsigned sub_group_size() const;
-  bool is_root_synchronised() const;
+  /// Whether a worker holds several of its work-groups at once.
+  bool shares_worker() const;
   std::uint64_t entry_bytes() const;
   void set_compiled(llvm::Constant* table) const;
   /// Sets `cpu_local_bytes`.

@@ -37,7 +37,8 @@ bool is_harmless_declaration(const CallBase& call, const TargetLibraryInfo& libr
   const Function& callee = *call.getCalledFunction();
   if (callee.isIntrinsic()) return is_harmless_intrinsic(callee);
   if (callee.doesNotReturn() && callee.doesNotThrow()) return true;  // Such as a failed assertion.
-  if (is_contained({role::work_group_query, role::work_group_memory, role::refuse}, role_of(callee)))
+  if (is_contained({role::work_group_query, role::work_group_memory, role::cluster_query, role::refuse},
+                   role_of(callee)))
     return true;
   if (LibFunc known{}; library.getLibFunc(callee, known))
     return callee.doesNotThrow() && !callee.getName().starts_with("__cxa") && known != LibFunc_qsort;
@@ -122,10 +123,10 @@ maybe_bailout check_legality(Function& kernel, const flattener& inliner, optimis
   return {};
 }
 
-maybe_bailout find_spin(Function& region, bool is_root_synchronised, optimiser& passes) {
+maybe_bailout find_spin(Function& region, bool shares_worker, optimiser& passes) {
   for (const Loop* const loop : passes.get<LoopAnalysis>(region).getLoopsInPreorder()) {
     if (const Instruction* const poll =
-            find_wait(*loop, passes.get<DominatorTreeAnalysis>(region), is_root_synchronised))
+            find_wait(*loop, passes.get<DominatorTreeAnalysis>(region), shares_worker))
       return bailout{"a loop may be waiting for another work-item", poll->getDebugLoc()};
   }
   return {};

@@ -155,7 +155,7 @@ struct region {
 maybe_bailout cut_into_regions(llvm::Function& kernel, optimiser& passes, std::vector<region>& regions);
 
 /// A work-item that waits in a loop for another would keep it from running.
-maybe_bailout find_spin(llvm::Function& region, bool is_root_synchronised, optimiser& passes);
+maybe_bailout find_spin(llvm::Function& region, bool shares_worker, optimiser& passes);
 
 struct estimate {
   double gain;      ///< How many times as fast as a plain loop the vector code might be.

@@ -153,7 +153,10 @@ void add_disjoint_twins(llvm::Module& module, const target_info& gpu) {
     captured_pointers pointers(*kernel, gpu);
     if (!pointers.find_writes() || pointers.written.size() > target::max_written_pointers) continue;
     pointers.find_reads();
-    if (pointers.has_read_after_write()) add_twin(*kernel, pointers);
+    // A twin's loads need no fence before another work-group's stores.
+    const bool orders_cluster = !calls_with(*kernel, assembly_role::cluster_order).empty();
+    if (pointers.has_read_after_write() || (orders_cluster && !pointers.loads.empty()))
+      add_twin(*kernel, pointers);
   }
 }
 

@@ -10,7 +10,7 @@ namespace cohort::plugin::gpu {
 void relax_plain_assembly(llvm::Module& module) {
   for (llvm::Function& function : module) {
     for (llvm::CallInst* const call :
-         calls_with(function, {assembly_role::plain, assembly_role::none_short})) {
+         calls_with(function, {assembly_role::plain, assembly_role::neighbour, assembly_role::none_short})) {
       call->setNotConvergent();
       call->addFnAttr(llvm::Attribute::WillReturn);
     }

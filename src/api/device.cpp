@@ -31,6 +31,10 @@ std::uint32_t device::location_range(khr::execution_locations level) const {
 
 std::size_t device::query(info::device::printf_buffer_size) const { return state_->printf_buffer_bytes(); }
 
+std::size_t device::query(ext::codeplay::experimental::cuda::info::device::max_cluster_group_size) const {
+  return state_->has_clusters() ? state_->largest_cluster() : 0;
+}
+
 device device::query(info::device::parent_device) const {
   throw exception(errc::invalid, "this device has no parent: Cohort makes no sub-devices");
 }

@@ -32,6 +32,15 @@ struct kernel_list {
 
 kernel_list& all_kernels() { return cohort::process_wide<kernel_list>(); }
 
+bool does_work_group_fit(detail::kernel_record& kernel, const device& target, std::size_t size,
+                         std::size_t local_bytes) {
+  if (size == 0) throw exception(errc::invalid, "the work-group is empty: give a size of at least 1");
+  if (size > detail::limits_of(kernel, target).work_group_size) return false;
+  runtime::device& runner = *handle_access::state(target);
+  const std::size_t declared = runner.resources_of(kernel).local_memory_bytes;
+  return declared <= runner.facts.local_mem_size && local_bytes <= runner.facts.local_mem_size - declared;
+}
+
 }  // namespace
 
 bool detail::register_kernel(kernel_record* record) {
@@ -95,14 +104,16 @@ detail::kernel_limits detail::limits_of(kernel_record& kernel, const device& tar
 
 std::size_t detail::resident_groups(kernel_record& kernel, const device& target, std::size_t work_group_size,
                                     std::size_t local_memory_bytes) {
-  if (work_group_size == 0)
-    throw exception(errc::invalid, "the work-group is empty: give a size of at least 1");
+  if (!does_work_group_fit(kernel, target, work_group_size, local_memory_bytes)) return 0;
+  return handle_access::state(target)->resident_groups(kernel, work_group_size, local_memory_bytes);
+}
+
+std::size_t detail::largest_cluster(kernel_record& kernel, const device& target, std::size_t work_group_size,
+                                    std::size_t local_memory_bytes) {
   runtime::device& runner = *handle_access::state(target);
-  if (work_group_size > limits_of(kernel, target).work_group_size) return 0;
-  const std::size_t declared = runner.resources_of(kernel).local_memory_bytes;
-  if (declared > runner.facts.local_mem_size || local_memory_bytes > runner.facts.local_mem_size - declared)
+  if (!does_work_group_fit(kernel, target, work_group_size, local_memory_bytes) || !runner.has_clusters())
     return 0;
-  return runner.resident_groups(kernel, work_group_size, local_memory_bytes);
+  return runner.largest_cluster_of(kernel, work_group_size, local_memory_bytes);
 }
 
 detail::kernel_record& detail::find_kernel(const char* signature) {

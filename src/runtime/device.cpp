@@ -90,6 +90,21 @@ const char* aspect_name(sycl::aspect which) {
   return "which is none of sycl::aspect";
 }
 
+bool device::has_clusters() const {
+  return std::ranges::count(facts.aspects, sycl::aspect::ext_codeplay_cuda_cluster_group) != 0;
+}
+
+void device::declare_clusters() {
+  using enum sycl::aspect;
+  facts.aspects.insert(facts.aspects.end(), {ext_codeplay_cuda_cluster_group, ext_oneapi_cuda_cluster_group});
+}
+
+std::size_t device::largest_cluster() { refuse("clusters"); }
+std::size_t device::largest_cluster_of(kernel_record&, std::size_t, std::size_t) { refuse("clusters"); }
+std::size_t device::resident_groups_in_clusters(kernel_record&, const launch_plan&, std::size_t) {
+  refuse("clusters");
+}
+
 std::vector<sycl::aspect> common_aspects() {
   using enum sycl::aspect;
   return {fp16,

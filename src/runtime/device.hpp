@@ -25,7 +25,9 @@ struct launch_plan {
   std::size_t work_items;  ///< Fewer than the groups hold, in a plain range whose last group is short.
   std::uint32_t sub_group_size;
   target::launch_info info;
+  std::size_t cluster[3] = {1, 1, 1};  ///< In work-groups.
 
+  std::size_t cluster_size() const { return cluster[0] * cluster[1] * cluster[2]; }
   std::size_t group_size() const { return local[0] * local[1] * local[2]; }
   std::size_t group_count() const { return groups[0] * groups[1] * groups[2]; }
 };
@@ -109,6 +111,12 @@ class device {
   virtual void divide_range(launch_plan& plan, std::size_t max_group_size) const;
   /// How many work-groups are sure to run at the same time. The default refuses, and with it the root group.
   virtual std::size_t resident_groups(kernel_record& kernel, std::size_t group_size, std::size_t local_bytes);
+  /// These three are for a device that has_clusters(), and count work-groups. The defaults refuse.
+  virtual std::size_t largest_cluster();
+  virtual std::size_t largest_cluster_of(kernel_record& kernel, std::size_t group_size,
+                                         std::size_t local_bytes);
+  virtual std::size_t resident_groups_in_clusters(kernel_record& kernel, const launch_plan& plan,
+                                                  std::size_t local_bytes);
   /// The default refuses, and with it reductions over a plain range.
   virtual share_limits share_limits_of(kernel_record& kernel);
   /// Replaces `plan.local`, which a hierarchical kernel asks for, with the work-items that will run it. The
@@ -140,6 +148,9 @@ class device {
   virtual std::vector<std::string> topology() const { return {}; }
 
   bool is_gpu() const { return facts.device_type == sycl::info::device_type::gpu; }
+  bool has_clusters() const;
+  /// Gives it the aspect, under both its names.
+  void declare_clusters();
   /// A GPU's divide_range: work-groups in the range's own shape, which may reach past it along each axis.
   void divide_into_tiles(launch_plan& plan, std::size_t max_group_size) const;
   /// Repeats `pattern`, which is the host's, through copy_now.

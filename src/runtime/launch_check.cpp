@@ -117,10 +117,50 @@ void divide_hierarchically(const device& target, const kernel_launch& launch, la
   plan.work_items = plan.group_count() * plan.group_size();
 }
 
+void check_cluster_shape(const device& target, const kernel_launch& launch) {
+  if (!target.has_clusters()) {
+    reject(errc::feature_not_supported, *launch.kernel, "it is launched with a cluster_size, but ",
+           target.facts.name,
+           " has no clusters. Ask the device for aspect::ext_codeplay_cuda_cluster_group first");
+  }
+  if (launch.kind != launch_kind::nd_range || launch.cluster_dimensions != launch.dimensions) {
+    reject(errc::nd_range, *launch.kernel, "its cluster_size has ", launch.cluster_dimensions,
+           " dimensions. Launch it with an nd_range of as many");
+  }
+  if (volume(launch.cluster) == 0) {
+    reject(errc::nd_range, *launch.kernel, "the cluster size ", shape_text(launch.cluster, launch.dimensions),
+           " is empty. Use at least 1");
+  }
+}
+
+void form_clusters(device& target, const kernel_launch& launch, launch_plan& plan) {
+  const auto shape = [&] { return shape_text(launch.cluster, launch.dimensions); };
+  const std::size_t limit =
+      target.largest_cluster_of(*launch.kernel, plan.group_size(), launch.local_memory_bytes);
+  if (limit == 0) {
+    reject(errc::kernel_not_supported, *launch.kernel, "its code for ", target.facts.name,
+           " was built for a GPU that has no clusters. Build it with --gpu=sm_90 or later");
+  }
+  if (volume(launch.cluster) > limit) {
+    reject(errc::nd_range, *launch.kernel, "a cluster of ", shape(), " is too large: ", target.facts.name,
+           " allows ", limit, " of these work-groups. Use a smaller one, as max_cluster_group_size tells");
+  }
+  for (std::uint32_t axis = 0; axis < 3; ++axis) {
+    if (plan.groups[axis] % launch.cluster[axis] == 0) continue;
+    reject(errc::nd_range, *launch.kernel, "the cluster size ", shape(), " does not divide the ",
+           shape_text(plan.groups, launch.dimensions), " work-groups. Round ", plan.groups[axis], " up to ",
+           (plan.groups[axis] / launch.cluster[axis] + 1) * launch.cluster[axis],
+           " and test the id in the kernel");
+  }
+  std::ranges::copy(launch.cluster, plan.cluster);
+}
+
 void check_group_count(device& target, const kernel_launch& launch, const launch_plan& plan) {
   if (launch.kernel->demands.root_sync) {
     const std::size_t limit =
-        target.resident_groups(*launch.kernel, plan.group_size(), launch.local_memory_bytes);
+        plan.cluster_size() > 1
+            ? target.resident_groups_in_clusters(*launch.kernel, plan, launch.local_memory_bytes)
+            : target.resident_groups(*launch.kernel, plan.group_size(), launch.local_memory_bytes);
     if (volume(plan.groups) > limit) {
       reject(errc::nd_range, *launch.kernel, volume(plan.groups),
              " work-groups are too many for use_root_sync: ", target.facts.name, " keeps at most ", limit,
@@ -171,7 +211,9 @@ sycl::detail::kernel_limits require_support(device& target, kernel_record& kerne
 }
 
 launch_plan plan_launch(device& target, const kernel_launch& launch) {
-  check_captures(target, *launch.kernel);  // First, since the driver would not even load such a kernel.
+  if (launch.cluster_dimensions != 0) check_cluster_shape(target, launch);
+  check_captures(target,
+                 *launch.kernel);  // Before the next, since the driver would not even load such a kernel.
   const kernel_resources resources = target.resources_of(*launch.kernel);
   launch_plan plan{};
   plan.sub_group_size = limits_within(target, *launch.kernel, resources).sub_group_size;
@@ -200,6 +242,7 @@ launch_plan plan_launch(device& target, const kernel_launch& launch) {
     case launch_kind::shares: divide_into_shares(target, launch, plan); break;
     case launch_kind::hierarchical: divide_hierarchically(target, launch, plan); break;
   }
+  if (volume(launch.cluster) > 1) form_clusters(target, launch, plan);
   check_group_count(target, launch, plan);
   return plan;
 }

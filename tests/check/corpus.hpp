@@ -30,6 +30,11 @@ std::map<std::string, program>& programs();
 
 inline constexpr exp::properties root_sync{exp::use_root_sync};
 
+inline auto clusters_of(std::size_t size) {
+  return exp::properties{sycl::ext::codeplay::experimental::cuda::cluster_size({size})};
+}
+inline auto cluster(item it) { return it.ext_codeplay_cuda_get_cluster_group(); }
+
 inline sycl::nd_range<1> groups(std::size_t count, std::size_t size) { return {count * size, size}; }
 inline int global(item it) { return static_cast<int>(it.get_global_id(0)); }
 inline int local(item it) { return static_cast<int>(it.get_local_id(0)); }
@@ -39,11 +44,11 @@ template <memory_order Order = memory_order::relaxed, memory_scope Scope = memor
 using atomic = sycl::atomic_ref<int, Order, Scope>;
 
 /// Launches `kernel(item, tile)`, where `tile` is local memory for an int from each work-item.
-template <class Kernel>
-void with_tile(sycl::queue& q, sycl::nd_range<1> shape, Kernel kernel) {
+template <class Kernel, class Properties = exp::empty_properties_t>
+void with_tile(sycl::queue& q, sycl::nd_range<1> shape, Kernel kernel, Properties properties = {}) {
   q.submit([&](sycl::handler& h) {
     const sycl::local_accessor<int> tile(shape.get_local_range(), h);
-    h.parallel_for(shape, [=](item it) { kernel(it, tile); });
+    h.parallel_for(shape, properties, [=](item it) { kernel(it, tile); });
   });
 }
 

@@ -16,6 +16,7 @@ if IS_CHECK_BUILD:  # It rightly takes that one's static variable for the host's
 # A seeded run has no vector code, and so is the same with --check.
 SCHEDULES = [{"THREADS": "3"}] + ([] if IS_CHECK_BUILD else [{"SEED": "1"}])
 ALWAYS_ON = {"deadlock", "root-barrier-skipped", "split-barrier-order", "no-root-sync", "refused-call", "stack-overflow"}
+ALWAYS_ON |= {"cluster-barrier-skipped"}
 
 
 class Corpus(unittest.TestCase):

@@ -34,11 +34,14 @@ COHORT_IN_KERNEL T reduce_some(Team team, const maybe<T>& own, Op op) {
   }
 }
 
-/// A member's place among those that share out a range.
-struct share {
-  std::size_t rank;
-  std::size_t size;
-};
+using target::share;
+
+/// The caller's place among the `present` work-items of its group, which are those that have not returned.
+COHORT_IN_KERNEL inline share share_among(work_group_team team, std::uint32_t present) {
+  if (present == team.size) [[likely]]
+    return {team.rank, team.size};
+  return {inclusive_scan(team, 1U, std::plus<>{}) - 1, present};
+}
 
 /// Folds `items[0]` to `items[count - 1]`; `count` is not zero. A commutative operator lets neighbouring
 /// members read neighbouring items. Any other makes each take a consecutive run, which keeps the order.

@@ -22,14 +22,8 @@ void barrier(root_team<Dimensions>) {
 template <int Dimensions>
 void order_memory(root_team<Dimensions>) {}
 
-/// The caller's place among the work-items of its group that have not returned. It must follow a
-/// work-group collective.
-inline share share_of_present(work_group_team team) {
-  const std::uint32_t present = target::root_items_left();
-  if (present == team.size) [[likely]]
-    return {team.rank, team.size};
-  return {inclusive_scan(team, 1U, std::plus<>{}) - 1, present};
-}
+/// It must follow a work-group collective.
+inline share share_of_present(work_group_team team) { return share_among(team, target::root_items_left()); }
 
 /// Publishes this group's total, and waits until all have.
 template <class T>

@@ -202,12 +202,12 @@ class reduction_in_parts {
   }
 
   COHORT_COLLECTIVE bool gets_total() const { return team_.rank == last_part(); }
+  COHORT_COLLECTIVE std::uint32_t last_part() const { return part_of(team_.size - 1); }
 
  private:
   static constexpr std::uint32_t short_run = 8;
 
   COHORT_COLLECTIVE static T* parts() { return target::work_group_scratch<fold_scratch<T>>().total; }
-  COHORT_COLLECTIVE std::uint32_t last_part() const { return part_of(team_.size - 1); }
   COHORT_COLLECTIVE std::uint32_t part_of(std::uint32_t rank) const {
     return has_short_runs_ ? rank / short_run : rank / target::sub_group_width();
   }

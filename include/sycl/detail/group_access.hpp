@@ -51,9 +51,10 @@ COHORT_PRIMITIVE void declare(const Group& group, const char* name, call_site si
     const std::uint64_t members = group_access::team(group).members();
     cohort::target::declare_call<Types...>(name, site, {call_level::lanes, rules, members});
   } else {
-    constexpr bool is_root = Group::fence_scope != memory_scope::work_group;
-    cohort::target::declare_call<Types...>(name, site,
-                                           {is_root ? call_level::root : call_level::work_group, rules, 0});
+    constexpr call_level level = Group::fence_scope == memory_scope::work_group ? call_level::work_group
+                                 : Group::fence_scope < memory_scope::device    ? call_level::cluster
+                                                                                : call_level::root;
+    cohort::target::declare_call<Types...>(name, site, {level, rules, 0});
   }
 }
 

@@ -5,6 +5,7 @@
 #include <cohort/target/root_barrier.hpp>
 #include <sycl/detail/kernel_attributes.hpp>
 #include <sycl/detail/operation.hpp>
+#include <sycl/ext/codeplay/experimental/cluster_size.hpp>
 #include <sycl/ext/oneapi/kernel_properties.hpp>
 #include <sycl/item.hpp>
 #include <sycl/nd_item.hpp>
@@ -103,6 +104,7 @@ constexpr void demand(kernel_demands& demands, oneapi::device_has_key::value_t<A
 constexpr void demand(kernel_demands& demands, oneapi::use_root_sync_key::value_t) {
   demands.root_sync = true;
 }
+constexpr void demand(kernel_demands& demands, in_clusters_key::value_t) { demands.clusters = true; }
 constexpr void demand(kernel_demands&, auto) {}
 
 template <class... Values>

@@ -62,6 +62,8 @@ struct kernel_launch {
   std::size_t global[3] = {1, 1, 1};  ///< Fastest axis first.
   std::size_t local[3] = {1, 1, 1};
   std::size_t offset[3] = {0, 0, 0};
+  std::size_t cluster[3] = {1, 1, 1};
+  std::uint32_t cluster_dimensions = 0;  ///< Zero without a cluster_size.
   std::size_t local_memory_bytes = 0;
   std::uint32_t scratch_offset = 0;      ///< As in launch_info.
   reduction_scratch* scratch = nullptr;  ///< Within the payload, for the executor to fill in.

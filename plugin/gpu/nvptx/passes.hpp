@@ -37,6 +37,15 @@ void discount_assembly(llvm::Module& module);
 /// Tells each atomic whether its address is private, where that is known.
 void answer_private_tests(llvm::Module& module);
 
+/// Tells each wait for an asynchronous copy how many batches have begun since.
+void count_copy_batches(llvm::Module& module);
+
+/// Moves the assembly that is to run once to the start of its kernel.
+void move_to_start(llvm::Module& module);
+
+/// Removes the fences of a cluster's collectives from a kernel in which they have nothing to order.
+void drop_idle_fences(llvm::Module& module);
+
 /// Around the late loop passes: lets them copy collectives that name their members.
 void allow_unrolling(llvm::Module& module);
 void end_unrolling(llvm::Module& module);

@@ -22,6 +22,9 @@ constexpr named_pass passes[] = {
     pass<"cohort-nvptx-lower-native-atomics", lower_native_atomics>,
     pass<"cohort-nvptx-discount-assembly", discount_assembly>,
     pass<"cohort-nvptx-answer-private-tests", answer_private_tests>,
+    pass<"cohort-nvptx-count-copy-batches", count_copy_batches>,
+    pass<"cohort-nvptx-move-to-start", move_to_start>,
+    pass<"cohort-nvptx-drop-idle-fences", drop_idle_fences>,
     pass<"cohort-nvptx-allow-unrolling", allow_unrolling>,
     pass<"cohort-nvptx-end-unrolling", end_unrolling>,
     pass<"cohort-nvptx-check-limits", check_limits>,
@@ -71,13 +74,16 @@ constexpr target_pipeline pipeline{
         "globaldce",
     .after_inlining =
         "cohort-nvptx-answer-private-tests,"
+        "cohort-nvptx-count-copy-batches,"
         "cohort-answer-proof-queries,"
         // Drops what those answers rule out.
         "function(sccp,simplifycfg,early-cse,instcombine<no-verify-fixpoint>,adce,simplifycfg,loop-simplify),"
+        "cohort-nvptx-move-to-start,"
         "cohort-hoist-memory-order,"
         "cohort-read-captures-in-place,"
         "cohort-align-private-arrays,"
         "cohort-add-disjoint-twins,"
+        "cohort-nvptx-drop-idle-fences,"
         "function(loop-mssa(licm)),"
         "cohort-unroll-strided-loops,"
         "cohort-nvptx-allow-unrolling",
@@ -115,7 +121,11 @@ bool is_same_in_block(const llvm::CallBase& call) {
   return llvm::is_contained(
       {nvvm_read_ptx_sreg_ntid_x, nvvm_read_ptx_sreg_ntid_y, nvvm_read_ptx_sreg_ntid_z,
        nvvm_read_ptx_sreg_ctaid_x, nvvm_read_ptx_sreg_ctaid_y, nvvm_read_ptx_sreg_ctaid_z,
-       nvvm_read_ptx_sreg_nctaid_x, nvvm_read_ptx_sreg_nctaid_y, nvvm_read_ptx_sreg_nctaid_z},
+       nvvm_read_ptx_sreg_nctaid_x, nvvm_read_ptx_sreg_nctaid_y, nvvm_read_ptx_sreg_nctaid_z,
+       nvvm_read_ptx_sreg_cluster_ctaid_x, nvvm_read_ptx_sreg_cluster_ctaid_y,
+       nvvm_read_ptx_sreg_cluster_ctaid_z, nvvm_read_ptx_sreg_cluster_nctaid_x,
+       nvvm_read_ptx_sreg_cluster_nctaid_y, nvvm_read_ptx_sreg_cluster_nctaid_z,
+       nvvm_read_ptx_sreg_cluster_ctarank, nvvm_read_ptx_sreg_cluster_nctarank},
       call.getIntrinsicID());
 }
 

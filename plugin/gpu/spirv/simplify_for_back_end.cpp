@@ -206,6 +206,10 @@ void simplify(Function& unit) {
       if (step->getNumIndices() != 1 || !is_plain_number(step->getSourceElementType()))
         simpler = b.CreatePtrAdd(step->getPointerOperand(), emitGEPOffset(&b, layout, step), "",
                                  step->getNoWrapFlags());
+    } else if (auto* const copy = dyn_cast<MemCpyInst>(each)) {
+      // SPIR-V 1.3 has one alignment for both sides, and the back end gives the destination's.
+      copy->setDestAlignment(
+          std::min(copy->getDestAlign().valueOrOne(), copy->getSourceAlign().valueOrOne()));
     } else if (auto* const call = dyn_cast<IntrinsicInst>(each)) {
       simpler = for_intrinsic(b, *call);
     } else if (callee_of(*each) != nullptr && is_built_in(*callee_of(*each), "BuiltInGlobalInvocationId")) {

@@ -16,10 +16,12 @@ target_sources(cohort_objects PRIVATE
   fibers/supervisor.cpp
   fibers/watchdog.cpp
   fibers/work_item_calls.cpp
+  launch/barrier_progress.cpp
   launch/faults.cpp
   launch/fiber_host.cpp
   launch/root_barrier.cpp
   launch/wait_report.cpp
+  launch/wide_barriers.cpp
   stacks/address_space.cpp
   stacks/fiber.cpp
   stacks/portable_switch.cpp

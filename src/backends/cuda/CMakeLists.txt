@@ -3,6 +3,7 @@ if(COHORT_CUDA_ROOT)
   target_sources(cohort_objects PRIVATE
     allocation_map.cpp
     call_stack.cpp
+    clusters.cpp
     cuda_device.cpp
     cuda_executor.cpp
     device_facts.cpp

@@ -20,6 +20,8 @@
 
 namespace cohort::cuda {
 
+inline constexpr int first_architecture_with_clusters = 90;
+
 class cuda_device final : public runtime::device {
  public:
   /// Throws if the GPU does not answer.
@@ -40,6 +42,11 @@ class cuda_device final : public runtime::device {
   }
   std::size_t resident_groups(runtime::kernel_record& kernel, std::size_t group_size,
                               std::size_t local_bytes) override;
+  std::size_t largest_cluster() override;
+  std::size_t largest_cluster_of(runtime::kernel_record& kernel, std::size_t group_size,
+                                 std::size_t local_bytes) override;
+  std::size_t resident_groups_in_clusters(runtime::kernel_record& kernel, const runtime::launch_plan& plan,
+                                          std::size_t local_bytes) override;
   void divide_range(runtime::launch_plan& plan, std::size_t max_group_size) const override {
     divide_into_tiles(plan, max_group_size);
   }

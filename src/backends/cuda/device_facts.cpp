@@ -165,6 +165,7 @@ void cuda_device::read_facts() {
   if (attribute(CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS) != 0)
     facts.aspects.push_back(usm_atomic_shared_allocations);
   if (reads_pageable_memory) facts.aspects.push_back(usm_system_allocations);
+  if (architecture() >= first_architecture_with_clusters) declare_clusters();
 }
 
 void cuda_device::read_hardware_facts() {

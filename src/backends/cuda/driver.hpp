@@ -29,7 +29,8 @@ namespace cohort::cuda {
   X(cuModuleLoadData) X(cuModuleUnload) X(cuOccupancyMaxActiveBlocksPerMultiprocessor) \
   X(cuPointerGetAttribute) X(cuStreamCreate) X(cuStreamDestroy) X(cuStreamSynchronize) X(cuStreamWaitEvent) \
   X(cuCtxDisablePeerAccess) X(cuCtxEnablePeerAccess) X(cuDeviceGetP2PAttribute) X(cuDeviceGetUuid_v2) \
-  X(cuStreamIsCapturing) X(cuStreamQuery)
+  X(cuStreamIsCapturing) X(cuStreamQuery) X(cuOccupancyMaxActiveClusters) \
+  X(cuOccupancyMaxPotentialClusterSize)
 // clang-format on
 
 struct driver_functions {

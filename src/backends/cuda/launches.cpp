@@ -12,6 +12,12 @@ using sycl::detail::operation;
 /// The most blocks that a grid may have along each axis, on every GPU that Cohort supports.
 constexpr std::size_t grid_limit[3] = {INT32_MAX, 65535, 65535};
 
+/// That, in whole clusters.
+std::size_t part_size(const runtime::launch_plan& plan, int axis) {
+  return plan.cluster[axis] == 1 ? grid_limit[axis]
+                                 : grid_limit[axis] / plan.cluster[axis] * plan.cluster[axis];
+}
+
 /// Tells the kernel where the grid lies in its launch, and gives that grid's shape.
 launch_call call_for_part(runtime::launch_plan& plan, const std::size_t (&first)[3]) {
   const auto narrow = [](std::size_t checked) { return static_cast<unsigned>(checked); };
@@ -23,7 +29,8 @@ launch_call call_for_part(runtime::launch_plan& plan, const std::size_t (&first)
   launch_call call{};
   for (int axis = 0; axis < 3; ++axis) {
     call.block[axis] = narrow(plan.local[axis]);
-    call.grid[axis] = narrow(std::min(plan.groups[axis] - first[axis], grid_limit[axis]));
+    call.grid[axis] = narrow(std::min(plan.groups[axis] - first[axis], part_size(plan, axis)));
+    call.cluster[axis] = narrow(plan.cluster[axis]);
     part.first_group[axis] = narrow(first[axis]);
     part.group_count[axis] = narrow(plan.groups[axis]);
     part.first_index[axis] = first[axis] * plan.local[axis];
@@ -53,8 +60,12 @@ void launch(cuda_device& gpu, const operation& work, runtime::launch_plan& plan,
     moved = runtime::rearranged(captures, moves);
     captures = moved.data();
   }
-  const bool takes_twin =
-      can_afford_twin(gpu, kernel, plan) && gpu.allocations.are_disjoint(kernel.code->pointers, captures);
+  // Other code may take more registers, and then not fit where this was found to.
+  constexpr std::size_t cluster_that_always_fits = 8;
+  const bool needs_general_code =
+      plan.cluster_size() > (plan.info.root != nullptr ? 1 : cluster_that_always_fits);
+  const bool takes_twin = !needs_general_code && can_afford_twin(gpu, kernel, plan) &&
+                          gpu.allocations.are_disjoint(kernel.code->pointers, captures);
   const loaded_function& function = takes_twin ? kernel.disjoint : kernel.general;
   void* parameters[] = {&plan.info, captures};
   const bool is_captured = chosen.is_captured();
@@ -62,16 +73,16 @@ void launch(cuda_device& gpu, const operation& work, runtime::launch_plan& plan,
       function.architecture >= target::first_architecture_to_start_early && !is_captured;
   using enum launch_call::manner;
 
-  for (std::size_t z = 0; z < plan.groups[2]; z += grid_limit[2]) {
-    for (std::size_t y = 0; y < plan.groups[1]; y += grid_limit[1]) {
-      for (std::size_t x = 0; x < plan.groups[0]; x += grid_limit[0]) {
+  for (std::size_t z = 0; z < plan.groups[2]; z += part_size(plan, 2)) {
+    for (std::size_t y = 0; y < plan.groups[1]; y += part_size(plan, 1)) {
+      for (std::size_t x = 0; x < plan.groups[0]; x += part_size(plan, 0)) {
         launch_call call = call_for_part(plan, {x, y, z});
         call.local_bytes = static_cast<unsigned>(work.launch.local_memory_bytes);
         call.stream = chosen.handle();
         call.parameters = parameters;
         call.how = plan.info.root != nullptr ? cooperative : starts_early ? early : plain;
-        is_captured ? call.start(function.handle)
-                    : gpu.launcher.launch(function, call, chosen.follows_wait());
+        is_captured || needs_general_code ? call.start(function.handle)
+                                          : gpu.launcher.launch(function, call, chosen.follows_wait());
       }
     }
   }
@@ -97,6 +108,7 @@ void launch_reducing(cuda_device& gpu, const operation& work, runtime::launch_pl
   runtime::launch_plan gathering = plan;
   gathering.groups[0] = std::min(groups / (4 * plan.group_size()) + 1, 4 * units);
   gathering.groups[1] = gathering.groups[2] = 1;
+  std::ranges::fill(gathering.cluster, 1);
   gathering.info.timeline = {};
   launch(gpu, work, gathering, chosen);
 }

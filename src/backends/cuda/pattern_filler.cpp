@@ -6,6 +6,8 @@
 namespace cohort::cuda {
 namespace {
 
+constexpr const char* doing = "a fill";
+
 /// Repeats the first `period` words of 16 bytes up to word `count`. A block has a whole number of periods,
 /// and writes four rows of them.
 constexpr const char* repeat_source = R"(
@@ -45,15 +47,17 @@ again:
 
 }  // namespace
 
-void pattern_filler::fill(CUdeviceptr start, std::size_t bytes, std::span<const std::byte> pattern,
-                          CUstream handle) {
-  const char* const doing = "a fill";
+CUfunction pattern_filler::kernel() {
   std::call_once(is_loaded_, [&] {
     CUmodule module = nullptr;
     check(driver.cuModuleLoadData(&module, repeat_source), doing);
     check(driver.cuModuleGetFunction(&repeat_, module, "repeat"), doing);
   });
+  return repeat_;
+}
 
+void pattern_filler::fill(CUdeviceptr start, std::size_t bytes, std::span<const std::byte> pattern,
+                          CUstream handle) {
   // The host writes what comes before the first word, the first period, and what follows the last word.
   constexpr std::size_t word = 16;
   const auto copy = [&](std::size_t from, std::size_t to) {
@@ -73,7 +77,7 @@ void pattern_filler::fill(CUdeviceptr start, std::size_t bytes, std::span<const 
   const unsigned width = std::max(256 / period, 1U) * period;
   CUdeviceptr words = start + head;
   void* arguments[] = {&words, &count, &period};
-  check(driver.cuLaunchKernel(repeat_, static_cast<unsigned>(count / (std::size_t{4} * width) + 1), 1, 1,
+  check(driver.cuLaunchKernel(kernel(), static_cast<unsigned>(count / (std::size_t{4} * width) + 1), 1, 1,
                               width, 1, 1, 0, handle, arguments, nullptr),
         doing);
 }

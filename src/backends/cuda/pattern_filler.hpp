@@ -16,6 +16,7 @@ class pattern_filler {
 
   /// The GPU's context must be current, and the memory its own.
   void fill(CUdeviceptr start, std::size_t bytes, std::span<const std::byte> pattern, CUstream handle);
+  CUfunction kernel();
 
  private:
   std::once_flag is_loaded_;

@@ -52,6 +52,7 @@ struct launch {
   bool is_version;  ///< Its code was compiled at run time.
   bool is_cooperative = false;
   bool starts_early = false;
+  std::array<unsigned, 3> cluster{1, 1, 1};
 };
 
 struct machine {

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <deque>
+#include <span>
 #include <sstream>
 
 #include "call.hpp"
@@ -165,6 +166,16 @@ CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, CUfunction fun
   return answer(blocks, std::min(32, static_cast<int>(gpu::threads_per_multiprocessor) / threads));
 }
 
+CUresult cuOccupancyMaxPotentialClusterSize(int* blocks, CUfunction, const CUlaunchConfig* shape) {
+  STAND_IN_CALL(true);
+  return answer(blocks, shape->sharedMemBytes > 100'000 ? 8 : 16);
+}
+
+CUresult cuOccupancyMaxActiveClusters(int* clusters, CUfunction, const CUlaunchConfig* shape) {
+  STAND_IN_CALL(true);
+  return answer(clusters, gpu::multiprocessors / (shape->gridDimX * shape->gridDimY * shape->gridDimZ));
+}
+
 CUresult cuLaunchKernel(CUfunction function, unsigned x, unsigned y, unsigned z, unsigned width,
                         unsigned height, unsigned depth, unsigned, CUstream stream, void** parameters,
                         void**) {
@@ -177,10 +188,14 @@ CUresult cuLaunchKernelEx(const CUlaunchConfig* shape, CUfunction function, void
   const CUresult result =
       start(function, {shape->gridDimX, shape->gridDimY, shape->gridDimZ},
             {shape->blockDimX, shape->blockDimY, shape->blockDimZ}, shape->hStream, parameters);
-  if (result != CUDA_SUCCESS || shape->numAttrs == 0) return result;
+  if (result != CUDA_SUCCESS) return result;
   launch& made = the_machine().launches.back();
-  made.is_cooperative = shape->attrs->id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE;
-  made.starts_early = shape->attrs->id == CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
+  for (const CUlaunchAttribute& each : std::span(shape->attrs, shape->numAttrs)) {
+    made.is_cooperative |= each.id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE;
+    made.starts_early |= each.id == CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
+    if (each.id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION)
+      made.cluster = {each.value.clusterDim.x, each.value.clusterDim.y, each.value.clusterDim.z};
+  }
   return result;
 }
 

@@ -6,7 +6,7 @@
 namespace cohort::target {
 
 /// Who must make a collective call together.
-enum class call_level : std::uint8_t { lanes, work_group, root };
+enum class call_level : std::uint8_t { lanes, work_group, cluster, root };
 
 enum class call_rules : std::uint8_t {
   core,          ///< Every member calls, from one place. It orders memory.

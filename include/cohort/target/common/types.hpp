@@ -20,7 +20,16 @@ enum class memory_order : int {
   __consume_unsupported
 #endif
 };
-enum class memory_scope : int { work_item, sub_group, work_group, device, system };
+/// Each holds those before it.
+enum class memory_scope : int {
+  work_item,
+  sub_group,
+  work_group,
+  ext_codeplay_cuda_cluster_group,
+  device,
+  system
+};
+inline constexpr memory_scope cluster_scope = memory_scope::ext_codeplay_cuda_cluster_group;
 
 /// How a shuffle's operand names the source lane. The meanings are CUDA's.
 enum class shuffle_mode { index, up, down, butterfly };
@@ -42,6 +51,45 @@ struct position {
   std::size_t offset[3];
   std::size_t local_id[3];
   std::size_t local_size[3];
+};
+
+/// Where a work-group is in its cluster.
+struct cluster_place {
+  std::uint32_t id[3];
+  std::uint32_t size[3];
+};
+inline constexpr std::uint32_t max_cluster_size = 16;
+
+/// What one work-group of a cluster sends to another: whole words.
+template <class T>
+struct alignas(alignof(T) < 4 ? 4 : alignof(T)) mail_slot {
+  T value;
+};
+
+/// What the first half of a work-group's barrier tells the second.
+struct arrival_state {
+  std::uint64_t phase;
+  bool is_counted;  ///< If not, the second half is the whole barrier.
+};
+
+/// A member's place among those that share out a range.
+struct share {
+  std::size_t rank;
+  std::size_t size;
+};
+
+template <class T>
+struct strided_copy {
+  COHORT_PRIMITIVE void make_now(share own) const {
+    for (std::size_t i = own.rank; i < count; i += own.size)
+      copy_value(to[i * to_stride], from[i * from_stride]);
+  }
+
+  T* to;
+  std::size_t to_stride;
+  const T* from;
+  std::size_t from_stride;
+  std::size_t count;
 };
 
 struct range_index {

@@ -6,14 +6,9 @@
 
 namespace cohort::target {
 
-COHORT_PRIMITIVE void stop_for_root(stop_kind kind) {
-  COHORT_IF_VECTOR_CODE return in_step::stop(kind, nullptr, lockstep.site);
-  wait_for_root(kind);
-}
-
-COHORT_PRIMITIVE void root_barrier() { stop_for_root(stop_kind::root_barrier); }
-COHORT_PRIMITIVE void root_arrive() { stop_for_root(stop_kind::root_arrive); }
-COHORT_PRIMITIVE void root_wait() { stop_for_root(stop_kind::root_wait); }
+COHORT_PRIMITIVE void root_barrier() { hold_work_group(stop_kind::root_barrier); }
+COHORT_PRIMITIVE void root_arrive() { hold_work_group(stop_kind::root_arrive); }
+COHORT_PRIMITIVE void root_wait() { hold_work_group(stop_kind::root_wait); }
 using scheduler::root_barriers_passed;
 
 COHORT_PRIMITIVE std::uint32_t root_items_left() { return work_group_roll_call(); }

@@ -36,7 +36,12 @@ enum class stop_kind : std::uint32_t {
   root_arrive,
   root_wait,
   kernel_end,
-  sub_group_shuffle
+  sub_group_shuffle,
+  cluster_barrier,
+  cluster_arrive,
+  cluster_wait,
+  work_group_arrive,
+  work_group_wait
 };
 
 COHORT_PRIMITIVE bool is_of_lanes(stop_kind kind) {
@@ -84,6 +89,7 @@ struct worker_state {
   std::size_t local_size[3];
   std::size_t group_id[3];
   std::size_t group_count[3];
+  cluster_place cluster;
   std::byte* local_memory;
   const launch_info* launch;
   const local_id_table* local_ids;  ///< Only for vector code.

@@ -22,7 +22,7 @@ COHORT_ROLE(meeting) context_switch meet_at_shuffle(resolver resolve, void* requ
 /// Waits for the work-items that have not returned. Requests are indexed by local linear id.
 COHORT_ROLE(meeting) context_switch meet_work_group(resolver resolve, void* request);
 /// The same, and then for the other work-groups as `kind` requires.
-COHORT_ROLE(meeting) context_switch meet_root(stop_kind kind);
+COHORT_ROLE(meeting) context_switch meet_and_hold(stop_kind kind);
 /// Waits until no other lane can still get to `worker.site`, and tells which did.
 COHORT_ROLE(converge) context_switch converge(lane_mask* lanes);
 /// Asked after many atomic reads.
@@ -102,9 +102,9 @@ COHORT_PRIMITIVE void wait_for_work_group(resolver resolve, void* request) {
        site);
 }
 
-COHORT_PRIMITIVE void wait_for_root(stop_kind kind) {
+COHORT_PRIMITIVE void wait_for_release(stop_kind kind) {
   const call_site site = worker.site;
-  wait(handoff_expects(kind) ? hand_off() : scheduler::meet_root(kind), site);
+  wait(handoff_expects(kind) ? hand_off() : scheduler::meet_and_hold(kind), site);
 }
 
 /// Returns with `worker.item` at the next work-item that falls to this fiber.

@@ -79,6 +79,12 @@ COHORT_PRIMITIVE void work_group_barrier() {
   wait_for_work_group(nullptr, nullptr);
 }
 
+/// The same, but the work-group goes on only when the runtime lets it, as `kind` requires.
+COHORT_PRIMITIVE void hold_work_group(stop_kind kind) {
+  COHORT_IF_VECTOR_CODE return in_step::stop(kind, nullptr, lockstep.site);
+  wait_for_release(kind);
+}
+
 template <class Request>
 COHORT_PRIMITIVE Request meet_work_group(Request request) {
   COHORT_IF_VECTOR_CODE {

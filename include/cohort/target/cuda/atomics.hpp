@@ -8,18 +8,27 @@
 
 #include <cohort/target/common/types.hpp>
 #include <cohort/target/cuda/memory.hpp>
+#include <cohort/target/cuda/registers.hpp>
 
 namespace cohort::target {
 
-#define COHORT_PTX_SCOPED(head, tail, ...)                   \
-  do {                                                       \
-    if (scope <= memory_scope::work_group) {                 \
-      asm volatile(head ".cta" tail __VA_ARGS__ : "memory"); \
-    } else if (scope == memory_scope::device) {              \
-      asm volatile(head ".gpu" tail __VA_ARGS__ : "memory"); \
-    } else {                                                 \
-      asm volatile(head ".sys" tail __VA_ARGS__ : "memory"); \
-    }                                                        \
+#if COHORT_CUDA_ARCH >= 900
+#define COHORT_PTX_CLUSTER_SCOPE ".cluster"
+#else
+#define COHORT_PTX_CLUSTER_SCOPE ".cta"  // Each work-group is a cluster of its own.
+#endif
+
+#define COHORT_PTX_SCOPED(head, tail, ...)                                     \
+  do {                                                                         \
+    if (scope <= memory_scope::work_group) {                                   \
+      asm volatile(head ".cta" tail __VA_ARGS__ : "memory");                   \
+    } else if (scope == cluster_scope) {                                       \
+      asm volatile(head COHORT_PTX_CLUSTER_SCOPE tail __VA_ARGS__ : "memory"); \
+    } else if (scope == memory_scope::device) {                                \
+      asm volatile(head ".gpu" tail __VA_ARGS__ : "memory");                   \
+    } else {                                                                   \
+      asm volatile(head ".sys" tail __VA_ARGS__ : "memory");                   \
+    }                                                                          \
   } while (false)
 
 // PTX has no sequentially consistent access: it is a fence.sc, then the acquiring or releasing form.
@@ -205,5 +214,6 @@ COHORT_IN_KERNEL inline T atomic_fetch(T* address, T operand, memory_order order
 #undef COHORT_PTX_UPDATE
 #undef COHORT_PTX_ACCESS
 #undef COHORT_PTX_SCOPED
+#undef COHORT_PTX_CLUSTER_SCOPE
 
 }  // namespace cohort::target

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 #include <cohort/target/common/qualifiers.hpp>
 
@@ -23,6 +24,15 @@ COHORT_SPACE_TEST(is_in_global_space, __isGlobal, __nvvm_isspacep_global)
 COHORT_SPACE_TEST(is_in_local_space, __isShared, __nvvm_isspacep_shared)
 COHORT_SPACE_TEST(is_in_private_space, __isLocal, __nvvm_isspacep_local)
 #undef COHORT_SPACE_TEST
+
+/// What an instruction on local memory takes for an address.
+COHORT_PRIMITIVE std::uint32_t local_offset(const void* address) {
+#ifdef __NVCC__
+  return static_cast<std::uint32_t>(__cvta_generic_to_shared(address));
+#else
+  return static_cast<std::uint32_t>((std::size_t)(const __attribute__((address_space(3))) void*)address);
+#endif
+}
 
 #if COHORT_HAS_RUNTIME
 

@@ -22,7 +22,9 @@
     asm("mov.u32 %0, %%" #name ";" : "=r"(bits)); \
     return bits;                                  \
   }()
+#define COHORT_REGISTER(name, axis) COHORT_LANE_REGISTER(name.axis)
 #else
+#define COHORT_REGISTER(name, axis) COHORT_LANE_REGISTER(name##_##axis)
 // Unlike assembly, these can leave a branch, and so a loop, with all that is computed from them.
 #define COHORT_LANE_REGISTER(name) static_cast<unsigned>(__nvvm_read_ptx_sreg_##name())
 #define COHORT_THREAD_ID(axis) static_cast<unsigned>(__nvvm_read_ptx_sreg_tid_##axis())

@@ -15,7 +15,7 @@ template <int Usual, class Body>
 COHORT_PRIMITIVE auto with_constants(memory_order order, memory_scope scope, const Body& body) {
   const auto with_order = [&]<int Order>() __attribute__((always_inline)) {
     if (scope <= memory_scope::work_group) return body.template operator()<Order, __MEMORY_SCOPE_WRKGRP>();
-    if (scope == memory_scope::device) return body.template operator()<Order, __MEMORY_SCOPE_DEVICE>();
+    if (scope <= memory_scope::device) return body.template operator()<Order, __MEMORY_SCOPE_DEVICE>();
     return body.template operator()<Order, __MEMORY_SCOPE_SYSTEM>();
   };
   if (order == memory_order::relaxed) return with_order.template operator()<__ATOMIC_RELAXED>();

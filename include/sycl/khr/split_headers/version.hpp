@@ -1,4 +1,4 @@
-// The version, and a feature-test macro for each extension that works on every device.
+// The version, and a feature-test macro for each extension that needs the runtime.
 #pragma once
 
 #include <sycl/detail/kernel_features.hpp>
@@ -9,6 +9,7 @@
 #define SYCL_IMPLEMENTATION_COHORT 1
 
 #define SYCL_DEVICE_COPYABLE 1
+#define SYCL_EXT_CODEPLAY_CUDA_CLUSTER_GROUP 1
 #define SYCL_EXT_COHORT_BACKEND_CPU 1
 #define SYCL_EXT_INTEL_DEVICE_INFO 6
 #define SYCL_EXT_INTEL_USM_ADDRESS_SPACES 2

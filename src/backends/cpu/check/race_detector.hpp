@@ -44,14 +44,21 @@ class group_races {
   virtual const local_layout* own_local_memory() const = 0;
   /// Where the kernel is to have a variable of local memory, which is otherwise at `usual`.
   virtual address_range place_variable(const void* key, address_range usual) = 0;
-  virtual void begin(std::size_t linear_id, address_range local_memory) = 0;
+  /// `first_of_cluster` has begun, or is this one, and goes on to no other until the cluster has ended.
+  virtual void begin(std::size_t linear_id, address_range local_memory, group_races& first_of_cluster) = 0;
   /// Its work-items run next on this thread.
   virtual void enter() = 0;
   /// Memory that an earlier work-group has used is now this one's.
   virtual void adopt(address_range memory) = 0;
   virtual void lanes_met(std::uint32_t sub_group, target::lane_mask lanes) = 0;
   virtual void all_met() = 0;
-  /// Root barriers count from 1.
+  virtual void arrive_at_work_group() = 0;
+  virtual void pass_work_group() = 0;
+  /// All its work-items have returned, and it has neighbours.
+  virtual void end_in_cluster() = 0;
+  // Barriers count from 1.
+  virtual void arrive_at_cluster(std::uint32_t barrier) = 0;
+  virtual void pass_cluster(std::uint32_t barrier) = 0;
   virtual void arrive_at_root(std::uint32_t barrier) = 0;
   virtual void pass_root(std::uint32_t barrier) = 0;
 };

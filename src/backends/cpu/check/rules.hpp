@@ -29,9 +29,16 @@ inline constexpr rule left_root_barrier{
     "root-barrier-skipped", "deadlock: a work-group returned while others wait at a root barrier",
     "Every work-group must pass the same number of root barriers. Decide whether to go on from a value "
     "that all of them see alike, such as a root-group vote."};
+inline constexpr rule left_cluster_barrier{
+    "cluster-barrier-skipped", "part of a cluster misses a barrier at which the rest waits",
+    "Every work-group of a cluster must make the same calls on it. Guard the work with `if` in place of an "
+    "early return."};
+inline constexpr rule no_such_neighbour{
+    "no-such-neighbour", "a pointer cannot be mapped within the cluster",
+    "Pass an address in local memory, and an id below the cluster's get_group_linear_range()."};
 inline constexpr rule split_barrier_order{
-    "split-barrier-order", "a work-group broke the order of the root barrier",
-    "Follow each arrive with one wait before any other call on the root group."};
+    "split-barrier-order", "a work-group broke the order of a split barrier",
+    "Follow each arrive with one wait before any other call on that group."};
 inline constexpr rule root_sync_missing{"no-root-sync",
                                         "the work-groups of this launch cannot wait for each other", nullptr,
                                         sycl::errc::invalid};
@@ -89,9 +96,19 @@ inline constexpr rule data_race{
     "data-race", "two work-items race on the same memory",
     "Put a barrier of a group that holds both between the accesses, or make both atomic. Lanes of a "
     "sub-group do not run in step."};
-inline constexpr rule narrow_scope{
-    "narrow-scope", "two work-items race through atomics whose scope does not hold both",
-    "Widen the memory_scope: work_group within a work-group, and device between work-groups."};
+inline constexpr rule narrow_scope{"narrow-scope",
+                                   "two work-items race through atomics whose scope does not hold both",
+                                   "Widen the memory_scope: work_group within a work-group, the cluster's "
+                                   "within a cluster, and device beyond."};
+inline constexpr rule neighbour_not_started{
+    "neighbour-not-started", "a work-group's local memory is used before it is sure to have started",
+    "Put a barrier of the cluster before the first use of a neighbour's memory."};
+inline constexpr rule neighbour_ended{
+    "neighbour-ended", "a work-group's local memory is used when it may have ended",
+    "Put a barrier of the cluster after the last use of a neighbour's memory."};
+inline constexpr rule copy_in_flight{"copy-in-flight",
+                                     "memory is used while an asynchronous copy may be under way",
+                                     "Wait for the copy's event first. A barrier does not complete it."};
 inline constexpr rule race_limit{"race-limit", "the launch is too large for race detection",
                                  "Check a smaller launch, or fewer iterations."};
 
@@ -129,6 +146,9 @@ inline constexpr const rule* suppressible[] = {&skipped_collective,
                                                &non_uniform_argument,
                                                &data_race,
                                                &narrow_scope,
+                                               &neighbour_not_started,
+                                               &neighbour_ended,
+                                               &copy_in_flight,
                                                &race_limit,
                                                &out_of_bounds,
                                                &use_after_free,

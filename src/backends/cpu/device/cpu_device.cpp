@@ -118,6 +118,17 @@ class cpu_device : public runtime::device {
     return most_resident_groups(kernel, group_size, local_bytes, default_sub_group_size, kernel_threads());
   }
 
+  std::size_t largest_cluster() override { return target::max_cluster_size; }
+  std::size_t largest_cluster_of(runtime::kernel_record& kernel, std::size_t group_size,
+                                 std::size_t local_bytes) override {
+    return std::min(largest_cluster(), resident_groups(kernel, group_size, local_bytes));
+  }
+  std::size_t resident_groups_in_clusters(runtime::kernel_record& kernel, const runtime::launch_plan& plan,
+                                          std::size_t local_bytes) override {
+    return resident_groups(kernel, plan.group_size(), local_bytes) / plan.cluster_size() *
+           plan.cluster_size();
+  }
+
   /// Runs of linear ids: whole sub-groups, and enough runs to keep every worker busy.
   void divide_range(runtime::launch_plan& plan, std::size_t max_group_size) const override {
     const std::size_t even_share = std::bit_floor(plan.work_items / (std::size_t{8} * kernel_threads()));
@@ -142,8 +153,8 @@ class cpu_device : public runtime::device {
 
   std::uint32_t location_range(sycl::khr::execution_locations level) override {
     // A worker holds at most its share of the resident work-items, and each may be a sub-group of its own.
-    const std::size_t slots =
-        resident_memory_budget / resident_item_bytes / kernel_threads() + target::max_work_group_size;
+    const std::size_t slots = resident_memory_budget / resident_item_bytes / kernel_threads() +
+                              std::size_t{target::max_cluster_size} * target::max_work_group_size;
     const std::size_t cores = runtime::the_settings().seed ? seeded_core_bound : target::processor_range();
     const std::size_t ranges[] = {target::sub_device_range(), cores, slots, sub_group_sizes_.back()};
     return static_cast<std::uint32_t>(ranges[static_cast<int>(level)]);
@@ -199,6 +210,7 @@ class cpu_device : public runtime::device {
                          {is_posing ? gpu : cpu, host_debuggable, usm_atomic_host_allocations,
                           usm_atomic_shared_allocations, ext_intel_free_memory});
     facts.aspects.push_back(is_posing ? emulated : usm_system_allocations);
+    if (!is_posing || limits.backend == sycl::backend::ext_oneapi_cuda) declare_clusters();
   }
 
   void describe_limits(const device_profile& limits) {

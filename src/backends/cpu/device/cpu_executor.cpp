@@ -48,7 +48,8 @@ class kernel_job final : public job {
     runtime::device& runner = command_->owner->target;
     run_.seed = runtime::the_settings().seed;
     const std::uint32_t threads = run_.seed ? 1 : pool.size();  // No seed could replay the timing of several.
-    workers = static_cast<std::uint32_t>(std::min<std::size_t>(threads, command_->plan.group_count()));
+    run_.plan = command_->plan;
+    workers = static_cast<std::uint32_t>(std::min<std::size_t>(threads, run_.cluster_count()));
     needs_every_worker = request.kernel->demands.root_sync;
     kind = request.kernel;
     if (!needs_every_worker)
@@ -56,7 +57,6 @@ class kernel_job final : public job {
           std::clamp<std::size_t>(command_->plan.work_items / items_worth_a_worker, 1, workers));
     run_.kernel = request.kernel;
     run_.entry = command_->work.payload.get();
-    run_.plan = command_->plan;
     run_.compiled = choose_vector_code(*request.kernel, run_.plan, request.local_memory_bytes != 0);
     if (is_screened() && process_wide<doubted_kernels>().has(request.kernel)) run_.compiled = nullptr;
     run_.local_memory_bytes = request.local_memory_bytes;

@@ -93,7 +93,7 @@ void group_waits::complete(std::uint32_t index, lane_meeting& meeting, lane_mask
 }
 
 void group_waits::complete_all() {
-  if (monitor_ != nullptr) monitor_->all_met(live_);
+  if (monitor_ != nullptr) monitor_->all_met(live_, kind_);
   if (kind_ != stop_kind::work_group_meeting) return;
   if (resolve_ != nullptr) resolve_(requests_.data(), size_);
   release();

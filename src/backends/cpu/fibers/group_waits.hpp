@@ -53,8 +53,8 @@ class group_waits {
   bool can_meet_all(stop_kind kind, resolver resolve) const {
     return arrived_ == 0 || (kind == kind_ && resolve == resolve_);
   }
-  /// Returns whether the `count` that arrive have to wait for more. The root kinds leave the work-group held
-  /// until release() is called.
+  /// Returns whether the `count` that arrive have to wait for more. Any kind but a meeting leaves the
+  /// work-group held until release() is called.
   bool meet_all(std::uint32_t count, call_site site, stop_kind kind, resolver resolve);
   /// For a work-item that cannot meet all. It waits for ever, so that a report can name everyone like it.
   void note_mismatch(std::uint32_t item, call_site site);

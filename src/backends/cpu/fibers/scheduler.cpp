@@ -12,24 +12,45 @@ scheduler::scheduler(kernel_run& launch, std::uint32_t worker_index, resident_gr
     : launch_(launch),
       groups_(groups),
       queue_(launch, worker_index),
-      root_(launch),
+      barriers_(launch),
       checks_(checks),
       is_checked_or_seeded_(checks != nullptr || launch.seed) {
   if (!launch.seed) return;
   COHORT_ASSERT(launch.workers == 1, "a seed can replay only one thread");
-  seeded_.emplace(*launch.seed, launch.plan.group_count());
+  seeded_.emplace(*launch.seed, launch.cluster_count());
 }
 
 next_step scheduler::first_step() {
-  const bool has_root_sync = launch_.has_root_sync();
-  groups_.set_up(launch_, has_root_sync ? queue_.claimed() : seeded_ ? seeded_->choose_resident_count() : 1);
-  for (fiber_group& each : groups_) {
-    if (!queue_.has_next()) break;
-    admit(each);
-    if (unfinished_++ == 0 || !has_root_sync) enter(each);
-  }
+  const std::size_t clusters = launch_.has_root_sync() ? queue_.claimed()
+                               : seeded_               ? seeded_->choose_resident_count()
+                                                       : 1;
+  const std::size_t cluster_size = launch_.plan.cluster_size();
+  groups_.set_up(launch_, clusters * cluster_size);
+  for (fiber_group* first = groups_.begin(); first != groups_.end() && queue_.has_next();
+       first += cluster_size)
+    admit_cluster(first);
   if (unfinished_ == 0) return {next_step::none, 0};
+  if (!seeded_ && unfinished_ > 1) enter(groups_[0]);
   return seeded_ ? seeded_->first_step(*group_) : next_step{next_step::start, 0};
+}
+
+/// Each is entered once, so that it has its local memory before a neighbour asks for that.
+void scheduler::admit_cluster(fiber_group* first) {
+  const std::size_t cluster = take_cluster();
+  for (std::size_t rank = 0; rank < first->neighbours.size(); ++rank) {
+    admit(first[rank], launch_.group_in(cluster, rank));
+    enter(first[rank]);
+    ++unfinished_;
+  }
+}
+
+/// The last of a cluster to end makes room for the next cluster.
+void scheduler::leave_cluster() {
+  if (checks_ != nullptr) group_->monitor->end_in_cluster();
+  --unfinished_;
+  if (group_->has_cluster_ended() && queue_.has_next())
+    admit_cluster(static_cast<fiber_group*>(group_->neighbours.front()));
+  if (unfinished_ == 0) return_to_thread();
 }
 
 void scheduler::enter_checked_or_seeded(fiber_group& group) {
@@ -52,7 +73,7 @@ inline void scheduler::handle_stall() {
   if (waits.is_finished()) {
     replace_group();
   } else if (waits.is_held()) {
-    root_.reach(*group_, waits.held_for(), waits.meeting_site());
+    barriers_.reach(*group_, waits.held_for(), waits.meeting_site());
     if (checks_ != nullptr && waits.held_for() != stop_kind::root_wait) checks_->note_progress();
   } else if (waits.has_divergent_shuffle()) {
     pass_divergent_shuffles();
@@ -95,7 +116,7 @@ inline bool scheduler::try_resume(fiber_group& group) {
     group.waits.wake_yielded();
     return true;
   }
-  if (!root_.may_pass(group)) {
+  if (!barriers_.may_pass(group)) {
     note_idle_turn();
     return false;
   }

@@ -11,7 +11,7 @@
 #include "backends/cpu/fibers/supervisor.hpp"
 #include "backends/cpu/launch/backoff.hpp"
 #include "backends/cpu/launch/group_queue.hpp"
-#include "backends/cpu/launch/root_barrier.hpp"
+#include "backends/cpu/launch/wide_barriers.hpp"
 
 namespace cohort::cpu {
 
@@ -44,12 +44,16 @@ class scheduler {
   /// none started.
   bool replace_group() {
     group_->end();
-    root_.depart(*group_);
+    barriers_.depart(*group_);
+    if (group_->neighbours.size() != 1) [[unlikely]] {
+      leave_cluster();
+      return false;
+    }
     if (!queue_.has_next()) {
       if (--unfinished_ == 0) return_to_thread();
       return false;
     }
-    admit(*group_);
+    admit(*group_, take_cluster());
     enter(*group_);
     return true;
   }
@@ -57,9 +61,9 @@ class scheduler {
   next_step take_turns();
 
  private:
-  void admit(fiber_group& group) {
-    const std::size_t index = queue_.take();
-    group.admit(launch_, seeded_ ? seeded_->group_at(index) : index);
+  std::size_t take_cluster() { return seeded_ ? seeded_->group_at(queue_.take()) : queue_.take(); }
+  void admit(fiber_group& group, std::size_t linear_id) {
+    group.admit(launch_, linear_id);
     group.is_tracked = group.has_begun = false;
   }
 
@@ -70,6 +74,8 @@ class scheduler {
       enter_checked_or_seeded(group);
   }
 
+  void admit_cluster(fiber_group* first);
+  void leave_cluster();
   void enter_checked_or_seeded(fiber_group& group);
   void handle_stall();
   [[gnu::noinline]] void pass_divergent_shuffles();
@@ -82,7 +88,7 @@ class scheduler {
   fiber_group* group_ = nullptr;
   std::size_t unfinished_ = 0;  ///< Of the resident groups.
   group_queue queue_;
-  root_barrier root_;
+  wide_barriers barriers_;
   backoff backoff_;
   supervisor* const checks_;
   std::optional<seeded_schedule> seeded_;

@@ -39,7 +39,8 @@ supervisor::~supervisor() {
 void supervisor::begin(fiber_group& group) {
   if (group.monitor == nullptr) group.monitor = &monitors_.emplace_front(*launch_.monitor);
   group.use_local_memory(group.monitor->begin(group.linear_id, group.size,
-                                              {target::worker.local_memory, launch_.local_memory_bytes}));
+                                              {target::worker.local_memory, launch_.local_memory_bytes},
+                                              *group.neighbours.front()->monitor));
 }
 
 void supervisor::watch_spin(const fiber_group& group, const check::poll& read) {

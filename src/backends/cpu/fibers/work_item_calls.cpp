@@ -74,11 +74,9 @@ context_switch meet_work_group(resolver resolve, void* request) {
   return meet_all(own_dispatcher(), stop_kind::work_group_meeting, resolve, request);
 }
 
-context_switch meet_root(stop_kind kind) {
+context_switch meet_and_hold(stop_kind kind) {
   const unwatched in_runtime;
-  cpu::dispatcher& fibers = own_dispatcher();
-  cpu::require_root_sync(worker.site);
-  return meet_all(fibers, kind, nullptr, nullptr);
+  return meet_all(own_dispatcher(), kind, nullptr, nullptr);
 }
 
 context_switch converge(lane_mask* lanes) {

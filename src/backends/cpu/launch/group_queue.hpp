@@ -1,4 +1,4 @@
-// Which work-groups of a launch fall to one worker.
+// Which clusters of a launch fall to one worker. Without a cluster_size, each work-group is one.
 #pragma once
 
 #include <algorithm>
@@ -14,11 +14,11 @@ namespace cohort::cpu {
 class group_queue {
  public:
   group_queue(kernel_run& launch, std::uint32_t worker_index)
-      : launch_(launch), total_(launch.plan.group_count()), owner_(worker_index % launch.claims.size()) {
+      : launch_(launch), total_(launch.cluster_count()), owner_(worker_index % launch.claims.size()) {
     if (launch.has_root_sync()) {
       next_ = total_ * worker_index / launch.workers;
       end_ = total_ * (worker_index + 1) / launch.workers;
-      COHORT_ASSERT(next_ != end_, "a launch has no more workers than work-groups");
+      COHORT_ASSERT(next_ != end_, "a launch has no more workers than clusters");
     }
   }
 

@@ -57,6 +57,18 @@ struct kernel_run {
     claims = std::vector<claim_count>(in_any_order ? count : 1);
   }
 
+  std::size_t cluster_count() const { return plan.group_count() / plan.cluster_size(); }
+  /// The linear id of the work-group of that rank in a cluster.
+  std::size_t group_in(std::size_t cluster, std::size_t rank) const {
+    if (plan.cluster_size() == 1) return cluster;
+    const auto& size = plan.cluster;
+    const auto& groups = plan.groups;
+    const auto outer = target::delinearize(cluster, {groups[0] / size[0], groups[1] / size[1], 0});
+    const auto inner = target::delinearize(rank, size);
+    const auto id = [&](int axis) { return outer.axes[axis] * size[axis] + inner.axes[axis]; };
+    return (id(2) * groups[1] + id(1)) * groups[0] + id(0);
+  }
+
   bool has_root_sync() const { return kernel->demands.root_sync; }
 
   void fail(std::exception_ptr error) {

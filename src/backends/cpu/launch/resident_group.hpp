@@ -5,27 +5,26 @@
 #pragma once
 
 #include <algorithm>
+#include <span>
 #include <vector>
 
 #include "backends/cpu/launch/aligned_block.hpp"
+#include "backends/cpu/launch/barrier_progress.hpp"
 #include "backends/cpu/launch/kernel_run.hpp"
 #include "backends/cpu/launch/running.hpp"
 #include "backends/cpu/launch/timeline_stamps.hpp"
 
 namespace cohort::cpu {
 
-/// How far a work-group has got through the launch's root barriers.
-struct root_progress {
-  std::uint32_t arrivals = 0;
-  bool is_between_arrive_and_wait = false;
-  target::call_site site;  ///< Of the latest.
-};
-
 struct resident_group {
   std::size_t linear_id = 0;
   std::uint32_t size = 0;  ///< The last work-group of a plain range may be short.
   bool has_ended = true;
-  root_progress root;
+  barrier_progress root;
+  barrier_progress cluster;
+  barrier_progress halves;  ///< Of its own barrier.
+  target::call_level held_by{};
+  std::span<resident_group* const> neighbours;  ///< Its cluster, by rank, itself included.
   timeline_stamps stamps;
   check::group_monitor* monitor = nullptr;  ///< Null unless the run is checked.
 
@@ -38,7 +37,9 @@ struct resident_group {
         place == 0 ? 0
                    : static_cast<std::uint32_t>(place * ((plan.group_size() - 1) / plan.sub_group_size + 1));
     if (scratch_.size() > most_kept_blocks) scratch_.clear();
-    local_memory_ = local_block_.at_least(launch.local_memory_bytes, target::max_local_alignment);
+    for (scratch_block& each : scratch_) each.in_use = {};
+    local_memory_ = {local_block_.at_least(launch.local_memory_bytes, target::max_local_alignment),
+                     launch.local_memory_bytes};
   }
 
   /// Becomes the work-group `id`, of which nothing has run.
@@ -48,8 +49,7 @@ struct resident_group {
     size = static_cast<std::uint32_t>(std::min(full, launch.plan.work_items - id * full));
     has_ended = false;
     stamps = {launch.plan.info.timeline, id};
-    root.arrivals = 0;
-    root.is_between_arrive_and_wait = false;
+    root = cluster = halves = {};
   }
 
   /// Its work-items run next on this thread.
@@ -64,11 +64,19 @@ struct resident_group {
     }
     worker.group_size = size;
     worker.first_slot = first_slot_;
-    worker.local_memory = local_memory_;
+    worker.local_memory = local_memory_.data();
+    if (neighbours.size() == 1) return;
+    for (int axis = 0; axis < 3; ++axis)
+      worker.cluster.id[axis] = static_cast<std::uint32_t>(worker.group_id[axis] % worker.cluster.size[axis]);
   }
 
   /// In place of its own, once it has been entered.
-  void use_local_memory(std::byte* start) { target::worker.local_memory = local_memory_ = start; }
+  void use_local_memory(check::address_range other) {
+    local_memory_ = other;
+    target::worker.local_memory = other.data();
+  }
+
+  bool has_cluster_ended() const { return std::ranges::all_of(neighbours, &resident_group::has_ended); }
 
   /// All its work-items have returned.
   void end() {
@@ -79,8 +87,22 @@ struct resident_group {
   /// Uninitialised memory, the same for each call with `key`.
   std::byte* scratch(const void* key, std::size_t bytes, std::size_t alignment) {
     auto found = std::ranges::find(scratch_, key, &scratch_block::key);
-    if (found == scratch_.end()) found = scratch_.insert(found, {key, {}});
-    return found->memory.at_least(bytes, alignment);
+    if (found == scratch_.end()) found = scratch_.insert(found, {key, {}, {}, 0});
+    found->alignment = alignment;
+    found->in_use = {found->memory.at_least(bytes, alignment), bytes};
+    if (monitor != nullptr)
+      found->in_use.start = reinterpret_cast<std::uintptr_t>(monitor->scratch(key, found->in_use));
+    return found->in_use.data();
+  }
+
+  /// The same place in `other`. Null unless the address is in this one's local memory, or at the end of a
+  /// part.
+  std::byte* translate(std::uintptr_t address, resident_group& other) const {
+    const auto is_in = [&](check::address_range part) { return part.holds({address, 0}) && part.start != 0; };
+    if (is_in(local_memory_)) return other.local_memory_.data() + (address - local_memory_.start);
+    const auto own = std::ranges::find_if(scratch_, is_in, &scratch_block::in_use);
+    if (own == scratch_.end()) return nullptr;
+    return other.scratch(own->key, own->in_use.bytes, own->alignment) + (address - own->in_use.start);
   }
 
  private:
@@ -90,10 +112,12 @@ struct resident_group {
   struct scratch_block {
     const void* key;
     aligned_block memory;
+    check::address_range in_use;  ///< In this launch. Under --check it is other memory.
+    std::size_t alignment;
   };
 
   std::uint32_t first_slot_ = 0;
-  std::byte* local_memory_ = nullptr;
+  check::address_range local_memory_;
   aligned_block local_block_;
   std::vector<scratch_block> scratch_;
 };
@@ -102,11 +126,16 @@ struct resident_group {
 template <class Group>
 class resident_groups {
  public:
-  /// All have ended, until they are admitted.
+  /// `count` is whole clusters. All have ended, until they are admitted.
   void set_up(const kernel_run& launch, std::size_t count) {
     groups_.resize(count);
-    std::size_t place = 0;
-    for (Group& each : groups_) each.set_up(launch, place++);
+    members_.resize(count);
+    const std::size_t cluster_size = launch.plan.cluster_size();
+    for (std::size_t place = 0; place < count; ++place) {
+      members_[place] = &groups_[place];
+      groups_[place].set_up(launch, place);
+      groups_[place].neighbours = std::span(members_).subspan(place - place % cluster_size, cluster_size);
+    }
   }
   /// Between launches a worker keeps the memory of a few.
   void trim() {
@@ -120,6 +149,7 @@ class resident_groups {
 
  private:
   std::vector<Group> groups_;
+  std::vector<resident_group*> members_;
 };
 
 }  // namespace cohort::cpu

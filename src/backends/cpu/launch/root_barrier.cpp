@@ -6,30 +6,16 @@
 #include "support/text.hpp"
 
 namespace cohort::cpu {
-namespace {
-
-[[noreturn, gnu::cold, gnu::noinline]] void fail_for_order(stop_kind kind, call_site site) {
-  fail_at(check::rules::split_barrier_order, site, [&] {
-    return kind == stop_kind::root_wait ? "it waits, but has not arrived"
-                                        : "it arrives again, but has not waited";
-  });
-}
-
-}  // namespace
 
 void fail_for_lack_of_root_sync(call_site site) {
   fail_at(check::rules::root_sync_missing, site, [] { return runtime::root_sync_missing; });
 }
 
-void root_barrier::reach(resident_group& group, stop_kind kind, call_site site) {
-  COHORT_ASSERT(groups_ != 0, "only a launch with use_root_sync gets as far as a root barrier");
-  root_progress& own = group.root;
-  if (own.is_between_arrive_and_wait != (kind == stop_kind::root_wait)) fail_for_order(kind, site);
-  own.site = site;
-  own.is_between_arrive_and_wait = kind == stop_kind::root_arrive;
-  if (kind == stop_kind::root_wait) return;
-  ++own.arrivals;
-  if (group.monitor != nullptr) group.monitor->arrive_at_root(own.arrivals);
+void root_barrier::reach(resident_group& group, barrier_part part, call_site site) {
+  if (groups_ == 0) fail_for_lack_of_root_sync(site);
+  group.root.reach(part, site);
+  if (part == barrier_part::wait) return;
+  if (group.monitor != nullptr) group.monitor->arrive_at_root(group.root.arrivals);
   ++shared_.arrivals;
 }
 

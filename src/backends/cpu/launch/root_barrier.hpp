@@ -23,8 +23,8 @@ class root_barrier {
   explicit root_barrier(kernel_run& launch)
       : shared_(launch.root), groups_(launch.has_root_sync() ? launch.plan.group_count() : 0) {}
 
-  /// Every work-item that is left of `group` has stopped for `kind`: a whole barrier, or either half of one.
-  void reach(resident_group& group, stop_kind kind, call_site site);
+  /// Every work-item that is left of `group` has stopped for it.
+  void reach(resident_group& group, barrier_part part, call_site site);
 
   /// Whether a group that has reached a stop may go on. Ends the launch if it never will.
   bool may_pass(const resident_group& group) const {

@@ -46,7 +46,7 @@ const compiled_kernel* choose_vector_code(const runtime::kernel_record& kernel,
                                           const runtime::launch_plan& plan, bool has_local_memory) {
   const runtime::settings& settings = runtime::the_settings();
   if (settings.fibers_only || settings.seed || sanitizer_notes::are_wanted()) return nullptr;
-  if (settings.checks && kernel.demands.root_sync) return nullptr;
+  if (settings.checks && (kernel.demands.root_sync || kernel.demands.clusters)) return nullptr;
   const auto is_allowed = [&](const compiled_kernel& code) {
     if (code.is_screen) return settings.checks_memory;
     return !settings.checks || (code.keeps_rules && !has_local_memory);

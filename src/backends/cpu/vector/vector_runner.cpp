@@ -43,9 +43,10 @@ call_site site_of(const compiled_stop& stop) {
 }  // namespace
 
 void vector_runner::run() {
-  COHORT_ASSERT(code_.is_screen == (screen_ != nullptr) && !launch_.seed, "a seeded run is on fibers");
+  COHORT_ASSERT(code_.is_screen == (screen_ != nullptr), "only --check's vector code has a monitor");
+  COHORT_ASSERT(!launch_.seed, "a seeded run is on fibers");
   if (!queue_.has_next()) return;
-  groups_.set_up(launch_, launch_.has_root_sync() ? queue_.claimed() : 1);
+  groups_.set_up(launch_, (launch_.has_root_sync() ? queue_.claimed() : 1) * launch_.plan.cluster_size());
   layout_.lay_out(code_, launch_.plan);
   target::worker.local_ids = &layout_.local_ids();
   target::worker.requests = layout_.requests();
@@ -54,14 +55,16 @@ void vector_runner::run() {
   this_vector_runner = this;
   running.host->run([] {
     vector_runner& self = *this_vector_runner;
-    self.launch_.has_root_sync() ? self.take_turns() : self.run_one_by_one();
+    if (!self.launch_.has_root_sync() && self.groups_.size() == 1) return self.run_one_by_one();
+    do self.take_turns();
+    while (self.queue_.has_next());
   });
 }
 
 void vector_runner::run_one_by_one() {
   vector_group& group = groups_[0];
   do {
-    admit(group);
+    admit(group, queue_.take());
     group.enter(launch_);
     if (screen_ != nullptr) begin_screening(group);
     do advance(group);
@@ -70,25 +73,29 @@ void vector_runner::run_one_by_one() {
 }
 
 void vector_runner::take_turns() {
-  for (vector_group& each : groups_) admit(each);
+  for (std::size_t place = 0, cluster = 0; place < groups_.size(); ++place) {
+    const std::size_t rank = place % launch_.plan.cluster_size();
+    if (rank == 0) cluster = queue_.take();
+    admit(groups_[place], launch_.group_in(cluster, rank));
+  }
   for (std::size_t unfinished = groups_.size(); unfinished != 0 && !launch_.has_failed;) {
     for (vector_group& each : groups_) {
       if (each.has_ended) continue;
-      if (each.waits_at_root) {
-        if (!root_.may_pass(each)) {
+      if (each.is_held) {
+        if (!barriers_.may_pass(each)) {
           backoff_.note_idle_turn();
           continue;
         }
-        each.waits_at_root = false;
+        each.is_held = false;
         backoff_.note_progress();
       }
       each.enter(launch_);
       std::ranges::copy(each.unread_result, lockstep.result);
       advance(each);
       if (each.has_ended) {
-        root_.depart(each);
+        barriers_.depart(each);
         --unfinished;
-      } else if (!each.waits_at_root) {
+      } else if (!each.is_held) {
         std::ranges::copy(lockstep.result, each.unread_result);
         backoff_.note_idle_turn();
       }
@@ -96,16 +103,16 @@ void vector_runner::take_turns() {
   }
 }
 
-inline void vector_runner::admit(vector_group& group) {
-  group.admit(launch_, queue_.take());
+inline void vector_runner::admit(vector_group& group, std::size_t linear_id) {
+  group.admit(launch_, linear_id);
   layout_.start(group.vectors, group.linear_id, group.size);
   group.stops_reached = at_start;
-  group.waits_at_root = false;
+  group.is_held = false;
 }
 
 void vector_runner::begin_screening(vector_group& group) {
   group.monitor = screen_;
-  group.use_local_memory(screen_->begin(group.linear_id, group.size, {}));
+  group.use_local_memory(screen_->begin(group.linear_id, group.size, {}, *screen_));
   screen_->enter();
   const std::size_t bytes = group.vectors.size() * code_.frame_bytes;
   frames_ = {group.frames.at_least(bytes, target::frame_alignment), bytes};
@@ -119,7 +126,7 @@ void vector_runner::screen_phase(const vector_group& group, std::uint64_t reache
   screen_->pass_barrier();
 }
 
-/// Until the work-group ends, waits at the root, or has had its turn.
+/// Until the work-group ends, is held, or has had its turn.
 inline void vector_runner::advance(vector_group& group) {
   group.stamps.stamp_start();
   for (int phase = 0; phase < phases_in_a_turn; ++phase) {
@@ -129,10 +136,8 @@ inline void vector_runner::advance(vector_group& group) {
     if (screen_ != nullptr) screen_phase(group, reached);
     const compiled_stop& stop = common_stop(group);
     if (stop.kind != stop_kind::work_group_meeting) {
-      const call_site site = site_of(stop);
-      require_root_sync(site);
-      group.waits_at_root = true;
-      return root_.reach(group, stop.kind, site);
+      group.is_held = true;
+      return barriers_.reach(group, stop.kind, site_of(stop));
     }
     if (stop.resolve != nullptr) stop.resolve(layout_.requests(), group.size);
   }

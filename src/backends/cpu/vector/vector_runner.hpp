@@ -1,7 +1,7 @@
 // Runs a worker's work-groups as vector code.
 //
-// A phase takes every vector of a work-group from its stop to its next, and then resolves that stop. Without
-// use_root_sync a group runs to its end. With it, the resident groups take turns.
+// A phase takes every vector of a work-group from its stop to its next, and then resolves that stop. A group
+// runs to its end, but under use_root_sync or in a cluster the resident groups take turns.
 #pragma once
 
 #include <cohort/target/cpu/compiled_kernel.hpp>
@@ -10,7 +10,7 @@
 #include "backends/cpu/launch/backoff.hpp"
 #include "backends/cpu/launch/group_queue.hpp"
 #include "backends/cpu/launch/resident_group.hpp"
-#include "backends/cpu/launch/root_barrier.hpp"
+#include "backends/cpu/launch/wide_barriers.hpp"
 #include "backends/cpu/vector/absent_lanes.hpp"
 #include "backends/cpu/vector/vector_layout.hpp"
 
@@ -20,7 +20,7 @@ struct vector_group : resident_group {
   std::vector<target::vector_state> vectors;
   aligned_block frames;
   std::uint64_t stops_reached = 0;  ///< A bit for each at which a vector waits.
-  bool waits_at_root = false;
+  bool is_held = false;
   decltype(target::lockstep_state::result) unread_result{};  ///< Kept while other groups have their turns.
 };
 
@@ -35,7 +35,7 @@ class vector_runner {
         layout_(layout),
         screen_(screen),
         queue_(launch, worker_index),
-        root_(launch) {}
+        barriers_(launch) {}
 
   /// Returns when the worker has no work-group left, or the launch has failed.
   void run();
@@ -47,7 +47,7 @@ class vector_runner {
  private:
   void run_one_by_one();
   void take_turns();
-  void admit(vector_group& group);
+  void admit(vector_group& group, std::size_t linear_id);
   void begin_screening(vector_group& group);
   void screen_phase(const vector_group& group, std::uint64_t reached) const;
   void advance(vector_group& group);
@@ -60,7 +60,7 @@ class vector_runner {
   vector_layout& layout_;
   check::group_monitor* const screen_;  ///< Null without --check.
   group_queue queue_;
-  root_barrier root_;
+  wide_barriers barriers_;
   backoff backoff_;
   absent_lanes absences_;
   check::address_range frames_;

@@ -44,6 +44,7 @@ void publish(const kernel_run& launch) {
   for (int axis = 0; axis < 3; ++axis) {
     worker.local_size[axis] = plan.local[axis];
     worker.group_count[axis] = plan.groups[axis];
+    worker.cluster.size[axis] = static_cast<std::uint32_t>(plan.cluster[axis]);
   }
 }
 

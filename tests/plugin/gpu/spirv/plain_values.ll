@@ -37,3 +37,10 @@ define spir_kernel void @small_variable(ptr %out) {
   store i32 undef, ptr %out
   ret void
 }
+
+; CHECK-LABEL: @copy_from_less_aligned(
+; CHECK: @llvm.memcpy.p0.p0.i64(ptr align 4 %to, ptr align 4 %from
+define spir_kernel void @copy_from_less_aligned(ptr %to, ptr %from) {
+  call void @llvm.memcpy.p0.p0.i64(ptr align 32 %to, ptr align 4 %from, i64 32, i1 false)
+  ret void
+}

@@ -2,6 +2,7 @@
 // a load sees every member's earlier writes and a store is visible to all on return.
 #pragma once
 
+#include <cohort/target/copies.hpp>
 #include <sycl/ext/oneapi/properties/properties.hpp>
 #include <sycl/group_functions.hpp>
 #include <sycl/span.hpp>
@@ -31,7 +32,7 @@ struct full_group_key : sycl::detail::property_key<22> {
 };
 inline constexpr full_group_key::value_t full_group;
 
-/// Lets blocked elements move in wide accesses.
+/// Spares a GPU the test of whether blocked elements can move in wide words.
 struct alignment_key : sycl::detail::property_key<23> {
   template <int Bytes>
   using value_t = property_value<alignment_key, sycl::detail::constant<Bytes>>;
@@ -43,8 +44,28 @@ inline constexpr alignment_key::value_t<Bytes> alignment;
 
 namespace sycl::detail {
 
+/// Calls `move(i, element)` for a private copy of each of the Count elements at `first`, which moves in wide
+/// words. False if their alignment does not allow that.
+template <bool Loads, std::size_t Count, class T, class Move>
+COHORT_PRIMITIVE bool move_wide_run([[maybe_unused]] T* first, [[maybe_unused]] Move& move) {
+  using element = std::remove_const_t<T>;
+  if constexpr (!std::is_volatile_v<T> && std::is_trivially_copyable_v<element> &&
+                std::is_default_constructible_v<element> && cohort::target::has_wide_runs<element, Count>) {
+    using wide = cohort::target::wide_runs<element>;
+    element run[Count];
+    if constexpr (Loads) {
+      if (!wide::load_run(run, first)) return false;
+    }
+    for (std::size_t i = 0; i < Count; ++i) move(i, run[i]);
+    if constexpr (!Loads) return wide::store_run(first, run);
+    return true;
+  } else {
+    return false;
+  }
+}
+
 /// Calls `move(i, element)` for each of the caller's Count elements of the run at `start`.
-template <std::size_t Count, class Properties, class Group, class Iterator, class Move>
+template <bool Loads, std::size_t Count, class Properties, class Group, class Iterator, class Move>
 COHORT_IN_KERNEL void for_each_own_element(const Group& g, Iterator start, call_site site, Move move) {
   using namespace ext::oneapi::experimental;
   constexpr auto placement = property_or<data_placement_key, Properties>(data_placement_enum::blocked);
@@ -54,7 +75,10 @@ COHORT_IN_KERNEL void for_each_own_element(const Group& g, Iterator start, call_
   }
   const auto own = share_of(g);
   group_barrier(g, Group::fence_scope, site);
-  for (std::size_t i = 0; i < Count; ++i) {
+  bool has_moved = false;
+  if constexpr (std::is_pointer_v<Iterator> && placement == data_placement_enum::blocked)
+    has_moved = move_wide_run<Loads, Count>(start + own.rank * Count, move);
+  for (std::size_t i = 0; i < Count && !has_moved; ++i) {
     const std::size_t index =
         placement == data_placement_enum::blocked ? own.rank * Count + i : i * own.size + own.rank;
     move(i, start[static_cast<std::ptrdiff_t>(index)]);
@@ -90,7 +114,7 @@ COHORT_IN_KERNEL void group_load(Group g, Iterator in, Out&& out, Properties = {
   using elements = sycl::detail::own_elements<std::remove_cvref_t<Out>>;
   sycl::detail::declare(g, "group_load", site);
   sycl::detail::uniform_iterator("in", in);
-  sycl::detail::for_each_own_element<elements::count, Properties>(
+  sycl::detail::for_each_own_element<true, elements::count, Properties>(
       g, in, site, [&](std::size_t i, auto&& element) {
         auto& own = elements::at(out, i);
         own = static_cast<std::remove_reference_t<decltype(own)>>(element);
@@ -103,7 +127,7 @@ COHORT_IN_KERNEL void group_store(Group g, const In& in, Iterator out, Propertie
   using elements = sycl::detail::own_elements<In>;
   sycl::detail::declare(g, "group_store", site);
   sycl::detail::uniform_iterator("out", out);
-  sycl::detail::for_each_own_element<elements::count, Properties>(
+  sycl::detail::for_each_own_element<false, elements::count, Properties>(
       g, out, site, [&](std::size_t i, auto&& element) {
         element = static_cast<std::remove_cvref_t<decltype(element)>>(elements::at(in, i));
       });

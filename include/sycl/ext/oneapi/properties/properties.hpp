@@ -90,6 +90,9 @@ struct compile_time_properties {
 };
 template <run_time_property Value, class... Rest>
 struct compile_time_properties<Value, Rest...> : compile_time_properties<Rest...> {};
+template <run_time_property Value, class... Rest>
+  requires requires { typename Value::in_code; }
+struct compile_time_properties<Value, Rest...> : compile_time_properties<typename Value::in_code, Rest...> {};
 template <class Value, class... Rest>
 struct compile_time_properties<Value, Rest...> {
   using type =
@@ -198,7 +201,7 @@ inline constexpr bool is_property_value_v = is_property_value<T>::value;
 
 namespace sycl::detail {
 
-/// Leaves out run-time properties, on which no code depends.
+/// Leaves out run-time properties. One on which code depends has an `in_code` to stand for it.
 template <class... A, class... B>
 auto merge_properties(ext::oneapi::experimental::properties<property_types<A...>>,
                       ext::oneapi::experimental::properties<property_types<B...>>)

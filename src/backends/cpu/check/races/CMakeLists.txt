@@ -2,6 +2,8 @@ target_sources(cohort_unwatched PRIVATE
   access.cpp
   atomic_operation.cpp
   call_tree.cpp
+  cluster_order.cpp
+  copies_in_flight.cpp
   group_order.cpp
   handover.cpp
   launch_state.cpp

@@ -19,26 +19,40 @@ bool is_before(cell earlier, const stamped_access& own) {
 /// The narrowest that holds both work-items.
 memory_scope scope_around(cell a, cell b) {
   const cell_layout& layout = view.launch->layout;
-  if (layout.group_of(a) != layout.group_of(b)) return memory_scope::device;
+  if (layout.group_of(a) != layout.group_of(b))
+    return view.launch->share_cluster(layout.group_of(a), layout.group_of(b)) ? target::cluster_scope
+                                                                              : memory_scope::device;
   return (layout.item_of(a) ^ layout.item_of(b)) < view.launch->plan.sub_group_size
              ? memory_scope::sub_group
              : memory_scope::work_group;
 }
 
+const rule& rule_of_race(const stamped_access& own, cell earlier, access_kind earlier_kind) {
+  const launch_state& launch = *view.launch;
+  if (launch.layout.group_of(earlier) == launch.copying_group()) return rules::copy_in_flight;
+  if (launch.is_from(launch_state::start_code, earlier)) return rules::neighbour_not_started;
+  if (own.code == launch_state::end_code || launch.is_from(launch_state::end_code, earlier))
+    return rules::neighbour_ended;
+  return is_atomic(own.kind) && is_atomic(earlier_kind) ? rules::narrow_scope : rules::data_race;
+}
+
 [[gnu::cold]] void report_race(const stamped_access& own, cell earlier, access_kind earlier_kind) {
   view.has_seen_race = true;
   if (target::worker.local_ids != nullptr) return;  // Vector code leaves the report to fibers.
+  // A copy that nobody has waited for does no harm as its work-group ends.
+  if (own.code == launch_state::end_code &&
+      view.launch->layout.group_of(earlier) == view.launch->copying_group())
+    return;
   if (!view.group->is_new_race(cell_layout::place_of(own.now), cell_layout::place_of(earlier))) return;
   const address_range local = view.group->local_memory();
   const std::string object = local.holds(own.address) && view.launch->memory == nullptr
                                  ? text(own.size, own.size == 1 ? " byte" : " bytes", " at offset ",
                                         own.address - local.start, " of local memory")
                                  : bytes_text({own.address, own.size});
-  view.launch->found.add(
-      {is_atomic(own.kind) && is_atomic(earlier_kind) ? &rules::narrow_scope : &rules::data_race,
-       view.group->linear_id(),
-       {describe_access(*view.launch, own.now, own.kind, object),
-        describe_access(*view.launch, earlier, earlier_kind, "there")}});
+  view.launch->found.add({&rule_of_race(own, earlier, earlier_kind),
+                          view.group->linear_id(),
+                          {describe_access(*view.launch, own.now, own.kind, object),
+                           describe_access(*view.launch, earlier, earlier_kind, "there")}});
 }
 
 /// Under --check: whether the access is to memory that the kernel may touch.
@@ -101,10 +115,18 @@ void examine_in_page(const stamped_access& own, shadow_page& page, std::size_t f
 }  // namespace
 
 evidence describe_access(const launch_state& launch, cell made, access_kind kind, const std::string& object) {
-  constexpr const char* scopes[] = {"work_item", "sub_group", "work_group", "device"};
+  constexpr const char* scopes[] = {"work_item", "sub_group", "work_group", "cluster", "device"};
   const cell_layout& layout = launch.layout;
+  if (launch.is_from(launch_state::start_code, made))
+    return {{}, text("the memory is of work-group ", layout.group_of(made), ", which may not have started")};
+  if (launch.is_from(launch_state::end_code, made))
+    return {{}, text("work-group ", layout.group_of(made), " ended, and its local memory with it")};
+  const call_stack where = launch.space->places.stack_of(cell_layout::place_of(made));
+  if (layout.group_of(made) == launch.copying_group())
+    return {{{}, where},
+            text("a copy that has not been waited for ", is_write(kind) ? "writes " : "reads ", object)};
   const std::uint32_t item = layout.item_of(made);
-  return {{{}, launch.space->places.stack_of(cell_layout::place_of(made))},
+  return {{{}, where},
           text("work-item ", item, " of work-group ", layout.group_of(made), " (",
                lanes_text({item}, launch.plan.sub_group_size), is_write(kind) ? ") wrote" : ") read",
                object.empty() ? "" : " ", object,
@@ -132,8 +154,7 @@ void examine(const access& made) {
     const std::size_t count = std::min(shadow_page::size - first, end - address);
     if (shadow_page* const page = page_of(address)) {
       own.now = view.order.stamp | cell{made.item} << cell_layout::item_shift |
-                static_cast<cell>(std::min(made.scope, memory_scope::device)) << cell_layout::scope_shift |
-                view.places->add_access(made.chain, made.code);
+                cell_layout::scope_bits(made.scope) | view.places->add_access(made.chain, made.code);
       if (first + count > page->safe_bytes() && !is_allowed(own)) return;
       examine_in_page(own, *page, first, first + count);
     }

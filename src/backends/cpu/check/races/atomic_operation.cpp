@@ -55,7 +55,8 @@ void atomic_operation::finish(bool has_read, bool has_written, int order) {
   const memory_scope scope = take_scope(order);
   if (has_read) cut_spin_short(address_, code_);
   if (has_read) view.group->read_atomically(running_item(), address_, scope, acquires(order));
-  examine({address_, size_, kind, scope, running_item(), code_, chain_});
+  examine({address_, size_, scope == memory_scope::work_item ? plain_access(has_written) : kind, scope,
+           running_item(), code_, chain_});
   if (has_written) view.group->write_atomically(running_item(), address_, scope, releases(order));
 }
 

@@ -42,9 +42,13 @@ class cell_layout {
   std::uint32_t item_of(cell access) const {
     return static_cast<std::uint32_t>((access & ((cell{1} << time_shift_) - 1)) >> item_shift);
   }
-  /// The system counts as the device.
+  /// Two bits have room for the scopes from a sub-group to the device, which the system counts as. An atomic
+  /// of a work-item's scope is examined as a plain access.
+  static cell scope_bits(target::memory_scope scope) {
+    return static_cast<cell>(std::clamp(static_cast<int>(scope), 1, 4) - 1) << scope_shift;
+  }
   static target::memory_scope scope_of(cell access) {
-    return static_cast<target::memory_scope>(access >> scope_shift & 3);
+    return static_cast<target::memory_scope>((access >> scope_shift & 3) + 1);
   }
   static std::uint32_t place_of(cell access) { return access & 0xFFFF; }
 

@@ -33,7 +33,7 @@ group_order::group_order(launch_state& launch) : launch_(launch), width_(launch.
   if (launch.memory != nullptr) frame_.emplace(launch.memory->command());
 }
 
-void group_order::begin(std::size_t linear_id, address_range local_memory) {
+void group_order::begin(std::size_t linear_id, address_range local_memory, group_races& first_of_cluster) {
   catch_up();
   const std::size_t full = launch_.plan.group_size();
   linear_id_ = linear_id;
@@ -46,12 +46,19 @@ void group_order::begin(std::size_t linear_id, address_range local_memory) {
   items_.clear();
   if (!released_.empty()) released_.clear();
   if (!reported_.empty()) reported_.clear();
+  copies.clear();
+  cluster_ = &static_cast<group_order&>(first_of_cluster).own_cluster_;
+  own_cluster_ = {};
+  local_parts_.clear();
+  has_ended_ = false;
   tick();
+  if (has_neighbours()) last_barrier_ = tick();  // Its own work-items come after its start.
 }
 
 void group_order::adopt(address_range memory) {
   launch_.space->memory.forget({memory.data(), memory.bytes});
   if (frame_) mark_undefined(memory);
+  if (has_neighbours()) guard_lifetime(memory);
 }
 
 void group_order::enter() {
@@ -114,6 +121,22 @@ void group_order::all_met() {
   enter();
 }
 
+vector_clock group_order::knowledge_of_all() {
+  catch_up();
+  vector_clock all = known_;
+  for (std::size_t i = 0; have_items_learnt_ && i < items_.size(); ++i) all.learn(items_[i].known);
+  all.learn(root_key, root_barriers_passed_);
+  all.learn(group_key(linear_id_), tick());
+  enter();
+  return all;
+}
+
+void group_order::pass_work_group() {
+  catch_up();
+  known_.learn(at_own_barrier_);
+  enter();
+}
+
 void group_order::arrive_at_root(std::uint32_t barrier) {
   time_of_arrival_ = last_barrier_;
   launch_.arrival(barrier, linear_id_).store(last_barrier_, std::memory_order_relaxed);
@@ -140,6 +163,7 @@ bool group_order::is_before(cell earlier, std::uint32_t item) const {
     if (time < own.last_meeting) return true;
     if (!own.lanes.empty() && time < own.lanes[item % width_ * width_ + other % width_]) return true;
   }
+  if (group == launch_.copying_group()) return false;
   std::uint32_t root_barriers = root_barriers_passed_;
   for (const vector_clock* each : {&known_, have_items_learnt_ ? &items_[item].known : nullptr}) {
     if (each == nullptr || each->is_empty()) continue;
@@ -195,12 +219,14 @@ std::size_t group_order::reach_of(std::uintptr_t address, memory_scope scope) co
 std::pair<std::unordered_map<std::uintptr_t, vector_clock>*, std::uintptr_t> group_order::released_at(
     std::size_t reach, std::uint32_t item, std::uintptr_t address) {
   if (reach == reaches - 1) return {&launch_.shard_of(address).released, address};
+  if (reach == cluster_reach) return {&cluster_->released, address};
   return {&released_, address << 11 | (reach == 0 ? item / width_ : 1024)};
 }
 
 void group_order::read_atomically(std::uint32_t item, std::uintptr_t address, memory_scope scope,
                                   bool acquires) {
   for (std::size_t reach = reach_of(address, scope); reach-- > 0;) {
+    if (reach == cluster_reach && !has_neighbours()) continue;
     const auto [table, key] = released_at(reach, item, address);
     const auto entry = table->empty() ? table->end() : table->find(key);
     if (entry == table->end()) continue;
@@ -217,7 +243,7 @@ void group_order::write_atomically(std::uint32_t item, std::uintptr_t address, m
   const vector_clock now = releases ? snapshot(item) : vector_clock{};
   for (std::size_t reach = 0; reach < reach_of(address, scope); ++reach) {
     const vector_clock& given = releases ? now : items_[item].fenced[reach];
-    if (given.is_empty()) continue;
+    if (given.is_empty() || (reach == cluster_reach && !has_neighbours())) continue;
     const auto [table, key] = released_at(reach, item, address);
     (*table)[key].learn(given);
   }

@@ -7,6 +7,7 @@
 #include <unordered_set>
 
 #include "backends/cpu/check/memory/local_frame.hpp"
+#include "backends/cpu/check/races/copies_in_flight.hpp"
 #include "backends/cpu/check/races/thread_view.hpp"
 
 namespace cohort::check {
@@ -21,11 +22,16 @@ class group_order final : public group_races {
   address_range place_variable(const void* key, address_range usual) override {
     return frame_ ? frame_->variable(key, usual.bytes) : usual;
   }
-  void begin(std::size_t linear_id, address_range local_memory) override;
+  void begin(std::size_t linear_id, address_range local_memory, group_races& first_of_cluster) override;
   void enter() override;
   void adopt(address_range memory) override;
   void lanes_met(std::uint32_t sub_group, target::lane_mask lanes) override;
   void all_met() override;
+  void arrive_at_work_group() override { at_own_barrier_ = knowledge_of_all(); }
+  void pass_work_group() override;
+  void end_in_cluster() override;
+  void arrive_at_cluster(std::uint32_t barrier) override;
+  void pass_cluster(std::uint32_t barrier) override;
   void arrive_at_root(std::uint32_t barrier) override;
   void pass_root(std::uint32_t barrier) override;
 
@@ -44,9 +50,19 @@ class group_order final : public group_races {
     return reported_.insert(place << 16 | other).second;
   }
 
+  copies_in_flight copies;
+
  private:
-  /// What is released at one scope reaches only those within it: a sub-group, a work-group or the device.
-  static constexpr std::size_t reaches = 3;
+  /// What is released at one scope reaches only those within it: a sub-group, a work-group, a cluster or the
+  /// device.
+  static constexpr std::size_t reaches = 4;
+  static constexpr std::size_t cluster_reach = 2;
+
+  /// The first work-group of a cluster keeps this for all.
+  struct cluster_clocks {
+    vector_clock at_barrier[2];  ///< No work-group is two barriers ahead of another.
+    std::unordered_map<std::uintptr_t, vector_clock> released;
+  };
 
   struct item_clocks {
     vector_clock known;                  ///< Beyond what its whole work-group knows.
@@ -65,6 +81,10 @@ class group_order final : public group_races {
   item_clocks& clocks_of(std::uint32_t item);
   void acquire(std::uint32_t item, const vector_clock& released);
   vector_clock snapshot(std::uint32_t item);
+  /// All that happens before the next access of any of its work-items.
+  vector_clock knowledge_of_all();
+  bool has_neighbours() const { return launch_.plan.cluster_size() != 1; }
+  void guard_lifetime(address_range memory);
   std::size_t reach_of(std::uintptr_t address, memory_scope scope) const;
   std::pair<std::unordered_map<std::uintptr_t, vector_clock>*, std::uintptr_t> released_at(
       std::size_t reach, std::uint32_t item, std::uintptr_t address);
@@ -87,6 +107,12 @@ class group_order final : public group_races {
   std::vector<item_clocks> items_;
   std::unordered_map<std::uintptr_t, vector_clock> released_;  ///< Within the work-group.
   std::unordered_set<std::uint32_t> reported_;
+
+  vector_clock at_own_barrier_;
+  cluster_clocks* cluster_ = nullptr;
+  cluster_clocks own_cluster_;
+  std::vector<address_range> local_parts_;  ///< Only if it has neighbours.
+  bool has_ended_ = false;
 };
 
 }  // namespace cohort::check

@@ -67,6 +67,15 @@ std::atomic<std::uint32_t>& launch_state::arrival(std::uint32_t barrier, std::si
   return arrivals_[3 * group + barrier % 3];
 }
 
+bool launch_state::share_cluster(std::size_t group, std::size_t other) const {
+  const target::range_index a = target::delinearize(group, plan.groups);
+  const target::range_index b = target::delinearize(other, plan.groups);
+  for (int axis = 0; axis < 3; ++axis) {
+    if (a.axes[axis] / plan.cluster[axis] != b.axes[axis] / plan.cluster[axis]) return false;
+  }
+  return true;
+}
+
 void launch_state::share_at_root(const vector_clock& known) {
   const std::lock_guard lock(root_mutex_);
   at_root_.learn(known);

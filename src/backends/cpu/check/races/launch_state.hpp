@@ -42,11 +42,22 @@ class launch_state final : public race_detector {
   void share_at_root(const vector_clock& known);
   vector_clock shared_at_root();
 
+  bool share_cluster(std::size_t group, std::size_t other) const;
+  /// Whose accesses those of an asynchronous copy are, until it lands: nobody is ordered after them.
+  std::size_t copying_group() const { return plan.group_count(); }
+
   const runtime::launch_plan& plan;
   findings& found;
   const cell_layout layout;
   launch_memory* const memory;  ///< Null without --check.
   std::unique_ptr<workspace> space;
+  /// In a cluster, a work-group counts as writing all its local memory as it starts and as it ends, from
+  /// these places. No code has such addresses.
+  static constexpr std::uintptr_t start_code = 1;
+  static constexpr std::uintptr_t end_code = 2;
+  bool is_from(std::uintptr_t code, cell made) const {
+    return space->places.find(kernel_call_chain, code) == cell_layout::place_of(made);
+  }
 
  private:
   std::span<const std::byte> entry_;

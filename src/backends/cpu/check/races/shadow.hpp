@@ -55,6 +55,16 @@ class shadow {
   shadow_page& page(std::uintptr_t number);
   cell* make_plane(shadow_page& of, grain unit, int which);
   void forget(std::span<std::byte> memory);
+  /// Calls `visit` with each cell of that plane that any of the bytes has.
+  template <class Visit>
+  void for_each_cell(address_range memory, grain unit, int which, const Visit& visit) {
+    const std::size_t step = unit == words ? 4 : 1;
+    memory.for_each_page([&](address_range part) {
+      cell* const cells = make_plane(page(part.start >> shadow_page::shift), unit, which);
+      const std::size_t first = part.start % shadow_page::size;
+      for (std::size_t i = first / step; i * step < first + part.bytes; ++i) visit(cells[i]);
+    });
+  }
   /// Until `clear`.
   void* allocate(std::size_t size);
   /// With the address of each.
