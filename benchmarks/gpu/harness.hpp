@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <functional>
+#include <string>
 #include <sycl/sycl.hpp>
 #include <vector>
 
@@ -78,6 +79,14 @@ inline int wrong_results = 0;
 inline const char* verdict(bool is_right) {
   wrong_results += is_right ? 0 : 1;
   return is_right ? "ok" : "WRONG";
+}
+
+/// A row of `median_seconds`, Cohort's first, against the fastest of the others. Each did `count` things.
+inline void print_ratio(const std::string& name, const std::vector<double>& seconds, double count,
+                        bool is_right) {
+  const double peer = *std::min_element(seconds.begin() + 1, seconds.end());
+  std::printf("%-52s %10.3f us %10.3f us %7.3f  %s\n", name.c_str(), seconds[0] / count * 1e6,
+              peer / count * 1e6, seconds[0] / peer, verdict(is_right));
 }
 
 /// Runs `body`, and gives the exit status: 0 only if nothing was thrown and every result was right.

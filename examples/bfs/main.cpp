@@ -1,11 +1,13 @@
 // Breadth-first search in one persistent kernel, with a root barrier between levels, beside the same search
-// with one launch for each level.
+// with one launch for each level, and with a graph of such launches.
 #include <cohort/per_core.hpp>
 
 #include "resident_search.hpp"
 
 namespace bfs {
 namespace {
+
+namespace exp = sycl::ext::oneapi::experimental;
 
 void search_in_one_kernel(sycl::queue& q, const search& s, sycl::nd_range<1> shape, std::uint32_t* kept_at,
                           cohort::per_core_view<std::uint64_t> edges_by_core) {
@@ -21,22 +23,41 @@ void search_in_one_kernel(sycl::queue& q, const search& s, sycl::nd_range<1> sha
   });
 }
 
+/// `level_now()` gives the level. The frontier's size goes to `report`, unless that is null.
+template <class Name, class Level>
+void launch_level(sycl::queue& q, const search& s, sycl::nd_range<1> shape, std::uint32_t* report,
+                  Level level_now) {
+  exp::nd_launch<Name>(q, shape, [=](sycl::nd_item<1> item) {
+    const std::uint32_t level = level_now();
+    const std::uint32_t size = s.frontier_size(level);
+    if (report != nullptr && item.get_global_id(0) == 0) *report = size;
+    s.expand(item, level, size,
+             [&](bool found, edge_range vertex) { s.push(item.get_sub_group(), found, vertex, level + 1); });
+  });
+}
+
 /// The host has to learn when the frontier is empty. It asks after every `batch` launches.
-void search_by_launches(sycl::queue& q, const search& s, sycl::nd_range<1> shape, std::uint32_t batch) {
-  const example::host_value<std::uint32_t> last_size(q);
+void search_by_launches(sycl::queue& q, const search& s, sycl::nd_range<1> shape, std::uint32_t batch,
+                        const example::host_value<std::uint32_t>& last_size) {
   std::uint32_t level = 0;
   do {
-    for (const std::uint32_t end = level + batch; level < end; ++level) {
-      std::uint32_t* const report = level + 1 == end ? last_size.data() : nullptr;
-      sycl::ext::oneapi::experimental::nd_launch<class one_level>(q, shape, [=](sycl::nd_item<1> item) {
-        const std::uint32_t size = s.frontier_size(level);
-        if (report != nullptr && item.get_global_id(0) == 0) *report = size;
-        s.expand(item, level, size, [&](bool found, edge_range vertex) {
-          s.push(item.get_sub_group(), found, vertex, level + 1);
-        });
-      });
-    }
+    for (const std::uint32_t end = level + batch; level < end; ++level)
+      launch_level<class one_level>(q, s, shape, level + 1 == end ? last_size.data() : nullptr,
+                                    [=] { return level; });
   } while (last_size.read() != 0);
+}
+
+/// Such a batch as a graph. Its kernels are the same in every run, so they count from `*first_level`.
+auto record_batch(sycl::queue& q, const search& s, sycl::nd_range<1> shape, std::uint32_t batch,
+                  std::uint32_t* first_level, std::uint32_t* last_size) {
+  exp::command_graph levels(q);
+  levels.begin_recording(q);
+  for (std::uint32_t step = 0; step < batch; ++step)
+    launch_level<class level_in_graph>(q, s, shape, step + 1 == batch ? last_size : nullptr,
+                                       [=] { return *first_level + step; });
+  q.single_task<class next_batch>([=] { *first_level += batch; });
+  levels.end_recording();
+  return levels.finalize();
 }
 
 /// A bar for each core, or for each run of cores if there are many.
@@ -72,7 +93,8 @@ bool showcase(sycl::queue& q, const example::flags& given) {
 
   using array = example::device_array<std::uint32_t>;
   const array first_edge(q, g.first_edge), neighbours(q, g.neighbours);
-  const array distance(q, vertices), sizes(q, 3), kept_at(q, 2);
+  const array distance(q, vertices), sizes(q, 3), kept_at(q, 2), first_level(q, 1);
+  const example::host_value<std::uint32_t> last_size(q);
   const example::device_array<edge_range> frontiers(q, 2 * std::size_t{vertices});
   frontiers.fill({});
   const search s{first_edge.data(), neighbours.data(), distance.data(),  frontiers.data(),
@@ -91,6 +113,7 @@ bool showcase(sycl::queue& q, const example::flags& given) {
     const auto prepare = [&] {
       distance.fill(unreached);
       kept_at.fill(0);
+      first_level.fill(0);
       q.single_task<class start>([s] {
         s.frontiers[0] = s.edges_of(0);
         s.distance[0] = s.sizes[1] = s.sizes[2] = 0;
@@ -107,8 +130,14 @@ bool showcase(sycl::queue& q, const example::flags& given) {
   };
   measure("one persistent kernel",
           [&] { search_in_one_kernel(q, s, resident_shape, kept_at.data(), edges_by_core.view()); });
-  measure("a launch per level", [&] { search_by_launches(q, s, shape, 1); });
-  measure("a launch per level, queued 32 levels ahead", [&] { search_by_launches(q, s, shape, 32); });
+  measure("a launch per level", [&] { search_by_launches(q, s, shape, 1, last_size); });
+  measure("a launch per level, queued 32 levels ahead",
+          [&] { search_by_launches(q, s, shape, 32, last_size); });
+  const auto batch = record_batch(q, s, shape, 32, first_level.data(), last_size.data());
+  measure("a graph of 32 levels", [&] {
+    do exp::execute_graph(q, batch);
+    while (last_size.read() != 0);
+  });
   print_balance(edges_by_core.values());
   return all_right;
 }

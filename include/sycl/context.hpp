@@ -8,6 +8,10 @@
 
 namespace sycl {
 
+namespace usm {
+enum class alloc : int;
+}
+
 namespace info::context {
 struct platform {
   using return_type = sycl::platform;
@@ -38,6 +42,11 @@ class context : public detail::handle<context, std::shared_ptr<const cohort::run
   backend get_backend() const noexcept;
   platform get_platform() const;
   std::vector<device> get_devices() const;
+
+  /// The first is for host memory, and the second for the other kinds. All contexts share a device's.
+  ext::oneapi::experimental::memory_pool ext_oneapi_get_default_memory_pool(usm::alloc kind) const;
+  ext::oneapi::experimental::memory_pool ext_oneapi_get_default_memory_pool(const device& owner,
+                                                                            usm::alloc kind) const;
 
   template <class Param>
   typename Param::return_type get_info() const {

@@ -185,6 +185,18 @@ class handler {
   void ext_oneapi_barrier();
   void ext_oneapi_barrier(const std::vector<event>& dependencies);
 
+  void ext_oneapi_graph(const detail::executable_graph& graph);
+
+  /// In a graph's node: the capture that has the parameter's value follows that parameter from now on.
+  template <class T>
+  void set_arg(int index, detail::oneapi::dynamic_parameter<T>& parameter) {
+    follow_parameter(index, detail::handle_access::state(parameter));
+  }
+  template <class... Types>
+  void set_args(detail::oneapi::dynamic_parameter<Types>&... parameters) {
+    int index = 0;
+    (set_arg(index++, parameters), ...);
+  }
   template <class... Arguments>
   COHORT_REFUSED void set_args(Arguments&&...);
   template <class Argument>
@@ -207,6 +219,11 @@ class handler {
   /// Submits the command group, and what must come before and after it. May give null unless it
   /// `wants_event`.
   std::shared_ptr<cohort::runtime::command> submit(bool wants_event = true);
+
+  /// Completes the action, before it is submitted or recorded.
+  void close();
+  cohort::runtime::recorded_group take_for_graph();
+  void follow_parameter(int index, std::shared_ptr<cohort::runtime::graph_parameter> parameter);
 
   /// Makes the command wait for the buffer, and returns the address of the accessor's first element.
   void* use(const detail::buffer_view& view, access_mode mode, target where);
@@ -385,6 +402,9 @@ class handler {
   std::shared_ptr<detail::bundle> bundle_;
   detail::constant_table* constant_table_ = nullptr;  ///< Within the payload, if the kernel reads any.
   bool has_scratch_memory_ = false;
+  cohort::runtime::draft_graph* graph_ = nullptr;  ///< In command_graph::add.
+  std::shared_ptr<cohort::runtime::executable_graph> graph_to_run_;
+  std::vector<std::pair<int, std::shared_ptr<cohort::runtime::graph_parameter>>> parameters_;
 };
 
 namespace detail {
@@ -398,6 +418,14 @@ struct handler_access {
     return h.use(view, mode, where);
   }
   static kernel_launch& launch(handler& h) { return h.operation_.launch; }
+
+  /// `dependencies` receives the command group's.
+  static cohort::runtime::recorded_group record(
+      cohort::runtime::draft_graph& graph, const std::function<void(handler&)>& group,
+      std::vector<std::shared_ptr<cohort::runtime::command>>& dependencies);
+  /// With no `pool`, it takes the default one for `kind`.
+  static void* allocate(handler& h, const oneapi::memory_pool* pool, usm::alloc kind, std::size_t bytes);
+  static void release(handler& h, void* address);
 };
 
 }  // namespace detail

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <sycl/detail/bases.hpp>
+#include <sycl/detail/graph_fwd.hpp>
 #include <sycl/exception.hpp>
 
 namespace sycl {
@@ -62,12 +63,17 @@ constexpr std::size_t place_among() {
   return place;
 }
 
+namespace of_graphs = ext::oneapi::experimental::property;
+
 /// The same in every module, as the address of a static would not be. New properties go at the end.
 template <class Property>
 inline constexpr std::size_t property_bit =
     place_among<Property, property::queue::in_order, property::queue::enable_profiling, property::no_init,
                 property::buffer::use_host_ptr, property::buffer::use_mutex, property::buffer::context_bound,
-                property::reduction::initialize_to_identity>();
+                property::reduction::initialize_to_identity, of_graphs::graph::assume_buffer_outlives_graph,
+                of_graphs::graph::enable_profiling, of_graphs::graph::no_cycle_check,
+                of_graphs::graph::updatable, of_graphs::node::depends_on,
+                of_graphs::node::depends_on_all_leaves>();
 }  // namespace detail
 
 class property_list {

@@ -192,6 +192,11 @@ class queue : public detail::handle<queue, std::shared_ptr<cohort::runtime::queu
     return submit([&](handler& h) { h.update_host(memory); });
   }
 
+  event ext_oneapi_graph(const detail::executable_graph& graph, detail::dependencies after = {});
+  ext::oneapi::experimental::queue_state ext_oneapi_get_state() const;
+  /// Throws errc::invalid unless the queue is recording.
+  detail::modifiable_graph ext_oneapi_get_graph() const;
+
   event ext_oneapi_submit_barrier();
   event ext_oneapi_submit_barrier(const std::vector<event>& dependencies);
 

@@ -1,4 +1,5 @@
 target_sources(cohort_objects PRIVATE
+  async_alloc.cpp
   buffer.cpp
   context.cpp
   device.cpp
@@ -9,8 +10,11 @@ target_sources(cohort_objects PRIVATE
   discovery/discovery.cpp
   event.cpp
   exception.cpp
+  graph.cpp
+  graph_node.cpp
   handler.cpp
   handler_buffers.cpp
+  handler_graphs.cpp
   interop.cpp
   kernel.cpp
   kernel_bundle.cpp

@@ -2,6 +2,7 @@
 
 #include <sycl/accessor.hpp>
 
+#include "runtime/graphs/draft_graph.hpp"
 #include "support/text.hpp"
 
 namespace sycl::detail {
@@ -80,6 +81,7 @@ buffer_view view_of(const runtime::buffer& state, const buffer_box& box, access_
 }
 
 std::shared_ptr<void> hold_on_host(const buffer_pointer& state, buffer_view& view, access_mode mode) {
+  runtime::draft_graph::require_not_recorded(*state);
   const std::shared_ptr<runtime::command> held = runtime::command::hold();
   std::shared_ptr<void> lifetime = runtime::release_with_last_copy(held, state);
   view.first = state->hold(held, mode != access_mode::read, !view.discards_all) + view.first_byte;

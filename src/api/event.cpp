@@ -9,17 +9,28 @@ namespace {
 
 using cohort::runtime::command;
 
+void require_not_recorded(const command& asked) {
+  if (asked.node == nullptr) return;
+  throw exception(
+      errc::invalid,
+      "this event was recorded to a graph, and never ends. Use the event of the graph's submission");
+}
+
 command& profiled(command& asked) {
+  require_not_recorded(asked);
   if (asked.owner && asked.owner->options.profiling) return asked.profiled ? *asked.profiled : asked;
   throw exception(errc::invalid,
                   "this event has no times: make its queue with property::queue::enable_profiling");
 }
 
 command& wait_for(command& awaited) {
+  require_not_recorded(awaited);
   awaited.wait();
   cohort::runtime::note_wait(awaited);
   return awaited;
 }
+
+command& first_of(command& last) { return last.first_of_graph ? *last.first_of_graph : last; }
 
 }  // namespace
 
@@ -51,15 +62,16 @@ void event::wait_and_throw(const std::vector<event>& events) {
 }
 
 info::event_command_status event::query(info::event::command_execution_status) const {
+  require_not_recorded(*state_);
   const info::event_command_status status = state_->status();
   if (status == info::event_command_status::complete) cohort::runtime::note_wait(*state_);
   return status;
 }
 std::uint64_t event::query(info::event_profiling::command_submit) const {
-  return profiled(*state_).submit_time;
+  return first_of(profiled(*state_)).submit_time;
 }
 std::uint64_t event::query(info::event_profiling::command_start) const {
-  return wait_for(profiled(*state_)).start_time();
+  return first_of(wait_for(profiled(*state_))).start_time();
 }
 std::uint64_t event::query(info::event_profiling::command_end) const {
   return wait_for(profiled(*state_)).end_time();

@@ -5,8 +5,9 @@
 #include <sycl/handler.hpp>
 #include <sycl/kernel_bundle.hpp>
 
+#include "api/allocations.hpp"
 #include "runtime/commands/observer.hpp"
-#include "runtime/commands/queue.hpp"
+#include "runtime/graphs/executable_graph.hpp"
 #include "runtime/memory/shared_mutexes.hpp"
 #include "runtime/process/exit.hpp"
 #include "support/text.hpp"
@@ -53,11 +54,26 @@ detail::operation fill_of(void* destination, const void* pattern, std::size_t pa
 handler::handler(cohort::runtime::queue& owner) : owner_(&owner) {}
 handler::~handler() = default;
 
-std::shared_ptr<cohort::runtime::command> handler::submit(bool wants_event) {
+void handler::close() {
   bind_placeholders();
   drop_unused_local_memory();
   pass_constants();
+}
+
+std::shared_ptr<cohort::runtime::command> handler::submit(bool wants_event) {
+  close();
+  if (owner_->is_recording || !dependencies_.empty()) {
+    if (const auto graph = cohort::runtime::draft_graph::recorded_by(*owner_, dependencies_))
+      return graph->record(*owner_, take_for_graph(), dependencies_);
+  }
   cohort::runtime::expect_work_at_exit();
+  if (operation_.kind >= operation_kind::graph) [[unlikely]] {
+    // Accessors mean nothing to these, but for the order that they give.
+    if (!buffers_.empty()) dependencies_.push_back(owner_->submit({}, {}, buffers_));
+    return operation_.kind == operation_kind::graph
+               ? graph_to_run_->submit(*owner_, std::move(dependencies_))
+               : detail::submit_to_pool(*owner_, operation_, dependencies_, wants_event);
+  }
   if (buffers_.empty() && before_.empty() && after_.empty() && dependencies_.empty()) {
     if (auto started = owner_->submit_directly(operation_, wants_event)) return *std::move(started);
   }

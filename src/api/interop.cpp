@@ -1,7 +1,7 @@
 #include <sycl/interop.hpp>
 
 #include "api/discovery/discovery.hpp"
-#include "runtime/commands/queue.hpp"
+#include "runtime/graphs/schedule.hpp"
 #include "support/text.hpp"
 
 namespace sycl {
@@ -56,7 +56,7 @@ std::uintptr_t detail::native_handle(native_api wanted, const context& owner) {
 backend interop_handle::get_backend() const noexcept { return owner_->target.platform->backend; }
 
 std::uintptr_t interop_handle::native_queue(native_api wanted) const {
-  return native_queue_of(wanted, *owner_);
+  return native_queue_of(wanted, runtime::replaying_queue != nullptr ? *runtime::replaying_queue : *owner_);
 }
 
 std::uintptr_t interop_handle::native_device(native_api wanted) const {

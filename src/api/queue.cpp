@@ -1,6 +1,8 @@
-#include <sycl/queue.hpp>
+#include <sycl/ext/oneapi/experimental/graph.hpp>
 
 #include "runtime/commands/observer.hpp"
+#include "runtime/graphs/draft_graph.hpp"
+#include "runtime/memory/memory_pool.hpp"
 #include "runtime/process/exit.hpp"
 
 namespace sycl {
@@ -42,8 +44,16 @@ bool queue::is_in_order() const { return state_->options.in_order; }
 const property_list& queue::properties() const { return state_->properties; }
 
 void queue::wait() {
+  if (state_->is_recording)
+    throw exception(
+        errc::invalid,
+        "this queue is recording to a graph, so its commands have not run. Wait after end_recording");
+  const std::uint64_t frees = state_->frees->submitted;
   state_->wait();
   runtime::note_wait(*state_);
+  if (frees <= state_->frees->ended) return;
+  state_->frees->ended = frees;
+  runtime::memory_pool::trim_all();
 }
 
 bool queue::khr_empty() const {
@@ -73,6 +83,21 @@ event queue::prefetch(const void* address, std::size_t bytes, detail::dependenci
 
 event queue::mem_advise(const void* address, std::size_t bytes, int advice, detail::dependencies after) {
   return submit_after(after, [&](handler& h) { h.mem_advise(address, bytes, advice); });
+}
+
+event queue::ext_oneapi_graph(const detail::executable_graph& graph, detail::dependencies after) {
+  return submit_after(after, [&](handler& h) { h.ext_oneapi_graph(graph); });
+}
+
+detail::oneapi::queue_state queue::ext_oneapi_get_state() const {
+  return state_->is_recording ? detail::oneapi::queue_state::recording
+                              : detail::oneapi::queue_state::executing;
+}
+
+detail::modifiable_graph queue::ext_oneapi_get_graph() const {
+  if (auto graph = runtime::draft_graph::recorded_by(*state_))
+    return handle_access::wrap<detail::modifiable_graph>(std::move(graph));
+  throw exception(errc::invalid, "this queue is not recording. Ask ext_oneapi_get_state first");
 }
 
 event queue::ext_oneapi_submit_barrier() {

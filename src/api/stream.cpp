@@ -84,6 +84,7 @@ void print(runtime::device& owner, const detail::stream_log& log, std::size_t to
   std::vector<std::uint64_t> words(std::min(wanted, log.capacity));
   if (words.empty()) return;
   owner.copy_now(words.data(), log.words + 1, words.size() * sizeof wanted);
+  owner.zero_now(log.words, (1 + words.size()) * sizeof wanted);  // A graph may run the kernel again.
   const std::string text = format_log(words);
   std::fwrite(text.data(), 1, text.size(), stdout);
   std::fflush(stdout);

@@ -2,6 +2,7 @@ target_sources(cohort_objects PRIVATE
   backend.cpp
   device.cpp
   device_globals.cpp
+  device_graph.cpp
   error_log.cpp
   executor.cpp
   host_threads.cpp
@@ -23,8 +24,15 @@ target_sources(cohort_objects PRIVATE
   commands/queue.cpp
   commands/synchronous_device.cpp
   commands/waiting.cpp
+  graphs/draft_graph.cpp
+  graphs/executable_graph.cpp
+  graphs/graph_node.cpp
+  graphs/print_graph.cpp
+  graphs/recording.cpp
+  graphs/schedule.cpp
   memory/buffer.cpp
   memory/deferred_release.cpp
+  memory/memory_pool.cpp
   memory/shared_mutexes.cpp
   process/exit.cpp)
 # The workers' state is static TLS already, so the rest may as well be reached without a call.

@@ -90,6 +90,9 @@ const char* aspect_name(sycl::aspect which) {
   return "which is none of sycl::aspect";
 }
 
+std::shared_ptr<device_graph> device::make_graph() { refuse("graphs of its own"); }
+std::unique_ptr<device_pool> device::make_pool() { return nullptr; }
+
 bool device::has_clusters() const {
   return std::ranges::count(facts.aspects, sycl::aspect::ext_codeplay_cuda_cluster_group) != 0;
 }
@@ -116,6 +119,9 @@ std::vector<sycl::aspect> common_aspects() {
           usm_device_allocations,
           usm_host_allocations,
           usm_shared_allocations,
+          ext_oneapi_async_memory_alloc,
+          ext_oneapi_graph,
+          ext_oneapi_limited_graph,
           ext_oneapi_ballot_group,
           ext_oneapi_fixed_size_group,
           ext_oneapi_opportunistic_group,

@@ -10,10 +10,12 @@
 #include <utility>
 #include <vector>
 
+#include "runtime/device_pool.hpp"
 #include "runtime/executor.hpp"
 
 namespace cohort::runtime {
 
+class device_graph;
 class error_log;
 
 using sycl::detail::kernel_record;
@@ -90,6 +92,9 @@ class device {
   /// Whether copy_now can also read the memory of `other`. If not, a buffer comes by way of the host.
   virtual bool can_copy_from(const device& other) const { return &other == this; }
 
+  /// The driver's own pool of device memory. With none, which is the default, a pool calls `allocate`.
+  virtual std::unique_ptr<device_pool> make_pool();
+
   /// Whether this device's kernels can be let into the memory of `peer`, and whether their atomics work
   /// there.
   virtual bool can_access_peer(const device& /*peer*/, bool /*with_atomics*/) const { return false; }
@@ -124,6 +129,11 @@ class device {
   virtual void map_hierarchical_groups(launch_plan& plan) const;
   /// For a hierarchical kernel that asks for none.
   virtual std::size_t hierarchical_group_size() const { return 1; }
+
+  // Graphs. Whatever the device does not take, which by default is everything, is submitted as usual.
+
+  virtual bool takes_into_graph(const sycl::detail::operation& /*work*/) { return false; }
+  virtual std::shared_ptr<device_graph> make_graph();
 
   // Queries. The defaults of these six refuse.
 

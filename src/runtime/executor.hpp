@@ -56,9 +56,9 @@ class executor {
   /// that has given an event. The default refuses.
   virtual bool is_drained();
 
-  /// A short cut for a kernel of an in-order queue that waits for nothing. If the first says so, the second
-  /// puts it behind all earlier commands, and drain() covers it. It gives an event if asked to, and may
-  /// throw.
+  /// A short cut for a kernel, or a graph, of an in-order queue that waits for nothing. If the first says so,
+  /// the second puts it behind all earlier commands, and drain() covers it. It gives an event if asked to,
+  /// and may throw.
   virtual bool can_start_directly() const { return false; }
   virtual std::shared_ptr<device_event> start_directly(const sycl::detail::operation& kernel,
                                                        launch_plan& plan, bool wants_event);

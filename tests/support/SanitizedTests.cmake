@@ -2,7 +2,7 @@
 # Several host threads submit in them, and some of their launches deadlock.
 
 add_custom_target(sanitized)
-add_dependencies(sanitized debugging runtime_linked)
+add_dependencies(sanitized debugging graphs_linked runtime_linked)
 
 function(sanitized_test name mode)
   add_test(NAME sanitized.${name} COMMAND ${ARGN})
@@ -19,6 +19,7 @@ if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=thread")
   # TSan ends a forked child that starts a thread, and takes address space of its own for each fiber.
   string(APPEND left_out ":ForkOnCpu.*:AddressSpaceDeathTest.*")
 endif()
+sanitized_test(graphs COHORT_CHECK=0 graphs_linked --gtest_brief=1)
 foreach(run "unchecked;COHORT_CHECK=0;*" "checked;COHORT_CHECK=1;*" "seeded;COHORT_SEED=1;*Thread*")
   list(POP_FRONT run name mode filter)
   sanitized_test(runtime.${name} ${mode} runtime_linked --gtest_brief=1 --gtest_filter=${filter}-${left_out})

@@ -29,7 +29,7 @@ AREAS = {
         ["runtime/*"],
         ["runtime/commands/*"],
         ["runtime/memory/*"],
-        ["runtime/process/*"],
+        ["runtime/graphs/*", "runtime/process/*"],
         ["backends/cpu/**", "backends/{each}/**", "timeline/record/*"],
         ["api/discovery/*"],
         ["api/*"],

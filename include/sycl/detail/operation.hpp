@@ -89,7 +89,11 @@ enum class operation_kind {
   barrier,
   partial_barrier,
   host_task,
-  native_command
+  native_command,
+  graph,
+  // These two never reach a device.
+  allocation,
+  release
 };
 
 using owned_object = std::unique_ptr<void, void (*)(void*)>;
@@ -113,6 +117,7 @@ struct operation {
   std::vector<const void*> reduction_results;              ///< Those that the kernel writes just once.
   std::vector<strided_rows> rows;                          ///< If there are gaps. `bytes` is then 0.
   std::shared_ptr<cohort::runtime::observation> observed;  ///< Only under --check.
+  std::shared_ptr<const void> keeps;                       ///< In a graph: what the payload needs.
 };
 
 }  // namespace sycl::detail

@@ -3,13 +3,16 @@ if(COHORT_CUDA_ROOT)
   target_sources(cohort_objects PRIVATE
     allocation_map.cpp
     call_stack.cpp
+    captured_graph.cpp
     clusters.cpp
     cuda_device.cpp
     cuda_executor.cpp
     device_facts.cpp
     device_memory.cpp
     driver.cpp
+    driver_pool.cpp
     gpu_clock.cpp
+    kernel_memory.cpp
     launches.cpp
     load_failure.cpp
     module_table.cpp

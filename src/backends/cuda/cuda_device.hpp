@@ -36,6 +36,9 @@ class cuda_device final : public runtime::device {
   bool can_access_peer(const device& peer, bool with_atomics) const override;
   void allow_peer_access(device& peer, bool is_allowed) override;
   std::uint64_t free_memory() override;
+  std::unique_ptr<runtime::device_pool> make_pool() override;
+  bool takes_into_graph(const sycl::detail::operation& work) override;
+  std::shared_ptr<runtime::device_graph> make_graph() override;
 
   runtime::kernel_resources resources_of(runtime::kernel_record& kernel) override {
     return load(kernel).general.resources;

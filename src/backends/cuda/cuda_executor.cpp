@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "backends/cuda/launches.hpp"
+#include "backends/cuda/captured_graph.hpp"
 #include "backends/cuda/transfers.hpp"
 #include "runtime/commands/queue.hpp"
 #include "runtime/host_threads.hpp"
@@ -16,6 +16,14 @@ using sycl::detail::operation_kind;
 constexpr std::size_t out_of_order_streams = 4;
 /// About 15 µs.
 constexpr std::size_t briefly_copied_bytes = 64 << 10;
+
+/// Inside the stream's add().
+void enqueue_work(const operation& work, runtime::launch_plan& plan, cuda_device& gpu, stream& chosen) {
+  if (work.kind == operation_kind::kernel) return enqueue_kernel(work, plan, gpu, launch_site::in(chosen));
+  if (work.kind != operation_kind::graph) return enqueue_transfer(work, gpu, chosen.handle());
+  const auto& [graph, steps] = *static_cast<const runtime::graph_launch*>(work.payload.get());
+  static_cast<captured_graph&>(*graph).launch(steps, chosen);
+}
 
 }  // namespace
 
@@ -50,10 +58,8 @@ runtime::device_events cuda_executor::ends_of_streams() {
 
 void cuda_executor::enqueue(runtime::command& ready) {
   stream& chosen = choose_stream(ready);
-  ready.settle(chosen.add(ready.after, [&](CUstream handle) {
-    ready.work.kind == operation_kind::kernel ? enqueue_kernel(ready.work, ready.plan, gpu_, chosen)
-                                              : enqueue_transfer(ready.work, gpu_, handle);
-  }));
+  ready.settle(
+      chosen.add(ready.after, [&](CUstream) { enqueue_work(ready.work, ready.plan, gpu_, chosen); }));
 }
 
 /// The driver returns from a copy to pageable memory only when that has ended.
@@ -90,7 +96,7 @@ std::shared_ptr<runtime::device_event> cuda_executor::start_directly(const opera
                                                                      bool wants_event) {
   require_own_driver();
   stream& chosen = *streams_.front();
-  const auto launch = [&](CUstream) { enqueue_kernel(kernel, plan, gpu_, chosen); };
+  const auto launch = [&](CUstream) { enqueue_work(kernel, plan, gpu_, chosen); };
   if (wants_event) return chosen.add({}, launch);
   chosen.add_without_event(launch);
   return nullptr;

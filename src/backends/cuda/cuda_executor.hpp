@@ -26,6 +26,9 @@ class cuda_executor final : public runtime::executor {
   bool takes_native_commands() const override { return true; }
   std::uintptr_t native_queue() override;
 
+  /// The only one of an in-order queue.
+  stream& first_stream() { return *streams_.front(); }
+
  private:
   stream& choose_stream(const runtime::command& ready);
   runtime::device_events ends_of_streams();

@@ -29,6 +29,8 @@ void leave_to_parent() {
   disable(driver.cuEventElapsedTime);
   disable(driver.cuMemAdvise);
   disable(driver.cuMemPrefetchAsync);
+  disable(driver.cuStreamUpdateCaptureDependencies);
+  disable(driver.cuStreamGetCaptureInfo_v2);
   disable(driver.cuCtxRecordEvent);
   driver.is_of_parent = true;
 }
@@ -47,6 +49,8 @@ const char* find_functions(void* library) {
   if (!find(driver.name, COHORT_QUOTE(name))) missing = COHORT_QUOTE(name);
   COHORT_DRIVER_FUNCTIONS(COHORT_FIND)
   if (!find(driver.cuEventElapsedTime, "cuEventElapsedTime_v2")) COHORT_FIND(cuEventElapsedTime)
+  COHORT_FIND(cuStreamUpdateCaptureDependencies)
+  COHORT_FIND(cuStreamGetCaptureInfo_v2)
 #undef COHORT_FIND
 #undef COHORT_QUOTE
   // These are only hints.

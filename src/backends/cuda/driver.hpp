@@ -12,6 +12,8 @@
 #undef cuEventElapsedTime
 #undef cuMemAdvise
 #undef cuMemPrefetchAsync
+#undef cuStreamUpdateCaptureDependencies
+#undef cuStreamGetCaptureInfo_v2
 
 namespace cohort::cuda {
 
@@ -30,7 +32,10 @@ namespace cohort::cuda {
   X(cuPointerGetAttribute) X(cuStreamCreate) X(cuStreamDestroy) X(cuStreamSynchronize) X(cuStreamWaitEvent) \
   X(cuCtxDisablePeerAccess) X(cuCtxEnablePeerAccess) X(cuDeviceGetP2PAttribute) X(cuDeviceGetUuid_v2) \
   X(cuStreamIsCapturing) X(cuStreamQuery) X(cuOccupancyMaxActiveClusters) \
-  X(cuOccupancyMaxPotentialClusterSize)
+  X(cuOccupancyMaxPotentialClusterSize) X(cuStreamBeginCapture) X(cuStreamEndCapture) X(cuGraphDestroy) \
+  X(cuGraphInstantiateWithFlags) X(cuGraphExecUpdate) X(cuGraphExecDestroy) X(cuGraphLaunch) \
+  X(cuMemPoolCreate) X(cuMemPoolDestroy) X(cuMemPoolSetAttribute) X(cuMemPoolGetAttribute) X(cuMemPoolTrimTo) \
+  X(cuMemAllocFromPoolAsync) X(cuMemFreeAsync)
 // clang-format on
 
 struct driver_functions {
@@ -40,6 +45,10 @@ struct driver_functions {
   CUresult (*cuEventElapsedTime)(float* milliseconds, CUevent from, CUevent to);
   CUresult (*cuMemAdvise)(CUdeviceptr start, std::size_t bytes, CUmem_advise advice, CUdevice about);
   CUresult (*cuMemPrefetchAsync)(CUdeviceptr start, std::size_t bytes, CUdevice to, CUstream stream);
+  CUresult (*cuStreamUpdateCaptureDependencies)(CUstream stream, CUgraphNode* nodes, std::size_t count,
+                                                unsigned flags);
+  CUresult (*cuStreamGetCaptureInfo_v2)(CUstream stream, CUstreamCaptureStatus* status, cuuint64_t* id,
+                                        CUgraph* graph, const CUgraphNode** last, std::size_t* count);
   CUresult (*cuCtxRecordEvent)(CUcontext context, CUevent event);
   bool can_record_context;  ///< From CUDA 12.5 on.
 

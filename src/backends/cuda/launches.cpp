@@ -50,9 +50,19 @@ bool can_afford_twin(const cuda_device& gpu, const loaded_kernel& kernel, const 
           plan.group_count() * plan.group_size() < items_in_many_waves * gpu.facts.max_compute_units);
 }
 
+void start(cuda_device& gpu, const loaded_function& general, const launch_call& call,
+           const launch_site& site) {
+  if (!site.is_captured)
+    gpu.launcher.launch(general, call, site.follows_wait,
+                        site.of_graph != nullptr ? site.of_graph->launches : 1);
+  CUfunction chosen = site.of_graph != nullptr ? specialiser::choose_for_graph(general, call, *site.of_graph)
+                                               : general.handle;
+  if (site.is_captured) call.start(chosen);
+}
+
 /// Work-groups wait for each other only under use_root_sync, where they are few. So a launch that is too
 /// large for one grid can run as several, one after another.
-void launch(cuda_device& gpu, const operation& work, runtime::launch_plan& plan, const stream& chosen) {
+void launch(cuda_device& gpu, const operation& work, runtime::launch_plan& plan, const launch_site& site) {
   const loaded_kernel& kernel = gpu.load(*work.launch.kernel);
   void* captures = work.payload.get();
   std::vector<std::byte> moved;
@@ -68,9 +78,8 @@ void launch(cuda_device& gpu, const operation& work, runtime::launch_plan& plan,
                           gpu.allocations.are_disjoint(kernel.code->pointers, captures);
   const loaded_function& function = takes_twin ? kernel.disjoint : kernel.general;
   void* parameters[] = {&plan.info, captures};
-  const bool is_captured = chosen.is_captured();
   const bool starts_early =
-      function.architecture >= target::first_architecture_to_start_early && !is_captured;
+      function.architecture >= target::first_architecture_to_start_early && site.may_start_early;
   using enum launch_call::manner;
 
   for (std::size_t z = 0; z < plan.groups[2]; z += part_size(plan, 2)) {
@@ -78,11 +87,10 @@ void launch(cuda_device& gpu, const operation& work, runtime::launch_plan& plan,
       for (std::size_t x = 0; x < plan.groups[0]; x += part_size(plan, 0)) {
         launch_call call = call_for_part(plan, {x, y, z});
         call.local_bytes = static_cast<unsigned>(work.launch.local_memory_bytes);
-        call.stream = chosen.handle();
+        call.stream = site.handle;
         call.parameters = parameters;
         call.how = plan.info.root != nullptr ? cooperative : starts_early ? early : plain;
-        is_captured || needs_general_code ? call.start(function.handle)
-                                          : gpu.launcher.launch(function, call, chosen.follows_wait());
+        needs_general_code ? call.start(function.handle) : start(gpu, function, call, site);
       }
     }
   }
@@ -91,7 +99,7 @@ void launch(cuda_device& gpu, const operation& work, runtime::launch_plan& plan,
 /// A work-group that hands on its result keeps its place for about a microsecond. After two waves of those,
 /// a second launch that gathers the results costs less.
 void launch_reducing(cuda_device& gpu, const operation& work, runtime::launch_plan& plan,
-                     const stream& chosen) {
+                     const launch_site& site) {
   constexpr std::size_t items_in_two_waves = 2 * 2048;
   constexpr std::size_t least_footprint = 64;  // A multiprocessor holds 32 work-groups at most.
   const std::size_t groups = plan.group_count();
@@ -100,7 +108,7 @@ void launch_reducing(cuda_device& gpu, const operation& work, runtime::launch_pl
   scratch.leaves_results =
       work.launch.kind == sycl::detail::launch_kind::nd_range &&
       groups * std::max(plan.group_size(), least_footprint) >= units * items_in_two_waves;
-  launch(gpu, work, plan, chosen);
+  launch(gpu, work, plan, site);
   if (!scratch.leaves_results) return;
 
   auto* const left = static_cast<std::byte*>(scratch.partials);
@@ -110,17 +118,21 @@ void launch_reducing(cuda_device& gpu, const operation& work, runtime::launch_pl
   gathering.groups[1] = gathering.groups[2] = 1;
   std::ranges::fill(gathering.cluster, 1);
   gathering.info.timeline = {};
-  launch(gpu, work, gathering, chosen);
+  launch(gpu, work, gathering, site);
 }
 
 }  // namespace
 
-void enqueue_kernel(const operation& work, runtime::launch_plan& plan, cuda_device& gpu, stream& chosen) {
+launch_site launch_site::in(stream& chosen) {
+  const bool is_captured = chosen.is_captured();
+  return {chosen.handle(), chosen.memory, is_captured, !is_captured, chosen.follows_wait()};
+}
+
+void enqueue_kernel(const operation& work, runtime::launch_plan& plan, cuda_device& gpu,
+                    const launch_site& site) {
   gpu.results.before_launch(work, gpu.handle());
-  chosen.prepare(plan.info, *work.launch.kernel);
-  if (work.launch.scratch == nullptr) return launch(gpu, work, plan, chosen);
-  chosen.scratch.provide(work.launch, plan.group_count());
-  launch_reducing(gpu, work, plan, chosen);
+  site.memory.provide(work, plan, site.handle);
+  work.launch.scratch == nullptr ? launch(gpu, work, plan, site) : launch_reducing(gpu, work, plan, site);
 }
 
 }  // namespace cohort::cuda

@@ -6,43 +6,18 @@
 #include <cstring>
 #include <utility>
 
-#include "runtime/kernel_text.hpp"
 #include "support/assert.hpp"
 #include "support/text.hpp"
 
 namespace cohort::cuda {
-namespace {
-
-sycl::exception describe(const target::fault_report& fault) {
-  const std::string kernel = runtime::kernel_name(*static_cast<const runtime::kernel_record*>(fault.kernel));
-  if (fault.kind == target::fault_kind::root_sync_missing) {
-    return support::error(sycl::errc::invalid, "kernel ", kernel, ": ", runtime::root_sync_missing);
-  }
-  return support::error(sycl::errc::kernel, "kernel ", kernel, ": ",
-                        runtime::left_root_barrier(fault.group, fault.barriers_passed));
-}
-
-}  // namespace
 
 stream::stream(cuda_device& gpu, std::shared_ptr<runtime::error_log> errors, bool profiling)
-    : scratch(gpu.scratch),
-      gpu_(gpu),
-      context_(gpu.context()),
-      errors_(std::move(errors)),
-      profiling_(profiling),
-      fault_(static_cast<target::fault_report*>(gpu.borrow(cuda_device::spare::fault_report))) {
-  *fault_ = {};
-}
+    : memory(gpu), gpu_(gpu), context_(gpu.context()), errors_(std::move(errors)), profiling_(profiling) {}
 
 stream::~stream() {
-  if (driver.is_of_parent) {
-    scratch.abandon();
-    return;
-  }
+  if (driver.is_of_parent) return;
   synchronize();
   if (is_open()) gpu_.give_back_stream(handle_);
-  gpu_.give_back(cuda_device::spare::fault_report, fault_);
-  if (root_memory_ != nullptr) gpu_.give_back(cuda_device::spare::root_memory, root_memory_);
 }
 
 CUstream stream::take_handle() {
@@ -97,17 +72,9 @@ bool stream::ends_with(const runtime::device_event* event) {
   return tail_.lock().get() == event;
 }
 
-void stream::prepare(target::launch_info& info, const runtime::kernel_record& kernel) {
-  info.fault = fault_;
-  info.kernel = &kernel;
-  if (!kernel.demands.root_sync) return;
-  // Each stream has its own, so kernels on two queues share nothing.
-  if (root_memory_ == nullptr)
-    root_memory_ = static_cast<std::byte*>(gpu_.borrow(cuda_device::spare::root_memory));
-  info.root = reinterpret_cast<target::root_counters*>(root_memory_);
-  info.root_scratch = root_memory_ + sizeof(target::root_counters);
-  check(driver.cuMemsetD32Async(device_address(info.root), 0, sizeof(target::root_counters) / 4, handle_),
-        "clearing the root barrier");
+void stream::keep_for_command(std::shared_ptr<kernel_memory> of_graph) {
+  graph_memory_[std::move(of_graph)] = begun_;
+  has_run_graph_ = true;
 }
 
 CUstream stream::share() {
@@ -145,22 +112,21 @@ bool stream::has_ended() {
 
 void stream::end_wait(CUresult waited, std::uint64_t last_command) {
   COHORT_ASSERT(last_command <= begun_, "only a command that has begun can end");
-  report(waited);
+  report(waited, last_command);
   std::uint64_t seen = ended_;
   while (waited == CUDA_SUCCESS && seen < last_command && !ended_.compare_exchange_weak(seen, last_command)) {
   }
 }
 
-void stream::report(CUresult waited) {
+void stream::report(CUresult waited, std::uint64_t last_command) {
   // The process is exiting, and the queues were drained before. Or the work is the parent process's.
   if (waited == CUDA_ERROR_DEINITIALIZED || driver.is_of_parent) return;
-  const std::atomic_ref kind(fault_->kind);
-  if (waited == CUDA_SUCCESS && kind.load() == target::fault_kind::none) return;
+  if (waited == CUDA_SUCCESS && !memory.has_fault() && !has_run_graph_) return;
   const std::lock_guard lock(mutex_);
-  if (kind.load() != target::fault_kind::none) {
-    errors_->add(std::make_exception_ptr(describe(*fault_)));
-    kind.store(target::fault_kind::none);
-  }
+  memory.report_fault(*errors_);
+  for (const auto& [each, last_user] : graph_memory_) each->report_fault(*errors_);
+  std::erase_if(graph_memory_, [&](const auto& each) { return each.second <= last_command; });
+  has_run_graph_ = !graph_memory_.empty();
   if (waited != CUDA_SUCCESS && !std::exchange(has_lost_context_, true)) {
     errors_->add(std::make_exception_ptr(support::error(
         sycl::errc::kernel, "a command failed on ", gpu_.facts.name, ": ", error_text(waited),

@@ -6,13 +6,11 @@
 #pragma once
 
 #include <atomic>
-#include <cohort/target/cuda/root_state.hpp>
 #include <functional>
 #include <memory>
 #include <mutex>
 
-#include "backends/cuda/cuda_device.hpp"
-#include "runtime/error_log.hpp"
+#include "backends/cuda/kernel_memory.hpp"
 
 namespace cohort::cuda {
 
@@ -59,8 +57,8 @@ class stream : public std::enable_shared_from_this<stream> {
   /// Whether synchronize() would return at once. If so, it has had that effect.
   bool has_ended();
 
-  /// Inside add(): lets a kernel report a fault, and gives a root-synchronised one zeroed counters.
-  void prepare(target::launch_info& info, const runtime::kernel_record& kernel);
+  /// Inside add(): keeps it until the command is seen to end, and then reports any fault there.
+  void keep_for_command(std::shared_ptr<kernel_memory> of_graph);
 
   /// For the program's own CUDA work, of which the stream then knows nothing.
   CUstream share();
@@ -72,7 +70,7 @@ class stream : public std::enable_shared_from_this<stream> {
   bool is_captured() const;
   CUstream handle() const { return handle_; }
 
-  runtime::scratch_loan scratch;  ///< For use inside add().
+  kernel_memory memory;  ///< For use inside add().
 
  private:
   friend stream_event;
@@ -89,15 +87,13 @@ class stream : public std::enable_shared_from_this<stream> {
   bool copy_to_host_after(stream_event& event, void* destination, const void* source, std::size_t bytes);
   /// After a wait for the commands up to that number: logs what went wrong on the device, if anything did.
   void end_wait(CUresult waited, std::uint64_t last_command);
-  void report(CUresult waited);
+  void report(CUresult waited, std::uint64_t last_command);
 
   cuda_device& gpu_;
   CUcontext context_;
   const std::shared_ptr<runtime::error_log> errors_;
   const bool profiling_;
   std::atomic<CUstream> handle_ = nullptr;
-  target::fault_report* fault_;
-  std::byte* root_memory_ = nullptr;
 
   std::atomic<bool> is_shared_ = false;
   std::atomic<std::uint64_t> ended_ = 0;
@@ -106,6 +102,8 @@ class stream : public std::enable_shared_from_this<stream> {
   std::atomic<std::uint64_t> begun_ = 0;
   std::weak_ptr<stream_event> tail_;
   bool has_lost_context_ = false;
+  std::map<std::shared_ptr<kernel_memory>, std::uint64_t> graph_memory_;  ///< With the last command of each.
+  std::atomic<bool> has_run_graph_ = false;
 };
 
 class stream_event final : public runtime::device_event {

@@ -11,19 +11,27 @@ namespace {
 using sycl::detail::operation;
 using sycl::detail::operation_kind;
 
-/// The driver's own fill, which is for its own memory and for patterns that repeat within an aligned word.
-CUresult fill_with_words(const operation& work, CUdeviceptr start, std::size_t bytes, CUstream handle) {
+/// The driver's own fill takes patterns that repeat within an aligned word. This is its size, or zero.
+std::size_t fill_word_bytes(const operation& work, CUdeviceptr start) {
   const auto* const pattern = static_cast<const unsigned char*>(work.payload.get());
   const std::size_t size = work.pattern_bytes;
-  const auto repeats_every = [&](std::size_t period) {
-    return size % period == 0 && start % period == 0 && std::equal(pattern + period, pattern + size, pattern);
-  };
+  for (const std::size_t period : {4U, 1U, 2U}) {
+    if (size % period == 0 && start % period == 0 && std::equal(pattern + period, pattern + size, pattern))
+      return period;
+  }
+  return 0;
+}
+
+/// It is only for the driver's own memory.
+CUresult fill_with_words(const operation& work, CUdeviceptr start, std::size_t bytes, CUstream handle) {
   std::uint32_t word = 0;
-  std::memcpy(&word, pattern, std::min(size, sizeof word));
-  if (size >= 4 && repeats_every(4)) return driver.cuMemsetD32Async(start, word, bytes / 4, handle);
-  if (repeats_every(1)) return driver.cuMemsetD8Async(start, pattern[0], bytes, handle);
-  if (!repeats_every(2)) return CUDA_ERROR_INVALID_VALUE;
-  return driver.cuMemsetD16Async(start, static_cast<unsigned short>(word), bytes / 2, handle);
+  std::memcpy(&word, work.payload.get(), std::min(work.pattern_bytes, sizeof word));
+  switch (fill_word_bytes(work, start)) {
+    case 4: return driver.cuMemsetD32Async(start, word, bytes / 4, handle);
+    case 2: return driver.cuMemsetD16Async(start, static_cast<unsigned short>(word), bytes / 2, handle);
+    case 1: return driver.cuMemsetD8Async(start, static_cast<unsigned char>(word), bytes, handle);
+    default: return CUDA_ERROR_INVALID_VALUE;
+  }
 }
 
 void fill(const operation& work, cuda_device& gpu, CUdeviceptr start, std::size_t bytes, CUstream handle) {
@@ -80,17 +88,28 @@ void prefetch(const operation& work, const cuda_device& gpu, CUstream handle) {
   if (is_managed != 0) driver.cuMemPrefetchAsync(start, work.bytes, gpu.handle(), handle);
 }
 
-}  // namespace
-
-bool copies_to_pageable_memory(const operation& copy, cuda_device& gpu) {
-  const void* const destination = copy.rows.empty() ? copy.destination : copy.rows.front().destination;
-  if ((copy.bytes == 0 && copy.rows.empty()) || gpu.allocations.holds(device_address(destination)) ||
-      runtime::device_global_holding(destination) != nullptr)
+bool is_pageable(const void* address, cuda_device& gpu) {
+  if (gpu.allocations.holds(device_address(address)) || runtime::device_global_holding(address) != nullptr)
     return false;
   const context_scope scope(gpu.context());
   unsigned is_managed = 0;
   return driver.cuPointerGetAttribute(&is_managed, CU_POINTER_ATTRIBUTE_IS_MANAGED,
-                                      device_address(destination)) == CUDA_ERROR_INVALID_VALUE;
+                                      device_address(address)) == CUDA_ERROR_INVALID_VALUE;
+}
+
+}  // namespace
+
+bool copies_to_pageable_memory(const operation& copy, cuda_device& gpu) {
+  if (!copy.rows.empty()) return is_pageable(copy.rows.front().destination, gpu);
+  return copy.bytes != 0 && is_pageable(copy.destination, gpu);
+}
+
+bool can_be_captured(const operation& work, cuda_device& gpu) {
+  if (!work.rows.empty()) return false;  // A pitch that the driver refuses would end the capture.
+  if (work.kind == operation_kind::copy)
+    return !is_pageable(work.destination, gpu) && !is_pageable(work.source, gpu);
+  return work.kind == operation_kind::fill && fill_word_bytes(work, device_address(work.destination)) != 0 &&
+         !is_pageable(work.destination, gpu);
 }
 
 void enqueue_transfer(const operation& work, cuda_device& gpu, CUstream handle) {

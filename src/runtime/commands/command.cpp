@@ -242,6 +242,7 @@ void command::settle(std::shared_ptr<device_event> end) noexcept {
   if (is_profiling()) end_time_ = target::device_clock();
   const bool was_destroying = std::exchange(is_destroying_captures, true);
   work.payload.reset();
+  work.keeps.reset();
   is_destroying_captures = was_destroying;
   if (the_observer != nullptr && owner) the_observer->note_end(*this);
   after.clear();

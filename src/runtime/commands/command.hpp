@@ -91,6 +91,10 @@ class command {
   std::uint64_t submit_time = 0;
   /// If this command only finishes off a kernel, that kernel, whose times its event gives.
   std::shared_ptr<command> profiled;
+  /// If it is the last of a graph's, the first, at which its event starts.
+  std::shared_ptr<command> first_of_graph;
+  /// If it was recorded in place of being run.
+  std::shared_ptr<graph_node> node;
   /// For a host task: the signals that its submitter had blocked.
   std::unique_ptr<sigset_t> blocked_signals;
   /// For a host task: lets it look up the placeholders that it has required.

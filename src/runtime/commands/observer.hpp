@@ -25,6 +25,9 @@ class observer {
   /// Returns the offset in bytes at which the kernel is to find that much local memory.
   virtual std::size_t place_local_memory(sycl::detail::operation& kernel, std::size_t bytes) = 0;
 
+  /// For each run of an operation that a graph keeps.
+  virtual std::shared_ptr<observation> copy_of(const observation& kept) = 0;
+
   // A command of a queue gets these four in turn. The second is under the graph's lock.
   virtual void note_action(command& made) = 0;
   virtual void note_submission(command& next, const command_list& dependencies,

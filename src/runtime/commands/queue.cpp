@@ -17,6 +17,14 @@ namespace cohort::runtime {
 
 using sycl::detail::operation_kind;
 
+namespace {
+
+bool runs_kernels(const sycl::detail::operation& work) {
+  return work.kind == operation_kind::kernel || work.kind == operation_kind::graph;
+}
+
+}  // namespace
+
 queue::queue(std::shared_ptr<const runtime::context> owner, device& runner,
              const sycl::async_handler& on_error, const sycl::property_list& given)
     : context(std::move(owner)),
@@ -37,6 +45,7 @@ queue::~queue() {
   } catch (...) {
     errors->add(std::current_exception());
   }
+  frees->ended = UINT64_MAX;
   errors->close();
 }
 
@@ -50,9 +59,7 @@ void queue::drain_before_task() {
   drain();
 }
 
-void queue::note_device_work(const sycl::detail::operation& work) {
-  backlog_->note_work(work.kind == operation_kind::kernel);
-}
+void queue::note_device_work(const sycl::detail::operation& work) { backlog_->note_work(runs_kernels(work)); }
 
 launch_plan queue::prepare(sycl::detail::operation& action) {
   if (action.kind != operation_kind::kernel) return {};
@@ -77,24 +84,25 @@ bool queue::begin_direct_start() {
   return true;
 }
 
+void queue::end_direct_start() {
+  if (--direct_starts_ == 0) direct_starts_.notify_all();
+}
+
 std::optional<std::shared_ptr<command>> queue::submit_directly(sycl::detail::operation& action,
                                                                bool wants_event) {
-  if (action.kind != operation_kind::kernel || !options.in_order || options.profiling ||
-      !get_executor().can_start_directly() || !begin_direct_start())
-    return std::nullopt;
-  const auto end_direct_start = [](std::atomic<int>* starts) {
-    if (--*starts == 0) starts->notify_all();
-  };
-  const std::unique_ptr<std::atomic<int>, decltype(end_direct_start)> under_way(&direct_starts_);
-  launch_plan plan = prepare(action);
-  if (plan.work_items == 0) return std::nullopt;
+  if (!runs_kernels(action) || options.profiling) return std::nullopt;
   std::shared_ptr<device_event> end;
-  try {
-    end = get_executor().start_directly(action, plan, wants_event);
-    note_device_work(action);
-  } catch (...) {
-    errors->add(std::current_exception());
-  }
+  const bool was_direct = use_directly([&](executor& runner) {
+    launch_plan plan = prepare(action);
+    if (!runs_kernels(action)) return;
+    try {
+      end = runner.start_directly(action, plan, wants_event);
+      note_device_work(action);
+    } catch (...) {
+      errors->add(std::current_exception());
+    }
+  });
+  if (!was_direct || !runs_kernels(action)) return std::nullopt;
   return wants_event ? std::make_shared<command>(shared_from_this(), std::move(end)) : nullptr;
 }
 

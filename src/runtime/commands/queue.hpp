@@ -13,6 +13,12 @@
 
 namespace cohort::runtime {
 
+/// Counts a queue's async_frees, for pools that keep the memory. It outlives the queue.
+struct free_count {
+  std::atomic<std::uint64_t> submitted = 0;
+  std::atomic<std::uint64_t> ended = 0;  ///< As far as a wait has shown.
+};
+
 class queue : public std::enable_shared_from_this<queue> {
  public:
   queue(std::shared_ptr<const runtime::context> owner, device& runner, const sycl::async_handler& on_error,
@@ -29,6 +35,16 @@ class queue : public std::enable_shared_from_this<queue> {
   /// With nothing to wait for on the host, a device that orders its own work takes a kernel at once, and the
   /// graph need not know of it. No result if that is not so, and perhaps a null one unless it `wants_event`.
   std::optional<std::shared_ptr<command>> submit_directly(sycl::detail::operation& action, bool wants_event);
+  /// Likewise for `use(executor)`, which may put anything behind the queue's commands. False if it was not
+  /// called.
+  template <class Use>
+  bool use_directly(const Use& use) {
+    if (!options.in_order || !get_executor().can_start_directly() || !begin_direct_start()) return false;
+    const auto end = [](queue* self) { self->end_direct_start(); };
+    const std::unique_ptr<queue, decltype(end)> under_way(this);
+    use(get_executor());
+    return true;
+  }
   void wait();
   /// Whether every command has ended.
   bool is_empty() { return is_settled() && backlog_->is_drained(); }
@@ -45,6 +61,9 @@ class queue : public std::enable_shared_from_this<queue> {
   const queue_options options;
   const std::shared_ptr<error_log> errors;
   std::shared_ptr<observation> observed;
+  const std::shared_ptr<free_count> frees = std::make_shared<free_count>();
+  std::atomic<bool> is_recording = false;
+  std::weak_ptr<draft_graph> recording;  ///< Under the lock of all graphs.
 
  private:
   friend command;
@@ -55,6 +74,7 @@ class queue : public std::enable_shared_from_this<queue> {
   launch_plan prepare(sycl::detail::operation& action);
   bool is_settled();
   bool begin_direct_start();
+  void end_direct_start();
   void note_device_work(const sycl::detail::operation& work);
 
   // These under the graph's lock.

@@ -177,6 +177,12 @@ bool buffer::is_left_to_parent() {
   return is_left;
 }
 
+bool buffer::may_write_back() {
+  if (parent && parent->may_write_back()) return true;
+  const std::lock_guard lock(the_registry().mutex);
+  return final_data_ && is_write_back_wanted_;
+}
+
 bool buffer::must_write_back() {
   const std::lock_guard lock(the_registry().mutex);
   const bool is_source_abandoned = is_final_data_the_source_ && memory_->source.owner.use_count() == 1;

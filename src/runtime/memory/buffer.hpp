@@ -36,8 +36,12 @@ class buffer : public std::enable_shared_from_this<buffer> {
 
   void set_final_data(sycl::detail::final_data destination);
   void set_write_back(bool is_wanted);
+  /// Whether it has somewhere to write back to, once anything has been written.
+  bool may_write_back();
   /// Brings the contents to the host now, if they will be written back.
   void prepare_write_back();
+
+  const buffer& whole() const { return parent ? *parent : *this; }
 
   const std::shared_ptr<buffer> parent;
   const std::size_t begin = 0;

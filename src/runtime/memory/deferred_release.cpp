@@ -168,10 +168,14 @@ usm_block allocate_block(device& owner, sycl::usm::alloc kind, std::size_t bytes
   return block;
 }
 
+void release_in_background(const usm_block& block) {
+  if (!the_graph().has_work_since(block.first_user)) return release_without_waiting(block);
+  the_graph().keep_for_work_since(block.first_user, std::make_shared<kept_block>(block));
+}
+
 void release_after_use(const usm_block& block) {
-  if (the_graph().has_work_since(block.first_user))
-    return the_graph().keep_for_work_since(block.first_user, std::make_shared<kept_block>(block));
-  if (block.owner->is_host) return release_without_waiting(block);
+  if (block.owner->is_host || the_graph().has_work_since(block.first_user))
+    return release_in_background(block);
   // A driver's own release waits too, and another library may want the memory next.
   device_backlog::drain_users_of(*block.owner, block.kind);
   block.owner->release(block.kind, block.start);

@@ -38,5 +38,7 @@ struct usm_block {
 usm_block allocate_block(device& owner, sycl::usm::alloc kind, std::size_t bytes);
 /// Never waits for a command that waits on the host. For a GPU's memory, it may wait for its streams.
 void release_after_use(const usm_block& block);
+/// The same, but it never waits.
+void release_in_background(const usm_block& block);
 
 }  // namespace cohort::runtime

@@ -11,6 +11,8 @@
 #undef cuEventElapsedTime
 #undef cuMemAdvise
 #undef cuMemPrefetchAsync
+#undef cuStreamUpdateCaptureDependencies
+#undef cuStreamGetCaptureInfo_v2
 
 namespace stand_in {
 

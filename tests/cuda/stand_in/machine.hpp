@@ -52,6 +52,7 @@ struct launch {
   bool is_version;  ///< Its code was compiled at run time.
   bool is_cooperative = false;
   bool starts_early = false;
+  bool is_in_graph = false;
   std::array<unsigned, 3> cluster{1, 1, 1};
 };
 
@@ -79,6 +80,7 @@ struct machine {
   std::vector<launch> launches;
   std::size_t loads_while_busy = 0;  ///< Of versions.
   std::size_t live_events = 0;
+  std::size_t live_graphs = 0;
   std::size_t live_modules = 0;
   std::size_t live_streams = 0;
   std::size_t pages_kept_on_host = 0;

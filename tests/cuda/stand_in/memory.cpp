@@ -72,6 +72,32 @@ CUresult cuMemAlloc(CUdeviceptr* address, std::size_t bytes) {
   return allocate(address, bytes, kind::device);
 }
 
+// A pool keeps nothing.
+
+CUresult cuMemPoolCreate(CUmemoryPool* pool, const CUmemPoolProps*) {
+  STAND_IN_CALL(true);
+  return answer(pool, nullptr);
+}
+
+CUresult cuMemPoolDestroy(CUmemoryPool) { return CUDA_SUCCESS; }
+CUresult cuMemPoolSetAttribute(CUmemoryPool, CUmemPool_attribute, void*) { return CUDA_SUCCESS; }
+CUresult cuMemPoolTrimTo(CUmemoryPool, std::size_t) { return CUDA_SUCCESS; }
+
+CUresult cuMemPoolGetAttribute(CUmemoryPool, CUmemPool_attribute, void* bytes) {
+  STAND_IN_CALL(false);
+  return answer(static_cast<cuuint64_t*>(bytes), gpu_at(0).device_bytes);
+}
+
+CUresult cuMemAllocFromPoolAsync(CUdeviceptr* address, std::size_t bytes, CUmemoryPool, CUstream) {
+  STAND_IN_CALL(true);
+  return allocate(address, bytes, kind::device);
+}
+
+CUresult cuMemFreeAsync(CUdeviceptr address, CUstream) {
+  STAND_IN_CALL(true);
+  return release(address);
+}
+
 CUresult cuMemAllocManaged(CUdeviceptr* address, std::size_t bytes, unsigned) {
   STAND_IN_CALL(true);
   return allocate(address, bytes, kind::managed);

@@ -13,8 +13,14 @@
 
 using namespace stand_in;
 
+/// Only its kernels, in the order of their capture.
+struct CUgraph_st {
+  std::vector<std::pair<launch, std::uint64_t>> launches;  ///< With their durations.
+};
+struct CUgraphExec_st : CUgraph_st {};
 struct CUstream_st {
   std::uint64_t busy_until = 0;
+  CUgraph capture = nullptr;
 };
 struct CUevent_st {
   std::uint64_t time = 0;
@@ -77,8 +83,13 @@ void print_captures(const std::string& symbol, void* const* parameters) {
   }
 }
 
+void run(launch made, std::uint64_t nanoseconds, CUstream stream) {
+  made.start = occupy(stream, nanoseconds);
+  the_machine().launches.push_back(std::move(made));
+}
+
 CUresult start(CUfunction function, std::array<unsigned, 3> grid, std::array<unsigned, 3> block,
-               CUstream stream, void** parameters) {
+               CUstream stream, void** parameters, std::span<const CUlaunchAttribute> attributes = {}) {
   if (!modules.contains(function->module)) return CUDA_ERROR_INVALID_HANDLE;
   const bool fits = grid[0] <= INT32_MAX && grid[1] <= 65535 && grid[2] <= 65535 && block[2] <= 64 &&
                     block[0] * block[1] * block[2] <= 1024;
@@ -86,10 +97,26 @@ CUresult start(CUfunction function, std::array<unsigned, 3> grid, std::array<uns
   print_captures(function->symbol, parameters);
   machine& host = the_machine();
   const auto* const first = static_cast<const std::byte*>(parameters[0]);
-  host.launches.push_back(
-      {current_ordinal, grid, block, std::vector(first, first + host.first_parameter_bytes),
-       occupy(stream, function->module->is_version ? host.version_nanoseconds : host.kernel_nanoseconds),
-       function->symbol, function->module->is_version});
+  launch made{current_ordinal,
+              grid,
+              block,
+              std::vector(first, first + host.first_parameter_bytes),
+              0,
+              function->symbol,
+              function->module->is_version};
+  for (const CUlaunchAttribute& each : attributes) {
+    made.is_cooperative |= each.id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE;
+    made.starts_early |= each.id == CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
+    if (each.id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION)
+      made.cluster = {each.value.clusterDim.x, each.value.clusterDim.y, each.value.clusterDim.z};
+  }
+  const std::uint64_t nanoseconds = made.is_version ? host.version_nanoseconds : host.kernel_nanoseconds;
+  made.is_in_graph = stream != nullptr && stream->capture != nullptr;
+  if (made.is_in_graph) {
+    stream->capture->launches.emplace_back(made, nanoseconds);
+  } else {
+    run(made, nanoseconds, stream);
+  }
   return CUDA_SUCCESS;
 }
 
@@ -185,18 +212,61 @@ CUresult cuLaunchKernel(CUfunction function, unsigned x, unsigned y, unsigned z,
 
 CUresult cuLaunchKernelEx(const CUlaunchConfig* shape, CUfunction function, void** parameters, void**) {
   STAND_IN_CALL(true);
-  const CUresult result =
-      start(function, {shape->gridDimX, shape->gridDimY, shape->gridDimZ},
-            {shape->blockDimX, shape->blockDimY, shape->blockDimZ}, shape->hStream, parameters);
-  if (result != CUDA_SUCCESS) return result;
-  launch& made = the_machine().launches.back();
-  for (const CUlaunchAttribute& each : std::span(shape->attrs, shape->numAttrs)) {
-    made.is_cooperative |= each.id == CU_LAUNCH_ATTRIBUTE_COOPERATIVE;
-    made.starts_early |= each.id == CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
-    if (each.id == CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION)
-      made.cluster = {each.value.clusterDim.x, each.value.clusterDim.y, each.value.clusterDim.z};
-  }
-  return result;
+  return start(function, {shape->gridDimX, shape->gridDimY, shape->gridDimZ},
+               {shape->blockDimX, shape->blockDimY, shape->blockDimZ}, shape->hStream, parameters,
+               {shape->attrs, shape->numAttrs});
+}
+
+CUresult cuStreamBeginCapture(CUstream stream, CUstreamCaptureMode) {
+  STAND_IN_CALL(false);
+  return answer(&stream->capture, new CUgraph_st);
+}
+
+CUresult cuStreamEndCapture(CUstream stream, CUgraph* graph) {
+  STAND_IN_CALL(false);
+  return answer(graph, std::exchange(stream->capture, nullptr));
+}
+
+extern "C" CUresult cuStreamUpdateCaptureDependencies(CUstream, CUgraphNode*, std::size_t, unsigned) {
+  STAND_IN_CALL(false);
+  return CUDA_SUCCESS;
+}
+
+extern "C" CUresult cuStreamGetCaptureInfo_v2(CUstream, CUstreamCaptureStatus*, cuuint64_t*, CUgraph*,
+                                              const CUgraphNode**, std::size_t* count) {
+  STAND_IN_CALL(false);
+  return answer(count, 0);
+}
+
+CUresult cuGraphDestroy(CUgraph graph) {
+  STAND_IN_CALL(false);
+  delete graph;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuGraphInstantiateWithFlags(CUgraphExec* made, CUgraph graph, unsigned long long) {
+  STAND_IN_CALL(true);
+  ++the_machine().live_graphs;
+  return answer(made, new CUgraphExec_st{*graph});
+}
+
+CUresult cuGraphExecUpdate(CUgraphExec old, CUgraph graph, CUgraphExecUpdateResultInfo*) {
+  STAND_IN_CALL(true);
+  if (old->launches.size() != graph->launches.size()) return CUDA_ERROR_GRAPH_EXEC_UPDATE_FAILURE;
+  return answer(&old->launches, graph->launches);
+}
+
+CUresult cuGraphExecDestroy(CUgraphExec graph) {
+  STAND_IN_CALL(false);
+  --the_machine().live_graphs;
+  delete graph;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuGraphLaunch(CUgraphExec graph, CUstream stream) {
+  STAND_IN_CALL(true);
+  for (const auto& [made, nanoseconds] : graph->launches) run(made, nanoseconds, stream);
+  return CUDA_SUCCESS;
 }
 
 CUresult cuStreamIsCapturing(CUstream, CUstreamCaptureStatus* status) {

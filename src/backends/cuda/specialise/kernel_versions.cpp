@@ -124,25 +124,34 @@ kernel_version* kernel_versions::version_for(launch_facts facts) {
   return &made;
 }
 
-kernel_versions::choice kernel_versions::choose(launch_facts facts, bool follows_wait) {
+kernel_versions::choice kernel_versions::choose(launch_facts facts, bool follows_wait, std::uint64_t count) {
   const std::lock_guard lock(mutex_);
   kernel_version* const version = version_for(facts);
   if (version == nullptr) return {general_.handle};
-  ++version->launches;
+  version->launches += version->now == stage::counting ? count : 1;
   const bool asks_driver = version->now == stage::unmeasured || version->now == stage::on_trial;
   if (!asks_driver || follows_wait || version->launches % launches_between_looks == 0) advance(*version);
 
   if (version->now == stage::unmeasured && version->launches == 1) return {general_.handle, version};
   if (version->now == stage::compiled && !std::exchange(version->is_wanted, true))
     return {general_.handle, nullptr, version};
-  // Work-groups that wait for each other must still all be resident.
-  const std::size_t groups = facts[first_grid_fact] * facts[first_grid_fact + 1] * facts[first_grid_fact + 2];
-  if (version->too_many_from <= groups && groups <= version->too_many_to) return {general_.handle};
+  if (version->holds_too_few(facts)) return {general_.handle};
   if (version->now == stage::kept) return {version->function};
   const trial::turn turn =
       version->now == stage::on_trial ? version->measurements.next_turn() : trial::turn::general;
   return {turn == trial::turn::timed_version ? version->function : general_.handle,
           turn == trial::turn::general ? nullptr : version};
+}
+
+kernel_versions::standing kernel_versions::standing_for(launch_facts facts) {
+  const std::lock_guard lock(mutex_);
+  for (const kernel_version& each : versions_) {
+    if (!each.record.given.hold_for(facts)) continue;
+    if (each.now == stage::dropped || each.holds_too_few(facts)) return {general_.handle, true};
+    if (each.now == stage::kept) return {each.function, true};
+    return {general_.handle, false, each.now == stage::on_trial};
+  }
+  return {general_.handle, own_versions_ == max_versions};
 }
 
 void kernel_versions::report(kernel_version& version, timed_launch launch) {

@@ -42,6 +42,13 @@ struct kernel_version {
   /// Numbers of work-groups that are all resident with the general code, but not with this.
   std::size_t too_many_from = 1;
   std::size_t too_many_to = 0;
+
+  /// Work-groups that wait for each other must still all be resident.
+  bool holds_too_few(launch_facts facts) const {
+    const std::size_t groups =
+        facts[first_grid_fact] * facts[first_grid_fact + 1] * facts[first_grid_fact + 2];
+    return too_many_from <= groups && groups <= too_many_to;
+  }
 };
 
 /// Its members need the GPU's context to be current.
@@ -51,6 +58,12 @@ class kernel_versions {
     CUfunction function;
     kernel_version* timed_for = nullptr;  ///< If not null, the launch is to be timed, and reported.
     kernel_version* to_load = nullptr;    ///< If not null, it is better to load that, and then choose again.
+  };
+
+  struct standing {
+    CUfunction function;
+    bool is_final;
+    bool is_on_trial = false;
   };
 
   /// Null if the kernel is not to be specialised.
@@ -66,7 +79,9 @@ class kernel_versions {
   const std::vector<target::launch_value>& values() const { return job_.values; }
 
   /// `follows_wait` says that earlier launches have probably ended.
-  choice choose(launch_facts facts, bool follows_wait);
+  choice choose(launch_facts facts, bool follows_wait, std::uint64_t count);
+  /// What has been found so far. It counts as no launch.
+  standing standing_for(launch_facts facts);
   void report(kernel_version& version, timed_launch launch);
   /// The driver waits for every kernel of the GPU before it loads one.
   void load(kernel_version& version);

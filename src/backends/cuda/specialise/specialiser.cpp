@@ -11,6 +11,13 @@ namespace {
 constexpr std::uint32_t chances_after_wait = 1024;
 constexpr std::uint32_t most_chances_to_pass = 256 * chances_after_wait;
 
+launch_facts facts_of(const launch_call& call, const kernel_versions& versions,
+                      std::uint64_t (&room)[max_facts]) {
+  std::uint64_t* end = std::ranges::copy(call.grid, std::ranges::copy(call.block, room).out).out;
+  for (const target::launch_value& each : versions.values()) *end++ = fact_about(each, call.parameters);
+  return {room, end};
+}
+
 }  // namespace
 
 void specialiser::prepare() {
@@ -36,29 +43,38 @@ void specialiser::start(CUfunction function, const launch_call& call) {
   call.start(function);
 }
 
-void specialiser::launch(const loaded_function& general, const launch_call& call, bool follows_wait) {
+void specialiser::launch(const loaded_function& general, const launch_call& call, bool follows_wait,
+                         std::uint64_t count) {
   if (has_wanted_ && is_time_to_try(follows_wait)) load_wanted();
   kernel_versions* const versions = general.versions.get();
   if (versions == nullptr) return start(general.handle, call);
 
-  std::uint64_t all_facts[max_facts];
-  std::uint64_t* end = std::ranges::copy(call.grid, std::ranges::copy(call.block, all_facts).out).out;
-  for (const target::launch_value& each : versions->values()) *end++ = fact_about(each, call.parameters);
-  const launch_facts facts(all_facts, end);
-
-  kernel_versions::choice chosen = versions->choose(facts, follows_wait);
+  std::uint64_t room[max_facts];
+  const launch_facts facts = facts_of(call, *versions, room);
+  kernel_versions::choice chosen = versions->choose(facts, follows_wait, count);
   if (chosen.to_load != nullptr) {
     std::unique_lock lock(mutex_);
     wanted_.push_back({general.versions, chosen.to_load});
     has_wanted_ = true;
     lock.unlock();
-    if (load_wanted()) chosen = versions->choose(facts, false);
+    if (load_wanted()) chosen = versions->choose(facts, false, 1);
   }
   if (chosen.timed_for == nullptr) return start(chosen.function, call);
   shared_event begun = timers_.record(call.stream);
   start(chosen.function, call);
   versions->report(*chosen.timed_for,
                    {std::move(begun), timers_.record(call.stream), chosen.function != general.handle});
+}
+
+CUfunction specialiser::choose_for_graph(const loaded_function& general, const launch_call& call,
+                                         graph_choices& choices) {
+  if (general.versions == nullptr) return general.handle;
+  std::uint64_t room[max_facts];
+  const kernel_versions::standing found =
+      general.versions->standing_for(facts_of(call, *general.versions, room));
+  choices.may_change |= !found.is_final;
+  choices.is_on_trial |= found.is_on_trial;
+  return choices.functions.emplace_back(found.function);
 }
 
 // Asking costs some microseconds, so each refusal doubles the pause.

@@ -10,6 +10,14 @@
 
 namespace cohort::cuda {
 
+/// The code that a graph's launches would best run, as far as is known.
+struct graph_choices {
+  std::uint64_t launches = 1;  ///< Of the graph, which each of these stands for.
+  std::vector<CUfunction> functions;
+  bool may_change = false;
+  bool is_on_trial = false;  ///< So more launches soon bring a verdict.
+};
+
 /// One for each GPU. Its members need that GPU's context to be current.
 class specialiser {
  public:
@@ -22,8 +30,15 @@ class specialiser {
   std::shared_ptr<kernel_versions> versions_of(const runtime::kernel_record& kernel,
                                                const std::string& symbol, const loaded_function& general);
 
-  /// `follows_wait` says that all earlier work of the stream has been seen to end.
-  void launch(const loaded_function& general, const launch_call& call, bool follows_wait);
+  /// `follows_wait` says that all earlier work of the stream has been seen to end. The launch counts as
+  /// `count` of them.
+  void launch(const loaded_function& general, const launch_call& call, bool follows_wait,
+              std::uint64_t count);
+  /// Adds it to `choices`, and changes nothing else.
+  static CUfunction choose_for_graph(const loaded_function& general, const launch_call& call,
+                                     graph_choices& choices);
+  /// Asking whether the GPU is idle would spoil a capture.
+  std::shared_lock<std::shared_mutex> hold_back_loads() { return std::shared_lock(gate_); }
 
   cache_listing cached_files;
 

@@ -91,6 +91,9 @@ void prefetch(sycl::detail::command_sink auto&& sink, void* address, std::size_t
 void mem_advise(sycl::detail::command_sink auto&& sink, void* address, std::size_t bytes, int advice) {
   sycl::detail::enqueue(sink, [&](handler& h) { h.mem_advise(address, bytes, advice); });
 }
+void execute_graph(sycl::detail::command_sink auto&& sink, const sycl::detail::executable_graph& graph) {
+  sycl::detail::enqueue(sink, [&](handler& h) { h.ext_oneapi_graph(graph); });
+}
 void barrier(sycl::detail::command_sink auto&& sink) {
   sycl::detail::enqueue(sink, [](handler& h) { h.ext_oneapi_barrier(); });
 }

@@ -63,6 +63,10 @@ class memory_checker final : public runtime::observer {
     return own.local_parts.back().offset + room / 4;
   }
 
+  std::shared_ptr<runtime::observation> copy_of(const runtime::observation& kept) override {
+    return std::make_shared<observed_command>(static_cast<const observed_command&>(kept));
+  }
+
   void note_action(command& made) override { observation_of(made.work).submitted_at = capture_stack(); }
 
   void note_submission(command& next, const runtime::command_list& dependencies,
