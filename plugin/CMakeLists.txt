@@ -114,11 +114,11 @@ cohort_plugin_unit(cohort-plugin gpu gpu/nvptx
   await_predecessor.cpp
   bound_launches.cpp
   check_limits.cpp
-  count_copy_batches.cpp
   discount_assembly.cpp
   drop_idle_fences.cpp
   foreign_ptx.cpp
   hide_from_folding.cpp
+  keep_counts.cpp
   lower_native_atomics.cpp
   map_library_calls.cpp
   mark_unbounded_stack.cpp
@@ -127,6 +127,7 @@ cohort_plugin_unit(cohort-plugin gpu gpu/nvptx
   name_symbols.cpp
   note_source_lines.cpp
   protect_float_bits.cpp
+  scale_ring_indices.cpp
   target.cpp
   widen_comparisons.cpp)
 cohort_plugin_unit(cohort-plugin spirv gpu/spirv

@@ -13,7 +13,7 @@ using twin::fold_method;
 using item = sycl::nd_item<1>;
 
 constexpr unsigned rounds = 4000;
-constexpr fold_method fold_methods[] = {fold_method::barrier, fold_method::block_mail,
+constexpr fold_method fold_methods[] = {fold_method::barrier, fold_method::block_mail, fold_method::run_mail,
                                         fold_method::warp_mail};
 
 std::string named(const char* what, cluster_shape shape) {
@@ -78,13 +78,15 @@ void reductions(cluster_shape shape) {
     float total = 0;
     for (unsigned round = 0; round < count; ++round) {
       if (Logs && it.get_local_id(0) == 0) log[it.get_group(0)] = total;
-      const float own = total < 0 ? total : static_cast<float>(round % 4);
+      // It differs from lane to lane, or a compiler could drop the shuffles.
+      const float own =
+          total < 0 ? total : static_cast<float>((round + static_cast<unsigned>(it.get_local_id(0))) % 4);
       total = sycl::reduce_over_group(it.ext_codeplay_cuda_get_cluster_group(), own, sycl::plus<>{});
     }
     results[it.get_global_id(0)] = total;
   };
   const std::vector<float> expected(shape.groups * shape.size,
-                                    static_cast<float>((rounds - 1) % 4 * shape.cluster * shape.size));
+                                    static_cast<float>(shape.cluster * shape.size / 4 * 6));
   std::vector<std::function<void()>> contenders{[&] { launch(shape, 0, kernel); }};
   bool is_right = true;
   for (const fold_method method : fold_methods) {
@@ -175,9 +177,10 @@ void tiles(unsigned groups, unsigned taps) {
                          const sycl::device_event current = coming;
                          if (tile + 1 < count) coming = fetch(tile + 1);
                          current.wait();
+                         const float* const staged = &stages[tile % 2 * tile_size];
                          float of_tile = 0;
                          for (unsigned tap = 0; tap < taps; ++tap)
-                           of_tile += stages[tile % 2 * tile_size + (own + tap * 257) % tile_size];
+                           of_tile += staged[(own + tap * 257) % tile_size];
                          sum += of_tile;
                          sycl::group_barrier(it.get_group());
                        }

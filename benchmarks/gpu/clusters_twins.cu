@@ -57,10 +57,20 @@ __device__ float sum_of_lanes(float value) {
   return value;
 }
 
+template <unsigned Count>
+__device__ float sum_of_slots(const float* slots) {
+  if constexpr (Count == 1) {
+    return *slots;
+  } else {
+    return sum_of_slots<Count / 2>(slots) + sum_of_slots<Count / 2>(slots + Count / 2);
+  }
+}
+
 /// Two banks take turns, so a round needs no barrier before it.
 template <fold_method Method, bool Orders, unsigned Size, unsigned Cluster>
 struct cluster_sum {
   static constexpr unsigned warps = Size / 32;
+  static constexpr unsigned run = Method == fold_method::run_mail && warps <= 8 ? 8 : 32;
   static constexpr unsigned senders = Method == fold_method::warp_mail ? Cluster * warps : Cluster;
 
   /// It may overlap the first round's loads, and `finish_start` must follow.
@@ -69,27 +79,30 @@ struct cluster_sum {
       asm volatile("mbarrier.init.shared.b64 [%0], 1; fence.mbarrier_init.release.cluster;" ::"r"(
                        shared_offset(counters + threadIdx.x))
                    : "memory");
-    asm volatile("barrier.cluster.arrive.relaxed;" ::: "memory");
+    asm volatile("barrier.cluster.arrive.relaxed.aligned;" ::: "memory");
   }
-  __device__ void finish_start() { asm volatile("barrier.cluster.wait;" ::: "memory"); }
+  __device__ void finish_start() { asm volatile("barrier.cluster.wait.aligned;" ::: "memory"); }
 
   __device__ float operator()(float value, unsigned round) {
     const unsigned lane = threadIdx.x % 32, warp = threadIdx.x / 32, bank = round % 2;
     const unsigned rank = cg::this_cluster().block_rank();
-    value = sum_of_lanes<32>(value);
+    value = sum_of_lanes<run>(value);
     if constexpr (Method == fold_method::warp_mail) {
       send(value, bank, rank * warps + warp);
+    } else if constexpr (Method == fold_method::run_mail) {
+      if (lane % run == 0) parts[threadIdx.x / run] = value;
+      __syncthreads();
+      if (warp == 0) send(sum_of_slots<Size / run>(parts), bank, rank);
     } else {
       if (lane == 0) parts[warp] = value;
       __syncthreads();
       if (warp == 0) send(sum_of_lanes<warps>(parts[lane % warps]), bank, rank);
     }
     receive(bank, round / 2 % 2);
-    float total = 0;
-    if constexpr (senders <= 16) {
-      for (unsigned i = 0; i < senders; ++i) total += slots[bank][i];
-      return total;
+    if constexpr (senders <= 32) {
+      return sum_of_slots<senders>(slots[bank]);
     } else {
+      float total = 0;
       for (unsigned i = 0; i < senders; i += 32) total += slots[bank][i + lane];
       return sum_of_lanes<32>(total);
     }
@@ -126,7 +139,7 @@ struct cluster_sum {
   }
 
   alignas(16) float slots[2][senders];
-  float parts[warps];
+  alignas(16) float parts[Size / run];
   unsigned long long counters[2];
 };
 
@@ -138,7 +151,7 @@ __global__ void __launch_bounds__(Size) reduction_kernel(unsigned rounds, float*
   float total = 0;
   for (unsigned round = 0; round < rounds; ++round) {
     if (Orders && threadIdx.x == 0) log[blockIdx.x] = total;
-    total = sum(total < 0 ? total : static_cast<float>(round % 4), round);
+    total = sum(total < 0 ? total : static_cast<float>((round + threadIdx.x) % 4), round);
   }
   results[blockIdx.x * Size + threadIdx.x] = total;
 }
@@ -166,6 +179,7 @@ void with_constants(cluster_shape shape, fold_method method, const Body& body) {
                       : body.template operator()<Method, 1024, 4>();
   };
   if (method == fold_method::barrier) return with_sizes.template operator()<fold_method::barrier>();
+  if (method == fold_method::run_mail) return with_sizes.template operator()<fold_method::run_mail>();
   method == fold_method::block_mail ? with_sizes.template operator()<fold_method::block_mail>()
                                     : with_sizes.template operator()<fold_method::warp_mail>();
 }

@@ -20,6 +20,7 @@ void neighbour_reads(cluster_shape shape, unsigned rounds, unsigned* results);
 enum class fold_method {
   barrier,     ///< With cooperative groups: blocks' totals go to every neighbour, before a barrier.
   block_mail,  ///< They go by st.async, and an mbarrier counts them.
+  run_mail,    ///< Likewise, and loads take the place of most shuffles.
   warp_mail,   ///< The same for each warp's total.
 };
 /// Sums over the cluster `rounds` times. With a `log`, each round writes there, and so must order memory.

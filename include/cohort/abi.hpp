@@ -173,6 +173,7 @@ enum class assembly_role {
   // Clusters.
   neighbour,      ///< Gives the program an address in another work-group's local memory.
   mail,           ///< A step of a collective, which touches only that collective's own memory.
+  mail_round,     ///< Under all_come: how many of these the caller has passed.
   cluster_order,  ///< A fence that is needed only for the order that it gives to the program's accesses.
 
   // Asynchronous copies.

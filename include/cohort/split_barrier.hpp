@@ -23,9 +23,11 @@ class [[nodiscard]] arrival {
   target::arrival_state state_;
 };
 
-struct detail::arrival_access {
+namespace detail {
+struct arrival_access {
   COHORT_ANYWHERE static target::arrival_state state(const arrival& own) { return own.state_; }
 };
+}  // namespace detail
 
 template <int Dimensions>
 COHORT_IN_KERNEL arrival arrive(sycl::group<Dimensions> work_group,

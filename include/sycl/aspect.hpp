@@ -10,6 +10,12 @@ enum class aspect : unsigned {
 #undef __SYCL_ASPECT
 };
 
+namespace detail {
+/// The extension's spelling, and DPC++'s.
+inline constexpr aspect cluster_aspects[] = {aspect::ext_codeplay_cuda_cluster_group,
+                                             aspect::ext_oneapi_cuda_cluster_group};
+}  // namespace detail
+
 /// These are for skipping code at compile time, so they err towards keeping it.
 template <aspect Aspect>
 struct any_device_has : std::bool_constant<Aspect != aspect::image> {};

@@ -113,6 +113,7 @@ llvm::StringRef spelling(assembly_role value) {
     COHORT_SPELL(at_start);
     COHORT_SPELL(neighbour);
     COHORT_SPELL(mail);
+    COHORT_SPELL(mail_round);
     COHORT_SPELL(cluster_order);
     COHORT_SPELL(async_copy);
     COHORT_SPELL(end_batch);

@@ -111,8 +111,9 @@ std::shared_ptr<runtime::command> detail::submit_to_pool(runtime::queue& user, c
   std::shared_ptr<runtime::command> end;
   if (runtime::the_observer != nullptr) {
     // The checker is to see the free at its place among the commands.
-    end = user.submit(runtime::host_operation(
-                          [start, scope = user.context] { runtime::the_observer->note_free(start, *scope); }),
+    end = user.submit(runtime::host_operation([start, scope = user.context] {
+                        runtime::the_observer->note_free(start, *scope, true);
+                      }),
                       dependencies);
   } else if (needs_command || !user.options.in_order) {
     end = user.submit({}, dependencies);

@@ -69,7 +69,7 @@ void free(void* address, const context& owner) {
         "Free each pointer from sycl::malloc once, and each from async_malloc with async_free");
   }
   if (runtime::the_observer != nullptr)
-    runtime::the_observer->note_free(address, *handle_access::state(owner));
+    runtime::the_observer->note_free(address, *handle_access::state(owner), false);
   // They count as being in their streams, which this may wait for.
   cohort::runtime::start_postponed(
       [&](const cohort::runtime::command& ready) { return &ready.owner->target == freed->block.owner; });

@@ -94,12 +94,11 @@ std::shared_ptr<device_graph> device::make_graph() { refuse("graphs of its own")
 std::unique_ptr<device_pool> device::make_pool() { return nullptr; }
 
 bool device::has_clusters() const {
-  return std::ranges::count(facts.aspects, sycl::aspect::ext_codeplay_cuda_cluster_group) != 0;
+  return std::ranges::count(facts.aspects, sycl::detail::cluster_aspects[0]) != 0;
 }
 
 void device::declare_clusters() {
-  using enum sycl::aspect;
-  facts.aspects.insert(facts.aspects.end(), {ext_codeplay_cuda_cluster_group, ext_oneapi_cuda_cluster_group});
+  for (const sycl::aspect each : sycl::detail::cluster_aspects) facts.aspects.push_back(each);
 }
 
 std::size_t device::largest_cluster() { refuse("clusters"); }

@@ -120,8 +120,7 @@ void divide_hierarchically(const device& target, const kernel_launch& launch, la
 void check_cluster_shape(const device& target, const kernel_launch& launch) {
   if (!target.has_clusters()) {
     reject(errc::feature_not_supported, *launch.kernel, "it is launched with a cluster_size, but ",
-           target.facts.name,
-           " has no clusters. Ask the device for aspect::ext_codeplay_cuda_cluster_group first");
+           target.facts.name, " has no clusters. Ask the device for its max_cluster_group_size first");
   }
   if (launch.kind != launch_kind::nd_range || launch.cluster_dimensions != launch.dimensions) {
     reject(errc::nd_range, *launch.kernel, "its cluster_size has ", launch.cluster_dimensions,
@@ -139,7 +138,7 @@ void form_clusters(device& target, const kernel_launch& launch, launch_plan& pla
       target.largest_cluster_of(*launch.kernel, plan.group_size(), launch.local_memory_bytes);
   if (limit == 0) {
     reject(errc::kernel_not_supported, *launch.kernel, "its code for ", target.facts.name,
-           " was built for a GPU that has no clusters. Build it with --gpu=sm_90 or later");
+           " was built for a GPU that has no clusters. Build it for this one, as --gpu=native does");
   }
   if (volume(launch.cluster) > limit) {
     reject(errc::nd_range, *launch.kernel, "a cluster of ", shape(), " is too large: ", target.facts.name,

@@ -41,8 +41,9 @@ if(COHORT_CLANG)
   target_link_libraries(unchecked_library PRIVATE cohort cohort_warnings)
   foreach(level O0 O2)
     checked_program(memory_${level} plugin ${level} OPTIONS --check
-      SOURCES memory.cpp memory_probes.cpp order.cpp $<TARGET_OBJECTS:corpus_main> $<TARGET_OBJECTS:unchecked_library>)
-    script_test(memory_${level} test_memory.py $<TARGET_FILE:memory_${level}> memory.cpp order.cpp)
+      SOURCES graphs.cpp memory.cpp memory_probes.cpp order.cpp
+              $<TARGET_OBJECTS:corpus_main> $<TARGET_OBJECTS:unchecked_library>)
+    script_test(memory_${level} test_memory.py $<TARGET_FILE:memory_${level}> graphs.cpp memory.cpp order.cpp)
   endforeach()
   # Optimised, --check runs vector code first, which must let no other kind of fault through.
   target_sources(memory_O2 PRIVATE clusters.cpp collectives.cpp indices.cpp ${races})

@@ -102,7 +102,7 @@ void expect_serial_answers(const cluster_shape<Dimensions>& shape) {
 
 TEST_F(Clusters, CollectivesInOneDimension) {
   for (const auto& [local, cluster] :
-       {std::pair{1U, 5U}, {3U, 8U}, {33U, 3U}, {64U, 1U}, {256U, 2U}, {300U, 8U}, {1024U, 2U}})
+       {std::pair{1U, 5U}, {3U, 8U}, {33U, 3U}, {64U, 1U}, {256U, 2U}, {300U, 8U}, {512U, 2U}})
     expect_serial_answers<1>({local, cluster, 2});
 }
 
@@ -137,6 +137,26 @@ TEST_F(Clusters, ReductionsFollowEachOther) {
   for (std::uint32_t round = 0; round < 2 * rounds; ++round)
     totals[round % 2] = 384 * (totals[round % 2] % 1001 + round % 2 * 384) + 383 * 192;
   EXPECT_EQ(found, table_of(found.size(), [&](std::uint32_t i) { return totals[i / 384]; }));
+}
+
+TEST_F(Clusters, ValuesOfManySizesFollowEachOtherWhileOneWorkGroupLags) {
+  const std::uint32_t rounds = on_cuda() ? 999 : 5;
+  const auto body = [=](sycl::nd_item<1> item, std::uint32_t& mistakes) {
+    const auto cluster = item.ext_codeplay_cuda_get_cluster_group();
+    const std::uint32_t id = global_id(item);
+    mistakes = 0;
+    for (std::uint32_t round = 0; round < rounds; ++round) {
+      std::uint32_t delay = id + 1;
+      for (std::uint32_t i = 0; id / 32 == round % 9 && i < 200; ++i) delay ^= delay >> 1;
+      mistakes += sycl::reduce_over_group(cluster, delay != 0 ? round : 0, sycl::plus<>()) != 288 * round;
+      mistakes +=
+          sycl::group_broadcast(cluster, 0.5 * (id + round), round % 288) != 0.5 * (round % 288 + round);
+      const sycl::uint4 wide = sycl::reduce_over_group(cluster, sycl::uint4(round, 1, 2, id), sycl::plus<>());
+      mistakes += wide.x() != 288 * round || wide.w() != 144 * 287;
+    }
+  };
+  EXPECT_EQ(per_item<std::uint32_t>(sycl::nd_range<1>{288, 96}, body, in_clusters_of(3)),
+            std::vector<std::uint32_t>(288));
 }
 
 TEST_F(Clusters, AReductionOrdersMemory) {

@@ -31,8 +31,8 @@ if(COHORT_CUDA_ROOT)
     target_compile_options(${program} PRIVATE -O0)
   endforeach()
   if(COHORT_CLANG)
-    cohort_test_program(back_end_test ROUTE plugin LEVEL O0 SOURCES back_end_test.cpp recursive_kernel.cpp
-                        OPTIONS --gpu=sm_90)
+    cohort_test_program(back_end_test ROUTE plugin LEVEL O0 OPTIONS --gpu=sm_90
+                        SOURCES back_end_test.cpp graph_and_cluster_test.cpp recursive_kernel.cpp)
     set_source_files_properties(recursive_kernel.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
     cohort_test_program(optimised_kernel_test ROUTE plugin LEVEL O1 SOURCES specialise_test.cpp twin_test.cpp
                         OPTIONS --gpu=sm_90)

@@ -3,6 +3,7 @@
 
 #include <cohort/device.hpp>
 #include <cohort/spirv.hpp>
+#include <numeric>
 #include <random>
 
 namespace {
@@ -105,6 +106,35 @@ TEST(DeviceHeaders, GiveEveryGroupToAGlobalFunction) {
   use_every_group<<<dim3(2, 3), dim3(9, 8)>>>(scratch);
   EXPECT_EQ(failing_line(), 0);
   cudaFree(scratch);
+}
+
+__global__ void use_cluster(const int* values) {
+  const sycl::nd_item<1> item = oneapi::this_work_item::get_nd_item<1>();
+  const auto cluster = item.ext_codeplay_cuda_get_cluster_group();
+  __shared__ alignas(16) int tile[64];
+  item.async_work_group_copy(sycl::local_ptr<int>(tile),
+                             sycl::global_ptr<const int>(values + 64 * blockIdx.x), 64)
+      .wait();
+  cohort::wait(cluster, cohort::arrive(cluster));
+  const unsigned next = (blockIdx.x + 1) % 3;
+  CHECK(cluster.map_cluster_local_pointer(tile, next)[threadIdx.x] ==
+        static_cast<int>(64 * next + threadIdx.x));
+  CHECK(sycl::reduce_over_group(cluster, tile[threadIdx.x], sycl::plus<>{}) == 191 * 96);
+}
+
+TEST(DeviceHeaders, GiveAClusterToAGlobalFunction) {
+  cudaFuncAttributes code{};
+  ASSERT_EQ(cudaFuncGetAttributes(&code, use_cluster), cudaSuccess);
+  if (code.ptxVersion < 90) GTEST_SKIP() << "clusters need sm_90";
+  int* values = nullptr;
+  ASSERT_EQ(cudaMallocHost(&values, 192 * sizeof(int)), cudaSuccess);
+  std::iota(values, values + 192, 0);
+  cudaLaunchAttribute size{cudaLaunchAttributeClusterDimension};
+  size.val.clusterDim = {3, 1, 1};
+  const cudaLaunchConfig_t shape{3, 64, 0, nullptr, &size, 1};
+  ASSERT_EQ(cudaLaunchKernelEx(&shape, use_cluster, values), cudaSuccess);
+  EXPECT_EQ(failing_line(), 0);
+  cudaFreeHost(values);
 }
 
 }  // namespace

@@ -152,6 +152,23 @@ TEST_F(Specialise, DropsAVersionThatIsNoFaster) {
   }
 }
 
+TEST_F(Specialise, ReachesAKernelInAGraph) {
+  run([&] {
+    sycl::ext::oneapi::experimental::command_graph graph(test::queue());
+    launch();
+    graph.begin_recording(test::queue());
+    launch({.count = 9});
+    graph.end_recording();
+    const auto ready = graph.finalize();
+    EXPECT_TRUE(eventually([&] {
+      for (int i = 0; i < 4; ++i) test::queue().ext_oneapi_graph(ready).wait_and_throw();
+      return machine.launches.back().is_in_graph && machine.launches.back().is_version;
+    }));
+    EXPECT_EQ(times_logged("kept, at 0.75 times"), 1U);
+    EXPECT_EQ(machine.loads_while_busy, 0U);
+  });
+}
+
 TEST_F(Specialise, UsesTheCacheFromTheFirstLaunch) {
   fill_cache();
   run([&] {

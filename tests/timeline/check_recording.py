@@ -58,6 +58,13 @@ class Recording(unittest.TestCase):
             self.assertTrue(group["start_ns"] <= span["start_ns"] <= span["end_ns"] - 50_000)
             self.assertLessEqual(span["end_ns"], group["last_end_ns"])
 
+    def test_each_run_of_a_graph_has_its_own_launches(self) -> None:
+        trace, _ = self.record(GRAPH="1")
+        self.assertEqual([each["name"].split("::")[-1] for each in trace["metadata"]["launches"][2:]], ["in_graph"] * 3)
+        runs = [self.records(trace, "work_group", launch) for launch in (2, 3, 4)]
+        self.assertEqual([len(each) for each in runs], [5, 5, 5])
+        self.assertLessEqual(max(each["last_end_ns"] for each in runs[0]), min(each["start_ns"] for each in runs[1]))
+
     def test_a_full_buffer_drops_records_and_says_so(self) -> None:
         trace, summary = self.record(COHORT_TIMELINE_RECORDS="16")
         self.assertEqual((trace["metadata"]["dropped_work_groups"], trace["metadata"]["dropped_spans"]), (8, 8))

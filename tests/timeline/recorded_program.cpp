@@ -38,6 +38,18 @@ TEST(RecordedProgram, StillGivesItsResults) {
   EXPECT_EQ(counts.read(), std::vector<int>(12, some_leave ? 49 : 65));
 }
 
+TEST(RecordedProgram, RunsAGraph) {
+  if (std::getenv("GRAPH") == nullptr) GTEST_SKIP();
+  exp::command_graph graph(queue());
+  graph.begin_recording(queue());
+  queue().parallel_for<class in_graph>(sycl::nd_range<1>{64 * 5, 64},
+                                       [](sycl::nd_item<1>) { pass_time(1000); });
+  graph.end_recording();
+  const auto ready = graph.finalize();
+  for (int run = 0; run < 3; ++run) queue().ext_oneapi_graph(ready);
+  EXPECT_NO_THROW(queue().wait_and_throw());
+}
+
 /// Ends the process in the way that ENDING names, after the launches above.
 TEST(RecordedProgram, Ends) {
   const char* const named = std::getenv("ENDING");

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cohort/collectives/partial_folds.hpp>
-#include <cohort/target/cluster.hpp>
+#include <cohort/target/mailbox.hpp>
 
 namespace cohort::detail {
 
@@ -86,62 +86,74 @@ COHORT_COLLECTIVE T out_of_runs(cluster_team<Dimensions> team, const T& value) {
 /// Gives all work-groups the `total` of the last work-item of each that has not returned.
 template <class T>
 COHORT_COLLECTIVE const target::mail_slot<T>* exchange_totals(work_group_team team, const T& total) {
-  using mailbox = target::mailbox<T>;
+  const target::mailbox<T> box;
   const share own = share_among(
       team, target::proved::all_come() ? (barrier(team), team.size) : target::work_group_roll_call());
   const bool speaks = own.rank + 1 == own.size;
-  if (speaks) mailbox::open();
-  mailbox::announce();
-  mailbox::await_others();
+  if (speaks) box.open();
+  box.announce();
+  box.await_others();
   COHORT_DO_NOT_UNROLL
-  for (std::uint32_t rank = 0; speaks && rank < target::groups_in_cluster(); ++rank)
-    mailbox::send(rank, total);
-  return mailbox::receive();
+  for (std::uint32_t rank = 0; speaks && rank < target::groups_in_cluster(); ++rank) box.send(rank, total);
+  return box.receive();
 }
 
-/// Folds the first `count`, which is not zero. Small ones are loaded eight at once, needed or not.
-template <class T, class Op>
-COHORT_COLLECTIVE T fold_totals(const target::mail_slot<T>* slots, std::uint32_t count, Op& op) {
-  constexpr std::uint32_t at_once = sizeof(T) <= 8 ? 8 : 1;
-  struct batch {
-    target::mail_slot<T> slots[at_once];
-  };
-  const batch first = *reinterpret_cast<const batch*>(slots);
-  T total = first.slots[0].value;
-  for (std::uint32_t rank = 1; rank < at_once; ++rank) {
-    if (rank < count) copy_value(total, combine(op, total, first.slots[rank].value));
+/// Folds the first `count` of `Size` slots as a tree. All are loaded, which is quicker than to ask first.
+template <class T, std::uint32_t Size, std::uint32_t First = 0, class Slot, class Op>
+COHORT_COLLECTIVE T fold_batch(const Slot* slots, std::uint32_t count, Op& op) {
+  if constexpr (Size == 1) {
+    return *reinterpret_cast<const T*>(slots + First);
+  } else {
+    T total = fold_batch<T, Size / 2, First>(slots, count, op);
+    const T later = fold_batch<T, Size / 2, First + Size / 2>(slots, count, op);
+    if (count > First + Size / 2) copy_value(total, combine(op, total, later));
+    return total;
   }
-  COHORT_DO_NOT_UNROLL
-  for (std::uint32_t rank = at_once; rank < count; ++rank)
-    copy_value(total, combine(op, total, slots[rank].value));
-  return total;
 }
 
-/// The mailboxes open while the first sub-group folds the work-group's parts.
+/// Folds the first `count`, which is not zero. A GPU has few enough to do without a loop.
+template <std::uint32_t Capacity, class T, class Slot, class Op>
+COHORT_COLLECTIVE T fold_totals(const Slot* slots, std::uint32_t count, Op& op) {
+  if constexpr (sizeof(Slot) <= 8 && (Capacity == 16 || Capacity == 32)) {
+    return count <= 8 ? fold_batch<T, 8>(slots, count, op) : fold_batch<T, Capacity>(slots, count, op);
+  } else {
+    T total = fold_batch<T, 1>(slots, count, op);
+    COHORT_DO_NOT_UNROLL
+    for (std::uint32_t i = 1; i < count; ++i)
+      copy_value(total, combine(op, total, fold_batch<T, 1>(slots + i, 1, op)));
+    return total;
+  }
+}
+
+/// Each lane that sends folds the work-group's parts by itself, which is quicker than shuffles.
 template <class T, class Op>
 COHORT_COLLECTIVE const target::mail_slot<T>* exchange_reductions(work_group_team team, const T& value,
                                                                   Op op) {
   if constexpr (has_native_work_group<T>) {
     return exchange_totals(team, reduce(team, value, op));
   } else {
-    using mailbox = target::mailbox<T>;
-    reduction_in_parts<T, Op> reduction(team, op);
+    const target::mailbox<T> box;  // Before the branch, which would hide that all come.
+    reduction_in_parts<T, Op> reduction(team, op, /*allows_short_runs=*/false);
     reduction.leave_parts(value);
     if (!meet_in_full(team)) [[unlikely]]
       return exchange_totals(team, fold_in_turn<wanted::total>(team, value, op).total);
-    if (team.rank + 1 == team.size) mailbox::open();
-    mailbox::announce();
+    if (team.rank == 0) box.open();
+    box.announce();
     const bool folds = team.rank < target::sub_group_width();
     T total = value;
-    if (folds)
-      copy_value(total, shuffle<shuffle_mode::index>(whole_sub_group{}, reduction.fold_parts(),
-                                                     reduction.last_part()));
-    mailbox::await_others();
+    if (folds) {
+      copy_value(total,
+                 fold_totals<target::max_sub_groups, T>(reduction.parts(), reduction.last_part() + 1, op));
+      barrier(whole_sub_group{});  // One lane's mail lets the others' parts be overwritten.
+    }
+    box.await_others();
     COHORT_DO_NOT_UNROLL
     for (std::uint32_t rank = team.rank; folds && rank < target::groups_in_cluster();
-         rank += team.sub_group_size())
-      mailbox::send(rank, total);
-    return mailbox::receive();
+         rank += team.sub_group_size()) {
+      box.send(rank, total);
+      if (team.sub_group_size() >= target::max_cluster_size) break;  // Mostly a constant, and so no loop.
+    }
+    return box.receive();
   }
 }
 
@@ -151,12 +163,13 @@ template <int Dimensions, class T, class Op>
 COHORT_COLLECTIVE T reduce(cluster_team<Dimensions> team, const T& value, Op op) {
   if (is_alone_in_cluster()) return reduce(team.work_group, value, op);
   const T own = is_commutative<Op, T> ? value : into_runs(team, value);
-  return fold_totals(exchange_reductions(team.work_group, own, op), target::groups_in_cluster(), op);
+  return fold_totals<target::max_cluster_size, T>(exchange_reductions(team.work_group, own, op),
+                                                  target::groups_in_cluster(), op);
 }
 
 template <int Dimensions>
 COHORT_COLLECTIVE bool any(cluster_team<Dimensions> team, bool vote) {
-  return reduce(team, std::uint32_t{vote}, std::bit_or<>{}) != 0;
+  return reduce(team, std::uint32_t{vote}, add<std::uint32_t>{}) != 0;
 }
 
 template <int Dimensions, class T>
@@ -174,7 +187,7 @@ COHORT_COLLECTIVE prefix<T> exclusive_scan(cluster_team<Dimensions> team, const 
   const auto* const totals =
       exchange_totals(team.work_group, earlier.first ? own : combine(op, earlier.value, own));
   if (target::rank_in_cluster() != 0) {
-    const T before = fold_totals(totals, target::rank_in_cluster(), op);
+    const T before = fold_totals<target::max_cluster_size, T>(totals, target::rank_in_cluster(), op);
     copy_value(earlier, prefix<T>{earlier.first ? before : combine(op, before, earlier.value), false});
   }
   return {out_of_runs(team, earlier.value), Dimensions == 1 ? earlier.first : team.rank == 0};

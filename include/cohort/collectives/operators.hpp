@@ -30,6 +30,14 @@ inline constexpr operation operation_of_template<std::logical_and> = operation::
 template <>
 inline constexpr operation operation_of_template<std::logical_or> = operation::logical_or;
 
+/// For Cohort's own sums: under nvcc, a kernel cannot call std::plus.
+template <class T>
+struct add {
+  COHORT_IN_KERNEL T operator()(T earlier, T later) const { return earlier + later; }
+};
+template <>
+inline constexpr operation operation_of_template<add> = operation::plus;
+
 /// What Op does to values of type T. One typed for something else converts them, and counts as `other`.
 template <class Op, class T>
 inline constexpr operation operation_of = operation::other;

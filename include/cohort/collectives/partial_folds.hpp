@@ -40,7 +40,7 @@ using target::share;
 COHORT_IN_KERNEL inline share share_among(work_group_team team, std::uint32_t present) {
   if (present == team.size) [[likely]]
     return {team.rank, team.size};
-  return {inclusive_scan(team, 1U, std::plus<>{}) - 1, present};
+  return {inclusive_scan(team, 1U, add<unsigned>{}) - 1, present};
 }
 
 /// Folds `items[0]` to `items[count - 1]`; `count` is not zero. A commutative operator lets neighbouring

@@ -79,7 +79,7 @@ COHORT_IN_KERNEL T shuffle(work_group_team team, T value, std::uint32_t operand)
 
 /// Two arrays, so that a sub-group may start the next collective while others still read this one's results.
 template <class T>
-struct fold_scratch {
+struct alignas(alignof(T) < 16 ? 16 : alignof(T)) fold_scratch {
   T total[target::max_sub_groups];
   T running[target::max_sub_groups];
 };
@@ -170,11 +170,11 @@ concept has_native_partial_reduce =
 template <class T, class Op>
 class reduction_in_parts {
  public:
-  COHORT_COLLECTIVE reduction_in_parts(work_group_team team, Op op)
+  COHORT_COLLECTIVE reduction_in_parts(work_group_team team, Op op, bool allows_short_runs = true)
       : team_(team),
         op_(op),
-        has_short_runs_(!has_native_partial_reduce<T, Op> && team.sub_groups() <= short_run &&
-                        short_run < target::sub_group_width()) {}
+        has_short_runs_(allows_short_runs && !has_native_partial_reduce<T, Op> &&
+                        team.sub_groups() <= short_run && short_run < target::sub_group_width()) {}
 
   COHORT_COLLECTIVE void leave_parts(T value) {
     const std::uint32_t last_in_run = has_short_runs_ ? short_run - 1 : target::sub_group_width() - 1;
@@ -203,11 +203,11 @@ class reduction_in_parts {
 
   COHORT_COLLECTIVE bool gets_total() const { return team_.rank == last_part(); }
   COHORT_COLLECTIVE std::uint32_t last_part() const { return part_of(team_.size - 1); }
+  COHORT_COLLECTIVE static T* parts() { return target::work_group_scratch<fold_scratch<T>>().total; }
 
  private:
   static constexpr std::uint32_t short_run = 8;
 
-  COHORT_COLLECTIVE static T* parts() { return target::work_group_scratch<fold_scratch<T>>().total; }
   COHORT_COLLECTIVE std::uint32_t part_of(std::uint32_t rank) const {
     return has_short_runs_ ? rank / short_run : rank / target::sub_group_width();
   }

@@ -33,33 +33,4 @@ COHORT_PRIMITIVE std::uint32_t owner_in_cluster(const void* /*address*/) { retur
 
 #endif
 
-/// Each work-group of a cluster sends one T to all, in these steps. A part may have a faster one, and then
-/// defines COHORT_TARGET_HAS_MAILBOX. Between them, the steps order the cluster's memory.
-#ifndef COHORT_TARGET_HAS_MAILBOX
-template <class T>
-class mailbox {
- public:
-  /// One work-item calls, after a barrier of its work-group.
-  COHORT_PRIMITIVE static void open() {}
-  /// All call these two. After the second, every work-group's is open.
-  COHORT_PRIMITIVE static void announce() {}
-  COHORT_PRIMITIVE static void await_others() { cluster_barrier(); }
-  /// Once for each rank, by any work-item.
-  COHORT_PRIMITIVE static void send(std::uint32_t rank, const T& value) {
-    copy_value(*static_cast<T*>(map_to_neighbour(slots() + rank_in_cluster(), rank)), value);
-  }
-  /// All call. It gives max_cluster_size slots, by the sender's rank, which last until the next barrier.
-  COHORT_PRIMITIVE static const mail_slot<T>* receive() {
-    cluster_barrier();
-    return slots();
-  }
-
- private:
-  struct storage {
-    mail_slot<T> slots[max_cluster_size];
-  };
-  COHORT_PRIMITIVE static mail_slot<T>* slots() { return work_group_scratch<storage>().slots; }
-};
-#endif
-
 }  // namespace cohort::target

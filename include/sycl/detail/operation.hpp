@@ -110,6 +110,7 @@ struct operation {
   kernel_launch launch;
   void (*run_host_task)(void* payload) = nullptr;
   bool may_use_stream = false;  ///< The host task has an interop_handle.
+  bool is_in_graph = false;     ///< An in-order queue promises it no order with the rest of that graph.
   void* destination = nullptr;
   const void* source = nullptr;
   std::size_t bytes = 0;

@@ -5,9 +5,7 @@
 
 #include <string>
 
-namespace llvm {
-class Module;
-}
+#include "common/named_pass.hpp"
 
 namespace cohort::plugin::gpu::nvptx {
 
@@ -37,8 +35,9 @@ void discount_assembly(llvm::Module& module);
 /// Tells each atomic whether its address is private, where that is known.
 void answer_private_tests(llvm::Module& module);
 
-/// Tells each wait for an asynchronous copy how many batches have begun since.
-void count_copy_batches(llvm::Module& module);
+/// Tells each wait for an asynchronous copy how many batches have begun since, and each use of a mailbox its
+/// round.
+void keep_counts(llvm::Module& module);
 
 /// Moves the assembly that is to run once to the start of its kernel.
 void move_to_start(llvm::Module& module);
@@ -57,6 +56,9 @@ void check_limits(llvm::Module& module);
 
 /// Has an atomic name the address space that its operand is known to be in.
 void name_address_spaces(llvm::Module& module);
+
+/// Wraps indices into local memory after they are scaled, not before.
+nesting_pass scale_ring_indices;
 
 /// Compares the bytes of words within those words.
 void widen_comparisons(llvm::Module& module);

@@ -22,13 +22,14 @@ constexpr named_pass passes[] = {
     pass<"cohort-nvptx-lower-native-atomics", lower_native_atomics>,
     pass<"cohort-nvptx-discount-assembly", discount_assembly>,
     pass<"cohort-nvptx-answer-private-tests", answer_private_tests>,
-    pass<"cohort-nvptx-count-copy-batches", count_copy_batches>,
+    pass<"cohort-nvptx-keep-counts", keep_counts>,
     pass<"cohort-nvptx-move-to-start", move_to_start>,
     pass<"cohort-nvptx-drop-idle-fences", drop_idle_fences>,
     pass<"cohort-nvptx-allow-unrolling", allow_unrolling>,
     pass<"cohort-nvptx-end-unrolling", end_unrolling>,
     pass<"cohort-nvptx-check-limits", check_limits>,
     pass<"cohort-nvptx-name-address-spaces", name_address_spaces>,
+    pass<"cohort-nvptx-scale-ring-indices", scale_ring_indices>,
     pass<"cohort-nvptx-widen-comparisons", widen_comparisons>,
     pass<"cohort-nvptx-protect-float-bits", protect_float_bits>,
     pass<"cohort-nvptx-hide-from-folding", hide_from_folding>,
@@ -74,7 +75,7 @@ constexpr target_pipeline pipeline{
         "globaldce",
     .after_inlining =
         "cohort-nvptx-answer-private-tests,"
-        "cohort-nvptx-count-copy-batches,"
+        "cohort-nvptx-keep-counts,"
         "cohort-answer-proof-queries,"
         // Drops what those answers rule out.
         "function(sccp,simplifycfg,early-cse,instcombine<no-verify-fixpoint>,adce,simplifycfg,loop-simplify),"
@@ -92,6 +93,7 @@ constexpr target_pipeline pipeline{
         "cohort-widen-large-copies,"
         "cohort-nvptx-check-limits,"
         "cohort-nvptx-name-address-spaces,"
+        "cohort-nvptx-scale-ring-indices,"
         "cohort-nvptx-widen-comparisons,"
         "cohort-nvptx-protect-float-bits,"
         "cohort-list-launch-values,"

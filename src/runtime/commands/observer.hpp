@@ -21,7 +21,8 @@ class observer {
  public:
   /// `start` is within a block that the device has just given.
   virtual void note_usm(const void* start, std::size_t bytes, const context& scope) = 0;
-  virtual void note_free(const void* start, const context& scope) = 0;
+  /// From a host task if it `is_queued`, and the free is then where that was submitted.
+  virtual void note_free(const void* start, const context& scope, bool is_queued) = 0;
   /// Returns the offset in bytes at which the kernel is to find that much local memory.
   virtual std::size_t place_local_memory(sycl::detail::operation& kernel, std::size_t bytes) = 0;
 

@@ -122,6 +122,7 @@ operation schedule::operation_for(const part& next, queue& runner) {
 std::shared_ptr<command> schedule::submit(queue& runner, const command_list& dependencies) const {
   const auto submit_part = [&](const part& next, const command_list& earlier, bool needs_event) {
     operation work = operation_for(next, runner);
+    work.is_in_graph = parts_.size() > 1;
     if (earlier.empty() && next.buffers.empty()) {
       if (auto started = runner.submit_directly(work, needs_event)) return *std::move(started);
     }
@@ -134,7 +135,7 @@ std::shared_ptr<command> schedule::submit(queue& runner, const command_list& dep
   command_list submitted;
   command_list ends{first};
   for (const part& each : parts_) {
-    if (runner.options.in_order) {
+    if (runner.options.in_order && the_observer == nullptr) {
       submit_part(each, {}, false);
       continue;
     }

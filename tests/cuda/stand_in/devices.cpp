@@ -111,6 +111,7 @@ CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute which, CUdevice dev
   switch (which) {
     case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR: return answer(value, asked.architecture / 10);
     case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR: return answer(value, asked.architecture % 10);
+    case CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED: return answer(value, 1);
     case CU_DEVICE_ATTRIBUTE_INTEGRATED: return answer(value, asked.is_integrated);
     case CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS: return answer(value, asked.reads_pageable_memory);
     case CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS: return answer(value, asked.pages_on_demand);

@@ -136,8 +136,8 @@ inline constexpr rule uninitialised{"uninitialised", "a value that was never wri
                                     "zeros. If the value was copied there, look at where it came from."};
 inline constexpr rule missing_dependency{
     "missing-dependency", "nothing orders two accesses to the same memory",
-    "Make the later command depend on the earlier one's event, or use an in-order queue. The host must wait "
-    "for a command before it touches what that uses."};
+    "Make the later command depend on the earlier one's event, use an in-order queue, or in a graph add an "
+    "edge. The host must wait for a command before it touches what that uses."};
 
 /// After any of these the launch runs on, so a run without its report still means something.
 inline constexpr const rule* suppressible[] = {&skipped_collective,

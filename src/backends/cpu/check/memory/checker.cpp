@@ -36,16 +36,18 @@ class memory_checker final : public runtime::observer {
     declare_usm({start, bytes}, scope);
   }
 
-  void note_free(const void* start, const runtime::context& scope) override {
+  void note_free(const void* start, const runtime::context& scope, bool is_queued) override {
     const allocation_handle freed = allocation_around(reinterpret_cast<std::uintptr_t>(start));
     const locked_history past;
+    const moment now = host_moment();
+    const call_stack place = is_queued && now.command ? now.command->submitted_at : capture_stack();
     if (freed->scope != &scope) {
-      report(rules::other_context, with_allocation({{{{}, capture_stack()},
+      report(rules::other_context, with_allocation({{{{}, place},
                                                      "sycl::free was given another context than that of " +
                                                          bytes_text(freed->memory)}},
                                                    freed->memory.start));
     }
-    freed->freed = {host_moment(), capture_stack()};
+    freed->freed = {now, place};
     freed->is_freed = true;
     if (const auto found = past->find_unordered(freed->freed.when, freed->memory)) {
       const deed& user = *found->earlier;

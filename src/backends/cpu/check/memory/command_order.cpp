@@ -60,7 +60,8 @@ void command_order::submit(const runtime::command& next, const runtime::command_
 void command_order::add_predecessors_in_queue(const runtime::command& next, const command_handle& own) {
   auto& queue = state_in<observed_queue>(next.owner->observed);
   while (!queue.commands.empty() && is_past(queue.commands.front())) queue.commands.pop_front();
-  own->is_barrier = next.work.kind == operation_kind::barrier || next.owner->options.in_order;
+  own->is_barrier =
+      next.work.kind == operation_kind::barrier || (next.owner->options.in_order && !next.work.is_in_graph);
   follow(own, queue.barrier);
   if (own->is_barrier) {
     for (const command_handle& each : std::views::reverse(queue.commands)) {

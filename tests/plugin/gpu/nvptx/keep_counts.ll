@@ -1,4 +1,4 @@
-; RUN: %nvptx -passes=cohort-nvptx-count-copy-batches %s | FileCheck %s
+; RUN: %nvptx -passes=cohort-nvptx-keep-counts %s | FileCheck %s
 
 declare void @use(i32)
 
@@ -20,6 +20,18 @@ join:
   ret void
 }
 
+; CHECK-LABEL: @rounds(
+; CHECK: %[[NEXT:.*]] = add i32 0, 1
+; CHECK: call void @use(i32 0)
+; CHECK: call void @use(i32 %[[NEXT]])
+define ptx_kernel void @rounds() {
+  %first = call i32 asm sideeffect "mov.u32 $0, 0;", "=r"() #2
+  call void @use(i32 %first)
+  %second = call i32 asm sideeffect "mov.u32 $0, 0;", "=r"() #2
+  call void @use(i32 %second)
+  ret void
+}
+
 ; CHECK-LABEL: @not_inlined(
 ; CHECK: call void @use(i32 %count)
 define void @not_inlined() {
@@ -30,3 +42,4 @@ define void @not_inlined() {
 
 attributes #0 = { "cohort-assembly"="batch_count" }
 attributes #1 = { "cohort-assembly"="end_batch" }
+attributes #2 = { "cohort-assembly"="mail_round" }
