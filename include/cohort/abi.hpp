@@ -171,10 +171,11 @@ enum class assembly_role {
   at_start,       ///< Under all_come, with constant operands: it runs once, as the kernel starts.
 
   // Clusters.
-  neighbour,      ///< Gives the program an address in another work-group's local memory.
-  mail,           ///< A step of a collective, which touches only that collective's own memory.
-  mail_round,     ///< Under all_come: how many of these the caller has passed.
-  cluster_order,  ///< A fence that is needed only for the order that it gives to the program's accesses.
+  cluster_barrier,  ///< A half of it, which finds its members wherever they call it.
+  neighbour,        ///< Gives the program an address in another work-group's local memory.
+  mail,             ///< A step of a collective, which touches only that collective's own memory.
+  mail_round,       ///< Under all_come: how many of these the caller has passed.
+  cluster_order,    ///< A fence that is needed only for the order that it gives to the program's accesses.
 
   // Asynchronous copies.
   async_copy,   ///< Reads global memory, and writes local memory.

@@ -111,6 +111,7 @@ llvm::StringRef spelling(assembly_role value) {
     COHORT_SPELL(atomic);
     COHORT_SPELL(give_up);
     COHORT_SPELL(at_start);
+    COHORT_SPELL(cluster_barrier);
     COHORT_SPELL(neighbour);
     COHORT_SPELL(mail);
     COHORT_SPELL(mail_round);
@@ -242,7 +243,8 @@ llvm::SmallVector<llvm::CallInst*> calls_with(llvm::Function& function, llvm::Ar
 
 bool is_known_to_avoid_memory(const llvm::Instruction& instruction) {
   using enum assembly_role;
-  return !llvm::is_contained({none, atomic, group_barrier, async_copy}, assembly_role_of(instruction));
+  return !llvm::is_contained({none, atomic, group_barrier, cluster_barrier, async_copy},
+                             assembly_role_of(instruction));
 }
 
 bool is_waiting_assembly(const llvm::Instruction& instruction) {
@@ -250,7 +252,7 @@ bool is_waiting_assembly(const llvm::Instruction& instruction) {
   const llvm::CallInst* const assembly = as_assembly(instruction);
   return assembly != nullptr &&
          (assembly->hasFnAttr(waiting_attribute) ||
-          llvm::is_contained({lanes, lane_barrier, order, group_barrier, group_vote, mail},
+          llvm::is_contained({lanes, lane_barrier, order, group_barrier, group_vote, cluster_barrier, mail},
                              assembly_role_of(instruction)));
 }
 

@@ -20,8 +20,9 @@ llvm::SmallVector<const llvm::Value*> global_origins(const llvm::Value& address)
 
 bool has_effect_on_memory(const llvm::Instruction& instruction) {
   if (!instruction.mayWriteToMemory() || is_known_to_avoid_memory(instruction) ||
-      llvm::is_contained({assembly_role::group_barrier, assembly_role::async_copy},
-                         assembly_role_of(instruction)))
+      llvm::is_contained(
+          {assembly_role::group_barrier, assembly_role::cluster_barrier, assembly_role::async_copy},
+          assembly_role_of(instruction)))
     return false;
   const auto* const call = llvm::dyn_cast<llvm::CallBase>(&instruction);
   if (call == nullptr) return true;

@@ -111,21 +111,29 @@ COHORT_COLLECTIVE T fold_batch(const Slot* slots, std::uint32_t count, Op& op) {
   }
 }
 
-/// Folds the first `count`, which is not zero. A GPU has few enough to do without a loop.
-template <std::uint32_t Capacity, class T, class Slot, class Op>
+inline constexpr std::uint32_t max_batch = 8;
+
+/// Folds the first `count`, which is not zero, of at least max_batch. A larger batch would take too many
+/// registers.
+template <class T, class Slot, class Op>
 COHORT_COLLECTIVE T fold_totals(const Slot* slots, std::uint32_t count, Op& op) {
-  if constexpr (sizeof(Slot) <= 8 && (Capacity == 16 || Capacity == 32)) {
-    return count <= 8 ? fold_batch<T, 8>(slots, count, op) : fold_batch<T, Capacity>(slots, count, op);
-  } else {
-    T total = fold_batch<T, 1>(slots, count, op);
-    COHORT_DO_NOT_UNROLL
-    for (std::uint32_t i = 1; i < count; ++i)
-      copy_value(total, combine(op, total, fold_batch<T, 1>(slots + i, 1, op)));
-    return total;
-  }
+  constexpr std::uint32_t batch = sizeof(Slot) <= 8 ? max_batch : 1;
+  if (batch > 1 && count <= batch / 2) return fold_batch<T, (batch + 1) / 2>(slots, count, op);
+  T total = fold_batch<T, batch>(slots, count, op);
+  COHORT_DO_NOT_UNROLL
+  for (std::uint32_t i = batch; i < count; ++i)
+    copy_value(total, combine(op, total, fold_batch<T, 1>(slots + i, 1, op)));
+  return total;
 }
 
-/// Each lane that sends folds the work-group's parts by itself, which is quicker than shuffles.
+/// For each lane of the first sub-group. Loads are quicker than shuffles, while the parts are few.
+template <class T, class Op>
+COHORT_COLLECTIVE T total_of(reduction_in_parts<T, Op>& reduction, Op& op) {
+  if (reduction.last_part() >= max_batch || target::max_sub_groups < max_batch)
+    return shuffle<shuffle_mode::index>(whole_sub_group{}, reduction.fold_parts(), reduction.last_part());
+  return fold_totals<T>(reduction.parts(), reduction.last_part() + 1, op);
+}
+
 template <class T, class Op>
 COHORT_COLLECTIVE const target::mail_slot<T>* exchange_reductions(work_group_team team, const T& value,
                                                                   Op op) {
@@ -142,8 +150,7 @@ COHORT_COLLECTIVE const target::mail_slot<T>* exchange_reductions(work_group_tea
     const bool folds = team.rank < target::sub_group_width();
     T total = value;
     if (folds) {
-      copy_value(total,
-                 fold_totals<target::max_sub_groups, T>(reduction.parts(), reduction.last_part() + 1, op));
+      copy_value(total, total_of(reduction, op));
       barrier(whole_sub_group{});  // One lane's mail lets the others' parts be overwritten.
     }
     box.await_others();
@@ -163,8 +170,7 @@ template <int Dimensions, class T, class Op>
 COHORT_COLLECTIVE T reduce(cluster_team<Dimensions> team, const T& value, Op op) {
   if (is_alone_in_cluster()) return reduce(team.work_group, value, op);
   const T own = is_commutative<Op, T> ? value : into_runs(team, value);
-  return fold_totals<target::max_cluster_size, T>(exchange_reductions(team.work_group, own, op),
-                                                  target::groups_in_cluster(), op);
+  return fold_totals<T>(exchange_reductions(team.work_group, own, op), target::groups_in_cluster(), op);
 }
 
 template <int Dimensions>
@@ -187,7 +193,7 @@ COHORT_COLLECTIVE prefix<T> exclusive_scan(cluster_team<Dimensions> team, const 
   const auto* const totals =
       exchange_totals(team.work_group, earlier.first ? own : combine(op, earlier.value, own));
   if (target::rank_in_cluster() != 0) {
-    const T before = fold_totals<target::max_cluster_size, T>(totals, target::rank_in_cluster(), op);
+    const T before = fold_totals<T>(totals, target::rank_in_cluster(), op);
     copy_value(earlier, prefix<T>{earlier.first ? before : combine(op, before, earlier.value), false});
   }
   return {out_of_runs(team, earlier.value), Dimensions == 1 ? earlier.first : team.rank == 0};

@@ -14,7 +14,8 @@ namespace cohort::plugin::gpu::nvptx {
 namespace {
 
 constexpr assembly_role naming_members[] = {assembly_role::pinned, assembly_role::lanes,
-                                            assembly_role::lane_barrier, assembly_role::order};
+                                            assembly_role::lane_barrier, assembly_role::order,
+                                            assembly_role::cluster_barrier};
 
 /// LLVM stops at eight copies, which leaves the counting a noticeable part of a loop this small.
 void unroll_further_if_tiny(llvm::Loop& loop) {

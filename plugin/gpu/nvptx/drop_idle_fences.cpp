@@ -37,7 +37,8 @@ effect effect_on_others(const Instruction& each, bool maps_neighbours) {
   const assembly_role role = assembly_role_of(each);
   const auto* const intrinsic = llvm::dyn_cast<llvm::IntrinsicInst>(&each);
   if (!each.mayReadOrWriteMemory() || is_known_to_avoid_memory(each) ||
-      role == assembly_role::group_barrier || each.hasMetadata(llvm::LLVMContext::MD_invariant_load) ||
+      role == assembly_role::group_barrier || role == assembly_role::cluster_barrier ||
+      each.hasMetadata(llvm::LLVMContext::MD_invariant_load) ||
       (intrinsic != nullptr && intrinsic->isAssumeLikeIntrinsic()))
     return effect::none;
   if (role == assembly_role::async_copy) return maps_neighbours ? effect::write : effect::read;

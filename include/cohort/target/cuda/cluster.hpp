@@ -18,9 +18,9 @@ COHORT_PRIMITIVE cluster_place this_cluster_place() {
 COHORT_PRIMITIVE std::uint32_t rank_in_cluster() { return COHORT_LANE_REGISTER(cluster_ctarank); }
 COHORT_PRIMITIVE std::uint32_t groups_in_cluster() { return COHORT_LANE_REGISTER(cluster_nctarank); }
 
-COHORT_ASSEMBLY(group_barrier)
+COHORT_ASSEMBLY(cluster_barrier)
 COHORT_PRIMITIVE void cluster_arrive() { asm volatile("barrier.cluster.arrive;" ::: "memory"); }
-COHORT_ASSEMBLY(group_barrier)
+COHORT_ASSEMBLY(cluster_barrier)
 COHORT_PRIMITIVE void cluster_wait() { asm volatile("barrier.cluster.wait;" ::: "memory"); }
 COHORT_PRIMITIVE void cluster_barrier() {
   cluster_arrive();

@@ -1,6 +1,6 @@
 // NVIDIA: the mailbox of a cluster's collectives.
 //
-// A cluster's barrier takes 400 ns, nearly all for its fence. Here a value tells of its own arrival, on the
+// Most of a cluster's barrier is its fence. Here a value tells of its own arrival, on the
 // receiver's counter of bytes. The plugin drops the one fence that is left if the kernel has nothing for it
 // to order.
 #pragma once
@@ -19,26 +19,10 @@ struct alignas(Alignment) mail_bank {
   std::uint64_t counter;
 };
 
-/// Its counters are set once, as the kernel starts, so a collective needs no barrier of the cluster. Nobody
-/// can send for the round after next before all have read this one's, so two banks are enough.
+/// Where all come, the counters are set in the first round, and later ones need no barrier of the cluster.
+/// Nobody can send for the round after next before all have read this one's, so two banks are enough.
 struct standing_mailbox {
   static constexpr std::size_t max_slot_bytes = 16;
-  using bank = mail_bank<max_slot_bytes, 16>;
-
-  COHORT_ASSEMBLY(at_start)
-  COHORT_PRIMITIVE static void set() {
-    asm volatile(
-        "{ .reg .pred first; .reg .u32 a, b, c;\n"
-        "mov.u32 a, %%tid.x; mov.u32 b, %%tid.y; mov.u32 c, %%tid.z; or.b32 a, a, b; or.b32 a, a, c;\n"
-        "setp.eq.u32 first, a, 0;\n"
-        "@first mbarrier.init.shared::cta.b64 [%0 + %1], 1; @first mbarrier.init.shared::cta.b64 [%0 + %2], "
-        "1;\n"
-        "fence.mbarrier_init.release.cluster;\n"
-        "barrier.cluster.arrive.relaxed.aligned; barrier.cluster.wait.aligned; }" ::"r"(
-            local_offset(&work_group_scratch<standing_mailbox>())),
-        "n"(sizeof bank::slots), "n"(sizeof(bank) + sizeof bank::slots)
-        : "memory");
-  }
 
   COHORT_ASSEMBLY(mail_round)
   COHORT_PRIMITIVE static std::uint32_t take_round() {
@@ -47,7 +31,7 @@ struct standing_mailbox {
     return round;
   }
 
-  bank banks[2];
+  mail_bank<max_slot_bytes, 16> banks[2];
 };
 
 template <class T>
@@ -56,17 +40,17 @@ class mailbox {
   COHORT_PRIMITIVE mailbox()
       : stands_(sizeof(slot) <= standing_mailbox::max_slot_bytes && proved::all_come()) {
     if (stands_) {
-      standing_mailbox::set();
-      const std::uint32_t round = standing_mailbox::take_round();
-      use(work_group_scratch<standing_mailbox>().banks, round % 2);
-      parity_ = round / 2 % 2;
+      round_ = standing_mailbox::take_round();
+      use(work_group_scratch<standing_mailbox>().banks, round_ % 2);
+      if (round_ == 0) [[unlikely]]
+        set_up();
     } else {
       use(&work_group_scratch<mail_bank<sizeof(slot), (alignof(T) < 16 ? 16 : alignof(T))>>(), 0);
     }
   }
 
   COHORT_PRIMITIVE void open() const {
-    if (!stands_) set_counter();
+    if (!stands_) set_counter(counter_);
     expect(groups_in_cluster() * std::uint32_t{sizeof(slot)});
     order_cluster();
   }
@@ -101,7 +85,7 @@ class mailbox {
         "{ .reg .pred done;\n"
         "poll: mbarrier.try_wait.parity.acquire.cluster.shared::cta.b64 done, [%0], %1; @!done bra poll; }" ::
             "r"(counter_),
-        "r"(parity_)
+        "r"(round_ / 2 % 2)
         : "memory");
     return slots_;
   }
@@ -118,8 +102,17 @@ class mailbox {
   }
 
   COHORT_ASSEMBLY(mail)
-  COHORT_PRIMITIVE void set_counter() const {
-    asm volatile("mbarrier.init.shared::cta.b64 [%0], 1; fence.mbarrier_init.release.cluster;" ::"r"(counter_)
+  COHORT_PRIMITIVE void set_up() const {
+    if (local_linear_id() == 0) {
+      set_counter(counter_);
+      set_counter(counter_ + std::uint32_t{sizeof(standing_mailbox) / 2});
+    }
+    asm volatile("barrier.cluster.arrive.relaxed.aligned; barrier.cluster.wait.aligned;" ::: "memory");
+  }
+
+  COHORT_ASSEMBLY(mail)
+  COHORT_PRIMITIVE static void set_counter(std::uint32_t counter) {
+    asm volatile("mbarrier.init.shared::cta.b64 [%0], 1; fence.mbarrier_init.release.cluster;" ::"r"(counter)
                  : "memory");
   }
 
@@ -141,7 +134,7 @@ class mailbox {
   const slot* slots_ = nullptr;
   std::uint32_t first_slot_ = 0;
   std::uint32_t counter_ = 0;
-  std::uint32_t parity_ = 0;
+  std::uint32_t round_ = 0;
 };
 
 }  // namespace cohort::target
