@@ -86,7 +86,7 @@ void reductions(cluster_shape shape) {
     results[it.get_global_id(0)] = total;
   };
   const std::vector<float> expected(shape.groups * shape.size,
-                                    static_cast<float>(shape.cluster * shape.size / 4 * 6));
+                                    1.5F * static_cast<float>(shape.cluster * shape.size));
   std::vector<std::function<void()>> contenders{[&] { launch(shape, 0, kernel); }};
   bool is_right = true;
   for (const fold_method method : fold_methods) {

@@ -3,6 +3,7 @@
 #include <cstring>
 #include <vector>
 
+#include <sycl/context.hpp>
 #include <sycl/detail/device_global_fwd.hpp>
 #include <sycl/detail/reducing_kernel.hpp>
 #include <sycl/detail/transfer.hpp>

@@ -34,7 +34,9 @@ std::vector<node> neighbours(const runtime::graph_node& own, const std::vector<s
     throw exception(errc::invalid,
                     "this node's graph has been destroyed. Keep it for as long as you ask about edges");
   std::vector<node> nodes;
-  for (const auto lock = runtime::lock_graphs(); const std::size_t each : indices)
+  const auto lock = runtime::lock_graphs();
+  nodes.reserve(indices.size());
+  for (const std::size_t each : indices)
     nodes.push_back(sycl::detail::handle_access::wrap<node>(graph->nodes()[each]));
   return nodes;
 }

@@ -62,7 +62,7 @@ schedule::schedule(const command_sequence& commands, device& runner, const sched
   const std::vector<std::size_t> stages = stages_of(commands, runner);
   std::vector<std::size_t> order(commands.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](std::size_t index) { return stages[index]; });
+  std::ranges::sort(order, {}, [&](std::size_t index) { return std::pair(stages[index], index); });
 
   std::vector<std::size_t> part_of(commands.size());
   std::vector<std::size_t> step_of(commands.size());

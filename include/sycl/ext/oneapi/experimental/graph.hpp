@@ -85,4 +85,5 @@ command_graph(const queue&, const property_list& = {}) -> command_graph<>;
 }  // namespace sycl::ext::oneapi::experimental
 
 template <sycl::ext::oneapi::experimental::graph_state State>
+// NOLINTNEXTLINE(bugprone-std-namespace-modification): it is for a type of Cohort's own.
 struct std::hash<sycl::ext::oneapi::experimental::command_graph<State>> : sycl::detail::hash_handle {};

@@ -33,10 +33,10 @@ template <class Word>
 
 }  // namespace
 
-#define COHORT_CALLER reinterpret_cast<std::uintptr_t>(__builtin_return_address(0))
+#define COHORT_CALLING_CODE reinterpret_cast<std::uintptr_t>(__builtin_return_address(0))
 #define COHORT_METADATA_HOOKS(size, Word)                             \
   metadata __msan_metadata_ptr_for_load_##size(const void* address) { \
-    return for_load<Word>({address, size}, COHORT_CALLER);            \
+    return for_load<Word>({address, size}, COHORT_CALLING_CODE);      \
   }                                                                   \
   metadata __msan_metadata_ptr_for_store_##size(const void* address) { return for_store({address, size}); }
 
@@ -56,7 +56,7 @@ COHORT_METADATA_HOOKS(4, std::uint32_t)
 COHORT_METADATA_HOOKS(8, std::uint64_t)
 
 metadata __msan_metadata_ptr_for_load_n(const void* address, std::size_t size) {
-  return metadata_for_load({address, size}, COHORT_CALLER);
+  return metadata_for_load({address, size}, COHORT_CALLING_CODE);
 }
 metadata __msan_metadata_ptr_for_store_n(const void* address, std::size_t size) {
   return metadata_for_store({address, size});
@@ -74,7 +74,7 @@ void __msan_poison_alloca(const void* address, std::size_t size) {
 
 origin __msan_chain_origin(origin source) { return source; }
 
-void __msan_warning(origin source) { report_undefined(source, COHORT_CALLER); }
+void __msan_warning(origin source) { report_undefined(source, COHORT_CALLING_CODE); }
 
 int __wrap_pthread_mutex_lock(pthread_mutex_t* mutex) {
   note_host_synchronisation();
