@@ -8,7 +8,10 @@
 #include <cohort/target/cuda/cluster.hpp>
 #include <cohort/target/cuda/proofs.hpp>
 
-#ifdef COHORT_TARGET_HAS_CLUSTERS
+// st.async came with PTX 8.1, in CUDA 12.1.
+#if defined(COHORT_TARGET_HAS_CLUSTERS) &&                        \
+    ((defined(COHORT_PTX_VERSION) && COHORT_PTX_VERSION >= 81) || \
+     (defined(__CUDACC_VER_MAJOR__) && __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1201))
 #define COHORT_TARGET_HAS_MAILBOX
 
 namespace cohort::target {
