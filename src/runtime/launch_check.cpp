@@ -211,8 +211,8 @@ sycl::detail::kernel_limits require_support(device& target, kernel_record& kerne
 
 launch_plan plan_launch(device& target, const kernel_launch& launch) {
   if (launch.cluster_dimensions != 0) check_cluster_shape(target, launch);
-  check_captures(target,
-                 *launch.kernel);  // Before the next, since the driver would not even load such a kernel.
+  // Before the next, since the driver would not even load such a kernel.
+  check_captures(target, *launch.kernel);
   const kernel_resources resources = target.resources_of(*launch.kernel);
   launch_plan plan{};
   plan.sub_group_size = limits_within(target, *launch.kernel, resources).sub_group_size;

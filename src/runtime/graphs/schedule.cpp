@@ -69,6 +69,7 @@ schedule::schedule(const command_sequence& commands, device& runner, const sched
   std::shared_ptr<std::vector<graph_step>> steps;
   for (std::size_t last_stage = SIZE_MAX; const std::size_t index : order) {
     const graph_command& next = commands[index];
+    // Outside a run the plan only checks the launch, and the queue makes its own.
     graph_step step{
         next.work,
         next.work->kind == operation_kind::kernel ? plan_launch(runner, next.work->launch) : launch_plan{},

@@ -12,7 +12,7 @@ void fail_for_lack_of_root_sync(call_site site) {
 }
 
 void root_barrier::reach(resident_group& group, barrier_part part, call_site site) {
-  if (groups_ == 0) fail_for_lack_of_root_sync(site);
+  require_root_sync(site);
   group.root.reach(part, site);
   if (part == barrier_part::wait) return;
   if (group.monitor != nullptr) group.monitor->arrive_at_root(group.root.arrivals);
